@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+#
+# Helpers for the scripts that run on the host.  Source this file from bash.
+
+shopt -s inherit_errexit
+
+top=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+cache=$(realpath -m "${RDSSD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rdssd}")
+
+# Debian keeps depmod, modprobe and mkfs off an ordinary user's path.
+PATH=$PATH:/usr/sbin:/sbin
+
+say()
+{
+	echo "${0##*/}: $*" >&2
+}
+
+die()
+{
+	say "$@"
+	exit 1
+}
+
+# Print the comment that opens the calling script.
+usage()
+{
+	sed -n '4,/^$/s/^# \?//p' "$0"
+}
+
+usage_error()
+{
+	say "$@"
+	usage >&2
+	exit 2
+}
+
+# need GROUP PROGRAM...: stop, naming the package group, if a program is absent.
+need()
+{
+	local group=$1 program
+
+	for program in "${@:2}"; do
+		command -v "$program" >/dev/null ||
+			die "$program is missing; run scripts/install-deps.sh $group"
+	done
+}
+
+# lock FILE: wait for FILE's lock and hold it until this shell or subshell ends.
+lock()
+{
+	local fd
+
+	mkdir -p "$(dirname "$1")"
+	exec {fd}>>"$1"
+	flock "$fd"
+}
+
+# cached DIR FUNCTION [ARG...]
+#
+# Unless DIR exists, have "FUNCTION NEW ARG..." fill the empty directory NEW,
+# which then becomes DIR.  Nobody sees DIR half made, and nobody makes it twice.
+cached()
+{
+	local dir=$1 fill=$2
+
+	[[ ! -d $dir ]] || return 0
+	(
+		lock "$dir.lock"
+		[[ ! -d $dir ]] || exit 0
+		rm -rf "$dir.new"
+		mkdir "$dir.new"
+		"$fill" "$dir.new" "${@:3}"
+		mv "$dir.new" "$dir"
+	)
+}
+
+# kernel_release KDIR: what "uname -r" says in the kernel that KDIR describes.
+kernel_release()
+{
+	sed -n 's/^#define UTS_RELEASE "\(.*\)"/\1/p' \
+		"$1/include/generated/utsrelease.h"
+}
