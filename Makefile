@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# The commands for people; see "make help".  The kernel's build reads Kbuild.
+
+KDIR ?= /lib/modules/$(shell uname -r)/build
+
+.PHONY: module demo shell test lint clean help
+
+module:
+	+@scripts/guest/build-module.sh "$(KDIR)" rdssd.ko
+
+-include scripts/host.mk
+
+demo:
+	@scripts/install-deps.sh build guest plot
+	@scripts/demo/demo.sh
+
+shell:
+	@scripts/install-deps.sh build guest
+	@scripts/guest/run.sh $(KERNEL:%=--kernel %) --interactive
+
+# A second make builds the tests, as this one may have started without a compiler.
+test:
+	@scripts/install-deps.sh build guest fit
+	@$(MAKE) --no-print-directory tools host-tests
+	@scripts/run-tests.sh $(KERNEL:%=--kernel %) $(TESTS)
+
+lint:
+	@scripts/install-deps.sh build guest lint fit
+	@scripts/lint.sh $(FILES)
+
+clean:
+	rm -rf build rdssd.ko
+
+help:
+	@echo 'make [KDIR=DIR]  build rdssd.ko for this kernel, or the headers in DIR'
+	@echo 'make tools       build the programs for the host into build/'
+	@echo 'make demo        watch a drive slow down and recover, in a guest'
+	@echo 'make shell       open a guest with the module loaded [KERNEL=6.1]'
+	@echo 'make test        test on the host and in guests [KERNEL=6.1] [TESTS=NAME]'
+	@echo 'make lint        run the static checks [FILES=FILE]'
+	@echo 'make clean       remove rdssd.ko and build/'
+	@echo
+	@echo 'demo, shell, test and lint install the packages that they need, and'
+	@echo 'unpack kernels for the guests into ~/.cache/rdssd ($$RDSSD_CACHE).'

@@ -1,0 +1,102 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: fetch.sh 6.1|6.12|busybox|source
+#
+# Unpack a part of Debian 12 into the cache, unless it is there already, and
+# print its directory.  Nothing is installed.
+#
+#   6.1, 6.12  a stock kernel: vmlinux, build/ (its headers) and lib/modules/
+#   busybox    bin/busybox, linked statically
+#   source     linux.tar.xz, the 6.12 source, with checkpatch and kselftest's
+#              make rules unpacked beside it
+#
+# The cache is $RDSSD_CACHE, by default ~/.cache/rdssd.  Remove it to get newer
+# kernels.  $RDSSD_MIRROR and $RDSSD_SECURITY_MIRROR select a Debian mirror.
+
+set -euo pipefail
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/../lib.sh"
+# shellcheck source=scripts/guest/debian.sh
+. "$top/scripts/guest/debian.sh"
+
+# peek FILE OFFSET SIZE: a number from a binary file.
+peek()
+{
+	od -An --endian=little -j "$(($2))" -N "$3" -t "u$3" "$1"
+}
+
+# Decompression takes an emulated CPU seconds at every boot, so do it once,
+# here.  The offsets are those of the x86 boot protocol's setup header.
+extract_vmlinux()
+{
+	local image=$1 setup_sectors start length decompress
+
+	setup_sectors=$(peek "$image" 0x1f1 1)
+	start=$(((setup_sectors + 1) * 512 + $(peek "$image" 0x248 4)))
+	# The payload ends with its uncompressed size.
+	length=$(($(peek "$image" 0x24c 4) - 4))
+
+	case $(($(peek "$image" "$start" 1))) in
+	253)	decompress=unxz ;;
+	40)	decompress=unzstd ;;
+	*)	die "$image is compressed with neither xz nor zstd" ;;
+	esac
+	dd if="$image" iflag=skip_bytes,count_bytes skip="$start" \
+		count="$length" bs=1M status=none | "$decompress"
+}
+
+# unpack_kernel DIR FLAVOUR: FLAVOUR completes the name of linux-image-FLAVOUR.
+unpack_kernel()
+{
+	local dir=$1 flavour=$2 headers release support
+
+	need guest depmod unxz unzstd
+	debian_open "linux-headers-$flavour"
+	headers=$(debian_dependency "linux-headers-$flavour" ^linux-headers-)
+	release=${headers#linux-headers-}
+	support=$(debian_dependency "$headers" '^linux-kbuild-|-common$')
+	# shellcheck disable=SC2086
+	debian_unpack "$dir" "linux-image-$release" "$headers" $support
+
+	[[ -d $dir/lib ]] || ln -s usr/lib "$dir/lib"
+	ln -s "usr/src/$headers" "$dir/build"
+	# shellcheck disable=SC2016
+	sed -i 's,/usr/src/,$(dir $(realpath $(lastword $(MAKEFILE_LIST))))../,' \
+		"$dir/build/Makefile"
+	extract_vmlinux "$dir/boot/vmlinuz-$release" >"$dir/vmlinux"
+	depmod --basedir "$dir" "$release"
+}
+
+# Installing busybox-static would displace the busybox in the host's initramfs.
+unpack_busybox()
+{
+	debian_open busybox-static
+	debian_unpack "$1" busybox-static
+}
+
+unpack_source()
+{
+	local dir=$1 name=linux-source-6.12
+
+	need lint xz
+	debian_open $name
+	debian_unpack "$dir" $name
+	mv "$dir/usr/src/$name.tar.xz" "$dir/linux.tar.xz"
+	rm -r "${dir:?}/usr"
+	tar -xf "$dir/linux.tar.xz" -C "$dir" --strip-components=1 \
+		$name/{LICENSES,scripts,tools/testing/selftests/lib.mk}
+}
+
+(($# == 1)) || usage_error "expected one argument"
+case $1 in
+6.1)		name=linux-6.1 recipe=(unpack_kernel amd64) ;;
+6.12)		name=linux-6.12 recipe=(unpack_kernel 6.12-amd64) ;;
+busybox)	name=busybox recipe=(unpack_busybox) ;;
+source)		name=linux-source recipe=(unpack_source) ;;
+-h | --help)	usage; exit ;;
+*)		usage_error "cannot fetch '$1'" ;;
+esac
+
+cached "$cache/$name" "${recipe[@]}"
+echo "$cache/$name"

@@ -1,0 +1,158 @@
+#!/boot/busybox sh
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash disable=SC2154
+#
+# The guest's first process: assemble a system from the host's directories, run
+# one command, report its status and power off.
+#
+# run.sh leaves the settings in /boot/settings and the command in /boot/command.
+# In the directory that it shares as "control", it expects "booted" before the
+# command starts, "stdout" and "stderr" as it runs, and "status" at the end.
+# If this script fails, the kernel panics and QEMU exits.
+
+set -e
+
+# Once there is a /proc, this shell prefers busybox's applets to those on $PATH.
+/boot/busybox mount -t proc proc /proc
+mount -t devtmpfs dev /dev
+exec </dev/null >/dev/console 2>&1
+
+# shellcheck disable=SC1091
+. /boot/settings
+control=/run/control
+
+mount_new()
+{
+	mkdir -p "$2"
+	mount -t "$1" "$1" "$2"
+}
+
+# mount_host TAG DIR OPTIONS
+mount_host()
+{
+	mkdir -p "$2"
+	mount -t 9p -o "trans=virtio,version=9p2000.L,msize=512000,$3" "$1" "$2"
+}
+
+mount_kernel_file_systems()
+{
+	mount_new sysfs /sys
+	mount_new tmpfs /tmp
+	mount_new tmpfs /dev/shm
+	# A kernel of the user's own may lack these.
+	mount_new devpts /dev/pts || true
+	mount_new debugfs /sys/kernel/debug || true
+	mount_new tracefs /sys/kernel/tracing || true
+	mount_new cgroup2 /sys/fs/cgroup || true
+
+	ln -s /proc/self/fd /dev/fd
+	ln -s fd/0 /dev/stdin
+	ln -s fd/1 /dev/stdout
+	ln -s fd/2 /dev/stderr
+}
+
+mount_host_directories()
+{
+	local module
+
+	for module in /boot/modules/*.ko; do
+		[ ! -e "$module" ] || insmod "$module"
+	done
+
+	mount_host control $control cache=none
+	mount_host usr /usr ro,cache=loose
+	mount_host etc /run/host-etc ro,cache=loose
+	mount_host checkout "$checkout" ro,cache=loose
+	mount_host out "$RDSSD_OUT" cache=mmap
+	[ -z "$has_modules" ] || mount_host modules \
+		"/run/kernel/lib/modules/$(uname -r)" ro,cache=loose
+}
+
+populate_etc()
+{
+	local name
+
+	for name in alternatives fonts ld.so.cache mke2fs.conf os-release; do
+		ln -s /run/host-etc/$name /etc/
+	done
+	ln -s /proc/mounts /etc/mtab
+	printf '%s\n' root:x:0:0::/root:/bin/bash \
+		nobody:x:65534:65534::/:/bin/false >/etc/passwd
+	printf '%s\n' root:x:0: nogroup:x:65534: >/etc/group
+}
+
+# /lib/modules belongs to the host's /usr, so modprobe must look elsewhere,
+# whether a user or the kernel calls it.
+redirect_modprobe()
+{
+	mkdir /run/bin
+	cat >/run/bin/modprobe <<-'EOF'
+		#!/boot/busybox sh
+		exec /sbin/modprobe --dirname /run/kernel --config /dev/null "$@"
+	EOF
+	chmod +x /run/bin/modprobe
+	echo /run/bin/modprobe >/proc/sys/kernel/modprobe
+}
+
+run_on_terminal()
+{
+	stty -F /dev/ttyS1 rows "$rows" cols "$columns"
+	setsid -c /bin/bash /boot/command <>/dev/ttyS1 >&0 2>&0
+}
+
+# relay STREAM: the command writes to pipes, as ">/dev/stderr" truncates a file.
+relay()
+{
+	mkfifo "/run/$1"
+	cat "/run/$1" >>"$control/$1" &
+	relays="$relays $!"
+}
+
+# A process that the command left behind would keep the pipes open for ever.
+kill_all_but_relays()
+{
+	local process
+
+	for process in /proc/[0-9]*; do
+		case " 1 $relays " in
+		*" ${process#/proc/} "*) ;;
+		*) [ ! -e "$process/exe" ] || kill -9 "${process#/proc/}" || true ;;
+		esac
+	done 2>/dev/null
+}
+
+run_in_batch()
+{
+	local status=0 relays=
+
+	relay stdout
+	[ "$stderr" = stdout ] || relay stderr
+	/bin/bash /boot/command >/run/stdout 2>"/run/$stderr" || status=$?
+	kill_all_but_relays
+	wait
+	return $status
+}
+
+mount_kernel_file_systems
+mount_host_directories
+populate_etc
+redirect_modprobe
+hostname rdssd-guest
+
+export HOME=/root PATH=/run/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin
+cd "$checkout"
+: >$control/booted
+
+status=0
+if [ -n "$interactive" ]; then
+	run_on_terminal || status=$?
+else
+	run_in_batch || status=$?
+fi
+
+# A warning taints the kernel even if the command has silenced the console.
+cat /proc/sys/kernel/tainted >$control/tainted
+dmesg >$control/dmesg
+sync -f "$RDSSD_OUT"
+echo $status >$control/status
+poweroff -f -n

@@ -1,0 +1,47 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: initramfs.sh DIR [ROOT RELEASE]
+#
+# Complete the guest's root file system in DIR and print it as a cpio archive.
+# It gains busybox, init.sh, and from ROOT/lib/modules/RELEASE the modules that
+# init.sh needs to reach the host's files.
+
+set -euo pipefail
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+# unpack_modules DIR ROOT RELEASE: the files' names sort in the order of loading.
+unpack_modules()
+{
+	local dir=$1 paths path n=10 reader
+
+	paths=$(modprobe --dirname "$2" --set-version "$3" --config /dev/null \
+			 --show-depends --all virtio_pci 9pnet_virtio 9p |
+		awk '$1 == "insmod" && !seen[$2]++ { print $2 }')
+	for path in $paths; do
+		case $path in
+		*.xz)	reader=xzcat ;;
+		*.zst)	reader=zstdcat ;;
+		*.gz)	reader=zcat ;;
+		*)	reader='cat' ;;
+		esac
+		"$reader" "$path" >"$dir/$n.ko"
+		n=$((n + 1))
+	done
+}
+
+(($# == 1 || $# == 3)) || usage_error "expected one argument or three"
+root=$1
+busybox=$("$top/scripts/guest/fetch.sh" busybox)
+
+mkdir -p "$root"/{boot/modules,dev,etc,proc,root,run,sys,tmp,usr,var/tmp,mnt}
+for dir in bin sbin lib lib64; do
+	ln -s usr/$dir "$root/$dir"
+done
+cp "$busybox/bin/busybox" "$root/boot/"
+cp "$top/scripts/guest/init.sh" "$root/init"
+(($# == 1)) || unpack_modules "$root/boot/modules" "$2" "$3"
+
+cd "$root"
+find . | cpio --create --format=newc --owner=0:0 --quiet
