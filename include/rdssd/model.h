@@ -1,0 +1,201 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The SSD model. It takes requests and the time, and hands back completions
+ * with their times. It knows no system clock, lock or user data: its host
+ * serialises all calls on one model. Only rdssd_model_create() and
+ * rdssd_model_destroy() allocate or sleep; every other call does bounded work.
+ *
+ * Times are nanoseconds on the model's own clock, which starts at zero and is
+ * never scaled. The settings store, timing, time_scale and queue_depth are for
+ * the host to carry out.
+ */
+#ifndef _RDSSD_MODEL_H
+#define _RDSSD_MODEL_H
+
+#include <linux/list.h>
+#include <linux/types.h>
+#include <rdssd/settings.h>
+#include <rdssd/stats.h>
+
+#define RDSSD_NEVER		(~0ULL)
+#define RDSSD_UNIT_SHIFT	12
+#define RDSSD_UNIT_BYTES	(1U << RDSSD_UNIT_SHIFT)	/* what the FTL maps */
+#define RDSSD_TABLE_BYTES	4096
+
+struct rdssd_model;
+
+enum rdssd_op {
+	RDSSD_OP_READ,
+	RDSSD_OP_WRITE,
+	RDSSD_OP_FLUSH,
+	RDSSD_OP_DISCARD,	/* unmaps the whole units in its range */
+	RDSSD_OP_WRITE_ZEROES,	/* a discard that writes the partial units at its ends */
+};
+
+/**
+ * struct rdssd_request - a host request, owned by the model until it returns
+ * @op: what to do
+ * @fua: a write completes only once it is in flash
+ * @offset_bytes: where; the range must lie within the capacity
+ * @length_bytes: how much
+ * @tenant: who asks: any number that tells one user of the drive from another
+ * @arrival_ns: when it reaches the drive; a time already past means now
+ * @done_ns: result: when it completed
+ * @status: result: 0, -ENODATA for a medium error, -EINVAL for a bad range
+ * @retry_steps: result: retry steps, over all its pages
+ * @flash_ns: result: sense, transfer and decode of the page that came last
+ * @retry_ns: result: that page's retries and soft decode
+ * @internal_ns: result: waiting on GC, reclaim and other internal work
+ * @link: the model's while it owns the request, then free for the host's use
+ *
+ * What the three parts leave of the latency is queueing, firmware and link.
+ */
+struct rdssd_request {
+	enum rdssd_op op;
+	bool fua;
+	u64 offset_bytes;
+	u32 length_bytes;
+	u64 tenant;
+	u64 arrival_ns;
+
+	u64 done_ns;
+	int status;
+	u32 retry_steps;
+	u64 flash_ns, retry_ns, internal_ns;
+
+	struct list_head link;
+
+	/* private: */
+	u32 next_unit, end_unit;
+	u32 pending_ops;
+	u32 last_units;
+	u64 first_data_ns;
+	u64 mark;
+};
+
+/* Why the drive moves data by itself. */
+enum rdssd_cause {
+	RDSSD_CAUSE_GC,
+	RDSSD_CAUSE_WEAR,
+	RDSSD_CAUSE_RECLAIM,
+	RDSSD_CAUSE_REFRESH,
+	RDSSD_CAUSE_FOLD,
+	RDSSD_CAUSE_PROMOTE,
+	RDSSD_NR_CAUSES
+};
+
+const char *rdssd_cause_name(enum rdssd_cause cause);
+
+/* A host read of a page that hard decoding did not satisfy. */
+struct rdssd_retry_event {
+	u32 die, block, wordline;
+	u32 errors;		/* per KiB, at the default voltages */
+	u32 steps;
+	bool soft, failed;
+};
+
+/* A finished move: a reclaim or refresh of blocks, or a collected stripe. */
+struct rdssd_move_event {
+	enum rdssd_cause cause;
+	u32 stripe;
+	u32 blocks;		/* erased */
+	u64 reads;		/* of the most read of them */
+	u64 moved_bytes;
+	u64 duration_ns;
+};
+
+/* Called from within the model, which they must not enter. Each may be NULL. */
+struct rdssd_observer {
+	void (*retry)(void *context, const struct rdssd_retry_event *event);
+	void (*move)(void *context, const struct rdssd_move_event *event);
+	void *context;
+};
+
+/* What follows from the settings. A stripe is one block from every plane. */
+struct rdssd_geometry {
+	u32 dies, planes, stripe_blocks, stripes, blocks;
+	u32 wordlines;		/* layers of a block */
+	u32 page_units, die_units, row_units, stripe_units;
+	u32 user_units;
+	u32 spare_permille;	/* effective: flash beyond the capacity, over the capacity */
+};
+
+/* Life cycle. @cfg comes from rdssd_config_resolve(); @observer may be NULL. */
+u64 rdssd_model_footprint(const struct rdssd_config *cfg);
+struct rdssd_model *rdssd_model_create(const struct rdssd_config *cfg,
+				       const struct rdssd_observer *observer);
+void rdssd_model_destroy(struct rdssd_model *m);
+
+const struct rdssd_config *rdssd_model_config(const struct rdssd_model *m);
+const struct rdssd_geometry *rdssd_model_geometry(const struct rdssd_model *m);
+struct rdssd_stats *rdssd_model_stats(struct rdssd_model *m);	/* zero it to reset */
+
+/* Change a live setting to a value from rdssd_setting_parse(), or change nothing. */
+int rdssd_model_set(struct rdssd_model *m, const struct rdssd_setting *setting, u64 value,
+		    struct rdssd_error *err);
+
+/*
+ * Running. rdssd_model_run() handles events up to @until_ns, taking one from
+ * @budget for each, and returns as soon as a request completes. It returns
+ * NULL when the budget is spent, or when no event is due; in the second case
+ * the clock moves on to @until_ns, unless that is RDSSD_NEVER.
+ *
+ * rdssd_model_next_event() is when run() next has anything to do, and
+ * rdssd_model_next_wake() is how long a host may leave it undone: no request
+ * completes before then. Both are RDSSD_NEVER on an idle drive. Any call that
+ * changes the model can bring them forward.
+ */
+void rdssd_model_submit(struct rdssd_model *m, struct rdssd_request *req);
+struct rdssd_request *rdssd_model_run(struct rdssd_model *m, u64 until_ns, u32 *budget);
+u64 rdssd_model_now(const struct rdssd_model *m);
+u64 rdssd_model_next_event(const struct rdssd_model *m);
+u64 rdssd_model_next_wake(const struct rdssd_model *m);
+
+/*
+ * The maps grow by tables of RDSSD_TABLE_BYTES from a pool, which starts full.
+ * When it runs low, rdssd_model_tables_wanted() is not zero and the host should
+ * add that many, from kmalloc(); the model frees them when it is destroyed.
+ * Work that finds the pool empty waits for it. rdssd_model_bytes() is the
+ * footprint, which includes the first tables, plus the tables added since.
+ */
+u32 rdssd_model_tables_wanted(const struct rdssd_model *m);
+void rdssd_model_add_table(struct rdssd_model *m, void *table);
+u64 rdssd_model_bytes(const struct rdssd_model *m);
+
+/*
+ * Disturb the flash as @passes sequential reads of @units units would, in no
+ * time. The controller notices at its next read there. The work grows with
+ * @units, so a host that holds a lock passes a few thousand at a time.
+ */
+void rdssd_model_disturb(struct rdssd_model *m, u32 first_unit, u32 units, u32 passes);
+
+struct rdssd_block_info {
+	u32 stripe, die, plane;
+	const char *state;	/* of its stripe: free, open, full or busy */
+	u32 bits_per_cell;
+	u32 pe_cycles;
+	u32 age_days;
+	u32 valid_percent;	/* of its stripe */
+	u64 reads;
+	u64 worst_stress;
+	u32 worst_errors;
+};
+
+struct rdssd_die_info {
+	u32 channel;
+	const char *state;	/* idle, read, program or erase */
+	u32 queued;
+	u64 host_ns, internal_ns;	/* time spent busy, by cause */
+};
+
+void rdssd_model_block_info(struct rdssd_model *m, u32 block, struct rdssd_block_info *info);
+void rdssd_model_die_info(const struct rdssd_model *m, u32 die, struct rdssd_die_info *info);
+
+/*
+ * Verify the FTL's invariants a slice at a time; the drive may run in between.
+ * Start with *@cursor zero. Returns -EAGAIN until all is checked, then 0; or
+ * -EUCLEAN, with the broken invariant in @err.
+ */
+int rdssd_model_check(struct rdssd_model *m, u64 *cursor, struct rdssd_error *err);
+
+#endif

@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The settings of a drive. One table describes them all, and drives the
+ * module parameters, sysfs, the simulator and the reference page.
+ */
+#ifndef _RDSSD_SETTINGS_H
+#define _RDSSD_SETTINGS_H
+
+#include <linux/types.h>
+
+#define RDSSD_CAPACITY_NATIVE	0
+
+enum rdssd_store { RDSSD_STORE_RAM, RDSSD_STORE_NONE };
+enum rdssd_gc_policy { RDSSD_GC_GREEDY, RDSSD_GC_COST_BENEFIT };
+enum rdssd_reclaim_unit { RDSSD_RECLAIM_BLOCK, RDSSD_RECLAIM_STRIPE };
+enum rdssd_slc_keeps { RDSSD_SLC_NEWEST, RDSSD_SLC_OLDEST };
+
+enum rdssd_retry_scheme {
+	RDSSD_RETRY_REGULAR,
+	RDSSD_RETRY_PR2,
+	RDSSD_RETRY_AR2,
+	RDSSD_RETRY_PNAR2,
+	RDSSD_RETRY_NONE,
+};
+
+/* A field has its setting's name; model/settings_table.c explains each. */
+struct rdssd_config {
+	/* The drive */
+	u64 profile, capacity, prefill, store, seed;
+	u64 logical_block_size, queue_depth;
+	u64 timing, time_scale, disturb_scale;
+	/* Age and conditions */
+	u64 lifetime_used, pe_cycles, retention_days, retention_scale;
+	u64 temperature;
+	/* Geometry */
+	u64 native_capacity, spare_percent;
+	u64 channels, dies_per_channel, planes;
+	u64 pages_per_block, page_size, bits_per_cell, sub_blocks;
+	/* Timing */
+	u64 sense_setup_ns, sense_ns, program_ns, erase_ns;
+	u64 suspend_ns, max_suspends, cache_read, independent_planes;
+	u64 channel_mbps, link_mbps, firmware_ns, decode_ns;
+	/* Translation */
+	u64 write_buffer, gc_policy, gc_share, wear_gap;
+	u64 map_cache, map_rewrite_reads;
+	u64 slc_buffer, slc_keep, slc_keeps, slc_idle_ms;
+	u64 promote_reads, promote_size, promote_bits, promote_limit;
+	/* Errors */
+	u64 rated_pe_cycles, fresh_errors, wear_errors;
+	u64 retention_errors, retention_wear_percent;
+	u64 disturb_reads, disturb_ceiling, disturb_wear_percent;
+	u64 adjacent_percent, block_variation, wordline_variation;
+	u64 weak_percent, weak_layers, weak_gain_percent;
+	/* Decoding */
+	u64 ecc_errors, retry_step_errors, max_retry_steps;
+	u64 soft_errors, soft_senses, soft_decode_ns;
+	u64 retry_scheme, voltage_reuse, reset_ns, set_timing_ns;
+	/* Protection */
+	u64 protection, reclaim_policy;
+	u64 reclaim_threshold, reclaim_stress, reclaim_errors;
+	u64 reclaim_unit, reclaim_share, reclaim_depth;
+	u64 patrol_reads, patrol_senses, patrol_share, voltage_cache;
+	u64 wear_urgency, refresh_days;
+};
+
+enum rdssd_setting_type {
+	RDSSD_NUMBER,
+	RDSSD_SIZE,	/* bytes, with K, M, G or T */
+	RDSSD_SWITCH,	/* off or on */
+	RDSSD_CHOICE,	/* one of a list of words */
+};
+
+/**
+ * struct rdssd_setting - one row of the table of settings
+ * @name: what users call it
+ * @group: the heading that the reference lists it under
+ * @offset: of its field in &struct rdssd_config
+ * @type: how its text is read
+ * @min: the smallest number or size allowed
+ * @max: the largest
+ * @word: names value N, or returns NULL; a number may have named values too
+ * @live: it can change while the drive runs
+ * @unit: of a number, or NULL
+ * @initial: its value in the generic profile, as text
+ * @help: one sentence
+ */
+struct rdssd_setting {
+	const char *name;
+	const char *group;
+	size_t offset;
+	enum rdssd_setting_type type;
+	u64 min, max;
+	const char *(*word)(u64 value);
+	bool live;
+	const char *unit;
+	const char *initial;
+	const char *help;
+};
+
+#define RDSSD_NR_SETTINGS	(sizeof(struct rdssd_config) / sizeof(u64))
+extern const struct rdssd_setting rdssd_settings[RDSSD_NR_SETTINGS];
+
+/* What the user asked for, before a profile fills in the rest. Starts zeroed. */
+struct rdssd_options {
+	u64 value[RDSSD_NR_SETTINGS];
+	bool given[RDSSD_NR_SETTINGS];
+};
+
+/* Why a call failed: one line, without a newline, that names the cause. */
+struct rdssd_error {
+	char text[256];
+};
+
+struct rdssd_profile {
+	const char *name;
+	const char *summary;
+	const char *settings;	/* key=value words that differ from generic */
+};
+
+/* Profile @index, or NULL past the last. */
+const struct rdssd_profile *rdssd_profile(u64 index);
+
+/* Text is passed with its length, and need not end in a NUL. */
+const struct rdssd_setting *rdssd_setting_find(const char *name, size_t len);
+int rdssd_setting_parse(const struct rdssd_setting *setting, const char *text, size_t len,
+			u64 *value, struct rdssd_error *err);
+int rdssd_setting_format(const struct rdssd_setting *setting, u64 value, char *buf, size_t size);
+int rdssd_setting_allowed(const struct rdssd_setting *setting, char *buf, size_t size);
+int rdssd_parse_size(const char *text, size_t len, u64 *bytes);
+
+static inline u64 rdssd_config_get(const struct rdssd_config *cfg,
+				   const struct rdssd_setting *setting)
+{
+	return *(const u64 *)((const char *)cfg + setting->offset);
+}
+
+/* Record one value; record every key=value word of a NUL-terminated @text. */
+int rdssd_options_set(struct rdssd_options *opts, const struct rdssd_setting *setting,
+		      const char *text, size_t len, struct rdssd_error *err);
+int rdssd_options_parse(struct rdssd_options *opts, const char *text, struct rdssd_error *err);
+
+/*
+ * Apply the profile, then @opts, then validate. @default_capacity, in bytes or
+ * RDSSD_CAPACITY_NATIVE, holds unless @opts gives one.
+ */
+int rdssd_config_resolve(struct rdssd_config *cfg, const struct rdssd_options *opts,
+			 u64 default_capacity, struct rdssd_error *err);
+
+#endif

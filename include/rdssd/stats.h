@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Counters and histograms. model/stats.c names and explains each. */
+#ifndef _RDSSD_STATS_H
+#define _RDSSD_STATS_H
+
+#include <linux/bitops.h>
+#include <linux/minmax.h>
+#include <linux/types.h>
+
+enum rdssd_counter {
+	RDSSD_HOST_READS,
+	RDSSD_HOST_WRITES,
+	RDSSD_HOST_FLUSHES,
+	RDSSD_HOST_READ_BYTES,
+	RDSSD_HOST_WRITE_BYTES,
+	RDSSD_HOST_DISCARD_BYTES,
+	RDSSD_UNMAPPED_READ_BYTES,
+	RDSSD_BUFFER_READ_BYTES,
+	RDSSD_NAND_PAGE_READS,
+	RDSSD_RMW_READS,
+	RDSSD_MAP_READS,
+	RDSSD_PATROL_PAGE_READS,
+	RDSSD_NAND_WRITE_BYTES,
+	RDSSD_USER_WRITE_BYTES,
+	RDSSD_PADDING_WRITE_BYTES,
+	RDSSD_GC_WRITE_BYTES,
+	RDSSD_WEAR_WRITE_BYTES,
+	RDSSD_RECLAIM_WRITE_BYTES,
+	RDSSD_REFRESH_WRITE_BYTES,
+	RDSSD_FOLD_WRITE_BYTES,
+	RDSSD_PROMOTE_WRITE_BYTES,
+	RDSSD_MAP_WRITE_BYTES,
+	RDSSD_RECLAIMED_BLOCKS,
+	RDSSD_ERASED_BLOCKS,
+	RDSSD_PATROLS,
+	RDSSD_SUSPENSIONS,
+	RDSSD_RETRIED_READS,
+	RDSSD_READ_RETRIES,
+	RDSSD_RETRY_FALLBACKS,
+	RDSSD_SOFT_DECODES,
+	RDSSD_RESCUED_READS,
+	RDSSD_UNCORRECTABLE_READS,
+	RDSSD_LATE_COMPLETIONS,		/* kept by the model's host */
+	RDSSD_NR_COUNTERS
+};
+
+enum rdssd_histogram_id {
+	RDSSD_HIST_READ_LATENCY,
+	RDSSD_HIST_WRITE_LATENCY,
+	RDSSD_HIST_RETRY_STEPS,
+	RDSSD_HIST_LATENESS,		/* kept by the model's host */
+	RDSSD_NR_HISTOGRAMS
+};
+
+struct rdssd_stat_info {
+	const char *name;
+	const char *help;
+};
+
+extern const struct rdssd_stat_info rdssd_counters[RDSSD_NR_COUNTERS];
+extern const struct rdssd_stat_info rdssd_histograms[RDSSD_NR_HISTOGRAMS];
+
+/* Values under 64 have a bucket each; above, a bucket spans at most 1/32. */
+#define RDSSD_HIST_STEP_BITS	5
+#define RDSSD_HIST_BUCKETS	(40 << RDSSD_HIST_STEP_BITS)
+
+struct rdssd_histogram {
+	u64 count[RDSSD_HIST_BUCKETS];
+};
+
+struct rdssd_stats {
+	u64 counter[RDSSD_NR_COUNTERS];
+	struct rdssd_histogram histogram[RDSSD_NR_HISTOGRAMS];
+};
+
+static inline void rdssd_histogram_add(struct rdssd_histogram *hist, u64 value, u64 count)
+{
+	u32 shift = fls64(value >> (RDSSD_HIST_STEP_BITS + 1));
+	u32 bucket = (shift << RDSSD_HIST_STEP_BITS) + (u32)(value >> shift);
+
+	hist->count[min_t(u32, bucket, RDSSD_HIST_BUCKETS - 1)] += count;
+}
+
+/* The smallest value that falls in @bucket, for buckets up to RDSSD_HIST_BUCKETS. */
+u64 rdssd_histogram_floor(u32 bucket);
+
+#endif
