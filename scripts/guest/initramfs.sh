@@ -21,9 +21,9 @@ unpack_modules()
 		awk '$1 == "insmod" && !seen[$2]++ { print $2 }')
 	for path in $paths; do
 		case $path in
-		*.xz)	reader=xzcat ;;
-		*.zst)	reader=zstdcat ;;
-		*.gz)	reader=zcat ;;
+		*.xz)	reader='xzcat' ;;
+		*.zst)	reader='zstdcat' ;;
+		*.gz)	reader='zcat' ;;
 		*)	reader='cat' ;;
 		esac
 		"$reader" "$path" >"$dir/$n.ko"

@@ -148,7 +148,7 @@ configure_qemu()
 			 panic=-1 oops=panic sysctl.kernel.hung_task_panic=1)
 	# A throw-away machine does better to boot quickly.
 	arguments+=(mitigations=off cryptomgr.notests no_timer_check
-		    tsc=reliable noresume raid=noautodetect audit=0)
+		    pci=noacpi tsc=reliable noresume raid=noautodetect audit=0)
 
 	if ((icount)); then
 		qemu_use_icount
@@ -156,6 +156,8 @@ configure_qemu()
 		qemu_use_kvm
 	else
 		qemu_use_emulation
+		# Calibrating the delay loop is slow here, and no better than a guess.
+		arguments+=(lpj=10000000)
 	fi
 	qemu+=(-smp "$cpus" -m "$memory" -kernel "$image" -initrd "$run/initramfs"
 	       -append "${arguments[*]} $append" -serial "file:$run/console")
@@ -225,7 +227,7 @@ judge()
 		fail $EXIT_GUEST "the guest stopped before the command ended"
 	! (($(<"$control/tainted") & BAD_TAINTS)) ||
 		fail $EXIT_GUEST "the guest's kernel is tainted by a warning"
-	exit "$(<"$control/status")"
+	return "$(<"$control/status")"
 }
 
 clean_up()
