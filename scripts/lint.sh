@@ -1,0 +1,139 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: lint.sh [FILE|DIRECTORY...]
+#
+# Run the static checks on the whole tree, or on the files given.
+#
+#   C        checkpatch --strict
+#   shell    shellcheck
+#   Python   flake8, and mypy outside selftests/
+#   Kbuild   a clean build of the module with W=1 and sparse, on 6.1 and 6.12
+#
+# Any warning is a failure.
+
+set -euo pipefail
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+c_files=() shell_files=() python_files=() typed_files=() module=''
+passed=0 failed=0
+
+# checkpatch_ignores FILE: the checks that cannot apply to FILE.
+checkpatch_ignores()
+{
+	:
+}
+
+classify()
+{
+	local file=$1 first=''
+
+	IFS= read -r -n 80 first <"$file" || true
+	case $file:$first in
+	Kbuild:*)
+		module=1
+		;;
+	*.[ch]:*)
+		c_files+=("$file")
+		;;
+	*.sh:* | *:'#!'*sh)
+		shell_files+=("$file")
+		;;
+	*.py:* | *:'#!'*python3)
+		python_files+=("$file")
+		[[ $file == selftests/* ]] || typed_files+=("$file")
+		;;
+	esac
+}
+
+# check NAME COMMAND...: passes if COMMAND succeeds without a word.
+check()
+{
+	local name=$1 output
+
+	if output=$("${@:2}" 2>&1) && [[ ! $output ]]; then
+		echo "PASS $name"
+		passed=$((passed + 1))
+	else
+		echo "FAIL $name"
+		echo "    ${output//$'\n'/$'\n'    }"
+		failed=$((failed + 1))
+	fi
+}
+
+# checkpatch SOURCE-TREE FILE...
+checkpatch()
+{
+	local file
+
+	for file in "${@:2}"; do
+		printf '%s\0' "--ignore=$(checkpatch_ignores "$file" | xargs | tr ' ' ,)" \
+			"$file"
+	done | xargs -0 -n 2 -P "$(nproc)" "$1/scripts/checkpatch.pl" --no-tree \
+		--strict --terse --no-summary --show-types --color=never --file
+}
+
+# check_module KDIR: an object left from an earlier build would hide its warnings.
+check_module()
+{
+	local build status=0
+
+	mkdir -p build
+	build=$(mktemp -d build/lint.XXXXXX)
+	RDSSD_BUILD=$build MAKEFLAGS='' scripts/guest/build-module.sh "$1" \
+		/dev/null -s -k W=1 C=2 2>&1 |
+		sed "s|$top/$build/kernel-[^/]*/||g" || status=$?
+	rm -rf "$build"
+	return $status
+}
+
+find_files()
+{
+	local path paths=() file
+
+	for path; do
+		[[ -e $path ]] || usage_error "no such file: $path"
+		paths+=("$(realpath --relative-base="$top" -- "$path")")
+	done
+	cd "$top"
+	while IFS= read -r -d '' file; do
+		classify "${file#./}"
+	done < <(find "${paths[@]:-.}" \( -path ./build -o -name .git \) -prune \
+		 -o -type f -print0 | sort -z)
+}
+
+main()
+{
+	local dir kernel
+
+	case ${1-} in
+	-h | --help)	usage; exit ;;
+	esac
+	need lint perl shellcheck flake8 mypy sparse
+	find_files "$@"
+
+	if ((${#c_files[@]})); then
+		dir=$(scripts/guest/fetch.sh source)
+		check checkpatch checkpatch "$dir" "${c_files[@]}"
+	fi
+	((!${#shell_files[@]})) ||
+		check shellcheck shellcheck --external-sources \
+			--source-path=SCRIPTDIR --format=gcc "${shell_files[@]}"
+	((!${#python_files[@]})) ||
+		check flake8 flake8 "${python_files[@]}"
+	# Debian's SciPy has no type stubs.
+	((!${#typed_files[@]})) ||
+		check mypy mypy --cache-dir build/mypy --no-error-summary \
+			--ignore-missing-imports --check-untyped-defs \
+			--scripts-are-modules "${typed_files[@]}"
+	for kernel in ${module:+6.1 6.12}; do
+		dir=$(scripts/guest/fetch.sh "$kernel")
+		check "W=1 and sparse on $kernel" check_module "$dir/build"
+	done
+
+	echo "$passed passed, $failed failed"
+	((!failed))
+}
+
+main "$@"

@@ -1,0 +1,220 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: run-tests.sh [OPTION...] [NAME...]
+#
+# Run the tests, or those whose name contains one of the NAMEs.  The host's
+# must have been built: "make test" does that first.
+#
+#   host/*_test      build/host-tests/*_test
+#   host/*.sh        selftests/host/*.sh
+#   KERNEL/*.sh      TEST_PROGS of selftests/rdssd/Makefile, each in a new guest:
+#                    with exact time for timing_*.sh, else with two CPUs
+#
+#   --kernel KERNEL  run only the guest tests, on this kernel (see guest/run.sh);
+#                    may be repeated.  The default is 6.12, 6.1 and the host.
+#   --jobs N         tests at a time; default 2
+#   --timeout S      for each test; default 300
+#   --list           print the names and run nothing
+#   --verbose        print the output of tests that pass, too
+#
+# Every KTAP result counts once.  A skip counts as a failure, and so does a
+# wrong plan or exit status.  Output is kept under build/test-results/.
+
+set -euo pipefail
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+kernels=() filters=() jobs=2 timeout=300 list='' verbose=''
+results=$top/build/test-results
+
+# The chosen tests in order, and by name the program and kernel of each.
+names=()
+declare -A program_of kernel_of
+
+# The tests that are running, by process.
+declare -A running=()
+passed=0 failed=0 failures=()
+
+parse_options()
+{
+	while (($#)); do
+		case $1 in
+		--kernel)
+			(($# > 1)) || usage_error "$1 needs a value"
+			if [[ -d $2 ]]; then
+				kernels+=("$(realpath "$2")")
+			else
+				kernels+=("$2")
+			fi
+			shift
+			;;
+		--jobs | --timeout)
+			[[ ${2-} =~ ^[1-9][0-9]*$ ]] ||
+				usage_error "$1 needs a positive number"
+			printf -v "${1#--}" %s "$2"
+			shift
+			;;
+		--list)		list=1 ;;
+		--verbose)	verbose=1 ;;
+		-h | --help)	usage; exit ;;
+		-*)		usage_error "unknown option $1" ;;
+		*)		filters+=("$1") ;;
+		esac
+		shift
+	done
+}
+
+# add_test PROGRAM [KERNEL]
+add_test()
+{
+	local place=${2:-host} name filter
+
+	name=${place##*/}/${1##*/}
+	for filter in "${filters[@]:-}"; do
+		[[ $name == *"$filter"* ]] || continue
+		names+=("$name")
+		program_of[$name]=$1
+		kernel_of[$name]=${2-}
+		break
+	done
+}
+
+# Leave out kselftest's lib.mk, which only a kernel source tree has.
+kselftest_programs()
+{
+	# shellcheck disable=SC2016
+	sed '/^-\?include /d' selftests/rdssd/Makefile |
+		MAKEFLAGS='' make -s --no-print-directory -C selftests/rdssd -f - \
+			--eval 'test-progs: ; @echo $(TEST_PROGS)' test-progs
+}
+
+# Guests come first, so that short tests fill the gaps at the end.
+find_tests()
+{
+	local programs program kernel on_host=''
+
+	((${#kernels[@]})) || kernels=(6.12 6.1) on_host=1
+
+	programs=$(kselftest_programs)
+	for program in $programs; do
+		for kernel in "${kernels[@]}"; do
+			add_test "selftests/rdssd/$program" "$kernel"
+		done
+	done
+	for program in build/host-tests/*_test selftests/host/*.sh; do
+		[[ ! $on_host || ! -x $program ]] || add_test "$program"
+	done
+}
+
+start_test()
+{
+	local name=$1 program=${program_of[$1]} kernel=${kernel_of[$1]}
+	local out=$results/$name runner=(timeout --verbose --kill-after=5 "$timeout")
+
+	if [[ $kernel ]]; then
+		runner=(scripts/guest/run.sh --kernel "$kernel"
+			--timeout "$timeout" --out "$out")
+		[[ ${program##*/} != timing_* ]] || runner+=(--icount)
+	fi
+	rm -rf "$out"
+	mkdir -p "$out"
+	RDSSD_OUT=$out "${runner[@]}" "$program" </dev/null &>"$out/output" &
+	running[$!]="$SECONDS $name"
+}
+
+# count_results STATUS < KTAP: print "PASSED FAILED [what else went wrong]".
+count_results()
+{
+	awk -v status="$1" '
+		/^1\.\.[0-9]+/		{ plans++; plan = substr($1, 4) + 0 }
+		/^Bail out!/		{ bailed = 1 }
+		/^(not )?ok( |$)/	{ ran++ }
+		/^ *(not )?ok( |$)/ {
+			skip = toupper($0) ~ /# *SKIP/
+			skipped += skip
+			if (skip || $1 == "not")
+				failed++
+			else if (/^ok/)
+				passed++
+		}
+		END {
+			# kselftest exits with 1 after a failure and 4 after a skip.
+			if (status && !(status == 1 && failed) &&
+			    !(status == 4 && skipped))
+				problem = "exit status " status
+			else if (bailed)
+				problem = "bailed out"
+			else if (plans != 1)
+				problem = plans ? "several plans" : "no plan"
+			else if (ran != plan || !plan)
+				problem = "planned " plan ", ran " ran + 0
+			print passed + 0, failed + (problem != ""), problem
+		}'
+}
+
+# Wait for any test to end, and report on it.
+finish_test()
+{
+	local pid status=0 started name output good bad problem verdict=PASS
+
+	# "wait -n" overlooks a process that ended before it was called.
+	while :; do
+		for pid in "${!running[@]}"; do
+			kill -0 "$pid" 2>/dev/null || break 2
+		done
+		sleep 0.1
+	done
+	wait "$pid" 2>/dev/null || status=$?
+	read -r started name <<<"${running[$pid]}"
+	unset "running[$pid]"
+
+	output=$results/$name/output
+	read -r good bad problem < <(count_results "$status" <"$output")
+	passed=$((passed + good))
+	failed=$((failed + bad))
+	if ((bad)); then
+		verdict=FAIL
+		failures+=("$name")
+	fi
+	printf '%s %-32s %4d s %4d ok %3d not ok%s\n' $verdict "$name" \
+		$((SECONDS - started)) "$good" "$bad" "${problem:+ ($problem)}"
+	((!bad && !verbose)) || awk '{ print "    " $0 }' "$output"
+}
+
+stop_tests()
+{
+	((!${#running[@]})) || kill "${!running[@]}" 2>/dev/null || true
+	wait
+}
+
+main()
+{
+	local name
+
+	parse_options "$@"
+	cd "$top"
+	find_tests
+	((${#names[@]})) || die "no test matches '${filters[*]}'; see --list"
+	if ((list)); then
+		printf '%s\n' "${names[@]}"
+		return
+	fi
+
+	trap stop_tests EXIT
+	for name in "${names[@]}"; do
+		((${#running[@]} < jobs)) || finish_test
+		start_test "$name"
+	done
+	while ((${#running[@]})); do
+		finish_test
+	done
+
+	echo
+	((!failed)) || echo "Failed: ${failures[*]}"
+	echo "Ran for $SECONDS s; the logs are in ${results#"$top"/}/."
+	echo "$passed passed, $failed failed"
+	((!failed))
+}
+
+main "$@"
