@@ -36,7 +36,7 @@ set -euo pipefail
 # shellcheck source=scripts/guest/qemu.sh
 . "$top/scripts/guest/qemu.sh"
 
-readonly EXIT_TIMEOUT=124 EXIT_GUEST=125
+readonly EXIT_TIMEOUT=124 EXIT_GUEST=125 BOOT_TIMEOUT_S=120
 # The bits of kernel.tainted for a bad page, an oops, a warning and a lockup.
 readonly BAD_TAINTS=$((1 << 5 | 1 << 7 | 1 << 9 | 1 << 14))
 readonly BAD_MESSAGES='\] (WARNING:|BUG:|Oops|UBSAN:|Kernel panic|Call Trace:|INFO: task .* blocked|rcu: INFO:)'
@@ -173,6 +173,17 @@ configure_qemu()
 		qemu_share modules "$kernel_dir/lib/modules/$release" readonly=on
 }
 
+# A kernel that hangs early must not use up the command's whole timeout.
+await_boot()
+{
+	local deadline=$((SECONDS + BOOT_TIMEOUT_S))
+
+	while [[ ! -e $control/booted ]] && kill -0 "$qemu_pid" 2>/dev/null; do
+		((SECONDS < deadline)) || kill "$qemu_pid" || true
+		sleep 0.2
+	done
+}
+
 # Run the guest to its end, relaying its output.  Sets qemu_status.
 boot()
 {
@@ -188,6 +199,7 @@ boot()
 	"${follow[@]}" "$control/stdout" &
 	"${follow[@]}" "$control/stderr" >&2 &
 
+	await_boot
 	qemu_status=0
 	wait "$qemu_pid" || qemu_status=$?
 	qemu_pid=
@@ -217,10 +229,10 @@ judge()
 		tr -d '\r' <"$run/console"
 	fi >"$log"
 
-	((qemu_status != EXIT_TIMEOUT)) ||
-		fail $EXIT_TIMEOUT "the guest timed out after $timeout s"
 	[[ -e $control/booted ]] ||
 		fail $EXIT_GUEST "the guest did not boot"
+	((qemu_status != EXIT_TIMEOUT)) ||
+		fail $EXIT_TIMEOUT "the guest timed out after $timeout s"
 	! grep -qaE "$BAD_MESSAGES" "$log" ||
 		fail $EXIT_GUEST "the guest's kernel warned, hung or crashed"
 	[[ -s $control/status ]] ||
