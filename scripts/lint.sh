@@ -19,10 +19,19 @@ set -euo pipefail
 c_files=() shell_files=() python_files=() typed_files=() module=''
 passed=0 failed=0
 
-# checkpatch_ignores FILE: the checks that cannot apply to FILE.
+# checkpatch_ignores FILE: print the checks that cannot apply to FILE.
 checkpatch_ignores()
 {
-	:
+	case $1 in
+	include/trace/*)
+		# Trace events have a layout of their own throughout the kernel.
+		echo OPEN_ENDED_LINE PARENTHESIS_ALIGNMENT
+		;;
+	scripts/*/linux/*.h)
+		# The host's stand-ins for kernel headers must define u32 and its kin.
+		echo NEW_TYPEDEFS PREFER_KERNEL_TYPES
+		;;
+	esac
 }
 
 classify()
@@ -68,9 +77,8 @@ checkpatch()
 	local file
 
 	for file in "${@:2}"; do
-		printf '%s\0' "--ignore=$(checkpatch_ignores "$file" | xargs | tr ' ' ,)" \
-			"$file"
-	done | xargs -0 -n 2 -P "$(nproc)" "$1/scripts/checkpatch.pl" --no-tree \
+		printf '%s\0' --ignore "$(checkpatch_ignores "$file" | tr ' \n' ,)" "$file"
+	done | xargs -0 -n 3 -P "$(nproc)" "$1/scripts/checkpatch.pl" --no-tree \
 		--strict --terse --no-summary --show-types --color=never --file
 }
 
