@@ -1,0 +1,316 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine.h"
+
+/* Few, so that the model's pool of tables is refilled before work has to wait for it. */
+#define EVENTS_PER_STEP		16
+#define STEPS_PER_PROGRESS	16384
+
+struct sim *sim_create(const struct rdssd_config *cfg, struct sim_error *err)
+{
+	struct rdssd_model *model;
+	struct sim *sim;
+
+	if (!cfg->timing) {
+		sim_fail(err, "timing=off leaves nothing to simulate: no time would pass");
+		return NULL;
+	}
+	model = rdssd_model_create(cfg, NULL);
+	if (!model) {
+		sim_fail(err, "out of memory for a drive of this capacity");
+		return NULL;
+	}
+	sim = sim_zalloc(1, sizeof(*sim));
+	sim->model = model;
+	sim->time_scale = cfg->time_scale;
+	return sim;
+}
+
+void sim_destroy(struct sim *sim)
+{
+	rdssd_model_destroy(sim->model);
+	for (u32 i = 0; i < sim->nr_jobs; i++)
+		job_destroy(sim->jobs[i]);
+	timers_free(&sim->paces);
+	timers_free(&sim->deadlines);
+	free(sim->jobs);
+	free(sim);
+}
+
+/* As in fio, a startdelay runs while the job waits at a stonewall, not after. */
+static void release_job(struct sim *sim, struct sim_job *job)
+{
+	sim->phase_unfinished++;
+	timer_arm(&sim->deadlines, &job->deadline, max(job->earliest_ns, sim_now(sim)));
+}
+
+static void enlist(struct sim *sim, struct sim_job *job, bool first_copy)
+{
+	const struct job_spec *spec = &job->spec;
+	const u64 *delay_ns = spec->startdelay_ns;
+
+	if (first_copy && spec->stonewall && sim->unfinished)
+		sim->last_phase++;
+	if (first_copy && (spec->stonewall || spec->new_group) && sim->nr_jobs)
+		sim->last_group++;
+	job->queue_room = rdssd_model_config(sim->model)->queue_depth;
+	job->phase = sim->last_phase;
+	job->group = sim->last_group;
+	job->earliest_ns = sim_now(sim) + delay_ns[0] +
+			   (u64)(sim_random_unit(&job->random) * (delay_ns[1] - delay_ns[0]));
+	sim->jobs = sim_resize(sim->jobs, sim->nr_jobs + 1, sizeof(*sim->jobs));
+	sim->jobs[sim->nr_jobs++] = job;
+	sim->unfinished++;
+	if (job->phase == sim->phase)
+		release_job(sim, job);
+}
+
+struct sim_job *sim_add_job(struct sim *sim, const struct job_spec *spec, struct sim_error *err)
+{
+	const struct rdssd_config *cfg = rdssd_model_config(sim->model);
+	struct job_extent extent;
+
+	if (sim->unfinished + spec->numjobs > SPEC_MAX_JOBS) {
+		sim_fail(err, "more than %d jobs", SPEC_MAX_JOBS);
+		return NULL;
+	}
+	/* Check every copy first, so that a failure adds none. */
+	for (u32 copy = 0; copy < spec->numjobs; copy++)
+		if (spec_place(spec, copy, cfg, &extent, err))
+			return NULL;
+	for (u32 copy = 0; copy < spec->numjobs; copy++) {
+		spec_place(spec, copy, cfg, &extent, err);
+		enlist(sim, job_create(spec, &extent, ++sim->jobs_made), !copy);
+	}
+	return sim->jobs[sim->nr_jobs - spec->numjobs];
+}
+
+struct sim_job *sim_add_source(struct sim *sim, const struct job_spec *spec,
+			       const struct job_source *source)
+{
+	struct sim_job *job = job_create_sourced(spec, source, ++sim->jobs_made);
+
+	enlist(sim, job, true);
+	return job;
+}
+
+void sim_remove_job(struct sim *sim, struct sim_job *job)
+{
+	u32 i = 0;
+
+	while (sim->jobs[i] != job)
+		i++;
+	memmove(&sim->jobs[i], &sim->jobs[i + 1], (--sim->nr_jobs - i) * sizeof(*sim->jobs));
+	job_destroy(job);
+}
+
+static void next_phase(struct sim *sim)
+{
+	sim->phase++;
+	for (u32 i = 0; i < sim->nr_jobs; i++)
+		if (sim->jobs[i]->phase == sim->phase && sim->jobs[i]->state == JOB_WAITING)
+			release_job(sim, sim->jobs[i]);
+}
+
+static void finish_job(struct sim *sim, struct sim_job *job)
+{
+	job->state = JOB_DONE;
+	job->results.end_ns = sim_now(sim);
+	sim->unfinished--;
+	if (job->phase == sim->phase)
+		sim->phase_unfinished--;
+	while (!sim->phase_unfinished && sim->phase < sim->last_phase)
+		next_phase(sim);
+}
+
+void sim_stop_job(struct sim *sim, struct sim_job *job)
+{
+	if (job->state == JOB_DONE)
+		return;
+	if (job->state == JOB_WAITING)
+		job->results.start_ns = sim_now(sim);
+	job->state = JOB_DRAINING;
+	timer_cancel(&sim->paces, &job->pace);
+	timer_cancel(&sim->deadlines, &job->deadline);
+	if (!job->in_flight)
+		finish_job(sim, job);
+}
+
+/* A job has a queue to itself, as on a CPU of its own. Past queue_depth, it waits for a tag. */
+static void submit(struct sim *sim, struct sim_job *job, struct sim_io *io)
+{
+	static const enum rdssd_op ops[SIM_NR_OPS] = {
+		RDSSD_OP_READ, RDSSD_OP_WRITE, RDSSD_OP_DISCARD, RDSSD_OP_FLUSH,
+	};
+
+	if (!job->queue_room) {
+		io->next = NULL;
+		*(job->waiting ? job->waiting_tail : &job->waiting) = io;
+		job->waiting_tail = &io->next;
+		return;
+	}
+	job->queue_room--;
+	io->req.op = ops[io->op];
+	io->req.arrival_ns = 0;
+	rdssd_model_submit(sim->model, &io->req);
+}
+
+static void issue(struct sim *sim, struct sim_job *job)
+{
+	enum job_step step = JOB_HOLD;
+	struct sim_io *io;
+
+	while ((io = job->free_ios)) {
+		step = job_next(job, io, sim->clock_ns, &sim->error);
+		if (step != JOB_ISSUE)
+			break;
+		job->free_ios = io->next;
+		job->in_flight++;
+		submit(sim, job, io);
+	}
+	if (step == JOB_SLEEP)
+		timer_arm(&sim->paces, &job->pace, job->wake_ns);
+	else if (step == JOB_END)
+		sim_stop_job(sim, job);
+	else if (step == JOB_FAIL)
+		sim->failed = true;
+}
+
+static void start_job(struct sim *sim, struct sim_job *job)
+{
+	job->state = JOB_RUNNING;
+	job->origin_ns = sim->clock_ns;
+	job->results.start_ns = sim_now(sim);
+	if (job->spec.runtime_ns)
+		timer_arm(&sim->deadlines, &job->deadline, sim_now(sim) + job->spec.runtime_ns);
+	issue(sim, job);
+}
+
+static void record(struct sim *sim, struct sim_job *job, const struct sim_io *io)
+{
+	struct job_results *res = &job->results;
+	u64 latency_ns = sim->clock_ns - io->issued_ns;
+
+	if (io->req.status) {
+		res->error = res->error ?: -io->req.status;
+		return;
+	}
+	results_add(res, io->op, io->req.length_bytes, latency_ns, sim_now(sim));
+	if (io->op == SIM_READ) {
+		res->simulated_reads++;
+		res->flashless_reads += !io->req.flash_ns;
+	}
+	if (job->observe)
+		job->observe(job->observer, io, latency_ns, sim_now(sim));
+}
+
+static void complete(struct sim *sim, struct sim_io *io)
+{
+	struct sim_job *job = io->job;
+	struct sim_io *waiting = job->waiting;
+
+	sim->clock_ns = io->req.done_ns * sim->time_scale;
+	job->queue_room++;
+	if (waiting) {
+		job->waiting = waiting->next;
+		submit(sim, job, waiting);
+	}
+	record(sim, job, io);
+	io->next = job->free_ios;
+	job->free_ios = io;
+	job->in_flight--;
+	if (job->state != JOB_RUNNING || job->results.error)
+		sim_stop_job(sim, job);
+	else if (!job->pace.slot)
+		issue(sim, job);
+}
+
+static void fire_timers(struct sim *sim)
+{
+	struct timer *timer;
+
+	while ((timer = timers_pop(&sim->deadlines, sim_now(sim)))) {
+		struct sim_job *job = container_of(timer, struct sim_job, deadline);
+
+		if (job->state == JOB_WAITING)
+			start_job(sim, job);
+		else
+			sim_stop_job(sim, job);
+	}
+	while ((timer = timers_pop(&sim->paces, sim->clock_ns)))
+		issue(sim, container_of(timer, struct sim_job, pace));
+}
+
+/* When the engine next has to act by itself, on the model's clock. */
+static u64 model_limit_ns(const struct sim *sim, u64 until_ns)
+{
+	u64 limit_ns = min(until_ns, timers_next_ns(&sim->deadlines));
+
+	if (limit_ns != RDSSD_NEVER)
+		limit_ns = max(limit_ns, sim_now(sim)) - sim->skipped_ns;
+	limit_ns = min(limit_ns, timers_next_ns(&sim->paces));
+	if (sim->time_scale == 1 || limit_ns == RDSSD_NEVER)
+		return limit_ns;
+	return (limit_ns + sim->time_scale - 1) / sim->time_scale;
+}
+
+static void reach_limit(struct sim *sim, u64 limit_ns)
+{
+	if (limit_ns == RDSSD_NEVER) {
+		sim->failed = true;
+		sim_fail(&sim->error, "the drive is idle and no job can go on");
+		return;
+	}
+	sim->clock_ns = limit_ns * sim->time_scale;
+	fire_timers(sim);
+	if (sim_now(sim) > 4 * SIM_MAX_NS) {
+		sim->failed = true;
+		sim_fail(&sim->error, "the jobs would run for more than a century");
+	}
+}
+
+/* Handle one completion, or the timers that are due next, or a few of the model's events. */
+static void step(struct sim *sim, u64 until_ns)
+{
+	u64 limit_ns = model_limit_ns(sim, until_ns);
+	u32 budget = EVENTS_PER_STEP;
+	struct rdssd_request *req;
+
+	for (u32 wanted = rdssd_model_tables_wanted(sim->model); wanted; wanted--)
+		rdssd_model_add_table(sim->model, sim_resize(NULL, 1, RDSSD_TABLE_BYTES));
+	req = rdssd_model_run(sim->model, limit_ns, &budget);
+	if (req)
+		complete(sim, container_of(req, struct sim_io, req));
+	else if (budget)
+		reach_limit(sim, limit_ns);
+	if (++sim->steps % STEPS_PER_PROGRESS == 0 && sim->progress)
+		sim->progress(sim->progress_context, sim);
+}
+
+static bool may_step(const struct sim *sim, u64 until_ns)
+{
+	return !sim->failed && sim_now(sim) < until_ns;
+}
+
+int sim_run(struct sim *sim, u64 until_ns)
+{
+	while (sim->unfinished && may_step(sim, until_ns))
+		step(sim, until_ns);
+	return sim->failed ? -EINVAL : 0;
+}
+
+int sim_run_job(struct sim *sim, const struct sim_job *job, u64 until_ns)
+{
+	while (job->state != JOB_DONE && may_step(sim, until_ns))
+		step(sim, until_ns);
+	return sim->failed ? -EINVAL : 0;
+}
+
+int sim_run_to(struct sim *sim, u64 until_ns)
+{
+	while (may_step(sim, until_ns))
+		step(sim, until_ns);
+	return sim->failed ? -EINVAL : 0;
+}

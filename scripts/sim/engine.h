@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A drive and the jobs that use it, on a virtual clock. There are three times:
+ *
+ *   the model's clock
+ *   the pacing clock = the model's * time_scale: latencies, rates, thinktime
+ *   simulation time  = the pacing clock + skipped_ns: starts, ends, results
+ *
+ * So adding to skipped_ns moves the run on, while the model, the requests in
+ * flight and the jobs' sleeps stay as they are. This interface speaks
+ * simulation time.
+ */
+#ifndef _SIM_ENGINE_H
+#define _SIM_ENGINE_H
+
+#include "job.h"
+
+struct sim {
+	struct rdssd_model *model;
+	u64 time_scale;
+	u64 clock_ns;			/* the pacing clock */
+	u64 skipped_ns;
+	bool exact;			/* never skip ahead */
+
+	struct timer_heap paces;	/* sleeping jobs, on the pacing clock */
+	struct timer_heap deadlines;	/* startdelays and runtimes, in simulation time */
+
+	struct sim_job **jobs;
+	u32 nr_jobs, jobs_made;
+	u32 unfinished;
+	u32 phase, phase_unfinished;	/* a stonewall begins a phase */
+	u32 last_phase, last_group;
+
+	/* Called many times a second of real time, if set. */
+	void (*progress)(void *context, const struct sim *sim);
+	void *progress_context;
+	u32 steps;
+
+	bool failed;
+	struct sim_error error;
+};
+
+/* @cfg comes from rdssd_config_resolve(). Returns NULL on failure. */
+struct sim *sim_create(const struct rdssd_config *cfg, struct sim_error *err);
+void sim_destroy(struct sim *sim);
+
+/*
+ * Add the numjobs copies of @spec at the end of sim->jobs, and return the first
+ * or NULL. Their startdelay runs from now. A job stays until it is removed.
+ */
+struct sim_job *sim_add_job(struct sim *sim, const struct job_spec *spec, struct sim_error *err);
+
+/* Add a job that takes its requests from @source; @spec gives its name, depth and times. */
+struct sim_job *sim_add_source(struct sim *sim, const struct job_spec *spec,
+			       const struct job_source *source);
+
+/* Issue nothing more. The job ends when its requests have completed. */
+void sim_stop_job(struct sim *sim, struct sim_job *job);
+
+/* Free a job that is JOB_DONE. */
+void sim_remove_job(struct sim *sim, struct sim_job *job);
+
+/*
+ * Run to @until_ns, which may be RDSSD_NEVER. sim_run() stops sooner when all
+ * jobs have ended, and sim_run_job() when @job has; sim_run_to() goes on with
+ * the drive idle. They return 0, or -EINVAL with the cause in sim->error. A
+ * request that fails only ends its job, with results.error set.
+ */
+int sim_run(struct sim *sim, u64 until_ns);
+int sim_run_job(struct sim *sim, const struct sim_job *job, u64 until_ns);
+int sim_run_to(struct sim *sim, u64 until_ns);
+
+static inline u64 sim_now(const struct sim *sim)
+{
+	return sim->clock_ns + sim->skipped_ns;
+}
+
+#endif

@@ -1,0 +1,134 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * One running job: which request comes next, and when. It knows no model; the
+ * engine asks it for requests. Its times are on the engine's pacing clock.
+ */
+#ifndef _SIM_JOB_H
+#define _SIM_JOB_H
+
+#include <rdssd/model.h>
+
+#include "pattern.h"
+#include "results.h"
+#include "timers.h"
+
+/* A request of a trace. */
+struct arrival {
+	enum sim_op op;
+	u64 offset_bytes;
+	u32 length_bytes;
+	u64 time_ns;		/* since the job's start; never goes back */
+	bool timed;		/* its response time runs from @time_ns, even if it has to wait */
+};
+
+/* Requests that replace the spec's. @next returns 1, 0 at the end, or -errno. */
+struct job_source {
+	int (*next)(void *context, struct arrival *arrival, struct sim_error *err);
+	void *context;
+};
+
+struct sim_io {
+	struct rdssd_request req;
+	struct sim_job *job;
+	struct sim_io *next;	/* free, or waiting for room in the drive's queue */
+	enum sim_op op;
+	u64 issued_ns;
+};
+
+enum job_state {
+	JOB_WAITING,		/* for its stonewall or its startdelay */
+	JOB_RUNNING,
+	JOB_DRAINING,		/* it issues no more */
+	JOB_DONE,
+};
+
+enum job_step {
+	JOB_ISSUE,		/* here is a request */
+	JOB_SLEEP,		/* ask again at wake_ns */
+	JOB_HOLD,		/* ask again after a completion */
+	JOB_END,
+	JOB_FAIL,		/* the source failed */
+};
+
+struct sim_job {
+	enum job_state state;
+	u32 in_flight;
+	struct sim_io *free_ios;
+	u64 left_bytes;		/* not yet issued */
+	bool plain;		/* one direction, and no rate, thinktime, fsync or source */
+	struct pattern *pattern[SIM_NR_DIRS];	/* NULL for a direction that it does not use */
+
+	/* Pacing */
+	u64 origin_ns, wake_ns;
+	double interval_ns[SIM_NR_DIRS];	/* between requests; zero for no limit */
+	double due_ns[SIM_NR_DIRS];		/* since origin_ns */
+	bool pausing;		/* it waits for all in flight, and then for pause_ns */
+	u64 pause_ns;
+	u64 since_think, since_flush;
+	u64 random;
+
+	struct job_source source;
+	struct arrival arrival;
+	bool has_arrival;
+
+	/* Sees each completion; a job that has one cannot be skipped over. */
+	void (*observe)(void *context, const struct sim_io *io, u64 latency_ns, u64 now_ns);
+	void *observer;
+
+	/* The engine's */
+	u32 number;		/* from 1, as in the names of fio's logs */
+	u32 group, phase;
+	u64 earliest_ns;	/* the end of its startdelay, in simulation time */
+	struct timer pace, deadline;
+	u32 queue_room;		/* requests that its queue to the drive would still take */
+	struct sim_io *waiting, **waiting_tail;
+
+	struct sim_io *ios;
+	struct pattern patterns[SIM_NR_DIRS];
+	struct job_extent extent;
+	struct job_spec spec;
+	struct job_results results;
+};
+
+struct sim_job *job_create(const struct job_spec *spec, const struct job_extent *extent,
+			   u32 number);
+struct sim_job *job_create_sourced(const struct job_spec *spec, const struct job_source *source,
+				   u32 number);
+void job_destroy(struct sim_job *job);
+
+enum job_step job_next_paced(struct sim_job *job, struct sim_io *io, u64 now_ns,
+			     struct sim_error *err);
+
+/* How many more requests of @op its size, io_size and loops allow. */
+u64 job_requests_left(const struct sim_job *job, enum sim_op op);
+
+/*
+ * Move on by up to @requests of @op without issuing them; returns how many.
+ * Pacing is untouched, since a skip does not move the pacing clock.
+ */
+u64 job_forward(struct sim_job *job, enum sim_op op, u64 requests);
+
+static inline void job_take(struct sim_job *job, enum sim_op op, struct sim_io *io, u64 now_ns)
+{
+	struct pattern *pattern = job->pattern[op];
+
+	io->op = op;
+	io->issued_ns = now_ns;
+	io->req.offset_bytes = pattern_next_offset(pattern);
+	io->req.length_bytes = pattern->bs_bytes;
+	job->left_bytes -= min(job->left_bytes, pattern->bs_bytes);
+}
+
+/* On JOB_ISSUE, @io has its op, range and issued_ns. */
+static inline enum job_step job_next(struct sim_job *job, struct sim_io *io, u64 now_ns,
+				     struct sim_error *err)
+{
+	if (!job->plain)
+		return job_next_paced(job, io, now_ns, err);
+	if (!job->left_bytes)
+		return JOB_END;
+	job_take(job, job->spec.op, io, now_ns);
+	return JOB_ISSUE;
+}
+
+#endif

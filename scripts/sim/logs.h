@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* fio's bandwidth and IOPS logs, under fio's names. */
+#ifndef _SIM_LOGS_H
+#define _SIM_LOGS_H
+
+#include "engine.h"
+
+struct job_logs;
+
+/*
+ * Open them before the run, so that a path that cannot be written costs no
+ * waiting. *@list has to be closed even after a failure.
+ */
+int logs_open(struct job_logs **list, struct sim *sim, struct sim_error *err);
+
+/* Write the averaged logs, close them all and free @list. */
+int logs_close(struct job_logs *list, struct sim_error *err);
+
+#endif

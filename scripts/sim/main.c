@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: GPL-2.0
+/* rdssd-sim: the SSD model on a virtual clock. See Documentation/simulator.rst. */
+#include <stdio.h>
+
+#include "command.h"
+
+int main(int argc, char **argv)
+{
+	enum sim_status status = STATUS_BAD_INPUT;
+	struct sim_error err;
+	struct command cmd;
+
+	if (!command_parse(&cmd, argc, argv, &err))
+		status = cmd.action(&cmd, &err);
+	if (status != STATUS_OK)
+		fprintf(stderr, "rdssd-sim: %s\n", err.text);
+	return status;
+}

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The summary for people. Its MB and GB are powers of ten, as in data sheets. */
+#include <string.h>
+
+#include "report.h"
+
+static void print_bytes(FILE *out, double bytes)
+{
+	static const char * const units[] = { "B", "kB", "MB", "GB", "TB", "PB" };
+	size_t unit = 0;
+
+	for (; bytes >= 1000 && unit < ARRAY_SIZE(units) - 1; unit++)
+		bytes /= 1000;
+	fprintf(out, "%.4g %s", bytes, units[unit]);
+}
+
+static void print_latency(FILE *out, const char *title, const struct latency *lat)
+{
+	static const double percents[] = { 50, 99, 99.9, 99.99 };
+
+	fprintf(out, "%s (us): mean %.1f", title, latency_mean_ns(lat) / SIM_USEC);
+	for (size_t i = 0; i < ARRAY_SIZE(percents); i++)
+		fprintf(out, ", P%g %.1f", percents[i],
+			(double)latency_percentile_ns(lat, percents[i]) / SIM_USEC);
+	fprintf(out, ", max %.1f\n", (double)lat->max_ns / SIM_USEC);
+}
+
+static void print_op(FILE *out, const struct job_results *res, enum sim_op op)
+{
+	const struct op_results *r = &res->op[op];
+	struct window_summary windows;
+
+	fprintf(out, "  %s: %llu requests, %.0f IOPS", sim_op_names[op], r->ios,
+		report_per_second(res, r->ios));
+	if (r->bytes) {
+		fputs(", ", out);
+		print_bytes(out, r->bytes);
+		fprintf(out, ", %.1f MB/s", report_per_second(res, r->bytes) / 1e6);
+	}
+	fputc('\n', out);
+	report_windows(res, op, &windows);
+	if (r->bytes && windows.count > 1)
+		fprintf(out, "    bandwidth by %g s (MB/s): min %.1f, P1 %.1f, max %.1f\n",
+			(double)res->bin_ns / SIM_SEC, windows.min / 1e6, windows.p1 / 1e6,
+			windows.max / 1e6);
+	print_latency(out, "    latency", &r->latency);
+}
+
+static void print_entry(void *context, const struct report_entry *entry)
+{
+	const struct job_results *res = &entry->results;
+	FILE *out = context;
+
+	fprintf(out, "\n%s: group %u, %u job%s, %.3f s\n", entry->first->spec.name,
+		entry->first->group, entry->nr_jobs, entry->nr_jobs == 1 ? "" : "s",
+		(double)res->end_ns / SIM_SEC);
+	if (res->error)
+		fprintf(out, "  stopped by an I/O error: %s\n", strerror(res->error));
+	for (enum sim_op op = 0; op < SIM_NR_OPS; op++)
+		if (res->op[op].ios)
+			print_op(out, res, op);
+	if (entry->first->source.next)
+		print_latency(out, "  response time", &entry->response);
+}
+
+static void print_counters(FILE *out, const struct rdssd_stats *stats)
+{
+	fputs("\nCounters that are not zero:\n", out);
+	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++)
+		if (stats->counter[i])
+			fprintf(out, "  %-24s %llu\n", rdssd_counters[i].name, stats->counter[i]);
+}
+
+void report_text(FILE *out, const struct sim *sim)
+{
+	const struct rdssd_config *cfg = rdssd_model_config(sim->model);
+
+	fprintf(out, "Drive: %s, ", rdssd_profile(cfg->profile)->name);
+	print_bytes(out, cfg->capacity);
+	fprintf(out, ". Simulated %.3f s", (double)sim_now(sim) / SIM_SEC);
+	if (sim->skipped_ns)
+		fprintf(out, ", %.1f%% of it by skipping ahead",
+			100.0 * sim->skipped_ns / sim_now(sim));
+	fputs(".\n", out);
+	report_each(sim, print_entry, out);
+	print_counters(out, rdssd_model_stats(sim->model));
+}

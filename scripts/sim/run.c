@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include "files.h"
+#include "logs.h"
+#include "progress.h"
+#include "report.h"
+#include "run.h"
+
+struct outputs {
+	FILE *report, *stats;
+	struct job_logs *logs;
+};
+
+static int open_outputs(struct outputs *out, const struct command *cmd, struct sim *sim,
+			struct sim_error *err)
+{
+	out->report = output_open(cmd->output_path, err);
+	if (!out->report)
+		return -EINVAL;
+	if (cmd->stats_path) {
+		out->stats = output_open(cmd->stats_path, err);
+		if (!out->stats)
+			return -EINVAL;
+	}
+	return logs_open(&out->logs, sim, err);
+}
+
+static int close_outputs(struct outputs *out, const struct command *cmd, struct sim_error *err)
+{
+	int ret = logs_close(out->logs, err);
+
+	if (out->stats)
+		ret = output_close(out->stats, cmd->stats_path, err) ?: ret;
+	if (out->report)
+		ret = output_close(out->report, cmd->output_path, err) ?: ret;
+	return ret;
+}
+
+static int run_logging_stats(struct sim *sim, FILE *csv)
+{
+	const struct rdssd_stats *stats = rdssd_model_stats(sim->model);
+
+	fputs("time_s", csv);
+	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++)
+		fprintf(csv, ",%s", rdssd_counters[i].name);
+	fputc('\n', csv);
+	for (u64 until_ns = SIM_SEC; sim->unfinished; until_ns += SIM_SEC) {
+		if (sim_run(sim, until_ns))
+			return -EINVAL;
+		fprintf(csv, "%.6f", (double)sim_now(sim) / SIM_SEC);
+		for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++)
+			fprintf(csv, ",%llu", stats->counter[i]);
+		fputc('\n', csv);
+	}
+	return 0;
+}
+
+/* Reads of the write buffer touch no flash either; the drive's counter tells them apart. */
+static bool read_unwritten(const struct sim *sim, const struct job_results *res)
+{
+	u64 unmapped_bytes = rdssd_model_stats(sim->model)->counter[RDSSD_UNMAPPED_READ_BYTES];
+
+	return res->flashless_reads > res->simulated_reads / 2 &&
+	       unmapped_bytes > res->op[SIM_READ].bytes / 2;
+}
+
+static void warn_of_unwritten(const struct sim *sim)
+{
+	const struct sim_job *warned = NULL;
+
+	for (u32 i = 0; i < sim->nr_jobs; i++) {
+		const struct sim_job *job = sim->jobs[i];
+
+		if ((warned && warned->spec.tenant == job->spec.tenant) ||
+		    !read_unwritten(sim, &job->results))
+			continue;
+		sim_warn("%s mostly read unwritten data, which touches no flash; try --set prefill=100",
+			 job->spec.name);
+		warned = job;
+	}
+}
+
+static enum sim_status check_jobs(const struct sim *sim, struct sim_error *err)
+{
+	for (u32 i = 0; i < sim->nr_jobs; i++) {
+		const struct sim_job *job = sim->jobs[i];
+
+		if (!job->results.error)
+			continue;
+		sim_fail(err, "%s: the drive failed a request: %s", job->spec.name,
+			 job->results.error == ENODATA ? "an uncorrectable read" :
+							 strerror(job->results.error));
+		return STATUS_IO_ERROR;
+	}
+	return STATUS_OK;
+}
+
+static enum sim_status run(const struct command *cmd, struct sim *sim, const struct outputs *out,
+			   struct sim_error *err)
+{
+	struct progress progress;
+	int ret;
+
+	sim->exact = cmd->exact;
+	progress_start(&progress, sim);
+	ret = out->stats ? run_logging_stats(sim, out->stats) : sim_run(sim, RDSSD_NEVER);
+	progress_end(&progress, sim);
+	if (ret) {
+		*err = sim->error;
+		return STATUS_FAILED;
+	}
+	if (cmd->json)
+		report_json(out->report, sim);
+	else
+		report_text(out->report, sim);
+	return check_jobs(sim, err);
+}
+
+enum sim_status run_and_report(const struct command *cmd, struct sim *sim, struct sim_error *err)
+{
+	enum sim_status status = STATUS_FAILED;
+	struct outputs out = {};
+
+	if (!open_outputs(&out, cmd, sim, err))
+		status = run(cmd, sim, &out, err);
+	if (close_outputs(&out, cmd, err))
+		return STATUS_FAILED;
+	if (status == STATUS_OK)
+		warn_of_unwritten(sim);
+	return status;
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Taking a simulation from its jobs to its report, for job files and traces alike. */
+#ifndef _SIM_RUN_H
+#define _SIM_RUN_H
+
+#include "command.h"
+#include "engine.h"
+
+enum sim_status run_and_report(const struct command *cmd, struct sim *sim, struct sim_error *err);
+
+#endif

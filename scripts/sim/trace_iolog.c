@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * fio's iologs: "FILE ACTION [OFFSET LENGTH]". Version 3 puts microseconds in
+ * front of each line; version 2 has no times but those of its wait lines.
+ */
+#include <string.h>
+#include <strings.h>
+
+#include "trace.h"
+
+/* fio passes over shorter waits. */
+#define LEAST_WAIT_NS	(100 * SIM_USEC)
+
+enum { NAME, ACTION, OFFSET, LENGTH, NR_FIELDS };
+
+static bool is_header(char **fields, u32 count)
+{
+	return count == 4 && !strcasecmp(fields[0], "fio") && !strcasecmp(fields[1], "version") &&
+	       !strcasecmp(fields[3], "iolog");
+}
+
+static bool iolog_begins(char *line)
+{
+	char *fields[TRACE_MAX_FIELDS];
+
+	return is_header(fields, trace_split(line, " \t", fields));
+}
+
+static int parse_version(struct trace_reader *trace, const char *version, struct sim_error *err)
+{
+	trace->timed = !strcmp(version, "3");
+	if (!trace->timed && strcmp(version, "2"))
+		return sim_fail(err, "iolog version %.40s is not supported, only 2 and 3", version);
+	return 0;
+}
+
+static int parse_wait(struct trace_reader *trace, const char *text, struct sim_error *err)
+{
+	u64 wait_ns;
+
+	if (trace->timed)
+		return sim_fail(err, "a version 3 iolog has timestamps, and no wait");
+	if (trace_number(text, "wait", SIM_USEC, &wait_ns, err))
+		return -EINVAL;
+	if (wait_ns >= LEAST_WAIT_NS)
+		trace->iolog.waited_ns += min(wait_ns, SIM_MAX_NS + 1);
+	return 0;
+}
+
+static int parse_action(struct trace_reader *trace, char **fields, u32 count,
+			struct trace_record *record, struct sim_error *err)
+{
+	const char *action = count > ACTION ? fields[ACTION] : "";
+
+	if (!strcasecmp(action, "add") || !strcasecmp(action, "open") ||
+	    !strcasecmp(action, "close"))
+		return 0;
+	if (!strcasecmp(action, "wait") && count > OFFSET)
+		return parse_wait(trace, fields[OFFSET], err);
+	if (count != NR_FIELDS)
+		return sim_fail(err, "expected %sfile, action, offset and length",
+				trace->timed ? "time, " : "");
+	if (!strcasecmp(action, "datasync"))
+		action = sim_op_names[SIM_FLUSH];
+	while (strcasecmp(action, sim_op_names[record->op]))
+		if (++record->op == SIM_NR_OPS)
+			return sim_fail(err, "unknown action '%.40s'", action);
+	return trace_number(fields[OFFSET], "offset", 1, &record->offset_bytes, err) ?:
+	       trace_number(fields[LENGTH], "length", 1, &record->length_bytes, err) ?: 1;
+}
+
+static int iolog_parse(struct trace_reader *trace, char *line, struct trace_record *record,
+		       struct sim_error *err)
+{
+	char *fields[TRACE_MAX_FIELDS];
+	u32 count = trace_split(line, " \t", fields);
+
+	if (is_header(fields, count))
+		return parse_version(trace, fields[2], err);
+	if (!trace->timed) {
+		record->time_ns = trace->iolog.waited_ns;
+		return parse_action(trace, fields, count, record, err);
+	}
+	return trace_number(fields[0], "time", SIM_USEC, &record->time_ns, err) ?:
+	       parse_action(trace, fields + 1, count - 1, record, err);
+}
+
+const struct trace_format trace_iolog = { "iolog", iolog_begins, iolog_parse };
+
+int trace_write_iolog(struct trace_reader *trace, FILE *out, const char *device,
+		      struct sim_error *err)
+{
+	struct arrival arrival;
+	int ret;
+
+	fprintf(out, "fio version 3 iolog\n0 %s add\n0 %s open\n", device, device);
+	while ((ret = trace_next(trace, &arrival, err)) > 0)
+		fprintf(out, "%llu %s %s %llu %u\n", arrival.time_ns / SIM_USEC, device,
+			sim_op_names[arrival.op], arrival.offset_bytes, arrival.length_bytes);
+	if (!ret)
+		fprintf(out, "%llu %s close\n", trace->latest_ns / SIM_USEC, device);
+	return ret;
+}

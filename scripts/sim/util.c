@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util.h"
+
+int sim_fail(struct sim_error *err, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(err->text, sizeof(err->text), format, args);
+	va_end(args);
+	return -EINVAL;
+}
+
+int sim_prefix(struct sim_error *err, const char *format, ...)
+{
+	struct sim_error cause = *err, prefix;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(prefix.text, sizeof(prefix.text), format, args);
+	va_end(args);
+	return sim_fail(err, "%s: %s", prefix.text, cause.text);
+}
+
+void sim_warn(const char *format, ...)
+{
+	va_list args;
+
+	fputs("rdssd-sim: warning: ", stderr);
+	va_start(args, format);
+	vfprintf(stderr, format, args);
+	va_end(args);
+	fputc('\n', stderr);
+}
+
+static void *checked(void *memory)
+{
+	if (!memory) {
+		fputs("rdssd-sim: out of memory\n", stderr);
+		exit(EXIT_FAILURE);
+	}
+	return memory;
+}
+
+void *sim_zalloc(size_t count, size_t size)
+{
+	return checked(calloc(count ?: 1, size));
+}
+
+void *sim_resize(void *old, size_t count, size_t size)
+{
+	return checked(reallocarray(old, count ?: 1, size));
+}

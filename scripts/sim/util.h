@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Errors, memory and random numbers for every part of the simulator. */
+#ifndef _SIM_UTIL_H
+#define _SIM_UTIL_H
+
+#include <errno.h>
+#include <linux/bitops.h>
+#include <linux/kernel.h>
+#include <linux/minmax.h>
+#include <linux/types.h>
+
+#define SIM_USEC	1000ULL
+#define SIM_MSEC	1000000ULL
+#define SIM_SEC		1000000000ULL
+
+/* About 30 years. Inputs stay under it, so that sums of a few times cannot overflow. */
+#define SIM_MAX_NS	(1000000000 * SIM_SEC)
+#define SIM_MAX_BYTES	BIT_ULL(60)
+#define SIM_MAX_REQUEST_BYTES	BIT_ULL(30)
+
+/* Why a call failed: one line, without a newline. */
+struct sim_error {
+	char text[1024];
+};
+
+/* Set the text, or put more in front of it. Both return -EINVAL. */
+__printf(2, 3) int sim_fail(struct sim_error *err, const char *format, ...);
+__printf(2, 3) int sim_prefix(struct sim_error *err, const char *format, ...);
+__printf(1, 2) void sim_warn(const char *format, ...);
+
+/* These end the program when memory runs out, so the parsers do not use them. */
+void *sim_zalloc(size_t count, size_t size);
+void *sim_resize(void *old, size_t count, size_t size);
+
+/* SplitMix64: any seed will do, and neighbouring seeds give unrelated streams. */
+static inline u64 sim_random(u64 *state)
+{
+	u64 x = *state += 0x9e3779b97f4a7c15ULL;
+
+	x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9ULL;
+	x = (x ^ (x >> 27)) * 0x94d049bb133111ebULL;
+	return x ^ (x >> 31);
+}
+
+/* Uniform in [0, 1). */
+static inline double sim_random_unit(u64 *state)
+{
+	return (s64)(sim_random(state) >> 11) / (double)BIT_ULL(53);
+}
+
+/* Uniform in [0, @limit), for limits under 2^53. */
+static inline u64 sim_random_below(u64 *state, u64 limit)
+{
+	return (s64)(sim_random_unit(state) * (s64)limit);
+}
+
+#endif
