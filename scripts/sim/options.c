@@ -161,7 +161,9 @@ static int parse_rw(const struct option_value *v)
 
 static int parse_ioengine(const struct option_value *v)
 {
-	v->spec->synchronous = listed("sync psync vsync pvsync pvsync2 mmap splice", v->text);
+	if (strpbrk(v->text, "\"' \t"))
+		return sim_fail(v->err, "expected one word, without quotes");
+	*(bool *)v->field = listed("sync psync vsync pvsync pvsync2 mmap splice", v->text);
 	return 0;
 }
 
@@ -188,42 +190,43 @@ static int parse_distribution(const struct option_value *v)
 	return distribution_parse(v->field, v->text, v->err);
 }
 
-#define AT(field)	offsetof(struct job_spec, field)
+#define AT(field)	.offset = offsetof(struct job_spec, field)
 
 /* A row's name lists the option's aliases too. */
 static const struct job_option options[] = {
 	{ "name", parse_name, AT(name) },
-	{ "rw readwrite", parse_rw },
-	{ "rwmixread", parse_number, AT(read_percent), 0, 100 },
-	{ "rwmixwrite", parse_write_percent, AT(read_percent), 0, 100 },
-	{ "bs blocksize", parse_directions, AT(bs_bytes), 1, SIM_MAX_REQUEST_BYTES },
-	{ "ioengine", parse_ioengine },
-	{ "iodepth", parse_number, AT(iodepth), 1, SPEC_MAX_DEPTH },
-	{ "numjobs", parse_number, AT(numjobs), 1, SPEC_MAX_JOBS },
-	{ "offset fileoffset", parse_amount, AT(offset), 0, 100 },
-	{ "offset_increment", parse_amount, AT(offset_increment), 0, 100 },
-	{ "size", parse_amount, AT(size), 0, 100 },
-	{ "io_size io_limit", parse_amount, AT(io_size), 0, U32_MAX },
-	{ "loops", parse_number, AT(loops), 1, U32_MAX },
+	{ "rw readwrite", parse_rw, AT(op) },
+	{ "rwmixread", parse_number, AT(read_percent), .max = 100 },
+	{ "rwmixwrite", parse_write_percent, AT(read_percent), .max = 100 },
+	{ "bs blocksize", parse_directions, AT(bs_bytes),
+	  .min = 1, .max = SIM_MAX_REQUEST_BYTES },
+	{ "ioengine", parse_ioengine, AT(synchronous) },
+	{ "iodepth", parse_number, AT(iodepth), .min = 1, .max = SPEC_MAX_DEPTH },
+	{ "numjobs", parse_number, AT(numjobs), .min = 1, .max = SPEC_MAX_JOBS },
+	{ "offset fileoffset", parse_amount, AT(offset), .max = 100 },
+	{ "offset_increment", parse_amount, AT(offset_increment), .max = 100 },
+	{ "size", parse_amount, AT(size), .max = 100 },
+	{ "io_size io_limit", parse_amount, AT(io_size), .max = U32_MAX },
+	{ "loops", parse_number, AT(loops), .min = 1, .max = U32_MAX },
 	{ "runtime timeout", parse_seconds, AT(runtime_ns) },
 	{ "time_based", parse_flag, AT(time_based) },
 	{ "startdelay", parse_delay, AT(startdelay_ns) },
 	{ "stonewall wait_for_previous", parse_flag, AT(stonewall) },
-	{ "rate", parse_directions, AT(rate_bytes), 0, SIM_MAX_BYTES },
-	{ "rate_iops", parse_directions, AT(rate_iops), 0, U32_MAX },
+	{ "rate", parse_directions, AT(rate_bytes), .max = SIM_MAX_BYTES },
+	{ "rate_iops", parse_directions, AT(rate_iops), .max = U32_MAX },
 	{ "rate_process", parse_rate_process, AT(poisson) },
 	{ "io_submit_mode", parse_submit_mode, AT(offload) },
 	{ "thinktime", parse_microseconds, AT(thinktime_ns) },
-	{ "thinktime_blocks", parse_number, AT(thinktime_blocks), 1, U32_MAX },
-	{ "fsync fdatasync", parse_number, AT(fsync_blocks), 0, U32_MAX },
+	{ "thinktime_blocks", parse_number, AT(thinktime_blocks), .min = 1, .max = U32_MAX },
+	{ "fsync fdatasync", parse_number, AT(fsync_blocks), .max = U32_MAX },
 	{ "norandommap", parse_flag, AT(norandommap) },
-	{ "randseed", parse_number, AT(randseed), 0, SIM_MAX_BYTES },
+	{ "randseed", parse_number, AT(randseed), .max = SIM_MAX_BYTES },
 	{ "random_distribution", parse_distribution, AT(distribution) },
 	{ "new_group", parse_flag, AT(new_group) },
 	{ "group_reporting", parse_flag, AT(group_reporting) },
 	{ "write_bw_log", parse_log, AT(bw_log) },
 	{ "write_iops_log", parse_log, AT(iops_log) },
-	{ "log_avg_msec", parse_number, AT(log_avg_msec), 0, U32_MAX },
+	{ "log_avg_msec", parse_number, AT(log_avg_msec), .max = U32_MAX },
 };
 
 /* They choose the device, the host's CPUs and memory, or the bytes written. */

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/bitops.h>
+
 #include "pattern.h"
 
 static enum pattern_kind kind_of(const struct job_spec *spec)
@@ -21,7 +23,7 @@ void pattern_init(struct pattern *p, const struct job_spec *spec, enum sim_op op
 		.offset_bytes = extent->offset_bytes,
 		.bs_bytes = spec->bs_bytes[op],
 		.blocks = blocks,
-		.mask = BIT_ULL(bits) - 1,
+		.mask = ~(U64_MAX << bits),
 		.shift = bits / 2 + 1,
 		.random = seed,
 	};
@@ -69,5 +71,9 @@ u64 pattern_random_block(struct pattern *p)
 		return block;
 	}
 	block = sampler_draw(&p->sampler, &p->random);
-	return p->sampler.dist->kind == DIST_ZONED ? block : permute(p, block);
+	if (p->sampler.dist->kind == DIST_ZONED)
+		return block;
+	/* fio hashes the rank, so a few ranks share a block, and some blocks have none. */
+	block += p->key;
+	return sim_random_below(&block, p->blocks);
 }

@@ -145,7 +145,7 @@ u64 latency_percentile_ns(const struct latency *lat, double percent)
 		if (seen < rank)
 			continue;
 		middle_ns = (rdssd_histogram_floor(i) + rdssd_histogram_floor(i + 1)) / 2;
-		return clamp(middle_ns, lat->min_ns, lat->max_ns);
+		return clamp_t(u64, middle_ns, lat->min_ns, lat->max_ns);
 	}
 	return lat->max_ns;
 }

@@ -29,10 +29,19 @@ const struct trace_format *trace_format_find(const char *name, struct sim_error 
 	return NULL;
 }
 
+/* A row that starts with #VALUE! or #N/A is a damaged request, not a comment. */
+static bool is_comment(const char *line)
+{
+	size_t len = strspn(line, "#/0ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+	bool cell_error = len > 1 && (line[len] == '!' || line[len] == '?');
+
+	return *line == '#' && !cell_error && strncmp(line, "#N/A", 4);
+}
+
 /* Spreadsheets save an empty row as its separators. */
 static bool is_filler(const char *line)
 {
-	return *line == '#' || !line[strspn(line, ",;\" \t")];
+	return is_comment(line) || !line[strspn(line, ",;\" \t")];
 }
 
 static int next_line(struct trace_reader *trace, char **line, struct sim_error *err)
@@ -57,7 +66,7 @@ static const struct trace_format *recognise(const struct trace_format *wanted, c
 	return NULL;
 }
 
-/* Lines before the trace are headers, unless they start with a digit as requests do. */
+/* Lines before the trace are headers, unless they start with a number as requests do. */
 static int find_start(struct trace_reader *trace, struct sim_error *err)
 {
 	const struct trace_format *wanted = trace->options.format, *found;
@@ -66,7 +75,7 @@ static int find_start(struct trace_reader *trace, struct sim_error *err)
 
 	while ((ret = next_line(trace, &line, err)) > 0) {
 		found = recognise(wanted, line);
-		if (!found && !isdigit((unsigned char)line[*line == '"']))
+		if (!found && !isdigit((unsigned char)line[strspn(line, "\"+-.")]))
 			continue;
 		trace->options.format = found ?: wanted;
 		trace->first_line = line;

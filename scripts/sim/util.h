@@ -4,7 +4,6 @@
 #define _SIM_UTIL_H
 
 #include <errno.h>
-#include <linux/bitops.h>
 #include <linux/kernel.h>
 #include <linux/minmax.h>
 #include <linux/types.h>
@@ -15,8 +14,8 @@
 
 /* About 30 years. Inputs stay under it, so that sums of a few times cannot overflow. */
 #define SIM_MAX_NS	(1000000000 * SIM_SEC)
-#define SIM_MAX_BYTES	BIT_ULL(60)
-#define SIM_MAX_REQUEST_BYTES	BIT_ULL(30)
+#define SIM_MAX_BYTES	0x1000000000000000ULL	/* 1 EiB */
+#define SIM_MAX_REQUEST_BYTES	0x40000000U	/* 1 GiB */
 
 /* Why a call failed: one line, without a newline. */
 struct sim_error {
@@ -45,7 +44,7 @@ static inline u64 sim_random(u64 *state)
 /* Uniform in [0, 1). */
 static inline double sim_random_unit(u64 *state)
 {
-	return (s64)(sim_random(state) >> 11) / (double)BIT_ULL(53);
+	return (s64)(sim_random(state) >> 11) / 0x1p53;
 }
 
 /* Uniform in [0, @limit), for limits under 2^53. */
