@@ -2,8 +2,8 @@
 /*
  * The SSD model. It takes requests and the time, and hands back completions
  * with their times. It knows no system clock, lock or user data: its host
- * serialises all calls on one model. Only rdssd_model_create() and
- * rdssd_model_destroy() allocate or sleep; every other call does bounded work.
+ * serialises all calls on one model. Only the three life cycle calls allocate
+ * or sleep; every other call does bounded work.
  *
  * Times are nanoseconds on the model's own clock, which starts at zero and is
  * never scaled. The settings store, timing, time_scale and queue_depth are for
@@ -191,11 +191,18 @@ struct rdssd_die_info {
 void rdssd_model_block_info(struct rdssd_model *m, u32 block, struct rdssd_block_info *info);
 void rdssd_model_die_info(const struct rdssd_model *m, u32 die, struct rdssd_die_info *info);
 
+struct rdssd_check {
+	/* private: */
+	u32 step, offset, counted;
+	u32 valid, written;
+	u64 opened;
+};
+
 /*
  * Verify the FTL's invariants a slice at a time; the drive may run in between.
- * Start with *@cursor zero. Returns -EAGAIN until all is checked, then 0; or
+ * Start with @check zeroed. Returns -EAGAIN until all is checked, then 0; or
  * -EUCLEAN, with the broken invariant in @err.
  */
-int rdssd_model_check(struct rdssd_model *m, u64 *cursor, struct rdssd_error *err);
+int rdssd_model_check(struct rdssd_model *m, struct rdssd_check *check, struct rdssd_error *err);
 
 #endif

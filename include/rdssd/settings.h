@@ -44,7 +44,7 @@ struct rdssd_config {
 	u64 write_buffer, gc_policy, gc_share, wear_gap;
 	u64 map_cache, map_rewrite_reads;
 	u64 slc_buffer, slc_keep, slc_keeps, slc_idle_ms;
-	u64 promote_reads, promote_size, promote_bits, promote_limit;
+	u64 promote_reads, promote_size, promote_bits, promote_limit, demote_reads;
 	/* Errors */
 	u64 rated_pe_cycles, fresh_errors, wear_errors;
 	u64 retention_errors, retention_wear_percent;

@@ -1,0 +1,275 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The scheduler of a die. Operations wait in three lanes, and the choice among
+ * them is made only when the die comes free.
+ *
+ * Time is shared by two debts. Internal work that runs for t at a share of s
+ * percent leaves the host owed t * (100 - s) / s, and yields until that is
+ * paid. Host programs owe host reads in the same way, one for one. A debt is
+ * not carried while the other side has nothing to run. A host read that is
+ * owed time suspends a program or erase.
+ */
+#include "state.h"
+
+/* How far down the lane a read looks for others to share its sense with. */
+#define GATHER_DEPTH	12
+
+void rdssd_flash_init(struct rdssd_model *m)
+{
+	struct rdssd_flash *flash = &m->flash;
+	u32 i, lane;
+
+	flash->unit_transfer_q8 = RDSSD_UNIT_BYTES * 1000 * 256 / (u32)m->cfg.channel_mbps;
+	rdssd_agenda_init(&flash->agenda);
+	for (i = 0; i < m->geo.dies; i++) {
+		struct rdssd_die *die = &flash->dies[i];
+
+		for (lane = 0; lane < RDSSD_NR_LANES; lane++)
+			INIT_LIST_HEAD(&die->lanes[lane]);
+		INIT_LIST_HEAD(&die->batch);
+		die->channel_free_ns = &flash->channel_free_ns[i % (u32)m->cfg.channels];
+	}
+}
+
+static struct rdssd_flash_op *first_op(const struct list_head *list)
+{
+	return list_first_entry_or_null(list, struct rdssd_flash_op, link);
+}
+
+static bool lane_waits(const struct rdssd_die *die, enum rdssd_lane lane)
+{
+	return !list_empty(&die->lanes[lane]) || (die->suspended && die->suspended->lane == lane);
+}
+
+static void pay(s64 *owed_ns, u64 ns, bool debtor_waits)
+{
+	*owed_ns -= ns;
+	if (!debtor_waits && *owed_ns < 0)
+		*owed_ns = 0;
+}
+
+static s64 host_due_ns(const struct rdssd_die *die, u64 internal_ns)
+{
+	return div_u64(internal_ns * (100 - die->share), die->share);
+}
+
+/* Account for the batch, which has held the die until @end_ns. */
+static void charge(struct rdssd_die *die, u64 end_ns)
+{
+	u64 ns = end_ns - die->started_ns;
+
+	if (die->lane == RDSSD_LANE_INTERNAL) {
+		die->internal_ns += ns;
+		die->host_owed_ns += host_due_ns(die, ns);
+		return;
+	}
+	die->host_ns += ns;
+	pay(&die->host_owed_ns, ns, lane_waits(die, RDSSD_LANE_INTERNAL));
+	if (die->lane == RDSSD_LANE_WRITE)
+		die->reads_owed_ns += ns;
+	else
+		pay(&die->reads_owed_ns, ns, lane_waits(die, RDSSD_LANE_WRITE));
+}
+
+/* A clock that runs while internal work keeps the host from this die. */
+static u64 internal_clock_ns(const struct rdssd_model *m, const struct rdssd_die *die)
+{
+	const struct rdssd_flash *flash = &m->flash;
+	u64 ns = die->internal_ns + flash->stalled_ns;
+
+	if (die->busy && die->lane == RDSSD_LANE_INTERNAL && m->now_ns > die->started_ns)
+		ns += m->now_ns - die->started_ns;
+	if (flash->stalled)
+		ns += m->now_ns - flash->stall_began_ns;
+	return ns;
+}
+
+static struct rdssd_flash_op *choose(const struct rdssd_model *m, struct rdssd_die *die)
+{
+	struct rdssd_flash_op *internal = first_op(&die->lanes[RDSSD_LANE_INTERNAL]);
+	struct rdssd_flash_op *read = NULL, *write = NULL;
+
+	if (!m->flash.stalled) {
+		read = first_op(&die->lanes[RDSSD_LANE_READ]);
+		write = first_op(&die->lanes[RDSSD_LANE_WRITE]);
+	}
+	if (die->suspended) {
+		/* Only reads can run in the middle of a program or erase. */
+		internal = die->suspended->lane == RDSSD_LANE_INTERNAL ? die->suspended : NULL;
+		write = internal ? NULL : die->suspended;
+	}
+
+	if (internal && (die->host_owed_ns <= 0 || (!read && !write))) {
+		die->host_owed_ns = min_t(s64, die->host_owed_ns, 0);
+		return internal;
+	}
+	if (write && (die->reads_owed_ns <= 0 || !read)) {
+		die->reads_owed_ns = min_t(s64, die->reads_owed_ns, 0);
+		return write;
+	}
+	return read;
+}
+
+static void join_batch(const struct rdssd_model *m, struct rdssd_die *die,
+		       struct rdssd_flash_op *op)
+{
+	list_move_tail(&op->link, &die->batch);
+	die->queued--;
+	op->internal_ns = min(internal_clock_ns(m, die) - op->internal_ns,
+			      die->started_ns - op->queued_ns);
+}
+
+/* Reads on other planes share the sense: at the same row, or any if planes are independent. */
+static void gather_reads(const struct rdssd_model *m, struct rdssd_die *die,
+			 const struct rdssd_flash_op *first)
+{
+	u32 taken = first->planes, all = BIT(m->geo.planes) - 1, looked = 0;
+	struct rdssd_flash_op *op, *later;
+
+	list_for_each_entry_safe(op, later, &die->lanes[RDSSD_LANE_READ], link) {
+		if (taken == all || looked++ == GATHER_DEPTH)
+			return;
+		if (op->planes & taken || (op->row != first->row && !m->cfg.independent_planes))
+			continue;
+		taken |= op->planes;
+		join_batch(m, die, op);
+	}
+}
+
+/* Fewer bits a cell take fewer program pulses. */
+static u32 program_ns(const struct rdssd_model *m, const struct rdssd_stripe *stripe)
+{
+	return (u32)m->cfg.program_ns * (stripe ? stripe->bits : 1) / (u32)m->cfg.bits_per_cell;
+}
+
+/* Start @op, and return the time of the die's next event. */
+static u64 start(struct rdssd_model *m, struct rdssd_die *die, struct rdssd_flash_op *op)
+{
+	die->array_ns = die->started_ns;
+	if (op == die->suspended) {
+		die->suspended = NULL;
+		list_add(&op->link, &die->batch);
+		return die->array_ns + op->left_ns;
+	}
+
+	join_batch(m, die, op);
+	switch (op->kind) {
+	case RDSSD_FLASH_READ:
+		if (op->lane == RDSSD_LANE_READ)
+			gather_reads(m, die, op);
+		return rdssd_sense_start(m, die);
+	case RDSSD_FLASH_SCAN:
+		return die->started_ns + rdssd_sense_ns(m, op->stripe, op->row);
+	case RDSSD_FLASH_PROGRAM:
+		die->array_ns = rdssd_book(die->channel_free_ns, max(die->started_ns, op->ready_ns),
+					   rdssd_transfer_ns(&m->flash, op->units));
+		return die->array_ns + program_ns(m, op->stripe);
+	default:
+		return die->started_ns + m->cfg.erase_ns;
+	}
+}
+
+static void set_event(struct rdssd_model *m, struct rdssd_die *die, u64 time_ns)
+{
+	die->end_ns = time_ns;
+	rdssd_agenda_set(&m->flash.agenda, die - m->flash.dies, time_ns);
+}
+
+static void dispatch(struct rdssd_model *m, struct rdssd_die *die)
+{
+	struct rdssd_flash_op *op = choose(m, die);
+
+	die->busy = op;
+	if (!op) {
+		set_event(m, die, RDSSD_NEVER);
+		return;
+	}
+	die->lane = op->lane;
+	die->share = op->share;
+	die->started_ns = max(m->now_ns, die->free_ns);
+	set_event(m, die, start(m, die, op));
+}
+
+/* A host read has arrived at a busy die. */
+static void try_suspend(struct rdssd_model *m, struct rdssd_die *die)
+{
+	struct rdssd_flash_op *op = first_op(&die->batch);
+	u64 at_ns = max(m->now_ns, die->array_ns);
+	u64 ran_ns = at_ns - die->started_ns;
+	s64 owed_ns;
+
+	if (!op || op->kind < RDSSD_FLASH_PROGRAM || op->suspends >= m->cfg.max_suspends ||
+	    m->flash.stalled || at_ns + m->cfg.suspend_ns >= die->end_ns)
+		return;
+	if (op->lane == RDSSD_LANE_INTERNAL)
+		owed_ns = die->host_owed_ns + host_due_ns(die, ran_ns);
+	else
+		owed_ns = die->reads_owed_ns + ran_ns;
+	if (owed_ns <= 0)
+		return;
+
+	rdssd_count(m, RDSSD_SUSPENSIONS, 1);
+	op->suspends++;
+	op->left_ns = die->end_ns - at_ns;
+	list_del(&op->link);
+	die->suspended = op;
+	die->free_ns = at_ns + m->cfg.suspend_ns;
+	charge(die, die->free_ns);
+	dispatch(m, die);
+}
+
+void rdssd_flash_submit(struct rdssd_model *m, struct rdssd_flash_op *op)
+{
+	struct rdssd_die *die = &m->flash.dies[op->die];
+
+	op->suspends = 0;
+	op->queued_ns = m->now_ns;
+	op->internal_ns = internal_clock_ns(m, die);
+	list_add_tail(&op->link, &die->lanes[op->lane]);
+	die->queued++;
+	if (!die->busy)
+		dispatch(m, die);
+	else if (op->lane == RDSSD_LANE_READ && die->lane != RDSSD_LANE_READ)
+		try_suspend(m, die);
+}
+
+/* The die stays marked busy while it calls back, so a callback may queue more work on it. */
+void rdssd_flash_event(struct rdssd_model *m, u32 index)
+{
+	struct rdssd_die *die = &m->flash.dies[index];
+	struct rdssd_flash_op *op = list_first_entry(&die->batch, struct rdssd_flash_op, link);
+
+	if (op->kind == RDSSD_FLASH_READ) {
+		u64 next_ns = rdssd_sense_step(m, die);
+
+		if (next_ns != RDSSD_NEVER) {
+			set_event(m, die, next_ns);
+			return;
+		}
+	} else {
+		die->free_ns = m->now_ns;
+		list_del(&op->link);
+		op->done(m, op);
+	}
+	charge(die, die->free_ns);
+	dispatch(m, die);
+}
+
+/* While the drive is stalled, no die starts anything for the host. */
+void rdssd_flash_stall(struct rdssd_model *m, bool stall)
+{
+	struct rdssd_flash *flash = &m->flash;
+	u32 i;
+
+	if (flash->stalled == stall)
+		return;
+	flash->stalled = stall;
+	if (stall) {
+		flash->stall_began_ns = m->now_ns;
+		return;
+	}
+	flash->stalled_ns += m->now_ns - flash->stall_began_ns;
+	for (i = 0; i < m->geo.dies; i++)
+		if (!flash->dies[i].busy)
+			dispatch(m, &flash->dies[i]);
+}

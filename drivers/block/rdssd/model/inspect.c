@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Looking into a model. Nothing here changes how it behaves. */
+#include "state.h"
+
+const struct rdssd_config *rdssd_model_config(const struct rdssd_model *m)
+{
+	return &m->cfg;
+}
+
+const struct rdssd_geometry *rdssd_model_geometry(const struct rdssd_model *m)
+{
+	return &m->geo;
+}
+
+struct rdssd_stats *rdssd_model_stats(struct rdssd_model *m)
+{
+	return &m->stats;
+}
+
+const char *rdssd_cause_name(enum rdssd_cause cause)
+{
+	static const char *const names[RDSSD_NR_CAUSES] = {
+		[RDSSD_CAUSE_GC] = "gc",
+		[RDSSD_CAUSE_WEAR] = "wear",
+		[RDSSD_CAUSE_RECLAIM] = "reclaim",
+		[RDSSD_CAUSE_REFRESH] = "refresh",
+		[RDSSD_CAUSE_FOLD] = "fold",
+		[RDSSD_CAUSE_PROMOTE] = "promote",
+	};
+
+	return cause < RDSSD_NR_CAUSES ? names[cause] : "unknown";
+}
+
+void rdssd_model_block_info(struct rdssd_model *m, u32 index, struct rdssd_block_info *info)
+{
+	static const char *const states[] = { "free", "open", "full" };
+	const struct rdssd_geometry *geo = &m->geo;
+	struct rdssd_stripe *stripe = &m->ftl.stripes[index / geo->stripe_blocks];
+	u32 slot = index % geo->stripe_blocks;
+	const struct rdssd_block *block = &stripe->blocks[slot];
+	struct rdssd_reading reading;
+	u32 wordline;
+
+	*info = (struct rdssd_block_info){
+		.stripe = stripe->index,
+		.die = slot / geo->planes,
+		.plane = slot % geo->planes,
+		.state = stripe->busy ? "busy" : states[stripe->state],
+		.bits_per_cell = stripe->bits,
+		.pe_cycles = rdssd_block_cycles(m, block),
+		.valid_percent = div_u64((u64)stripe->valid * 100, geo->stripe_units),
+		.reads = block->reads,
+	};
+	if (stripe->state == RDSSD_STRIPE_FREE)
+		return;
+	info->age_days = div_u64(rdssd_block_age_s(m, block), RDSSD_DAY_SECONDS);
+	for (wordline = 0; wordline < geo->wordlines; wordline++) {
+		rdssd_wordline_read(m, stripe, slot, wordline, &reading);
+		info->worst_stress = max(info->worst_stress, reading.stress);
+		info->worst_errors = max(info->worst_errors, reading.errors >> RDSSD_ERROR_SHIFT);
+	}
+}
+
+void rdssd_model_die_info(const struct rdssd_model *m, u32 index, struct rdssd_die_info *info)
+{
+	static const char *const kinds[] = { "read", "read", "program", "erase" };
+	const struct rdssd_die *die = &m->flash.dies[index];
+	const struct rdssd_flash_op *op =
+		list_first_entry_or_null(&die->batch, struct rdssd_flash_op, link);
+
+	*info = (struct rdssd_die_info){
+		.channel = die->channel_free_ns - m->flash.channel_free_ns,
+		.state = op ? kinds[op->kind] : "idle",
+		.queued = die->queued,
+		.host_ns = die->host_ns,
+		.internal_ns = die->internal_ns,
+	};
+}

@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# The programs that run the model on the host.  Its sources compile unchanged
+# against the stand-in kernel headers of scripts/shim/.  Everything is built
+# twice: for speed under build/host/, and with sanitizers under build/asan/.
+
+MODEL_DIR := drivers/block/rdssd/model
+MODEL_SRC := $(wildcard $(MODEL_DIR)/*.c)
+SIM_SRC := $(wildcard scripts/sim/*.c)
+TEST_SRC := $(wildcard selftests/model/*_test.c)
+TEST_LIB_SRC := $(filter-out $(TEST_SRC),$(wildcard selftests/model/*.c))
+
+CFLAGS ?= -O2 -g
+HOST_FLAGS = -std=gnu11 -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare \
+	-Wmissing-prototypes -fno-strict-aliasing -D_GNU_SOURCE -MMD -MP \
+	-Iscripts/shim -Iinclude -I$(MODEL_DIR) $(CPPFLAGS)
+FAST_FLAGS = $(CFLAGS) -flto=auto
+ASAN_FLAGS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+HOST_LIBS = -ljson-c -lm
+
+fast = $(1:%.c=build/host/%.o)
+asan = $(1:%.c=build/asan/%.o)
+
+.PHONY: tools host-tests
+.SECONDARY:
+
+tools: build/rdssd-sim
+host-tests: $(TEST_SRC:selftests/model/%.c=build/host-tests/%) build/asan/rdssd-sim
+
+build/host/%.o: %.c scripts/host.mk
+	@mkdir -p $(@D)
+	@echo "  CC      $<"
+	@$(CC) $(HOST_FLAGS) $(FAST_FLAGS) -c -o $@ $<
+
+build/asan/%.o: %.c scripts/host.mk
+	@mkdir -p $(@D)
+	@echo "  CC      $< (sanitizers)"
+	@$(CC) $(HOST_FLAGS) $(ASAN_FLAGS) -c -o $@ $<
+
+# Linking to another name first leaves a running program undisturbed.
+define link
+@mkdir -p $(@D)
+@echo "  LD      $@"
+@$(CC) $(1) $(LDFLAGS) -o $@.new$$$$ $^ $(HOST_LIBS) && mv $@.new$$$$ $@
+endef
+
+build/rdssd-sim: $(call fast,$(SIM_SRC) $(MODEL_SRC))
+	$(call link,$(FAST_FLAGS))
+
+build/asan/rdssd-sim: $(call asan,$(SIM_SRC) $(MODEL_SRC))
+	$(call link,$(ASAN_FLAGS))
+
+build/host-tests/%: $(call asan,selftests/model/%.c $(TEST_LIB_SRC) $(MODEL_SRC))
+	$(call link,$(ASAN_FLAGS))
+
+-include $(shell find build/host build/asan -name '*.d' 2>/dev/null)
