@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The mechanisms that generic leaves off, each switched on by its own settings. */
+#include "harness.h"
+
+#define STRIPE		(1056 * MIB)
+/* Errors level off within the reach of retries, and nothing is reclaimed. */
+#define DEFERRING	"prefill=100 reclaim_threshold=0 reclaim_errors=0 soft_errors=2000 " \
+			"max_retry_steps=30 "
+
+static double read_range(struct rdssd_model *m, u64 offset, u64 size)
+{
+	return run_load(m, (struct load){ .offset = offset, .size = size, .bs = MIB, .depth = 32 });
+}
+
+static void write_range(struct rdssd_model *m, u64 offset, u64 size)
+{
+	run_load(m, (struct load){
+		.op = RDSSD_OP_WRITE, .offset = offset, .size = size, .bs = MIB, .depth = 32,
+	});
+}
+
+static u32 bits_at(struct rdssd_model *m, u64 offset)
+{
+	return rdssd_locate(m, rdssd_table_get(&m->ftl.l2p, offset / RDSSD_UNIT_BYTES)).stripe->bits;
+}
+
+static void deferred_reclaim_levels_off(void)
+{
+	struct rdssd_model *m = drive(DEFERRING "disturb_ceiling=150");
+	double slow;
+
+	rdssd_model_disturb(m, 0, m->geo.stripe_units, 50000);
+	slow = read_range(m, 0, 64 * MIB);
+	rdssd_model_disturb(m, 0, m->geo.stripe_units, 500000);
+	expect_range(slow, 100, 2000);
+	expect_near(read_range(m, 0, 64 * MIB), slow, slow / 20);
+	expect_eq(counter(m, RDSSD_NAND_WRITE_BYTES), 0);
+}
+
+static void weak_regions_slow_down_first(void)
+{
+	struct rdssd_model *m = drive(DEFERRING "weak_percent=50 weak_gain_percent=400");
+	u32 slow = 0, region;
+
+	rdssd_model_disturb(m, 0, m->geo.stripe_units, 80);
+	for (region = 0; region < 11; region++)
+		slow += read_range(m, region * 96 * MIB, 96 * MIB) < 3500;
+	expect_range(slow, 5, 6);
+}
+
+static void patrols_follow_reads_and_write_nothing(void)
+{
+	struct rdssd_model *m = drive("prefill=100 patrol_reads=5000 patrol_senses=2");
+	u32 pass;
+
+	for (pass = 0; pass < 10; pass++)
+		read_range(m, 0, STRIPE);
+	settle(m);
+	expect_eq(counter(m, RDSSD_PATROLS), 10 * 2112 / 5000);
+	expect_eq(counter(m, RDSSD_PATROL_PAGE_READS), 4 * 2 * 176 * 32);
+	expect_eq(counter(m, RDSSD_NAND_WRITE_BYTES), 0);
+}
+
+static void learnt_voltages_help_only_what_fits(void)
+{
+	struct rdssd_model *m = drive(DEFERRING "patrol_reads=800000 voltage_cache=1100M");
+	u32 round;
+
+	for (round = 0; round < 2; round++) {
+		rdssd_model_disturb(m, 0, m->geo.user_units, 400);
+		io(m, RDSSD_OP_READ, 0, 4 * KIB);
+		io(m, RDSSD_OP_READ, STRIPE, 4 * KIB);
+		settle(m);
+		expect(read_range(m, 0, 256 * MIB) > 6900);
+		expect(read_range(m, STRIPE, 256 * MIB) < 3000);
+	}
+}
+
+static void a_small_map_cache_costs_random_reads(void)
+{
+	struct load load = { .random = true, .size = GIB, .bs = 4 * KIB, .depth = 1, .total = 16 * MIB };
+	double with_dram = run_load(drive("prefill=100"), load);
+	struct rdssd_model *m = drive("prefill=100 map_cache=256K");
+
+	expect_range(run_load(m, load) / with_dram, 0.55, 0.75);
+	expect_near(counter(m, RDSSD_MAP_READS), 0.75 * 4096, 150);
+	m->stats = (struct rdssd_stats){};
+	expect(read_range(m, GIB, GIB) > 6900);
+	expect_eq(counter(m, RDSSD_MAP_READS), 256);
+
+	set(m, "map_rewrite_reads", "100");
+	settle(m);
+	expect_eq(counter(m, RDSSD_MAP_WRITE_BYTES), 2 * MIB);
+}
+
+static void the_slc_buffer_fills_folds_and_keeps(void)
+{
+	struct rdssd_model *m = drive("capacity=16G slc_buffer=1G slc_keep=400M");
+	u64 began_ns, fast_ns;
+
+	write_range(m, 0, STRIPE);
+	fast_ns = m->now_ns;
+	began_ns = m->now_ns;
+	write_range(m, STRIPE, STRIPE);
+	expect_range((double)(m->now_ns - began_ns) / fast_ns, 2.2, 2.8);
+	expect_eq(counter(m, RDSSD_FOLD_WRITE_BYTES), 0);
+	settle(m);
+	expect_eq(counter(m, RDSSD_FOLD_WRITE_BYTES), 704 * MIB);
+	expect_eq(bits_at(m, 0), 3);
+	expect_eq(bits_at(m, 1000 * MIB), 1);
+	expect(invariants_hold(m));
+
+	m = drive("capacity=8G spare_percent=100 prefill=50 slc_buffer=1G slc_keep=400M slc_keeps=oldest");
+	expect_eq(bits_at(m, 0), 1);
+	expect(latency(io(m, RDSSD_OP_READ, 0, 4 * KIB)) < latency(io(m, RDSSD_OP_READ, GIB, 4 * KIB)));
+}
+
+static void hot_data_is_promoted_and_comes_back(void)
+{
+	struct rdssd_model *m = drive("prefill=100 bits_per_cell=4 sense_ns=20000 promote_reads=3000 demote_reads=90000");
+	double cold = read_range(m, 0, 128 * MIB);
+	u32 pass;
+
+	for (pass = 0; pass < 30; pass++)
+		read_range(m, 0, 128 * MIB);
+	expect_eq(counter(m, RDSSD_PROMOTE_WRITE_BYTES), 128 * MIB);
+	expect(read_range(m, 0, 128 * MIB) > 1.25 * cold);
+	expect_eq(bits_at(m, 0), 1);
+
+	rdssd_model_disturb(m, 0, 128 * 256, 400);
+	io(m, RDSSD_OP_READ, 0, 4 * KIB);
+	settle(m);
+	expect_eq(bits_at(m, 0), 4);
+	expect_eq(counter(m, RDSSD_RECLAIM_WRITE_BYTES), 128 * MIB);
+	expect(invariants_hold(m));
+}
+
+int main(void)
+{
+	static const struct test tests[] = {
+		TEST(deferred_reclaim_levels_off),
+		TEST(weak_regions_slow_down_first),
+		TEST(patrols_follow_reads_and_write_nothing),
+		TEST(learnt_voltages_help_only_what_fits),
+		TEST(a_small_map_cache_costs_random_reads),
+		TEST(the_slc_buffer_fills_folds_and_keeps),
+		TEST(hot_data_is_promoted_and_comes_back),
+	};
+
+	return run_tests(tests, ARRAY_SIZE(tests));
+}

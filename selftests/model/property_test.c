@@ -1,0 +1,230 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Random requests and settings on small random drives, against a plain map of
+ * which units hold data. RDSSD_SEEDS=N tries more drives.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness.h"
+
+#define DEPTH		12
+#define REQUESTS	2500
+#define MAX_UNITS	4096
+
+struct run {
+	struct rdssd_model *m;
+	struct rdssd_request reqs[DEPTH];
+	bool out[DEPTH];
+	bool mapped[MAX_UNITS];
+	u64 digest;
+};
+
+static const char *one_of(const char *words)
+{
+	static char picked[32][40];
+	static u32 next;
+	char *word = picked[next++ % ARRAY_SIZE(picked)];
+	u32 count = 1, i;
+
+	for (i = 0; words[i]; i++)
+		count += words[i] == ' ';
+	for (i = random_below(count); i; i--)
+		words = strchr(words, ' ') + 1;
+	snprintf(word, sizeof(*picked), "%.*s", (int)strcspn(words, " "), words);
+	return word;
+}
+
+static struct rdssd_model *random_drive(u64 seed)
+{
+	return drive("seed=%llu capacity=%lluK prefill=%s spare_percent=%s channels=%s dies_per_channel=%s planes=%s pages_per_block=%s page_size=%s bits_per_cell=%s sub_blocks=%s write_buffer=%s map_cache=%s promote_bits=%s patrol_reads=%s voltage_cache=%s weak_percent=%s reclaim_depth=%s patrol_senses=2 slc_idle_ms=1 %s",
+		     seed, 1024 + 4 * random_below(MAX_UNITS - 256), one_of("0 37 100"),
+		     one_of("1 7 50"), one_of("1 2 3"), one_of("1 2"), one_of("1 2 3 4"),
+		     one_of("4 7 12 24"), one_of("4K 8K 16K"), one_of("1 2 3 4"), one_of("1 2"),
+		     one_of("64K 1M"), one_of("0 0 4K 8K"), one_of("1 2"), one_of("0 0 50"),
+		     one_of("0 1M"), one_of("0 30"), one_of("1 4"),
+		     random_below(3) ? "" : "slc_buffer=2M slc_keep=1M");
+}
+
+static void change_a_setting(struct rdssd_model *m)
+{
+	static const char *const choices[][2] = {
+		{ "gc_policy", "greedy cost-benefit" }, { "gc_share", "1 50 99" },
+		{ "wear_gap", "0 1 5" }, { "reclaim_threshold", "0 30 500" },
+		{ "reclaim_stress", "0 200" }, { "reclaim_unit", "block stripe" },
+		{ "reclaim_share", "1 50 100" }, { "patrol_share", "1 100" },
+		{ "disturb_scale", "1 1 100 100000" }, { "protection", "on on on off" },
+		{ "retry_scheme", "regular pr2 ar2 pnar2 none" }, { "voltage_reuse", "on off" },
+		{ "retention_days", "0 0 400 36500" }, { "pe_cycles", "0 0 3000 100000" },
+		{ "refresh_days", "0 0 300" }, { "temperature", "0 30 100" },
+		{ "max_suspends", "0 4" }, { "cache_read", "on off" },
+		{ "independent_planes", "on off" }, { "slc_buffer", "1M 8M" },
+		{ "slc_keeps", "newest oldest" }, { "promote_reads", "0 20" },
+		{ "promote_size", "4K 256K" }, { "promote_limit", "1M 1G" },
+		{ "map_rewrite_reads", "0 100" }, { "firmware_ns", "0 1000 50000" },
+	};
+	u32 i = random_below(ARRAY_SIZE(choices) + 2);
+	u32 policies = 0;
+
+	while (rdssd_policy(policies))
+		policies++;
+	if (i < ARRAY_SIZE(choices))
+		set(m, choices[i][0], one_of(choices[i][1]));
+	else
+		set(m, "reclaim_policy", rdssd_policy(random_below(policies))->name);
+}
+
+static bool overlaps_a_change(const struct run *run, const struct rdssd_request *req)
+{
+	u32 i;
+
+	for (i = 0; i < DEPTH; i++) {
+		const struct rdssd_request *other = &run->reqs[i];
+
+		if (run->out[i] && other->op != RDSSD_OP_READ &&
+		    other->offset_bytes < req->offset_bytes + req->length_bytes + 4096 &&
+		    req->offset_bytes < other->offset_bytes + other->length_bytes + 4096)
+			return true;
+	}
+	return false;
+}
+
+static void submit_random(struct run *run, u32 slot)
+{
+	static const enum rdssd_op ops[] = {
+		RDSSD_OP_READ, RDSSD_OP_READ, RDSSD_OP_READ, RDSSD_OP_READ, RDSSD_OP_READ,
+		RDSSD_OP_WRITE, RDSSD_OP_WRITE, RDSSD_OP_WRITE, RDSSD_OP_WRITE, RDSSD_OP_WRITE,
+		RDSSD_OP_FLUSH, RDSSD_OP_DISCARD, RDSSD_OP_WRITE_ZEROES,
+	};
+	struct rdssd_request *req = &run->reqs[slot];
+	u64 sectors = run->m->cfg.capacity / 512;
+	u64 first = random_below(random_below(2) ? sectors : 512);
+	u64 count = 1 + random_below(random_below(8) ? 32 : 1024);
+
+	*req = (struct rdssd_request){
+		.op = ops[random_below(ARRAY_SIZE(ops))],
+		.fua = !random_below(10),
+		.offset_bytes = first * 512,
+		.length_bytes = min(count, sectors - first) * 512,
+		.tenant = random_below(40),
+		.arrival_ns = run->m->now_ns + (random_below(4) ? 0 : random_below(300000)),
+	};
+	/* Which of two overlapping changes wins is not defined. */
+	if (overlaps_a_change(run, req))
+		req->op = RDSSD_OP_READ;
+	run->out[slot] = true;
+	rdssd_model_submit(run->m, req);
+}
+
+static void complete(struct run *run, const struct rdssd_request *req)
+{
+	u64 end = req->offset_bytes + req->length_bytes;
+	u64 unit;
+
+	run->out[req - run->reqs] = false;
+	run->digest = run->digest * 1000003 + req->done_ns + (req - run->reqs);
+	expect(req->done_ns >= req->arrival_ns && req->done_ns == run->m->now_ns);
+	expect(req->flash_ns + req->retry_ns + req->internal_ns <= latency(req));
+	expect(!req->status || (req->status == -ENODATA && req->op == RDSSD_OP_READ));
+
+	if (req->op == RDSSD_OP_WRITE)
+		for (unit = req->offset_bytes / 4096; unit * 4096 < end; unit++)
+			run->mapped[unit] = true;
+	else if (req->op == RDSSD_OP_DISCARD || req->op == RDSSD_OP_WRITE_ZEROES)
+		for (unit = DIV_ROUND_UP(req->offset_bytes, 4096); unit < end / 4096; unit++)
+			run->mapped[unit] = false;
+}
+
+/* Wait for one request, and see that it is not done before the model said it could be. */
+static bool complete_one(struct run *run)
+{
+	struct rdssd_request *req;
+	u64 wake_ns;
+
+	do {
+		refill_tables(run->m);
+		wake_ns = rdssd_model_next_wake(run->m);
+		if (!expect(wake_ns != RDSSD_NEVER))
+			return false;
+		req = next_done(run->m, wake_ns);
+	} while (!req);
+	complete(run, req);
+	return expect(req->done_ns >= wake_ns);
+}
+
+static bool agrees_with_reference(struct run *run)
+{
+	u32 unit;
+
+	while (memchr(run->out, true, DEPTH))
+		if (!complete_one(run))
+			return false;
+	for (unit = 0; unit < run->m->geo.user_units; unit++)
+		if (!expect_eq(rdssd_table_get(&run->m->ftl.l2p, unit) != RDSSD_UNMAPPED,
+			       run->mapped[unit]))
+			return false;
+	return true;
+}
+
+/* Returns a digest of the completions, or 0 after a failure. */
+static u64 run_seed(u64 seed)
+{
+	static struct run run;
+	bool *idle;
+	u32 i;
+
+	seed_random(seed);
+	run = (struct run){ .m = random_drive(seed) };
+	memset(run.mapped, true, run.m->geo.user_units * run.m->cfg.prefill / 100);
+	for (i = 1; i <= REQUESTS; i++) {
+		while (!(idle = memchr(run.out, false, DEPTH)))
+			if (!complete_one(&run))
+				return 0;
+		submit_random(&run, idle - run.out);
+		if (!random_below(25))
+			change_a_setting(run.m);
+		if (!random_below(300))
+			rdssd_model_disturb(run.m, random_below(MAX_UNITS), 64, random_below(9000));
+		if (i % 20 == 0 && !expect(invariants_hold(run.m)))
+			return 0;
+		if (i % 250 == 0 && !agrees_with_reference(&run))
+			return 0;
+	}
+	/* Left alone, the drive comes to rest. */
+	set(run.m, "refresh_days", "0");
+	next_done(run.m, run.m->now_ns + 600 * NSEC_PER_SEC);
+	if (!expect(rdssd_model_next_wake(run.m) == RDSSD_NEVER) || !agrees_with_reference(&run))
+		return 0;
+	return run.digest;
+}
+
+static void the_model_agrees_with_a_plain_map(void)
+{
+	u64 seeds = getenv("RDSSD_SEEDS") ? atol(getenv("RDSSD_SEEDS")) : 60;
+	u64 seed;
+
+	for (seed = 1; seed <= seeds; seed++) {
+		if (!run_seed(seed)) {
+			note("seed %llu", seed);
+			return;
+		}
+	}
+}
+
+static void the_same_input_gives_the_same_completions(void)
+{
+	u64 first = run_seed(1000);
+
+	expect(first == run_seed(1000));
+	expect(first != run_seed(1001));
+}
+
+int main(void)
+{
+	static const struct test tests[] = {
+		TEST(the_model_agrees_with_a_plain_map),
+		TEST(the_same_input_gives_the_same_completions),
+	};
+
+	return run_tests(tests, ARRAY_SIZE(tests));
+}

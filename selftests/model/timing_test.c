@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Flash timing, against cases worked out by hand. All times are in microseconds. */
+#include "harness.h"
+
+/*
+ * Round numbers. A page senses in 40 or 50; 4 KiB crosses a channel in 4 and
+ * the link in 1; decoding takes 5 and the firmware 2. A row of a die is 32 KiB.
+ */
+#define ROUND	"capacity=64M pages_per_block=48 planes=2 sense_setup_ns=20000 sense_ns=10000 " \
+		"channel_mbps=1024 link_mbps=4096 decode_ns=5000 firmware_ns=2000 " \
+		"independent_planes=off prefill=50 "
+#define ONE_DIE	ROUND "channels=1 "
+#define EMPTY	(48 * MIB)
+
+static double us(u64 ns)
+{
+	return ns / 1000.0;
+}
+
+static double read_us(struct rdssd_model *m, u64 offset, u32 bytes)
+{
+	return us(latency(io(m, RDSSD_OP_READ, offset, bytes)));
+}
+
+/* When the later of two 4 KiB reads that arrive together is done. */
+static double pair_us(struct rdssd_model *m, u64 first, u64 second)
+{
+	static struct rdssd_request reqs[3];
+	/* A read at the far end holds each die, so that the two wait together. */
+	u64 offsets[] = { first + 96 * m->geo.row_units * 4 * KIB, first, second };
+	u32 i;
+
+	for (i = 0; i < 3; i++) {
+		reqs[i] = (struct rdssd_request){ .offset_bytes = offsets[i], .length_bytes = 4096 };
+		rdssd_model_submit(m, &reqs[i]);
+	}
+	settle(m);
+	return us(max(latency(&reqs[1]), latency(&reqs[2])));
+}
+
+static void page_types(void)
+{
+	struct rdssd_model *m = drive(ONE_DIE);
+
+	expect_eq(read_us(m, 0, 4 * KIB), 40 + 4 + 5 + 2 + 1);
+	expect_eq(read_us(m, 32 * KIB, 4 * KIB), 50 + 4 + 5 + 2 + 1);
+	expect_eq(read_us(m, 64 * KIB, 4 * KIB), 40 + 4 + 5 + 2 + 1);
+	m = drive(ONE_DIE "bits_per_cell=4");
+	expect_eq(read_us(m, 0, 4 * KIB), 60 + 4 + 5 + 2 + 1);
+}
+
+static void unwritten_data_needs_no_flash(void)
+{
+	struct rdssd_model *m = drive(ONE_DIE);
+
+	expect_eq(read_us(m, EMPTY, 8 * KIB), 2 + 2);
+	expect_eq(counter(m, RDSSD_UNMAPPED_READ_BYTES), 8 * KIB);
+	expect_eq(counter(m, RDSSD_NAND_PAGE_READS), 0);
+}
+
+static void planes_share_a_sense(void)
+{
+	struct rdssd_model *m = drive(ONE_DIE);
+
+	expect_eq(read_us(m, 0, 32 * KIB), 40 + 32 + 5 + 2 + 8);
+	/* The same row of two planes; then rows 0 and 2, which take a sense each. */
+	expect_eq(pair_us(m, 0, 16 * KIB), 40 + 40 + 2 * 4 + 5 + 2 + 1);
+	expect_eq(pair_us(m, 0, 80 * KIB), 40 + 40 + 40 + 4 + 5 + 2 + 1);
+	set(m, "independent_planes", "on");
+	expect_eq(pair_us(m, 0, 80 * KIB), 40 + 40 + 2 * 4 + 5 + 2 + 1);
+}
+
+static void cache_read_hides_the_transfer(void)
+{
+	struct rdssd_model *m = drive(ONE_DIE);
+
+	expect_eq(read_us(m, 0, 64 * KIB), 40 + 50 + 32 + 5 + 2 + 8);
+	set(m, "cache_read", "off");
+	expect_eq(read_us(m, 0, 64 * KIB), 40 + 32 + 50 + 32 + 5 + 2 + 8);
+}
+
+static void dies_share_a_channel(void)
+{
+	expect_eq(read_us(drive(ROUND "channels=2"), 0, 64 * KIB), 40 + 32 + 5 + 2 + 16);
+	expect_eq(read_us(drive(ONE_DIE "dies_per_channel=2"), 0, 64 * KIB), 40 + 64 + 5 + 2 + 8);
+}
+
+static void writes_end_in_the_buffer(void)
+{
+	struct rdssd_model *m = drive(ONE_DIE);
+	struct rdssd_request fua = {
+		.op = RDSSD_OP_WRITE, .fua = true, .offset_bytes = EMPTY, .length_bytes = 32 * KIB,
+	};
+
+	expect_eq(us(latency(io(m, RDSSD_OP_WRITE, EMPTY, 4 * KIB))), 2 + 1);
+	expect_eq(read_us(m, EMPTY, 4 * KIB), 2 + 1);
+	/* The flush pads one page. */
+	expect_eq(us(latency(io(m, RDSSD_OP_FLUSH, 0, 0))), 2 + 16 + 400);
+	expect_eq(counter(m, RDSSD_PADDING_WRITE_BYTES), 12 * KIB);
+	expect_eq(read_us(m, EMPTY, 4 * KIB), 40 + 4 + 5 + 2 + 1);
+	expect_eq(us(latency(io(m, RDSSD_OP_FLUSH, 0, 0))), 2);
+
+	m = drive(ONE_DIE);
+	rdssd_model_submit(m, &fua);
+	settle(m);
+	expect_eq(us(latency(&fua)), 2 + 8 + 32 + 400);
+}
+
+static void a_partial_unit_is_read_first(void)
+{
+	struct rdssd_model *m = drive(ONE_DIE);
+
+	expect_eq(us(latency(io(m, RDSSD_OP_WRITE, 1024, 2048))), 40 + 4 + 5 + 2 + 0.5);
+	expect_eq(counter(m, RDSSD_RMW_READS), 1);
+	expect_eq(us(latency(io(m, RDSSD_OP_WRITE, EMPTY, 2048))), 2 + 0.5);
+	io(m, RDSSD_OP_WRITE, MIB + 512, 64 * KIB);
+	expect_eq(counter(m, RDSSD_RMW_READS), 3);
+}
+
+static void a_full_buffer_pushes_back(void)
+{
+	struct rdssd_model *m = drive(ONE_DIE "write_buffer=32K");
+
+	/* The third 32 KiB goes in when the second has been programmed. */
+	expect_eq(us(latency(io(m, RDSSD_OP_WRITE, EMPTY, 96 * KIB))), 2 + 24 + 2 * (32 + 400));
+}
+
+/* A read that arrives 100 into a program of 32 + 400. */
+static double read_during_program_us(struct rdssd_model *m)
+{
+	io(m, RDSSD_OP_WRITE, EMPTY, 32 * KIB);
+	next_done(m, m->now_ns + 100000);
+	return read_us(m, 0, 4 * KIB);
+}
+
+static void reads_suspend_programs(void)
+{
+	struct rdssd_model *m = drive(ONE_DIE);
+
+	expect_eq(read_during_program_us(m), 20 + 40 + 4 + 5 + 2 + 1);
+	settle(m);
+	expect_eq(us(m->now_ns), 2 + 8 + 32 + 400 + 20 + 40);
+	expect_eq(read_during_program_us(drive(ONE_DIE "max_suspends=0")), 332 + 40 + 4 + 5 + 2 + 1);
+}
+
+static void reads_suspend_erases(void)
+{
+	struct rdssd_model *m = drive(ONE_DIE "reclaim_threshold=1");
+	const struct rdssd_request *req;
+	struct rdssd_die_info die = { .state = "" };
+
+	io(m, RDSSD_OP_READ, 0, 4 * KIB);
+	set(m, "reclaim_threshold", "0");
+	while (*die.state != 'e') {
+		next_done(m, m->now_ns + 100000);
+		rdssd_model_die_info(m, 0, &die);
+	}
+	req = io(m, RDSSD_OP_READ, 0, 4 * KIB);
+	expect_eq(us(latency(req)), 20 + 40 + 4 + 5 + 2 + 1);
+	expect_eq(us(req->internal_ns), 20);
+	expect_eq(us(req->flash_ns), 40 + 4 + 5);
+}
+
+static double saturate(const char *settings, enum rdssd_op op, u32 bs, u32 depth)
+{
+	return run_load(drive("prefill=100 %s", settings), (struct load){
+		.op = op, .random = bs == 4 * KIB, .size = GIB, .bs = bs, .depth = depth,
+		.total = bs == 4 * KIB ? 128 * MIB : GIB,
+	});
+}
+
+static void bandwidth_is_that_of_the_bottleneck(void)
+{
+	/* The link; eight channels; eight dies at 64 KiB in 40; the firmware; programs. */
+	expect_near(saturate("", RDSSD_OP_READ, MIB, 32), 7000, 70);
+	expect_near(saturate("channel_mbps=500", RDSSD_OP_READ, MIB, 32), 4000, 40);
+	expect_near(saturate("channel_mbps=9000 link_mbps=99000", RDSSD_OP_READ, MIB, 32),
+		    8 * 65536 / 40.0, 130);
+	expect_near(saturate("firmware_ns=10000", RDSSD_OP_READ, 4 * KIB, 128), 409.6, 4);
+	expect_near(saturate("write_buffer=4M", RDSSD_OP_WRITE, MIB, 32), 8 * 65536 / 440.96, 12);
+}
+
+int main(void)
+{
+	static const struct test tests[] = {
+		TEST(page_types),
+		TEST(unwritten_data_needs_no_flash),
+		TEST(planes_share_a_sense),
+		TEST(cache_read_hides_the_transfer),
+		TEST(dies_share_a_channel),
+		TEST(writes_end_in_the_buffer),
+		TEST(a_partial_unit_is_read_first),
+		TEST(a_full_buffer_pushes_back),
+		TEST(reads_suspend_programs),
+		TEST(reads_suspend_erases),
+		TEST(bandwidth_is_that_of_the_bottleneck),
+	};
+
+	return run_tests(tests, ARRAY_SIZE(tests));
+}
