@@ -27,7 +27,7 @@ enum rdssd_retry_scheme {
 struct rdssd_config {
 	/* The drive */
 	u64 profile, capacity, prefill, store, seed;
-	u64 logical_block_size, queue_depth;
+	u64 logical_block_size, queue_depth, poll_queues;
 	u64 timing, time_scale, disturb_scale;
 	/* Age and conditions */
 	u64 lifetime_used, pe_cycles, retention_days, retention_scale;

@@ -70,6 +70,8 @@ const struct rdssd_setting rdssd_settings[] = {
 	NUMBER(seed, FIXED, 0, U64_MAX, NULL, "1", "Decides which blocks and wordlines are weak."),
 	SIZE(logical_block_size, FIXED, 512, 4 * KIB, "512", "The sector size: 512 or 4096."),
 	NUMBER(queue_depth, FIXED, 4, 4096, "requests", "256", "The depth of each hardware queue."),
+	NUMBER(poll_queues, FIXED, 0, 256, "queues", "0",
+	       "Further queues for polled I/O, which completes without an interrupt."),
 	SWITCH(timing, LIVE, "on", "When off, requests complete at once while the model still runs."),
 	NUMBER(time_scale, LIVE, 1, 10000, "times", "1",
 	       "Makes every modelled duration longer, so that a slow machine can keep up."),
