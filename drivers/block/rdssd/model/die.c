@@ -33,7 +33,7 @@ void rdssd_flash_init(struct rdssd_model *m)
 
 static struct rdssd_flash_op *first_op(const struct list_head *list)
 {
-	return list_first_entry_or_null(list, struct rdssd_flash_op, link);
+	return list_empty(list) ? NULL : list_first_entry(list, struct rdssd_flash_op, link);
 }
 
 static bool lane_waits(const struct rdssd_die *die, enum rdssd_lane lane)

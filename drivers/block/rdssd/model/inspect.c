@@ -65,8 +65,8 @@ void rdssd_model_die_info(const struct rdssd_model *m, u32 index, struct rdssd_d
 {
 	static const char *const kinds[] = { "read", "read", "program", "erase" };
 	const struct rdssd_die *die = &m->flash.dies[index];
-	const struct rdssd_flash_op *op =
-		list_first_entry_or_null(&die->batch, struct rdssd_flash_op, link);
+	const struct rdssd_flash_op *op = list_empty(&die->batch) ? NULL :
+		list_first_entry(&die->batch, struct rdssd_flash_op, link);
 
 	*info = (struct rdssd_die_info){
 		.channel = die->channel_free_ns - m->flash.channel_free_ns,

@@ -3,6 +3,7 @@
 #ifndef _RDSSD_STATE_H
 #define _RDSSD_STATE_H
 
+#include <linux/errno.h>
 #include <linux/bitops.h>
 #include <linux/kernel.h>
 #include <linux/math64.h>
