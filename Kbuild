@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# What the kernel's build reads.  Use "make", which keeps objects under build/.
+
+rdssd-dir := drivers/block/rdssd
+rdssd-sources := $(wildcard $(src)/$(rdssd-dir)/*.c $(src)/$(rdssd-dir)/model/*.c)
+
+obj-m := rdssd.o
+rdssd-y := $(sort $(rdssd-sources:$(src)/%.c=%.o))
+
+ccflags-y := -I$(src)/include -I$(obj)
+
+quiet_cmd_probe = PROBE   $@
+      cmd_probe = $(CONFIG_SHELL) $< $(CC) $(NOSTDINC_FLAGS) $(LINUXINCLUDE) \
+		  $(KBUILD_CPPFLAGS) $(KBUILD_CFLAGS) $(KBUILD_CFLAGS_MODULE) > $@
+
+$(obj)/rdssd-probes.h: $(src)/scripts/probe-kernel.sh $(objtree)/Module.symvers FORCE
+	$(call if_changed,probe)
+
+quiet_cmd_params = GEN     $@
+      cmd_params = $(AWK) -f $(real-prereqs) > $@
+
+$(obj)/rdssd-params.h: $(src)/scripts/list-params.awk $(src)/include/rdssd/settings.h FORCE
+	$(call if_changed,params)
+
+$(addprefix $(obj)/,$(rdssd-y)): $(obj)/rdssd-probes.h
+$(obj)/$(rdssd-dir)/params.o: $(obj)/rdssd-params.h
+
+targets += rdssd-probes.h rdssd-params.h

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+/* /sys/kernel/rdssd/: what concerns all drives, and adding and removing them. */
+#define pr_fmt(fmt) "rdssd: " fmt
+
+#include <linux/kobject.h>
+#include <linux/slab.h>
+#include <linux/string.h>
+#include <linux/sysfs.h>
+
+#include "actions.h"
+#include "drive.h"
+#include "ram.h"
+
+static struct kobject *control_dir;
+
+static int parse_id(const char *text, int *id)
+{
+	if (!kstrtoint(text, 10, id) && *id >= 0 && *id <= RDSSD_MAX_ID)
+		return 0;
+
+	pr_err("id is '%.40s'; it must be a number from 0 to %d\n", text, RDSSD_MAX_ID);
+	return -EINVAL;
+}
+
+static int parse_word(const char *word, int *id, struct rdssd_options *opts)
+{
+	struct rdssd_error why;
+	int err;
+
+	if (!strncasecmp(word, "id=", strlen("id=")))
+		return parse_id(word + strlen("id="), id);
+
+	err = rdssd_options_parse(opts, word, &why);
+	if (err)
+		pr_err("%s\n", why.text);
+	return err;
+}
+
+static int add_from_text(char *text, struct rdssd_options *opts)
+{
+	int id = RDSSD_ANY_ID;
+	const char *word;
+
+	while (*(word = rdssd_next_word(&text))) {
+		int err = parse_word(word, &id, opts);
+
+		if (err)
+			return err;
+	}
+	return rdssd_drive_add(id, opts);
+}
+
+static ssize_t add_store(struct kobject *kobj, struct kobj_attribute *attr, const char *buf,
+			 size_t count)
+{
+	struct rdssd_options *opts = kzalloc(sizeof(*opts), GFP_KERNEL);
+	char *text = kstrndup(buf, count, GFP_KERNEL);
+	int err = opts && text ? add_from_text(text, opts) : -ENOMEM;
+
+	kfree(text);
+	kfree(opts);
+	return err ?: count;
+}
+
+static ssize_t remove_store(struct kobject *kobj, struct kobj_attribute *attr, const char *buf,
+			    size_t count)
+{
+	char *text = kstrndup(buf, count, GFP_KERNEL);
+	int err, id;
+
+	if (!text)
+		return -ENOMEM;
+
+	err = parse_id(strim(text), &id) ?: rdssd_drive_remove(id);
+	kfree(text);
+	return err ?: count;
+}
+
+static ssize_t profiles_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+{
+	const struct rdssd_profile *profile;
+	int len = 0;
+	u64 i;
+
+	for (i = 0; (profile = rdssd_profile(i)); i++)
+		len += sysfs_emit_at(buf, len, "%s\n", profile->name);
+	return len;
+}
+
+static ssize_t ram_limit_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%llu\n", rdssd_ram_limit());
+}
+
+static ssize_t ram_limit_store(struct kobject *kobj, struct kobj_attribute *attr, const char *buf,
+			       size_t count)
+{
+	return rdssd_ram_set_limit(buf) ?: count;
+}
+
+static ssize_t ram_used_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%llu\n", rdssd_ram_used());
+}
+
+static ssize_t ram_promised_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%llu\n", rdssd_ram_promised());
+}
+
+static struct kobj_attribute add_attr = __ATTR_WO(add);
+static struct kobj_attribute remove_attr = __ATTR_WO(remove);
+static struct kobj_attribute profiles_attr = __ATTR_RO(profiles);
+static struct kobj_attribute ram_limit_attr = __ATTR_RW(ram_limit);
+static struct kobj_attribute ram_used_attr = __ATTR_RO(ram_used);
+static struct kobj_attribute ram_promised_attr = __ATTR_RO(ram_promised);
+
+static struct attribute *control_attrs[] = {
+	&add_attr.attr,
+	&remove_attr.attr,
+	&profiles_attr.attr,
+	&ram_limit_attr.attr,
+	&ram_used_attr.attr,
+	&ram_promised_attr.attr,
+	NULL
+};
+
+static const struct attribute_group control_group = {
+	.attrs = control_attrs,
+};
+
+int rdssd_control_init(void)
+{
+	int err;
+
+	control_dir = kobject_create_and_add("rdssd", kernel_kobj);
+	if (!control_dir)
+		return -ENOMEM;
+
+	err = sysfs_create_group(control_dir, &control_group);
+	if (err)
+		kobject_put(control_dir);
+	return err;
+}
+
+/* Waits for the handlers that are running. */
+void rdssd_control_exit(void)
+{
+	sysfs_remove_group(control_dir, &control_group);
+	kobject_put(control_dir);
+}

@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * /sys/kernel/debug/rdssd/rdssdN/: counters, histograms and the state of the
+ * flash. Each handler copies a little under the drive's lock and prints it after.
+ */
+#include <linux/debugfs.h>
+#include <linux/module.h>
+#include <linux/seq_file.h>
+#include <linux/slab.h>
+
+#include "drive.h"
+
+static struct dentry *debugfs_root;
+
+/* A copy of part of the drive's statistics, from one instant. The caller frees it. */
+static u64 *snapshot(struct rdssd_drive *drive, const u64 *values, size_t count)
+{
+	u64 *copy = kmalloc_array(count, sizeof(*copy), GFP_KERNEL);
+
+	if (copy) {
+		spin_lock_irq(&drive->lock);
+		memcpy(copy, values, count * sizeof(*copy));
+		spin_unlock_irq(&drive->lock);
+	}
+	return copy;
+}
+
+static int stats_show(struct seq_file *seq, void *unused)
+{
+	struct rdssd_drive *drive = seq->private;
+	u64 *counter = snapshot(drive, rdssd_model_stats(drive->model)->counter, RDSSD_NR_COUNTERS);
+	unsigned int i;
+
+	if (!counter)
+		return -ENOMEM;
+
+	for (i = 0; i < RDSSD_NR_COUNTERS; i++)
+		seq_printf(seq, "%s %llu\n", rdssd_counters[i].name, counter[i]);
+	kfree(counter);
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(stats);
+
+static int histogram_show(struct seq_file *seq, void *unused)
+{
+	const struct rdssd_histogram_file *file = seq->private;
+	struct rdssd_stats *stats = rdssd_model_stats(file->drive->model);
+	u64 *count = snapshot(file->drive, stats->histogram[file->id].count, RDSSD_HIST_BUCKETS);
+	u32 i;
+
+	if (!count)
+		return -ENOMEM;
+
+	seq_puts(seq, "from to count\n");
+	for (i = 0; i < RDSSD_HIST_BUCKETS; i++)
+		if (count[i])
+			seq_printf(seq, "%llu %llu %llu\n", rdssd_histogram_floor(i),
+				   rdssd_histogram_floor(i + 1) - 1, count[i]);
+	kfree(count);
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(histogram);
+
+static int dies_show(struct seq_file *seq, void *unused)
+{
+	struct rdssd_drive *drive = seq->private;
+	struct rdssd_die_info info;
+	u32 die;
+
+	seq_puts(seq, "die channel state queued host_ns internal_ns\n");
+	for (die = 0; die < rdssd_model_geometry(drive->model)->dies; die++) {
+		spin_lock_irq(&drive->lock);
+		rdssd_model_die_info(drive->model, die, &info);
+		spin_unlock_irq(&drive->lock);
+
+		seq_printf(seq, "%u %u %s %u %llu %llu\n", die, info.channel, info.state,
+			   info.queued, info.host_ns, info.internal_ns);
+	}
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(dies);
+
+/* There can be millions of blocks, so they are printed as they are read. */
+static void *blocks_start(struct seq_file *seq, loff_t *pos)
+{
+	struct rdssd_drive *drive = seq->private;
+
+	if (!*pos) {
+		/* An idle model's clock stands still, and ages depend on it. */
+		rdssd_pacer_run(drive);
+		return SEQ_START_TOKEN;
+	}
+	return *pos <= rdssd_model_geometry(drive->model)->blocks ? pos : NULL;
+}
+
+static void *blocks_next(struct seq_file *seq, void *item, loff_t *pos)
+{
+	cond_resched();
+	++*pos;
+	return blocks_start(seq, pos);
+}
+
+static void blocks_stop(struct seq_file *seq, void *item)
+{
+}
+
+static int blocks_show(struct seq_file *seq, void *item)
+{
+	struct rdssd_drive *drive = seq->private;
+	struct rdssd_block_info info;
+	u32 block;
+
+	if (item == SEQ_START_TOKEN) {
+		seq_puts(seq, "block stripe die plane state bits_per_cell pe_cycles age_days");
+		seq_puts(seq, " valid_percent reads worst_stress worst_errors\n");
+		return 0;
+	}
+
+	block = *(loff_t *)item - 1;
+	spin_lock_irq(&drive->lock);
+	rdssd_model_block_info(drive->model, block, &info);
+	spin_unlock_irq(&drive->lock);
+
+	seq_printf(seq, "%u %u %u %u %s %u %u %u %u %llu %llu %u\n", block, info.stripe, info.die,
+		   info.plane, info.state, info.bits_per_cell, info.pe_cycles, info.age_days,
+		   info.valid_percent, info.reads, info.worst_stress, info.worst_errors);
+	return 0;
+}
+
+static const struct seq_operations blocks_sops = {
+	.start	= blocks_start,
+	.next	= blocks_next,
+	.stop	= blocks_stop,
+	.show	= blocks_show,
+};
+DEFINE_SEQ_ATTRIBUTE(blocks);
+
+static int check_show(struct seq_file *seq, void *unused)
+{
+	struct rdssd_drive *drive = seq->private;
+	struct rdssd_check check = { };
+	struct rdssd_error why;
+	int err;
+
+	do {
+		err = rdssd_drive_breathe(drive);
+		if (err)
+			return err;
+
+		spin_lock_irq(&drive->lock);
+		err = rdssd_model_check(drive->model, &check, &why);
+		spin_unlock_irq(&drive->lock);
+	} while (err == -EAGAIN);
+
+	seq_printf(seq, "%s\n", err ? why.text : "ok");
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(check);
+
+/* A drive works without debugfs, so failures are ignored. */
+void rdssd_debugfs_add(struct rdssd_drive *drive)
+{
+	struct dentry *dir = debugfs_create_dir(drive->disk->disk_name, debugfs_root);
+	unsigned int i;
+
+	drive->debugfs = dir;
+	debugfs_create_file("stats", 0444, dir, drive, &stats_fops);
+	debugfs_create_file("dies", 0444, dir, drive, &dies_fops);
+	debugfs_create_file("blocks", 0444, dir, drive, &blocks_fops);
+	debugfs_create_file("check", 0400, dir, drive, &check_fops);
+
+	for (i = 0; i < RDSSD_NR_HISTOGRAMS; i++) {
+		struct rdssd_histogram_file *file = &drive->histogram_files[i];
+
+		file->drive = drive;
+		file->id = i;
+		debugfs_create_file(rdssd_histograms[i].name, 0444, dir, file, &histogram_fops);
+	}
+}
+
+/* Waits for the handlers that are running; files that stay open then fail. */
+void rdssd_debugfs_remove(struct rdssd_drive *drive)
+{
+	debugfs_remove(drive->debugfs);
+}
+
+void rdssd_debugfs_init(void)
+{
+	debugfs_root = debugfs_create_dir("rdssd", NULL);
+}
+
+void rdssd_debugfs_exit(void)
+{
+	debugfs_remove(debugfs_root);
+}

@@ -1,0 +1,331 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The life of a drive, from its settings to its removal.
+ *
+ * drives_mutex is held while a drive comes or goes. Removal waits under it for
+ * the drive's sysfs and debugfs handlers, so those must never take it.
+ */
+#define pr_fmt(fmt) "rdssd: " fmt
+
+#include <linux/mm.h>
+#include <linux/mutex.h>
+#include <linux/sched/signal.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+#include <linux/xarray.h>
+
+#include "drive.h"
+#include "ram.h"
+
+#define RDSSD_DEFAULT_CAPACITY	(8ULL * SZ_1G)
+#define RDSSD_LEAST_DEFAULT	(16ULL * SZ_1M)
+
+static DEFINE_MUTEX(drives_mutex);
+static DEFINE_XARRAY(drives);
+
+static u64 driver_bytes(const struct rdssd_config *cfg)
+{
+	return sizeof(struct rdssd_drive) + rdssd_queue_footprint(cfg);
+}
+
+/* The RAM that a drive takes before it is used. */
+static u64 footprint(const struct rdssd_config *cfg)
+{
+	return driver_bytes(cfg) + rdssd_model_footprint(cfg);
+}
+
+/* The RAM that a drive can come to take on top: its data, and a map in each direction. */
+static u64 growth(const struct rdssd_drive *drive)
+{
+	const struct rdssd_geometry *geo = rdssd_model_geometry(drive->model);
+	u64 entries = geo->user_units + (u64)geo->stripes * geo->stripe_units;
+	u64 pages = drive->data.keep ? DIV_ROUND_UP_ULL(drive->cfg->capacity, PAGE_SIZE) : 0;
+
+	return entries * sizeof(u32) + rdssd_store_cost(pages);
+}
+
+/* The largest capacity that a drive like @cfg could fill within what is not yet promised. */
+static u64 affordable_capacity(const struct rdssd_config *cfg)
+{
+	u64 room = rdssd_ram_unpromised();
+	/* The maps and the store's index, and the map of the spare stripes. */
+	u64 overhead = footprint(cfg) + room / 128 + SZ_16M;
+
+	return round_down(room - min(room, overhead), SZ_1M);
+}
+
+static int resolve(struct rdssd_config *cfg, const struct rdssd_options *opts, u64 capacity)
+{
+	struct rdssd_error why;
+	int err = rdssd_config_resolve(cfg, opts, capacity, &why);
+
+	if (err)
+		pr_err("%s\n", why.text);
+	return err;
+}
+
+static bool capacity_given(const struct rdssd_options *opts)
+{
+	return opts->given[rdssd_setting_find("capacity", strlen("capacity")) - rdssd_settings];
+}
+
+static int configure(struct rdssd_config *cfg, const struct rdssd_options *opts)
+{
+	int err = resolve(cfg, opts, RDSSD_DEFAULT_CAPACITY);
+	u64 capacity;
+
+	if (err || capacity_given(opts) || cfg->store == RDSSD_STORE_NONE)
+		return err;
+
+	capacity = affordable_capacity(cfg);
+	if (capacity >= cfg->capacity)
+		return 0;
+	if (capacity < RDSSD_LEAST_DEFAULT) {
+		pr_err("ram_limit (%lluM, %lluM promised) leaves no room for a drive; raise it, or give a capacity\n",
+		       rdssd_ram_limit() / SZ_1M, rdssd_ram_promised() / SZ_1M);
+		return -ENOMEM;
+	}
+	return resolve(cfg, opts, capacity);
+}
+
+static int charge_footprint(u64 bytes)
+{
+	u64 available = (u64)si_mem_available() << PAGE_SHIFT;
+
+	/* Asking the allocator for more than there is would wake the OOM killer. */
+	if (bytes > available) {
+		pr_err("out of memory: the drive needs %lluK, and the machine has %lluK available\n",
+		       bytes / SZ_1K, available / SZ_1K);
+		return -ENOMEM;
+	}
+	if (!rdssd_ram_try_charge(bytes)) {
+		pr_err("out of memory: the drive needs %lluK, and ram_limit is %lluK with %lluK in use\n",
+		       bytes / SZ_1K, rdssd_ram_limit() / SZ_1K, rdssd_ram_used() / SZ_1K);
+		return -ENOMEM;
+	}
+	return 0;
+}
+
+/* A drive with a model and a store, but no disk yet. */
+static struct rdssd_drive *alloc_drive(unsigned int id, const struct rdssd_config *cfg)
+{
+	struct rdssd_observer observer;
+	struct rdssd_drive *drive;
+
+	drive = kzalloc(sizeof(*drive), GFP_KERNEL);
+	if (!drive)
+		return NULL;
+
+	observer = rdssd_trace_observer(drive);
+	drive->model = rdssd_model_create(cfg, &observer);
+	if (!drive->model) {
+		kfree(drive);
+		return NULL;
+	}
+
+	drive->id = id;
+	drive->cfg = rdssd_model_config(drive->model);
+	spin_lock_init(&drive->lock);
+	rdssd_store_init(&drive->data, cfg->store == RDSSD_STORE_RAM);
+	rdssd_refill_init(drive);
+	rdssd_pacer_init(drive);
+	return drive;
+}
+
+static void stop_drive(struct rdssd_drive *drive)
+{
+	rdssd_pacer_stop(drive);
+	rdssd_refill_stop(drive);
+}
+
+static void free_drive(struct rdssd_drive *drive)
+{
+	rdssd_store_destroy(&drive->data);
+	rdssd_model_destroy(drive->model);
+	rdssd_ram_uncharge(drive->charged_bytes);
+	kfree(drive);
+}
+
+/* Requests arrive before this returns, as the kernel looks for partitions. */
+static int publish_drive(struct rdssd_drive *drive)
+{
+	int err;
+
+	err = xa_insert(&drives, drive->id, drive, GFP_KERNEL);
+	if (err)
+		return err;
+
+	err = rdssd_queue_create(drive);
+	if (err)
+		goto erase;
+
+	/* User space may look for these files as soon as it hears of the disk. */
+	rdssd_debugfs_add(drive);
+	err = device_add_disk(NULL, drive->disk, rdssd_disk_groups);
+	if (err)
+		goto destroy_queue;
+
+	/* A drive can be born with internal work to do. */
+	rdssd_pacer_run(drive);
+	return 0;
+
+destroy_queue:
+	rdssd_debugfs_remove(drive);
+	stop_drive(drive);
+	rdssd_queue_destroy(drive);
+erase:
+	xa_erase(&drives, drive->id);
+	return err;
+}
+
+static void announce_drive(struct rdssd_drive *drive)
+{
+	const char *name = drive->disk->disk_name;
+
+	pr_info("%s: %s, %llu MiB\n", name, rdssd_profile(drive->cfg->profile)->name,
+		drive->cfg->capacity / SZ_1M);
+
+	drive->promised_bytes = footprint(drive->cfg) + growth(drive);
+	if (!rdssd_ram_promise(drive->promised_bytes))
+		pr_warn("%s: full drives would take %lluM and ram_limit is %lluM, so writes may fail\n",
+			name, rdssd_ram_promised() / SZ_1M, rdssd_ram_limit() / SZ_1M);
+}
+
+static int create_drive(unsigned int id, const struct rdssd_config *cfg)
+{
+	u64 bytes = footprint(cfg);
+	struct rdssd_drive *drive;
+	int err;
+
+	err = charge_footprint(bytes);
+	if (err)
+		return err;
+
+	drive = alloc_drive(id, cfg);
+	if (!drive) {
+		pr_err("out of memory: the drive needs %lluK\n", bytes / SZ_1K);
+		rdssd_ram_uncharge(bytes);
+		return -ENOMEM;
+	}
+	/* Prefill may have taken a few tables beyond the footprint. */
+	drive->charged_bytes = driver_bytes(cfg) + rdssd_model_bytes(drive->model);
+	rdssd_ram_charge(drive->charged_bytes);
+	rdssd_ram_uncharge(bytes);
+
+	err = publish_drive(drive);
+	if (err) {
+		pr_err("cannot add rdssd%u: %pe\n", id, ERR_PTR(err));
+		free_drive(drive);
+		return err;
+	}
+	announce_drive(drive);
+	return 0;
+}
+
+static int choose_id(int id)
+{
+	if (id != RDSSD_ANY_ID) {
+		if (!xa_load(&drives, id))
+			return id;
+		pr_err("id is %d, but rdssd%d exists\n", id, id);
+		return -EEXIST;
+	}
+
+	for (id = 0; id <= RDSSD_MAX_ID; id++)
+		if (!xa_load(&drives, id))
+			return id;
+	pr_err("every id from 0 to %d is in use\n", RDSSD_MAX_ID);
+	return -ENOSPC;
+}
+
+/* Add rdssd@id, or the first that is free for RDSSD_ANY_ID. A failure is logged. */
+int rdssd_drive_add(int id, const struct rdssd_options *opts)
+{
+	struct rdssd_config *cfg = kmalloc(sizeof(*cfg), GFP_KERNEL);
+	int err;
+
+	if (!cfg)
+		return -ENOMEM;
+
+	mutex_lock(&drives_mutex);
+	id = choose_id(id);
+	err = id < 0 ? id : configure(cfg, opts);
+	if (!err)
+		err = create_drive(id, cfg);
+	mutex_unlock(&drives_mutex);
+
+	kfree(cfg);
+	return err;
+}
+
+/* The drive must be dying, which cuts short its handlers and the waits of its requests. */
+static void destroy_drive(struct rdssd_drive *drive)
+{
+	lockdep_assert_held(&drives_mutex);
+
+	rdssd_pacer_drain(drive);
+	rdssd_debugfs_remove(drive);
+	/* This waits for requests, which need the pacer and the refill to the last. */
+	del_gendisk(drive->disk);
+	stop_drive(drive);
+	rdssd_queue_destroy(drive);
+
+	xa_erase(&drives, drive->id);
+	rdssd_ram_withdraw(drive->promised_bytes);
+	free_drive(drive);
+}
+
+/* del_gendisk() would not mind an opener, so keep new ones out and look for old ones. */
+static bool condemn_if_closed(struct rdssd_drive *drive)
+{
+	bool closed;
+
+	mutex_lock(&drive->disk->open_mutex);
+	closed = !disk_openers(drive->disk);
+	WRITE_ONCE(drive->dying, closed);
+	mutex_unlock(&drive->disk->open_mutex);
+	return closed;
+}
+
+int rdssd_drive_remove(unsigned int id)
+{
+	struct rdssd_drive *drive;
+	int err = 0;
+
+	mutex_lock(&drives_mutex);
+	drive = xa_load(&drives, id);
+	if (!drive) {
+		pr_err("cannot remove rdssd%u: there is no such drive\n", id);
+		err = -ENODEV;
+	} else if (!condemn_if_closed(drive)) {
+		pr_err("cannot remove rdssd%u: it is open\n", id);
+		err = -EBUSY;
+	} else {
+		destroy_drive(drive);
+	}
+	mutex_unlock(&drives_mutex);
+	return err;
+}
+
+/* For unloading. An open drive would have pinned the module. */
+void rdssd_drive_remove_all(void)
+{
+	struct rdssd_drive *drive;
+	unsigned long id;
+
+	mutex_lock(&drives_mutex);
+	xa_for_each(&drives, id, drive) {
+		WRITE_ONCE(drive->dying, true);
+		destroy_drive(drive);
+	}
+	mutex_unlock(&drives_mutex);
+}
+
+/* Call between the slices of a long job, without the lock, and give up on an error. */
+int rdssd_drive_breathe(struct rdssd_drive *drive)
+{
+	cond_resched();
+	if (READ_ONCE(drive->dying))
+		return -ENODEV;
+	return signal_pending(current) ? -EINTR : 0;
+}

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0
+/* rdssd: a RAM-backed SSD that slows down, retries and reclaims as it is read. */
+#include <linux/module.h>
+#include <linux/rcupdate.h>
+
+#include "drive.h"
+#include "ram.h"
+
+/* Writeback can wait on this queue's work, and completions are late until it runs. */
+struct workqueue_struct *rdssd_wq;
+
+static void remove_drives_and_control(void)
+{
+	/* In this order, or a drive could be added behind our back. */
+	rdssd_control_exit();
+	rdssd_drive_remove_all();
+	/* Discarded pages are freed by callbacks in this module. */
+	rcu_barrier();
+}
+
+static int __init rdssd_init(void)
+{
+	int err;
+
+	rdssd_ram_init();
+	rdssd_wq = alloc_workqueue("rdssd", WQ_MEM_RECLAIM | WQ_HIGHPRI | WQ_UNBOUND, 0);
+	if (!rdssd_wq)
+		return -ENOMEM;
+
+	err = rdssd_sysfs_init();
+	if (err)
+		goto destroy_wq;
+
+	rdssd_debugfs_init();
+	err = rdssd_control_init();
+	if (err)
+		goto remove_files;
+
+	/* Last, because a disk that someone has opened cannot be taken back. */
+	err = rdssd_drive_add(0, &rdssd_load_options);
+	if (!err)
+		return 0;
+
+	remove_drives_and_control();
+remove_files:
+	rdssd_debugfs_exit();
+	rdssd_sysfs_exit();
+destroy_wq:
+	destroy_workqueue(rdssd_wq);
+	return err;
+}
+
+static void __exit rdssd_exit(void)
+{
+	remove_drives_and_control();
+	rdssd_debugfs_exit();
+	rdssd_sysfs_exit();
+	destroy_workqueue(rdssd_wq);
+}
+
+module_init(rdssd_init);
+module_exit(rdssd_exit);
+
+MODULE_DESCRIPTION("RAM-backed SSD emulator with read disturbance");
+MODULE_LICENSE("GPL");

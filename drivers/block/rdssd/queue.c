@@ -1,0 +1,358 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The blk-mq side of a drive.
+ *
+ * A request gets its memory, enters the model, and has its data copied, in that
+ * order and all in the submitter's context, which may sleep. Nothing can fail
+ * once it is in the model, so none is counted twice; and the copy overlaps the
+ * modelled time instead of adding to it.
+ */
+#define pr_fmt(fmt) "rdssd: " fmt
+
+#include <linux/module.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+#include <trace/events/rdssd.h>
+
+#include "compat.h"
+#include "drive.h"
+#include "ram.h"
+
+#define RDSSD_MAX_TRANSFER_BYTES	SZ_1M
+#define RDSSD_MAX_DISCARD_BYTES		SZ_256M
+#define RDSSD_REQUEUE_MS		10
+
+/* A batch shares one hold of the lock. It closes early when it has much to copy. */
+#define RDSSD_BATCH_CMDS		16
+#define RDSSD_BATCH_BYTES		SZ_256K
+
+struct rdssd_batch {
+	struct rdssd_cmd *cmds[RDSSD_BATCH_CMDS];
+	unsigned int count;
+	unsigned int bytes;
+};
+
+static void complete_rq(struct request *rq)
+{
+	struct rdssd_cmd *cmd = blk_mq_rq_to_pdu(rq);
+
+	blk_mq_end_request(rq, errno_to_blk_status(cmd->req.status));
+}
+
+static void end_cmd(struct rdssd_cmd *cmd, struct io_comp_batch *iob)
+{
+	struct request *rq = blk_mq_rq_from_pdu(cmd);
+	struct rdssd_drive *drive = rq->q->queuedata;
+
+	trace_rdssd_request(drive->id, &cmd->req, cmd->time_scale, cmd->start_ns, cmd->due_ns);
+
+	if (!blk_mq_complete_request_remote(rq) &&
+	    !blk_mq_add_to_batch(rq, iob, cmd->req.status != 0, blk_mq_end_request_batch))
+		complete_rq(rq);
+}
+
+/* End finished requests, or leave them for their pollers. Any context, without the lock. */
+void rdssd_queue_end(struct list_head *cmds)
+{
+	struct rdssd_cmd *cmd, *next;
+	DEFINE_IO_COMP_BATCH(iob);
+
+	list_for_each_entry_safe(cmd, next, cmds, req.link) {
+		if (cmd->polled)
+			llist_add(&cmd->poll_node, blk_mq_rq_from_pdu(cmd)->mq_hctx->driver_data);
+		else
+			end_cmd(cmd, &iob);
+	}
+	if (iob.complete)
+		iob.complete(&iob);
+}
+
+static int rdssd_poll(struct blk_mq_hw_ctx *hctx, struct io_comp_batch *iob)
+{
+	struct llist_head *finished = hctx->driver_data;
+	struct rdssd_cmd *cmd, *next;
+	struct llist_node *first;
+	int count = 0;
+
+	rdssd_pacer_poll(hctx->queue->queuedata);
+	if (llist_empty(finished))
+		return 0;
+
+	first = llist_reverse_order(llist_del_all(finished));
+	llist_for_each_entry_safe(cmd, next, first, poll_node) {
+		end_cmd(cmd, iob);
+		count++;
+	}
+	return count;
+}
+
+static int translate_op(struct request *rq)
+{
+	switch (req_op(rq)) {
+	case REQ_OP_READ:
+		return RDSSD_OP_READ;
+	case REQ_OP_WRITE:
+		return RDSSD_OP_WRITE;
+	case REQ_OP_FLUSH:
+		return RDSSD_OP_FLUSH;
+	case REQ_OP_DISCARD:
+		return RDSSD_OP_DISCARD;
+	case REQ_OP_WRITE_ZEROES:
+		return RDSSD_OP_WRITE_ZEROES;
+	default:
+		return -EOPNOTSUPP;
+	}
+}
+
+/* All that can fail. */
+static int prepare_cmd(struct rdssd_drive *drive, struct request *rq)
+{
+	struct rdssd_cmd *cmd = blk_mq_rq_to_pdu(rq);
+	int op = translate_op(rq);
+
+	if (op < 0)
+		return op;
+
+	cmd->req.op = op;
+	cmd->req.fua = rq->cmd_flags & REQ_FUA;
+	/* A flush has no position. */
+	cmd->req.offset_bytes = op == RDSSD_OP_FLUSH ? 0 : (u64)blk_rq_pos(rq) << SECTOR_SHIFT;
+	cmd->req.length_bytes = blk_rq_bytes(rq);
+	cmd->req.tenant = rdssd_bio_cgroup_id(rq->bio);
+	/* A flush borrows the queue of the write that asked for it, but nobody polls for it. */
+	cmd->polled = rq->mq_hctx->type == HCTX_TYPE_POLL && (rq->cmd_flags & REQ_POLLED);
+
+	return op == RDSSD_OP_WRITE ? rdssd_store_reserve(&drive->data, rq) : 0;
+}
+
+static void refuse_rq(struct rdssd_drive *drive, struct request *rq, int err)
+{
+	/* The machine is short of memory, which passes; ram_limit does not. */
+	if (err == -ENOMEM) {
+		blk_mq_requeue_request(rq, false);
+		blk_mq_delay_kick_requeue_list(drive->disk->queue, RDSSD_REQUEUE_MS);
+		return;
+	}
+	if (err == -ENOSPC)
+		pr_err_ratelimited("%s: a write does not fit in ram_limit (%lluK); discard data or raise the limit\n",
+				   drive->disk->disk_name, rdssd_ram_limit() / SZ_1K);
+	blk_mq_end_request(rq, errno_to_blk_status(err));
+}
+
+static void copy_cmd(struct rdssd_drive *drive, struct rdssd_cmd *cmd)
+{
+	struct request *rq = blk_mq_rq_from_pdu(cmd);
+
+	/* The model owns cmd->req by now, so go by the block layer's description. */
+	switch (req_op(rq)) {
+	case REQ_OP_READ:
+		rdssd_store_read(&drive->data, rq);
+		break;
+	case REQ_OP_WRITE:
+		rdssd_store_write(&drive->data, rq);
+		break;
+	case REQ_OP_DISCARD:
+	case REQ_OP_WRITE_ZEROES:
+		rdssd_store_zero(&drive->data, (u64)blk_rq_pos(rq) << SECTOR_SHIFT,
+				 blk_rq_bytes(rq));
+		break;
+	default:
+		break;
+	}
+}
+
+static void batch_init(struct rdssd_batch *batch)
+{
+	batch->count = 0;
+	batch->bytes = 0;
+}
+
+static void batch_add(struct rdssd_drive *drive, struct rdssd_batch *batch, struct request *rq)
+{
+	int err;
+
+	blk_mq_start_request(rq);
+	err = prepare_cmd(drive, rq);
+	if (unlikely(err)) {
+		refuse_rq(drive, rq, err);
+		return;
+	}
+	batch->cmds[batch->count++] = blk_mq_rq_to_pdu(rq);
+	batch->bytes += blk_rq_bytes(rq);
+}
+
+static void batch_issue(struct rdssd_drive *drive, struct rdssd_batch *batch)
+{
+	LIST_HEAD(done);
+	unsigned int i;
+
+	if (!batch->count)
+		return;
+
+	rdssd_pacer_submit(drive, batch->cmds, batch->count);
+	for (i = 0; i < batch->count; i++) {
+		copy_cmd(drive, batch->cmds[i]);
+		rdssd_pacer_copied(drive, batch->cmds[i], &done);
+	}
+	rdssd_queue_end(&done);
+	batch_init(batch);
+}
+
+static blk_status_t rdssd_queue_rq(struct blk_mq_hw_ctx *hctx, const struct blk_mq_queue_data *bd)
+{
+	struct rdssd_drive *drive = hctx->queue->queuedata;
+	struct rdssd_batch batch;
+
+	batch_init(&batch);
+	batch_add(drive, &batch, bd->rq);
+	batch_issue(drive, &batch);
+	return BLK_STS_OK;
+}
+
+static void rdssd_queue_rqs(rdssd_plug *plug)
+{
+	struct rdssd_drive *drive = NULL;
+	struct request *rq, *next;
+	struct rdssd_batch batch;
+	LIST_HEAD(rqs);
+
+	/* Sleeping flushes the task's plug, so empty it first. It is all for one drive. */
+	rdssd_plug_take(plug, &rqs);
+
+	batch_init(&batch);
+	list_for_each_entry_safe(rq, next, &rqs, queuelist) {
+		drive = rq->q->queuedata;
+		list_del_init(&rq->queuelist);
+		batch_add(drive, &batch, rq);
+		if (batch.count == RDSSD_BATCH_CMDS || batch.bytes >= RDSSD_BATCH_BYTES) {
+			batch_issue(drive, &batch);
+			cond_resched();
+		}
+	}
+	batch_issue(drive, &batch);
+}
+
+/* A queue's private data is its list of requests that have finished and await a poll. */
+static int rdssd_init_hctx(struct blk_mq_hw_ctx *hctx, void *driver_data, unsigned int index)
+{
+	struct llist_head *finished = kmalloc_node(L1_CACHE_BYTES, GFP_KERNEL, hctx->numa_node);
+
+	if (!finished)
+		return -ENOMEM;
+	init_llist_head(finished);
+	hctx->driver_data = finished;
+	return 0;
+}
+
+static void rdssd_exit_hctx(struct blk_mq_hw_ctx *hctx, unsigned int index)
+{
+	kfree(hctx->driver_data);
+}
+
+static void rdssd_map_queues(struct blk_mq_tag_set *set)
+{
+	struct rdssd_drive *drive = set->driver_data;
+	struct blk_mq_queue_map *normal = &set->map[HCTX_TYPE_DEFAULT];
+	struct blk_mq_queue_map *poll = &set->map[HCTX_TYPE_POLL];
+
+	normal->nr_queues = set->nr_hw_queues - drive->cfg->poll_queues;
+	blk_mq_map_queues(normal);
+
+	if (drive->cfg->poll_queues) {
+		poll->nr_queues = drive->cfg->poll_queues;
+		poll->queue_offset = normal->nr_queues;
+		blk_mq_map_queues(poll);
+	}
+}
+
+/* Without ->timeout(), the block layer waits out a modelled stall of any length. */
+static const struct blk_mq_ops rdssd_mq_ops = {
+	.queue_rq	= rdssd_queue_rq,
+	.queue_rqs	= rdssd_queue_rqs,
+	.complete	= complete_rq,
+	.poll		= rdssd_poll,
+	.init_hctx	= rdssd_init_hctx,
+	.exit_hctx	= rdssd_exit_hctx,
+	.map_queues	= rdssd_map_queues,
+};
+
+/* Runs under the disk's open_mutex, which rdssd_drive_remove() also takes. */
+static int rdssd_open(struct rdssd_open_target *target, rdssd_open_mode mode)
+{
+	struct rdssd_drive *drive = rdssd_opened_disk(target)->private_data;
+
+	return drive->dying ? -ENXIO : 0;
+}
+
+static const struct block_device_operations rdssd_disk_ops = {
+	.owner		= THIS_MODULE,
+	.open		= rdssd_open,
+};
+
+static unsigned int nr_hw_queues(const struct rdssd_config *cfg)
+{
+	return num_possible_cpus() + cfg->poll_queues;
+}
+
+/* The RAM that the block layer will set aside for requests. */
+u64 rdssd_queue_footprint(const struct rdssd_config *cfg)
+{
+	return nr_hw_queues(cfg) * cfg->queue_depth *
+	       L1_CACHE_ALIGN(sizeof(struct request) + sizeof(struct rdssd_cmd));
+}
+
+static int create_tag_set(struct rdssd_drive *drive)
+{
+	struct blk_mq_tag_set *set = &drive->tag_set;
+
+	set->ops = &rdssd_mq_ops;
+	set->nr_hw_queues = nr_hw_queues(drive->cfg);
+	set->nr_maps = drive->cfg->poll_queues ? HCTX_MAX_TYPES : 1;
+	set->queue_depth = drive->cfg->queue_depth;
+	set->numa_node = NUMA_NO_NODE;
+	set->cmd_size = sizeof(struct rdssd_cmd);
+	set->flags = BLK_MQ_F_BLOCKING | BLK_MQ_F_NO_SCHED_BY_DEFAULT | RDSSD_MQ_F_MERGE;
+	set->driver_data = drive;
+	return blk_mq_alloc_tag_set(set);
+}
+
+/* Make the drive's queues and its disk, which is not yet visible. */
+int rdssd_queue_create(struct rdssd_drive *drive)
+{
+	struct queue_limits lim = {
+		.logical_block_size		= drive->cfg->logical_block_size,
+		.physical_block_size		= RDSSD_UNIT_BYTES,
+		.max_hw_sectors			= RDSSD_MAX_TRANSFER_BYTES >> SECTOR_SHIFT,
+		.max_segments			= USHRT_MAX,
+		.max_segment_size		= UINT_MAX,
+		.max_hw_discard_sectors		= RDSSD_MAX_DISCARD_BYTES >> SECTOR_SHIFT,
+		.max_write_zeroes_sectors	= RDSSD_MAX_DISCARD_BYTES >> SECTOR_SHIFT,
+		.discard_granularity		= RDSSD_UNIT_BYTES,
+	};
+	struct gendisk *disk;
+	int err;
+
+	err = create_tag_set(drive);
+	if (err)
+		return err;
+
+	disk = rdssd_alloc_ssd(&drive->tag_set, &lim, drive);
+	if (IS_ERR(disk)) {
+		blk_mq_free_tag_set(&drive->tag_set);
+		return PTR_ERR(disk);
+	}
+
+	/* With no major number, the disk and its partitions get dynamic ones. */
+	disk->fops = &rdssd_disk_ops;
+	disk->private_data = drive;
+	snprintf(disk->disk_name, sizeof(disk->disk_name), "rdssd%u", drive->id);
+	set_capacity(disk, drive->cfg->capacity >> SECTOR_SHIFT);
+	drive->disk = disk;
+	return 0;
+}
+
+void rdssd_queue_destroy(struct rdssd_drive *drive)
+{
+	put_disk(drive->disk);
+	blk_mq_free_tag_set(&drive->tag_set);
+}

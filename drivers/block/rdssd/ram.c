@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The account of the RAM that all drives take, against ram_limit.
+ *
+ * "Used" is what they hold now. "Promised" is what they would hold if all were
+ * full; it may exceed the limit, as with any thinly provisioned storage.
+ *
+ * New drives and new data must fit below the limit, less a margin. Map tables
+ * are never refused, because admitted writes, discards and GC would wait for
+ * ever. They use up the margin first, and once they pass the limit, even writes
+ * that need no page are refused.
+ */
+#define pr_fmt(fmt) "rdssd: " fmt
+
+#include <linux/atomic.h>
+#include <linux/mm.h>
+#include <linux/sizes.h>
+#include <linux/string.h>
+#include <rdssd/settings.h>
+
+#include "ram.h"
+
+#define RDSSD_RAM_MIN_LIMIT	SZ_1M
+#define RDSSD_RAM_MARGIN_SHIFT	7
+
+static atomic64_t limit_bytes, used_bytes, promised_bytes;
+
+static u64 machine_bytes(void)
+{
+	return (u64)totalram_pages() << PAGE_SHIFT;
+}
+
+/* Runs after the module's parameters are read, one of which may be the limit. */
+void rdssd_ram_init(void)
+{
+	if (!rdssd_ram_limit())
+		atomic64_set(&limit_bytes, round_down(machine_bytes() / 2, SZ_1M));
+}
+
+int rdssd_ram_set_limit(const char *text)
+{
+	u64 least = max_t(u64, rdssd_ram_used(), RDSSD_RAM_MIN_LIMIT);
+	u64 bytes;
+
+	if (rdssd_parse_size(text, strlen(text), &bytes) ||
+	    bytes < least || bytes > machine_bytes()) {
+		pr_err("ram_limit is '%.*s'; it must be a size from %lluK to %lluK\n",
+		       (int)min_t(size_t, strcspn(text, "\n"), 40), text,
+		       DIV_ROUND_UP_ULL(least, SZ_1K), machine_bytes() / SZ_1K);
+		return -EINVAL;
+	}
+	atomic64_set(&limit_bytes, bytes);
+	return 0;
+}
+
+u64 rdssd_ram_limit(void)
+{
+	return atomic64_read(&limit_bytes);
+}
+
+u64 rdssd_ram_used(void)
+{
+	return atomic64_read(&used_bytes);
+}
+
+static u64 limit_less_margin(void)
+{
+	u64 limit = rdssd_ram_limit();
+
+	return limit - (limit >> RDSSD_RAM_MARGIN_SHIFT);
+}
+
+/* With @bytes zero, this asks whether there is room for tables, and writes nothing. */
+bool rdssd_ram_try_charge(u64 bytes)
+{
+	s64 used = rdssd_ram_used();
+
+	if (!bytes)
+		return used <= rdssd_ram_limit();
+	do {
+		if (used + bytes > limit_less_margin())
+			return false;
+	} while (!atomic64_try_cmpxchg(&used_bytes, &used, used + bytes));
+	return true;
+}
+
+void rdssd_ram_charge(u64 bytes)
+{
+	atomic64_add(bytes, &used_bytes);
+}
+
+void rdssd_ram_uncharge(u64 bytes)
+{
+	atomic64_sub(bytes, &used_bytes);
+}
+
+u64 rdssd_ram_promised(void)
+{
+	return atomic64_read(&promised_bytes);
+}
+
+u64 rdssd_ram_unpromised(void)
+{
+	u64 limit = limit_less_margin(), promised = rdssd_ram_promised();
+
+	return limit - min(limit, promised);
+}
+
+/* The promise is always made. Returns whether all promises can be kept. */
+bool rdssd_ram_promise(u64 bytes)
+{
+	return atomic64_add_return(bytes, &promised_bytes) <= limit_less_margin();
+}
+
+void rdssd_ram_withdraw(u64 bytes)
+{
+	atomic64_sub(bytes, &promised_bytes);
+}

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The model grows its maps from timer context, where it cannot allocate. It
+ * takes tables from a pool instead, which this worker keeps full. ram.c says
+ * why ram_limit never refuses one.
+ */
+#include <linux/lockdep.h>
+#include <linux/slab.h>
+
+#include "drive.h"
+#include "ram.h"
+
+/* Tables added before the model is run and other work gets its turn. */
+#define RDSSD_REFILL_BATCH	64U
+#define RDSSD_REFILL_RETRY	(HZ / 50)
+
+static bool add_table(struct rdssd_drive *drive)
+{
+	void *table = kmalloc(RDSSD_TABLE_BYTES, GFP_NOIO | __GFP_NOWARN);
+
+	if (!table)
+		return false;
+
+	rdssd_ram_charge(RDSSD_TABLE_BYTES);
+	spin_lock_irq(&drive->lock);
+	drive->charged_bytes += RDSSD_TABLE_BYTES;
+	rdssd_model_add_table(drive->model, table);
+	spin_unlock_irq(&drive->lock);
+	return true;
+}
+
+static void refill(struct work_struct *work)
+{
+	struct rdssd_drive *drive = container_of(work, struct rdssd_drive, refill.work);
+	u32 wanted;
+
+	spin_lock_irq(&drive->lock);
+	wanted = min(rdssd_model_tables_wanted(drive->model), RDSSD_REFILL_BATCH);
+	spin_unlock_irq(&drive->lock);
+
+	while (wanted && add_table(drive))
+		wanted--;
+	if (wanted)
+		mod_delayed_work(rdssd_wq, &drive->refill, RDSSD_REFILL_RETRY);
+
+	/* This resumes what waited for a table, and asks for the next batch. */
+	rdssd_pacer_run(drive);
+}
+
+/* Called after every slice. A retry that is pending keeps its delay. */
+void rdssd_refill_check(struct rdssd_drive *drive)
+{
+	lockdep_assert_held(&drive->lock);
+
+	if (rdssd_model_tables_wanted(drive->model))
+		queue_delayed_work(rdssd_wq, &drive->refill, 0);
+}
+
+void rdssd_refill_init(struct rdssd_drive *drive)
+{
+	INIT_DELAYED_WORK(&drive->refill, refill);
+}
+
+/* The pacer must have stopped. */
+void rdssd_refill_stop(struct rdssd_drive *drive)
+{
+	cancel_delayed_work_sync(&drive->refill);
+}

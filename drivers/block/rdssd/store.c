@@ -1,0 +1,265 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The sparse RAM store. It knows nothing of flash: the model moves mappings and
+ * takes time, and a read returns the bytes kept here whatever the map says.
+ *
+ * A copy finds and uses its pages under RCU, and a discard frees them after a
+ * grace period. Only a request that covers a whole page frees it. So a write
+ * that misses a page which it reserved has raced with a discard of the same
+ * sectors, and may count as the earlier of the two.
+ *
+ * Everything here runs in process context, without the drive's lock.
+ */
+#include <linux/blk-mq.h>
+#include <linux/highmem.h>
+#include <linux/rcupdate.h>
+#include <linux/sched.h>
+#include <linux/string.h>
+
+#include "ram.h"
+#include "store.h"
+
+/* Reclaim must not write to a drive for the sake of a write to a drive. */
+#define RDSSD_STORE_GFP		(GFP_NOIO | __GFP_NOWARN)
+
+/* The part of a request that lies in one page of the store and one of its buffer. */
+struct rdssd_piece {
+	pgoff_t index;
+	unsigned int offset, len;
+	struct page *buffer;
+	unsigned int buffer_offset;
+};
+
+/*
+ * Call @fn for each piece of @rq in ascending order, until it returns an error.
+ * A segment is aligned only to 512 bytes, so it may straddle two stored pages.
+ * Inlining turns @fn into a direct call.
+ */
+static __always_inline int walk_pieces(struct request *rq,
+				       int (*fn)(const struct rdssd_piece *, void *), void *arg)
+{
+	u64 pos = (u64)blk_rq_pos(rq) << SECTOR_SHIFT;
+	struct rdssd_piece piece;
+	struct req_iterator iter;
+	struct bio_vec bv;
+	unsigned int done;
+	int err;
+
+	rq_for_each_segment(bv, rq, iter) {
+		for (done = 0; done < bv.bv_len; done += piece.len, pos += piece.len) {
+			piece.index = pos >> PAGE_SHIFT;
+			piece.offset = offset_in_page(pos);
+			piece.len = min_t(unsigned int, bv.bv_len - done, PAGE_SIZE - piece.offset);
+			piece.buffer = bv.bv_page;
+			piece.buffer_offset = bv.bv_offset + done;
+			err = fn(&piece, arg);
+			if (err)
+				return err;
+		}
+	}
+	return 0;
+}
+
+/* What @nr_pages count against ram_limit: themselves and their share of the index. */
+u64 rdssd_store_cost(u64 nr_pages)
+{
+	return nr_pages * (PAGE_SIZE + DIV_ROUND_UP(sizeof(struct xa_node), XA_CHUNK_SIZE - 1));
+}
+
+static bool piece_needs_page(struct rdssd_data *data, const struct rdssd_piece *piece)
+{
+	void *buffer;
+	bool nonzero;
+
+	if (xa_load(&data->pages, piece->index))
+		return false;
+
+	buffer = kmap_local_page(piece->buffer);
+	nonzero = memchr_inv(buffer + piece->buffer_offset, 0, piece->len);
+	kunmap_local(buffer);
+	return nonzero;
+}
+
+struct rdssd_reservation {
+	struct rdssd_data *data;
+	pgoff_t last_counted;
+	unsigned int counted, added;
+};
+
+static int count_piece(const struct rdssd_piece *piece, void *arg)
+{
+	struct rdssd_reservation *res = arg;
+
+	if (res->counted && piece->index == res->last_counted)
+		return 0;
+	if (piece_needs_page(res->data, piece)) {
+		res->last_counted = piece->index;
+		res->counted++;
+	}
+	return 0;
+}
+
+static int populate_piece(const struct rdssd_piece *piece, void *arg)
+{
+	struct rdssd_reservation *res = arg;
+	struct page *page;
+	int err;
+
+	if (!piece_needs_page(res->data, piece))
+		return 0;
+
+	/* Zeroed even for a whole piece, as a read may find it before the copy. */
+	page = alloc_page(RDSSD_STORE_GFP | __GFP_HIGHMEM | __GFP_ZERO);
+	if (!page)
+		return -ENOMEM;
+
+	err = xa_insert(&res->data->pages, piece->index, page, RDSSD_STORE_GFP);
+	if (err) {
+		__free_page(page);
+		return err == -EBUSY ? 0 : err;
+	}
+	res->added++;
+	return 0;
+}
+
+/*
+ * Add the pages that the write @rq needs, which changes no byte that a read
+ * sees. They are counted first, so that -ENOSPC leaves nothing behind. After
+ * -ENOMEM the call may be repeated.
+ */
+int rdssd_store_reserve(struct rdssd_data *data, struct request *rq)
+{
+	struct rdssd_reservation res = { .data = data };
+	int err;
+
+	if (data->keep)
+		walk_pieces(rq, count_piece, &res);
+	if (!rdssd_ram_try_charge(rdssd_store_cost(res.counted)))
+		return -ENOSPC;
+	if (!res.counted)
+		return 0;
+
+	err = walk_pieces(rq, populate_piece, &res);
+	atomic_long_add(res.added, &data->nr_pages);
+
+	/* Other requests may have added or freed some of the pages meanwhile. */
+	if (res.added > res.counted)
+		rdssd_ram_charge(rdssd_store_cost(res.added - res.counted));
+	else if (res.added < res.counted)
+		rdssd_ram_uncharge(rdssd_store_cost(res.counted - res.added));
+	return err;
+}
+
+static int write_piece(const struct rdssd_piece *piece, void *arg)
+{
+	struct rdssd_data *data = arg;
+	struct page *page = xa_load(&data->pages, piece->index);
+
+	if (page)
+		memcpy_page(page, piece->offset, piece->buffer, piece->buffer_offset, piece->len);
+	return 0;
+}
+
+void rdssd_store_write(struct rdssd_data *data, struct request *rq)
+{
+	if (!data->keep)
+		return;
+
+	rcu_read_lock();
+	walk_pieces(rq, write_piece, data);
+	rcu_read_unlock();
+}
+
+static int read_piece(const struct rdssd_piece *piece, void *arg)
+{
+	struct rdssd_data *data = arg;
+	struct page *page = data->keep ? xa_load(&data->pages, piece->index) : NULL;
+
+	if (page)
+		memcpy_page(piece->buffer, piece->buffer_offset, page, piece->offset, piece->len);
+	else if (piece->len == PAGE_SIZE)
+		clear_highpage(piece->buffer);
+	else
+		memzero_page(piece->buffer, piece->buffer_offset, piece->len);
+	flush_dcache_page(piece->buffer);
+	return 0;
+}
+
+/* Even store=none fills the buffer, or the page cache would show stale kernel memory. */
+void rdssd_store_read(struct rdssd_data *data, struct request *rq)
+{
+	rcu_read_lock();
+	walk_pieces(rq, read_piece, data);
+	rcu_read_unlock();
+}
+
+static void zero_within_page(struct rdssd_data *data, u64 start, u64 end)
+{
+	struct page *page;
+
+	if (start == end)
+		return;
+
+	rcu_read_lock();
+	page = xa_load(&data->pages, start >> PAGE_SHIFT);
+	if (page)
+		memzero_page(page, offset_in_page(start), end - start);
+	rcu_read_unlock();
+}
+
+static void free_page_rcu(struct rcu_head *head)
+{
+	__free_page(container_of(head, struct page, rcu_head));
+}
+
+static void drop_pages(struct rdssd_data *data, pgoff_t first, pgoff_t last)
+{
+	unsigned long index, dropped = 0;
+	struct page *page;
+
+	xa_for_each_range(&data->pages, index, page, first, last) {
+		/* Of two discards that find a page, only one takes it out. */
+		page = xa_erase(&data->pages, index);
+		if (page) {
+			call_rcu(&page->rcu_head, free_page_rcu);
+			dropped++;
+		}
+		cond_resched();
+	}
+	atomic_long_sub(dropped, &data->nr_pages);
+	rdssd_ram_uncharge(rdssd_store_cost(dropped));
+}
+
+/* Make a range read as zeroes. It allocates nothing, so it works at ram_limit. */
+void rdssd_store_zero(struct rdssd_data *data, u64 offset_bytes, u32 length_bytes)
+{
+	u64 end = offset_bytes + length_bytes;
+	u64 whole_start = min(round_up(offset_bytes, (u64)PAGE_SIZE), end);
+	u64 whole_end = max(round_down(end, (u64)PAGE_SIZE), whole_start);
+
+	zero_within_page(data, offset_bytes, whole_start);
+	if (whole_start < whole_end)
+		drop_pages(data, whole_start >> PAGE_SHIFT, (whole_end >> PAGE_SHIFT) - 1);
+	zero_within_page(data, whole_end, end);
+}
+
+void rdssd_store_init(struct rdssd_data *data, bool keep)
+{
+	xa_init(&data->pages);
+	atomic_long_set(&data->nr_pages, 0);
+	data->keep = keep;
+}
+
+/* No request may be running. */
+void rdssd_store_destroy(struct rdssd_data *data)
+{
+	unsigned long index;
+	struct page *page;
+
+	xa_for_each(&data->pages, index, page) {
+		__free_page(page);
+		cond_resched();
+	}
+	xa_destroy(&data->pages);
+	rdssd_ram_uncharge(rdssd_store_cost(atomic_long_read(&data->nr_pages)));
+}

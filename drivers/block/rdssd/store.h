@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _RDSSD_STORE_H
+#define _RDSSD_STORE_H
+
+#include <linux/atomic.h>
+#include <linux/xarray.h>
+
+struct request;
+
+/**
+ * struct rdssd_data - the user's bytes, by address
+ * @pages: indexed by offset over PAGE_SIZE; an absent page reads as zeroes
+ * @nr_pages: how many are present
+ * @keep: false for store=none, where every page stays absent
+ */
+struct rdssd_data {
+	struct xarray pages;
+	atomic_long_t nr_pages;
+	bool keep;
+};
+
+void rdssd_store_init(struct rdssd_data *data, bool keep);
+void rdssd_store_destroy(struct rdssd_data *data);
+u64 rdssd_store_cost(u64 nr_pages);
+
+int rdssd_store_reserve(struct rdssd_data *data, struct request *rq);
+void rdssd_store_write(struct rdssd_data *data, struct request *rq);
+void rdssd_store_read(struct rdssd_data *data, struct request *rq);
+void rdssd_store_zero(struct rdssd_data *data, u64 offset_bytes, u32 length_bytes);
+
+#endif
