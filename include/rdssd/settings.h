@@ -50,7 +50,7 @@ struct rdssd_config {
 	u64 retention_errors, retention_wear_percent;
 	u64 disturb_reads, disturb_ceiling, disturb_wear_percent;
 	u64 adjacent_percent, block_variation, wordline_variation;
-	u64 weak_percent, weak_layers, weak_gain_percent;
+	u64 weak_percent, weak_size, weak_gain_percent;
 	/* Decoding */
 	u64 ecc_errors, retry_step_errors, max_retry_steps;
 	u64 soft_errors, soft_senses, soft_decode_ns;
@@ -59,7 +59,7 @@ struct rdssd_config {
 	u64 protection, reclaim_policy;
 	u64 reclaim_threshold, reclaim_stress, reclaim_errors;
 	u64 reclaim_unit, reclaim_share, reclaim_depth;
-	u64 patrol_reads, patrol_senses, patrol_share, voltage_cache;
+	u64 patrol_reads, patrol_gap_reads, patrol_senses, patrol_share, voltage_cache;
 	u64 wear_urgency, refresh_days;
 };
 

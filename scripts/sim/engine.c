@@ -2,7 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bulk_write.h"
 #include "engine.h"
+#include "skip.h"
 
 /* Few, so that the model's pool of tables is refilled before work has to wait for it. */
 #define EVENTS_PER_STEP		16
@@ -25,11 +27,13 @@ struct sim *sim_create(const struct rdssd_config *cfg, struct sim_error *err)
 	sim = sim_zalloc(1, sizeof(*sim));
 	sim->model = model;
 	sim->time_scale = cfg->time_scale;
+	sim->skipper = skipper_create();
 	return sim;
 }
 
 void sim_destroy(struct sim *sim)
 {
+	skipper_destroy(sim->skipper);
 	rdssd_model_destroy(sim->model);
 	for (u32 i = 0; i < sim->nr_jobs; i++)
 		job_destroy(sim->jobs[i]);
@@ -37,6 +41,11 @@ void sim_destroy(struct sim *sim)
 	timers_free(&sim->deadlines);
 	free(sim->jobs);
 	free(sim);
+}
+
+void sim_drive_changed(struct sim *sim)
+{
+	skipper_forget(sim->skipper);
 }
 
 /* As in fio, a startdelay runs while the job waits at a stonewall, not after. */
@@ -131,6 +140,8 @@ void sim_stop_job(struct sim *sim, struct sim_job *job)
 		return;
 	if (job->state == JOB_WAITING)
 		job->results.start_ns = sim_now(sim);
+	if (job->state != JOB_DRAINING)
+		skipper_forget(sim->skipper);
 	job->state = JOB_DRAINING;
 	timer_cancel(&sim->paces, &job->pace);
 	timer_cancel(&sim->deadlines, &job->deadline);
@@ -180,6 +191,7 @@ static void issue(struct sim *sim, struct sim_job *job)
 
 static void start_job(struct sim *sim, struct sim_job *job)
 {
+	skipper_forget(sim->skipper);
 	job->state = JOB_RUNNING;
 	job->origin_ns = sim->clock_ns;
 	job->results.start_ns = sim_now(sim);
@@ -278,13 +290,14 @@ static void step(struct sim *sim, u64 until_ns)
 	u32 budget = EVENTS_PER_STEP;
 	struct rdssd_request *req;
 
-	for (u32 wanted = rdssd_model_tables_wanted(sim->model); wanted; wanted--)
-		rdssd_model_add_table(sim->model, sim_resize(NULL, 1, RDSSD_TABLE_BYTES));
+	refill_tables(sim->model);
 	req = rdssd_model_run(sim->model, limit_ns, &budget);
 	if (req)
 		complete(sim, container_of(req, struct sim_io, req));
 	else if (budget)
 		reach_limit(sim, limit_ns);
+	if (!sim->exact && !sim->steps_to_poll--)
+		sim->steps_to_poll = skipper_poll(sim->skipper, sim, until_ns) - 1;
 	if (++sim->steps % STEPS_PER_PROGRESS == 0 && sim->progress)
 		sim->progress(sim->progress_context, sim);
 }

@@ -15,12 +15,16 @@
 
 #include "job.h"
 
+struct skipper;
+
 struct sim {
 	struct rdssd_model *model;
 	u64 time_scale;
 	u64 clock_ns;			/* the pacing clock */
 	u64 skipped_ns;
 	bool exact;			/* never skip ahead */
+	struct skipper *skipper;
+	u32 steps_to_poll;
 
 	struct timer_heap paces;	/* sleeping jobs, on the pacing clock */
 	struct timer_heap deadlines;	/* startdelays and runtimes, in simulation time */
@@ -69,6 +73,9 @@ void sim_remove_job(struct sim *sim, struct sim_job *job);
 int sim_run(struct sim *sim, u64 until_ns);
 int sim_run_job(struct sim *sim, const struct sim_job *job, u64 until_ns);
 int sim_run_to(struct sim *sim, u64 until_ns);
+
+/* Call this after changing the drive behind the engine's back. */
+void sim_drive_changed(struct sim *sim);
 
 static inline u64 sim_now(const struct sim *sim)
 {

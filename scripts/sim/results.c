@@ -86,22 +86,22 @@ void results_merge(struct job_results *sum, const struct job_results *res)
 		merge_op(&sum->op[op], &res->op[op]);
 }
 
-void latency_repeat(struct latency *lat, const struct latency *before, u64 ios)
+void latency_repeat(struct latency *lat, const struct latency *like, u64 ios)
 {
-	u64 sample = lat->count - before->count, seen = 0, given = 0;
+	u64 sample = like->count, seen = 0, given = 0;
 	double factor;
 
 	if (!sample)
 		return;
 	factor = (double)ios / sample;
 	lat->count += ios;
-	lat->sum_ns += (lat->sum_ns - before->sum_ns) * factor;
-	lat->sum_squares += (lat->sum_squares - before->sum_squares) * factor;
+	lat->sum_ns += like->sum_ns * factor;
+	lat->sum_squares += like->sum_squares * factor;
 	/* Rounding the running total, not each bucket, makes the shares add up to @ios. */
 	for (u32 i = 0; i < RDSSD_HIST_BUCKETS && seen < sample; i++) {
 		u64 due;
 
-		seen += lat->histogram.count[i] - before->histogram.count[i];
+		seen += like->histogram.count[i];
 		due = seen == sample ? ios : (u64)(seen * factor);
 		lat->histogram.count[i] += due - given;
 		given = due;

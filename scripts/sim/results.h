@@ -45,8 +45,8 @@ void results_merge(struct job_results *sum, const struct job_results *res);
 size_t results_whole_bins(const struct job_results *res);
 u64 results_bin_bytes(const struct job_results *res, enum sim_op op, size_t bin);
 
-/* Add @ios latencies, distributed like those added since the copy @before was made. */
-void latency_repeat(struct latency *lat, const struct latency *before, u64 ios);
+/* Add @ios latencies, distributed like those of @like. */
+void latency_repeat(struct latency *lat, const struct latency *like, u64 ios);
 void latency_merge(struct latency *sum, const struct latency *lat);
 double latency_mean_ns(const struct latency *lat);
 double latency_stddev_ns(const struct latency *lat);

@@ -39,7 +39,7 @@ static void deferred_reclaim_levels_off(void)
 
 static void weak_regions_slow_down_first(void)
 {
-	struct rdssd_model *m = drive(DEFERRING "weak_percent=50 weak_gain_percent=400");
+	struct rdssd_model *m = drive(DEFERRING "weak_percent=50 weak_size=96M weak_gain_percent=400");
 	u32 slow = 0, region;
 
 	rdssd_model_disturb(m, 0, m->geo.stripe_units, 80);
@@ -59,6 +59,15 @@ static void patrols_follow_reads_and_write_nothing(void)
 	expect_eq(counter(m, RDSSD_PATROLS), 10 * 2112 / 5000);
 	expect_eq(counter(m, RDSSD_PATROL_PAGE_READS), 4 * 2 * 176 * 32);
 	expect_eq(counter(m, RDSSD_NAND_WRITE_BYTES), 0);
+}
+
+static void scans_that_come_close_together_are_left_out(void)
+{
+	struct rdssd_model *m = drive("prefill=100 patrol_reads=1000 patrol_gap_reads=100000");
+
+	read_range(m, 0, 2 * GIB);
+	settle(m);
+	expect_eq(counter(m, RDSSD_PATROLS), 1);
 }
 
 static void learnt_voltages_help_only_what_fits(void)
@@ -141,6 +150,7 @@ int main(void)
 		TEST(deferred_reclaim_levels_off),
 		TEST(weak_regions_slow_down_first),
 		TEST(patrols_follow_reads_and_write_nothing),
+		TEST(scans_that_come_close_together_are_left_out),
 		TEST(learnt_voltages_help_only_what_fits),
 		TEST(a_small_map_cache_costs_random_reads),
 		TEST(the_slc_buffer_fills_folds_and_keeps),

@@ -159,7 +159,7 @@ static u64 start(struct rdssd_model *m, struct rdssd_die *die, struct rdssd_flas
 			gather_reads(m, die, op);
 		return rdssd_sense_start(m, die);
 	case RDSSD_FLASH_SCAN:
-		return die->started_ns + rdssd_sense_ns(m, op->stripe, op->row);
+		return die->started_ns + (op->steps + 1ULL) * rdssd_sense_ns(m, op->stripe, op->row);
 	case RDSSD_FLASH_PROGRAM:
 		die->array_ns = rdssd_book(die->channel_free_ns, max(die->started_ns, op->ready_ns),
 					   rdssd_transfer_ns(&m->flash, op->units));

@@ -117,7 +117,7 @@ void rdssd_stripe_invalidate(struct rdssd_model *m, struct rdssd_stripe *stripe,
 void rdssd_stripe_erase_block(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 slot);
 void rdssd_stripe_swap_block(struct rdssd_model *m, struct rdssd_stripe *stripe,
 			     struct rdssd_stripe *spare, u32 slot);
-void rdssd_stripe_free(struct rdssd_model *m, struct rdssd_stripe *stripe);
+void rdssd_stripe_recycle(struct rdssd_model *m, struct rdssd_stripe *stripe);
 
 /* map.c */
 void rdssd_map_set(struct rdssd_model *m, u32 unit, u32 address, u32 count);

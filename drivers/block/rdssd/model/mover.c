@@ -178,14 +178,11 @@ static void finish(struct rdssd_model *m)
 	u32 slot;
 
 	if (stripe) {
-		for (slot = 0; slot < m->geo.stripe_blocks; slot++) {
+		for (slot = 0; slot < m->geo.stripe_blocks; slot++)
 			reads = max(reads, stripe->blocks[slot].reads);
-			rdssd_stripe_erase_block(m, stripe, slot);
-		}
 		if (m->mover.move.cause == RDSSD_CAUSE_RECLAIM)
 			rdssd_count(m, RDSSD_RECLAIMED_BLOCKS, m->geo.stripe_blocks);
-		rdssd_stripe_free(m, stripe);
-		rdssd_wear_level(m, stripe);
+		rdssd_stripe_recycle(m, stripe);
 	}
 	report(m, reads);
 	m->mover.active = false;

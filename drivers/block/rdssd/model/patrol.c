@@ -25,9 +25,22 @@ void rdssd_patrol_reset(struct rdssd_model *m, struct rdssd_stripe *stripe)
 	stripe->learnt = false;
 }
 
+/* A block of @stripe has been read @reads times, which is past its patrol_at. */
+void rdssd_patrol_due(struct rdssd_model *m, struct rdssd_stripe *stripe, u64 reads)
+{
+	struct rdssd_sweeper *sweeper = &m->sweeper;
+
+	stripe->patrol_at = reads + m->cfg.patrol_reads;
+	if (!m->cfg.protection || sweeper->patrol_gap || !list_empty(&stripe->patrol_link))
+		return;
+	sweeper->patrol_gap = m->cfg.patrol_gap_reads;
+	list_add_tail(&stripe->patrol_link, &sweeper->patrols);
+	rdssd_chores_due(m);
+}
+
 u32 rdssd_patrol_steps(const struct rdssd_model *m)
 {
-	return m->geo.wordlines * (u32)m->cfg.patrol_senses * m->geo.dies;
+	return m->geo.wordlines * (u32)m->cfg.patrol_senses / m->sweeper.scan_senses * m->geo.dies;
 }
 
 static int next_scan(struct rdssd_model *m, u32 cursor, struct rdssd_flash_op *op)
@@ -35,7 +48,8 @@ static int next_scan(struct rdssd_model *m, u32 cursor, struct rdssd_flash_op *o
 	if (cursor >= rdssd_patrol_steps(m))
 		return -ENOENT;
 	op->kind = RDSSD_FLASH_SCAN;
-	rdssd_count(m, RDSSD_PATROL_PAGE_READS, m->geo.planes);
+	op->steps = m->sweeper.scan_senses - 1;
+	rdssd_count(m, RDSSD_PATROL_PAGE_READS, m->geo.planes * m->sweeper.scan_senses);
 	return 1;
 }
 
@@ -71,6 +85,9 @@ bool rdssd_patrol_begin(struct rdssd_model *m)
 		list_del_init(&stripe->patrol_link);
 		rdssd_sweep_begin(m, &rdssd_patrol_ops, stripe,
 				  rdssd_sweep_share(m, stripe, m->cfg.patrol_share));
+		/* With the host stalled, there is nothing to yield to between senses. */
+		m->sweeper.scan_senses = m->sweeper.share == RDSSD_STALL_SHARE ?
+					 m->cfg.patrol_senses : 1;
 		return true;
 	}
 	return false;

@@ -74,15 +74,6 @@ static void make_urgent(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 
 	rdssd_chores_due(m);
 }
 
-static void queue_patrol(struct rdssd_model *m, struct rdssd_stripe *stripe, u64 reads)
-{
-	stripe->patrol_at = reads + m->cfg.patrol_reads;
-	if (m->cfg.protection && list_empty(&stripe->patrol_link)) {
-		list_add_tail(&stripe->patrol_link, &m->sweeper.patrols);
-		rdssd_chores_due(m);
-	}
-}
-
 /* Act on what a read of the block at @slot has found. */
 void rdssd_reclaim_judge(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 slot,
 			 u32 wordline, const struct rdssd_reading *reading)
@@ -90,7 +81,7 @@ void rdssd_reclaim_judge(struct rdssd_model *m, struct rdssd_stripe *stripe, u32
 	const struct rdssd_block *block = &stripe->blocks[slot];
 
 	if (block->reads >= stripe->patrol_at)
-		queue_patrol(m, stripe, block->reads);
+		rdssd_patrol_due(m, stripe, block->reads);
 	if (!rdssd_past_limits(&block->limits, block->reads, reading))
 		return;
 	reclaim(m, stripe, slot);

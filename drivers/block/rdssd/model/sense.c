@@ -109,6 +109,7 @@ static void disturb(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 slot
 	u64 before = *rdssd_wordline_counter(m, stripe, slot, wordline);
 
 	rdssd_wordline_disturb(m, stripe, slot, wordline, m->cfg.disturb_scale);
+	rdssd_patrol_count(&m->sweeper, m->cfg.disturb_scale);
 	if (unlikely(rdssd_past_limits(&block->limits, block->reads, reading) ||
 		     block->reads >= stripe->patrol_at))
 		rdssd_reclaim_judge(m, stripe, slot, wordline, reading);

@@ -163,7 +163,7 @@ const struct rdssd_setting rdssd_settings[] = {
 	NUMBER(block_variation, FIXED, 0, 90, "%", "10", "How far blocks differ, either way."),
 	NUMBER(wordline_variation, FIXED, 0, 90, "%", "35", "How far wordlines differ, either way."),
 	NUMBER(weak_percent, FIXED, 0, 100, "%", "0", "The part of the flash in weak regions."),
-	NUMBER(weak_layers, FIXED, 1, 1024, "wordlines", "16", "The height of a weak region."),
+	SIZE(weak_size, FIXED, 4 * KIB, TIB, "64M", "How much data a weak region holds."),
 	NUMBER(weak_gain_percent, FIXED, 100, 10000, "%", "200",
 	       "Errors from disturbance there, against elsewhere."),
 #undef GROUP
@@ -198,6 +198,8 @@ const struct rdssd_setting rdssd_settings[] = {
 	NUMBER(reclaim_depth, FIXED, 1, 16, NULL, "2", "Its operations in flight for each die."),
 	NUMBER(patrol_reads, FIXED, 0, READS, "reads", "0",
 	       "Reads of a block between patrol scans of its stripe; 0 is never."),
+	NUMBER(patrol_gap_reads, LIVE, 0, READS, "reads", "0",
+	       "A scan that falls due within this many page reads of the last is left out."),
 	NUMBER(patrol_senses, LIVE, 1, 10000, NULL, "16", "Senses of each wordline in a scan."),
 	NUMBER(patrol_share, LIVE, 1, RDSSD_STALL_SHARE, "%", "50", "Die time that a scan claims."),
 	SIZE(voltage_cache, FIXED, 0, 16 * TIB, "0",

@@ -157,9 +157,13 @@ void rdssd_stripe_swap_block(struct rdssd_model *m, struct rdssd_stripe *stripe,
 	}
 }
 
-/* A full stripe has been emptied, and its blocks erased. */
-void rdssd_stripe_free(struct rdssd_model *m, struct rdssd_stripe *stripe)
+/* Erase and free a full stripe that has no valid data left. */
+void rdssd_stripe_recycle(struct rdssd_model *m, struct rdssd_stripe *stripe)
 {
+	u32 slot;
+
+	for (slot = 0; slot < m->geo.stripe_blocks; slot++)
+		rdssd_stripe_erase_block(m, stripe, slot);
 	list_del(&stripe->link);
 	list_del(&stripe->by_use);
 	list_del_init(&stripe->rewrite_link);
@@ -174,4 +178,5 @@ void rdssd_stripe_free(struct rdssd_model *m, struct rdssd_stripe *stripe)
 	stripe->urgent = false;
 	stripe->demote = false;
 	rdssd_stripe_return(m, stripe);
+	rdssd_wear_level(m, stripe);
 }

@@ -76,6 +76,8 @@ struct rdssd_sweeper {
 
 	/* patrol.c */
 	struct list_head patrols;
+	u64 patrol_gap;		/* page reads still to come before another scan */
+	u32 scan_senses;	/* in each operation */
 	u32 learnt_stripes;
 
 	/* refresh.c */
@@ -131,6 +133,7 @@ bool rdssd_rewrite_begin(struct rdssd_model *m);
 
 /* patrol.c */
 extern const struct rdssd_sweep_ops rdssd_patrol_ops;
+void rdssd_patrol_due(struct rdssd_model *m, struct rdssd_stripe *stripe, u64 reads);
 u32 rdssd_patrol_steps(const struct rdssd_model *m);
 bool rdssd_patrol_begin(struct rdssd_model *m);
 void rdssd_patrol_reset(struct rdssd_model *m, struct rdssd_stripe *stripe);
@@ -149,6 +152,11 @@ void rdssd_reclaim_judge(struct rdssd_model *m, struct rdssd_stripe *stripe, u32
 			 u32 wordline, const struct rdssd_reading *reading);
 void rdssd_reclaim_probe(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 slot,
 			 u32 wordline);
+
+static inline void rdssd_patrol_count(struct rdssd_sweeper *sweeper, u64 reads)
+{
+	sweeper->patrol_gap -= min(sweeper->patrol_gap, reads);
+}
 
 static inline bool rdssd_past_limits(const struct rdssd_limits *limits, u64 reads,
 				     const struct rdssd_reading *reading)

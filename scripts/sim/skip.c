@@ -1,0 +1,384 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * While the jobs are steady and the drive does nothing of its own but patrol,
+ * a short exact sample shows what every following second will be like. A skip
+ * repeats the sample, and adds its reads to the wordlines that they would have
+ * reached. It ends at the first of these:
+ *
+ *   - the cost of reading has moved by COST_STEP, so a new sample is needed;
+ *   - a count, stress or error level reaches one of the model's own limits;
+ *   - a patrol is nearly over, or a job starts or ends.
+ *
+ * Whatever happens then is simulated exactly. Samples are kept by cost, so a
+ * drive that goes round the same cycle is sampled only the first time.
+ */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bulk_write.h"
+#include "footprint.h"
+#include "sample.h"
+#include "skip.h"
+
+#define COST_STEP		0.01
+#define KEPT_SAMPLES		256
+#define KEPT_JOB_SAMPLES	8192
+/* Data may age this much in one skip without its errors being looked at again. */
+#define RETENTION_STEP_S	7200
+/* Steps of exact simulation: between skips, and between looks while none is possible. */
+#define STEPS_BETWEEN		64
+#define STEPS_BUSY		256
+
+/* A mode is the share of die time that a patrol claims, or 0, and these flags. */
+#define MODE_SLC		0x100	/* writes go to the SLC buffer */
+#define MODE_BUSY		0x200	/* nothing is steady */
+#define MODE_PATROL		0xff
+
+struct skipper {
+	struct footprint footprint;
+	struct sample *kept[KEPT_SAMPLES];
+	u32 next_kept;
+	const struct sample *last;	/* whose rates the footprint is built from */
+	struct sample *partial[2];	/* unfinished: without and with a patrol */
+	struct sample *recording;
+	u64 settled_ios;		/* recording waits for this many completions */
+	u32 mode;			/* at the last look */
+	u64 random;
+};
+
+struct skipper *skipper_create(void)
+{
+	return sim_zalloc(1, sizeof(struct skipper));
+}
+
+void skipper_forget(struct skipper *sk)
+{
+	for (u32 i = 0; i < KEPT_SAMPLES; i++)
+		free(sk->kept[i]);
+	free(sk->partial[0]);
+	free(sk->partial[1]);
+	*sk = (struct skipper){ .footprint = sk->footprint, .random = sk->random, .mode = MODE_BUSY };
+}
+
+void skipper_destroy(struct skipper *sk)
+{
+	skipper_forget(sk);
+	footprint_free(&sk->footprint);
+	free(sk);
+}
+
+/* Erasing a stripe of garbage is part of steady writing. */
+static u32 drive_mode(const struct rdssd_model *m, bool writes)
+{
+	const struct rdssd_sweeper *sweeper = &m->sweeper;
+	const struct rdssd_mover *mover = &m->mover;
+	u32 mode = 0;
+
+	if (mover->active && (!writes || !mover->move.stripe || mover->move.stripe->valid ||
+			      mover->moved_units))
+		return MODE_BUSY;
+	if (m->flash.stalled || !list_empty(&sweeper->rewrites) ||
+	    (sweeper->ops && sweeper->ops != &rdssd_patrol_ops))
+		return MODE_BUSY;
+	if (sweeper->ops)
+		mode = sweeper->share;
+	if (writes && (m->ftl.host.stripe ? m->ftl.host.stripe->use : rdssd_slc_host_use(m)) ==
+		      RDSSD_USE_SLC)
+		mode |= MODE_SLC;
+	return mode;
+}
+
+static bool overlap(const struct job_extent *a, const struct job_extent *b)
+{
+	return a->offset_bytes < b->offset_bytes + b->size_bytes &&
+	       b->offset_bytes < a->offset_bytes + a->size_bytes;
+}
+
+/* One that has fallen behind its rate runs faster until it has caught up. */
+static bool keeps_its_rate(const struct sim *sim, const struct sim_job *job)
+{
+	enum sim_op op = job->spec.op;
+	double lag_ns = (double)(sim->clock_ns - job->origin_ns) - job->due_ns[op];
+
+	return !job->interval_ns[op] || lag_ns < 4.0 * spec_depth(&job->spec) * job->interval_ns[op] ||
+	       lag_ns < 10 * SIM_MSEC;
+}
+
+static bool is_steady(const struct sim *sim, const struct sim_job *job)
+{
+	const struct pattern *pattern = job->pattern[job->spec.op];
+
+	if (job->source.next || job->observe || job->spec.mixed || job->spec.fsync_blocks ||
+	    job->spec.poisson || !keeps_its_rate(sim, job))
+		return false;
+	if (job->spec.op == SIM_WRITE)
+		return pattern->kind == PATTERN_SEQUENTIAL &&
+		       (pattern->offset_bytes | pattern->bs_bytes) % RDSSD_UNIT_BYTES == 0;
+	return job->spec.op == SIM_READ && pattern->kind != PATTERN_SKEWED;
+}
+
+struct census {
+	const struct sim_job *writer;
+	u64 completed, depth;
+};
+
+/* Any number of readers will do, and one sequential writer that keeps off their data. */
+static bool jobs_are_steady(const struct sim *sim, struct census *census)
+{
+	*census = (struct census){};
+	for (u32 i = 0; i < sim->nr_jobs; i++) {
+		struct sim_job *job = sim->jobs[i];
+
+		if (job->state == JOB_WAITING || job->state == JOB_DONE)
+			continue;
+		if (job->state != JOB_RUNNING || !is_steady(sim, job) ||
+		    (job->spec.op == SIM_WRITE && census->writer))
+			return false;
+		if (job->spec.op == SIM_WRITE)
+			census->writer = job;
+		census->completed += job->results.op[job->spec.op].ios;
+		census->depth += spec_depth(&job->spec);
+	}
+	for (u32 i = 0; census->writer && i < sim->nr_jobs; i++)
+		if (sim->jobs[i] != census->writer && sim->jobs[i]->state == JOB_RUNNING &&
+		    overlap(&sim->jobs[i]->extent, &census->writer->extent))
+			return false;
+	return census->depth;
+}
+
+static bool same_reads(const struct pattern *a, const struct pattern *b)
+{
+	return a && b && a->offset_bytes == b->offset_bytes && a->blocks == b->blocks &&
+	       a->bs_bytes == b->bs_bytes;
+}
+
+/* At the rates of @s, or with equal rates if it has recorded nothing yet. */
+static void build_footprint(struct skipper *sk, struct sim *sim, const struct sample *s)
+{
+	struct footprint *fp = &sk->footprint;
+	double passes = 0;
+	u64 page_reads = 0;
+
+	footprint_clear(fp, sim->model);
+	for (u32 i = 0; i < s->nr_jobs; i++) {
+		const struct pattern *p = s->jobs[i].job->pattern[SIM_READ];
+
+		if (!p)
+			continue;
+		passes += (s->ns ? sample_rate(s, s->jobs[i].ios) : 1) / p->blocks;
+		if (i + 1 < s->nr_jobs && same_reads(p, s->jobs[i + 1].job->pattern[SIM_READ]))
+			continue;
+		footprint_add(fp, p->offset_bytes, p->blocks * p->bs_bytes, p->bs_bytes, passes);
+		passes = 0;
+	}
+	/* The sample knows better how requests fall across pages. */
+	for (u32 i = 0; i < RDSSD_HIST_BUCKETS; i++)
+		page_reads += s->stats.histogram[RDSSD_HIST_RETRY_STEPS].count[i];
+	if (s->ns && fp->total)
+		footprint_scale(fp, sample_rate(s, page_reads) / fp->total * sim->model->cfg.disturb_scale);
+}
+
+static double cost_change(double cost, const struct sample *s)
+{
+	return fabs(cost / s->cost - 1);
+}
+
+static const struct sample *find_sample(const struct skipper *sk, u32 mode, double cost)
+{
+	const struct sample *best = NULL;
+
+	for (u32 i = 0; i < KEPT_SAMPLES && sk->kept[i]; i++) {
+		const struct sample *s = sk->kept[i];
+
+		if (s->mode == mode && cost_change(cost, s) < (best ? cost_change(cost, best) : COST_STEP))
+			best = s;
+	}
+	return best;
+}
+
+static void start_recording(struct skipper *sk, struct sim *sim, u32 mode, double cost)
+{
+	struct sample **partial = &sk->partial[(mode & MODE_PATROL) != 0];
+
+	if (*partial && ((*partial)->mode != mode || cost_change(cost, *partial) > COST_STEP)) {
+		free(*partial);
+		*partial = NULL;
+	}
+	if (!*partial) {
+		*partial = sample_create(sim, mode & MODE_PATROL);
+		(*partial)->mode = mode;
+		(*partial)->cost = cost;
+	}
+	sk->recording = *partial;
+	sample_resume(sk->recording, sim);
+}
+
+/* A sample during which the cost moved is of no use: the drive is changing too fast. */
+static void finish_recording(struct skipper *sk, struct sim *sim)
+{
+	struct sample *s = sk->recording;
+	u32 room = clamp_t(u32, KEPT_JOB_SAMPLES / s->nr_jobs, 2, KEPT_SAMPLES);
+	double cost = footprint_forecast(&sk->footprint, 0).cost;
+
+	sk->partial[(s->mode & MODE_PATROL) != 0] = NULL;
+	if (cost_change(cost, s) > COST_STEP || !s->ns) {
+		free(s);
+		return;
+	}
+	build_footprint(sk, sim, s);
+	s->cost = footprint_forecast(&sk->footprint, 0).cost;
+	free(sk->kept[sk->next_kept]);
+	sk->kept[sk->next_kept] = s;
+	sk->next_kept = (sk->next_kept + 1) % room;
+	sk->last = s;
+}
+
+static u32 record(struct skipper *sk, struct sim *sim)
+{
+	struct sample *s = sk->recording;
+	bool same_mode = drive_mode(sim->model, s->writes) == s->mode;
+
+	if (same_mode && !sample_step(s, sim))
+		return 1;
+	sample_pause(s, sim);
+	if (same_mode)
+		finish_recording(sk, sim);
+	sk->recording = NULL;
+	return 1;
+}
+
+static double patrol_steps_a_second(const struct rdssd_model *m, const struct sample *s)
+{
+	return sample_rate(s, s->stats.counter[RDSSD_PATROL_PAGE_READS]) / m->geo.planes;
+}
+
+/* The seconds that a skip may last for reasons other than the state of the cells. */
+static double known_horizon(struct sim *sim, const struct sample *s, u64 until_ns)
+{
+	struct rdssd_model *m = sim->model;
+	u64 end_ns = min(until_ns, timers_next_ns(&sim->deadlines));
+	double map_reads = sample_rate(s, s->stats.counter[RDSSD_MAP_READS]) * m->cfg.disturb_scale;
+	double ns = rdssd_retention_wait_ns(m, RETENTION_STEP_S) * sim->time_scale;
+	double seconds = fmin(ns, end_ns - min(end_ns, sim_now(sim))) / SIM_SEC;
+
+	for (const struct job_sample *js = s->jobs; js < s->jobs + s->nr_jobs; js++) {
+		const struct pattern *p = js->job->pattern[js->job->spec.op];
+		double left = job_requests_left(js->job, js->job->spec.op);
+
+		if (js->job->spec.op == SIM_WRITE)
+			left = fmin(left, bulk_write_room(m) * RDSSD_UNIT_BYTES / p->bs_bytes);
+		seconds = fmin(seconds, (left - 1) / sample_rate(s, js->ios));
+	}
+	if (s->mode & MODE_PATROL)
+		seconds = fmin(seconds, ((double)rdssd_patrol_steps(m) - m->sweeper.cursor - m->geo.dies) /
+					patrol_steps_a_second(m, s));
+	if (m->cfg.map_rewrite_reads && map_reads)
+		seconds = fmin(seconds, ((double)m->cfg.map_rewrite_reads - m->map_cache.reads) / map_reads);
+	return seconds;
+}
+
+/* Shorten @seconds to just past the first change in the cells that matters. */
+static double cell_horizon(const struct footprint *fp, const struct sample *s, double seconds)
+{
+	struct forecast late = footprint_forecast(fp, seconds);
+	double early_s = 0, sample_s = (double)s->ns / SIM_SEC;
+
+	if (!late.triggered && cost_change(late.cost, s) < COST_STEP)
+		return seconds;
+	while (seconds - early_s > sample_s / 8 &&
+	       (late.triggered || cost_change(late.cost, s) > 1.25 * COST_STEP)) {
+		double middle_s = early_s ? (early_s + seconds) / 2 : seconds / 4;
+		struct forecast middle = footprint_forecast(fp, middle_s);
+
+		if (!middle.triggered && cost_change(middle.cost, s) < COST_STEP) {
+			early_s = middle_s;
+		} else {
+			seconds = middle_s;
+			late = middle;
+		}
+	}
+	return seconds;
+}
+
+static void skip(struct skipper *sk, struct sim *sim, const struct sample *s, double seconds)
+{
+	struct rdssd_model *m = sim->model;
+	u64 map_reads = m->stats.counter[RDSSD_MAP_READS];
+	u64 ns = seconds * SIM_SEC;
+
+	if (s->mode & MODE_PATROL)
+		m->sweeper.cursor += patrol_steps_a_second(m, s) * seconds;
+	sample_repeat(s, sim, ns, &sk->random);
+	footprint_apply(&sk->footprint, seconds);
+	m->map_cache.reads += (m->stats.counter[RDSSD_MAP_READS] - map_reads) * m->cfg.disturb_scale;
+	rdssd_retention_advance(m, dither(&sk->random, seconds * 1000 / sim->time_scale));
+	rdssd_refresh_restart(m);
+	sim->skipped_ns += ns;
+}
+
+/* Skip if there is a sample to repeat, or begin to record one. */
+static u32 look_ahead(struct skipper *sk, struct sim *sim, u32 mode, bool settled, u64 until_ns)
+{
+	struct footprint *fp = &sk->footprint;
+	const struct sample *s;
+	struct forecast now;
+	double seconds;
+
+	if (sk->last) {
+		build_footprint(sk, sim, sk->last);
+	} else {
+		struct sample *blank = sample_create(sim, true);
+
+		build_footprint(sk, sim, blank);
+		free(blank);
+	}
+	now = footprint_forecast(fp, 0);
+	s = find_sample(sk, mode, now.cost);
+	if (!s && settled) {
+		start_recording(sk, sim, mode, now.cost);
+		return 1;
+	}
+	if (s && s != sk->last)
+		build_footprint(sk, sim, s);
+	if (s && !now.triggered) {
+		sk->last = s;
+		seconds = fmin(known_horizon(sim, s, until_ns), footprint_count_horizon(fp));
+		if (seconds > 1e-3)
+			skip(sk, sim, s, cell_horizon(fp, s, seconds));
+	}
+	/* Looking ahead should not cost more than the simulating in between. */
+	return STEPS_BETWEEN + footprint_wordlines(fp) / 64;
+}
+
+/* Work that waits for a pause in the writes goes by the model's clock, which a skip leaves. */
+static bool work_is_waiting(const struct rdssd_model *m, const struct census *census)
+{
+	return m->mover.active || (!census->writer && m->due_ns[RDSSD_TIMER_IDLE] != RDSSD_NEVER) ||
+	       m->mover.promote_unit != RDSSD_UNMAPPED;
+}
+
+u32 skipper_poll(struct skipper *sk, struct sim *sim, u64 until_ns)
+{
+	struct census census;
+	u32 mode;
+
+	if (sk->recording)
+		return record(sk, sim);
+	if (!jobs_are_steady(sim, &census))
+		mode = MODE_BUSY;
+	else
+		mode = drive_mode(sim->model, census.writer);
+
+	/* The queues need a few turns to get over a change, and the write buffer to fill. */
+	if (mode != sk->mode) {
+		sk->settled_ios = census.completed + 3 * census.depth;
+		if (census.writer)
+			sk->settled_ios += 4 * sim->model->cfg.write_buffer / census.writer->spec.bs_bytes[SIM_WRITE];
+	}
+	sk->mode = mode;
+	if (mode == MODE_BUSY || work_is_waiting(sim->model, &census) ||
+	    census.completed + 2 * census.depth < sk->settled_ios)
+		return STEPS_BUSY / (mode == MODE_BUSY ? 1 : 8) + sim->nr_jobs;
+	return look_ahead(sk, sim, mode, census.completed >= sk->settled_ios, until_ns);
+}
