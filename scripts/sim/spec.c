@@ -22,9 +22,10 @@ bool spec_uses(const struct job_spec *spec, enum sim_op op)
 	return spec->mixed ? op == SIM_READ || op == SIM_WRITE : op == spec->op;
 }
 
+/* To offload, fio starts a thread for each request in flight, so any engine can go deep. */
 u32 spec_depth(const struct job_spec *spec)
 {
-	return spec->synchronous ? 1 : spec->iodepth;
+	return spec->synchronous && !spec->offload ? 1 : spec->iodepth;
 }
 
 static u64 smallest_bs(const struct job_spec *spec)
@@ -56,6 +57,9 @@ static int check_direction(const struct job_spec *spec, enum sim_op op, u64 size
 				bs_bytes, size_bytes);
 	if (spec->rate_bytes[op] && spec->rate_iops[op])
 		return sim_fail(err, "give rate or rate_iops, not both");
+	if (op == SIM_TRIM && spec->time_based && !cfg->firmware_ns && !spec->thinktime_ns &&
+	    !spec->rate_bytes[op] && !spec->rate_iops[op])
+		return sim_fail(err, "with firmware_ns=0 trims take no time, and would never end");
 	return check_aligned("bs", bs_bytes, cfg, err);
 }
 

@@ -52,7 +52,7 @@ struct job_spec {
 	u64 read_percent;
 	u64 bs_bytes[SIM_NR_DIRS];
 	u64 iodepth;
-	bool synchronous;	/* the ioengine holds one request, whatever @iodepth says */
+	bool synchronous;	/* the ioengine holds one request at a time */
 	u64 numjobs;
 
 	struct amount offset, offset_increment, size, io_size;

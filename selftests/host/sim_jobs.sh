@@ -137,6 +137,9 @@ test_depth()
 	run job.fio
 	within "$depth" 0.999 1.001
 	says 'job a runs at depth 1'
+	echo io_submit_mode=offload >>job.fio
+	run job.fio
+	within "$depth" 15.5 16
 }
 
 test_time_scale_stretches_the_drive_only()
@@ -173,6 +176,8 @@ test_bad_jobs_are_refused_by_name_and_line()
 	bad 'job.fio:3: job a: bs is 4000 bytes' bs=4KiB
 	bad 'job.fio:3: job a: offset 1073741824 is past the end' numjobs=2 offset_increment=1g
 	bad 'time_based needs a runtime' time_based
+	job '[a]' rw=trim time_based runtime=1
+	refuses 2 'would never end' --set firmware_ns=0 job.fio
 	job
 	refuses 2 'job.fio: no job' job.fio
 }

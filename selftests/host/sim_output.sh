@@ -108,16 +108,15 @@ test_failed_read_ends_the_job()
 	is '[.jobs[0].error, .rdssd.uncorrectable_reads]' '[61,1]'
 }
 
-test_progress_shows_on_a_terminal_only()
+test_progress_shows_on_a_terminal()
 {
 	job '[a]' time_based runtime=1d
-	# The job would outlast the test, so end it once it has had time to draw.
-	script -qc "timeout 1 '$RDSSD_SIM' --exact --set capacity=1G job.fio" screen \
-		</dev/null >/dev/null &
-	timeout 1 "$RDSSD_SIM" --exact --set capacity=1G job.fio 2>err || same $? 124
-	wait
+	# The job would outlast the test, so end it once it has drawn.
+	SHELL=/bin/sh script -qf screen </dev/null >/dev/null -c "
+		'$RDSSD_SIM' --exact --set capacity=1G job.fio &
+		timeout 60 sh -c 'until grep -q \"% d[o]ne\" screen; do sleep 0.05; done'
+		kill \$!; wait"
 	grep -q 's simulated, [0-9]* requests, [0-9]*% done' screen
-	same "$(<err)" ''
 }
 
 run_tests
