@@ -1,0 +1,63 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The comparison of retry schemes.
+
+# shellcheck source=selftests/host/sim_lib.sh
+. "$(dirname "$0")/sim_lib.sh"
+
+compare()
+{
+	"$top/scripts/retry/compare.sh" --set capacity=2G --output . "$@" >out 2>err
+}
+
+# holds CONDITION: an awk condition on us(CYCLES, REUSE, SCHEME), the mean response time.
+holds()
+{
+	awk -F '\t' "function us(c, r, s) { return mean[c, r, s] + 0 }
+		{ mean[\$2, \$4, \$5] = \$6 } END { exit !($1) }" runs.tsv ||
+		fail "not so: $1"$'\n'"$(<out)"
+}
+
+test_schemes_rank_and_gain_with_wear()
+{
+	sed 's/^runtime=.*/runtime=300ms/; s/^size=.*/size=8m/' \
+		"$top/scripts/retry/workloads/read98-cold90.fio" >job.fio
+	compare --wear '0 2000' --age=365 job.fio
+	same "$(wc -l <runs.tsv)" 21
+	holds 'us(2000, "off", "regular") > us(2000, "off", "ar2")'
+	holds 'us(2000, "off", "ar2") > us(2000, "off", "pr2")'
+	holds 'us(2000, "off", "pr2") > us(2000, "off", "pnar2")'
+	holds 'us(2000, "off", "pnar2") > us(2000, "off", "none")'
+	holds 'us(2000, "off", "regular") > us(2000, "on", "regular")'
+	holds 'us(2000, "off", "pr2") / us(2000, "off", "regular") < \
+	       us(0, "off", "pr2") / us(0, "off", "regular")'
+	grep -q "^  2000   365 *$(awk '/2000.*off.regular/ { printf "%.1f", $6 }' runs.tsv) " out
+	same "$(head -c 4 retry.png | tail -c 3)" PNG
+}
+
+test_trace_and_its_errors()
+{
+	echo '0 0 999999999 8 1' >trace
+	compare --wear 1000 --age 90 --trace trace || same $? 2
+	says --wrap
+	compare --wear 1000 --age 90 --trace trace --wrap
+	holds 'us(1000, "off", "regular") > 5 * us(1000, "off", "none")'
+}
+
+test_workloads_have_their_ratios()
+{
+	local file
+
+	for file in "$top"/scripts/retry/workloads/*.fio; do
+		[[ $file =~ read([0-9]+)-cold([0-9]+) ]]
+		# With only the hot range written, the cold reads are the unmapped ones.
+		sed 's/^runtime=.*/runtime=2/; s/^size=.*/size=8m/' "$file" |
+			run --set capacity=2G prefill=0 -
+		within ".jobs[1] | 100 * .read.total_ios / .response_ns.N - ${BASH_REMATCH[1]}" -3 3
+		within ".rdssd | 100 * .unmapped_read_bytes / .host_read_bytes - ${BASH_REMATCH[2]}" \
+			-4 4
+	done
+}
+
+run_tests
