@@ -1,0 +1,211 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Every kind of request does to the data what it should.
+
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+
+queue()
+{
+	echo "$(<"/sys/block/rdssd0/queue/$1")"
+}
+
+# blank FILE OFFSET BYTES: do to a file what a discard does to the drive.
+blank()
+{
+	dd if=/dev/zero of="$1" seek="$2" count="$3" bs=1M oflag=seek_bytes iflag=count_bytes \
+		conv=notrunc status=none
+}
+
+a_bare_load_gives_an_empty_ssd()
+{
+	local queues
+
+	load
+	queues=(/sys/block/rdssd0/mq/*)
+	within "hardware queues" ${#queues[@]} "$(nproc)"
+	equal profile "$(<"$sys/profile")" generic
+	equal rotational "$(queue rotational)" 0
+	equal write_cache "$(queue write_cache)" "write back"
+	equal fua "$(queue fua)" 1
+	[[ $(queue scheduler) == *'[none]'* ]]
+
+	within size "$(blockdev --getsize64 "$dev")" $((16 * M)) $((8 * G))
+	within ram_promised "$(<$CONTROL/ram_promised)" 1 "$(<$CONTROL/ram_limit)"
+	read_at 0 $((4 * M)) | cmp -n $((4 * M)) - /dev/zero
+}
+
+# verify_block_size BYTES
+verify_block_size()
+{
+	load capacity=64M logical_block_size="$1"
+	equal logical_block_size "$(queue logical_block_size)" "$1"
+
+	# The buffers are aligned as badly as the kernel allows.
+	run_fio --rw=randwrite --bsrange="$1"-128k --blockalign="$1" --size=16M --iodepth=16 \
+		--iomem_align=512 --iodepth_batch=8 --verify=crc32c
+	within "bytes verified" "$(result read.io_bytes)" $((4 * M))
+
+	random_file last "$1"
+	write_at $((64 * M - $1)) last
+	holds $((64 * M - $1)) last
+	invariants_hold
+}
+
+blocks_of_512_bytes_keep_data()
+{
+	verify_block_size 512
+}
+
+blocks_of_4096_bytes_keep_data()
+{
+	verify_block_size 4096
+	random_file sector 512
+	fails_with "Invalid argument" write_at 512 sector
+}
+
+partitions_map_to_their_ranges()
+{
+	load capacity=64M
+	guard
+	printf '%s\n' label:gpt start=2048,size=8M start=32768,size=8M | sfdisk --quiet "$dev"
+	settle
+
+	random_file data $M
+	dev=/dev/rdssd0p2 write_at 0 data
+	holds $((16 * M)) data
+	dev=/dev/rdssd0p1 read_at 0 $M | cmp -n $M - /dev/zero
+
+	exec 3</dev/rdssd0p1
+	fails_with "busy" remove_drive 0
+	exec 3<&-
+}
+
+# clear_range [BLKDISCARD-OPTION]: the range starts and ends within a page.
+clear_range()
+{
+	local start=$((M + 512)) length=$((2 * M + K)) before
+
+	load capacity=64M
+	random_file data $((4 * M))
+	write_at 0 data
+	before=$(<"$sys/ram_used")
+
+	discard $start $length "$@"
+	discard 512 $K "$@"
+	blank data $start $length
+	blank data 512 $K
+	holds 0 data
+	within "RAM freed" $((before - $(<"$sys/ram_used"))) $M $((3 * M))
+
+	put "$sys/reset_stats" 1
+	read_at $((2 * M)) $M >/dev/null
+	equal unmapped_read_bytes "$(counter unmapped_read_bytes)" $M
+	invariants_hold
+}
+
+discard_frees_its_range_and_no_more()
+{
+	clear_range
+	discard 0 $((64 * M))
+	equal host_discard_bytes "$(counter host_discard_bytes)" $((64 * M))
+}
+
+write_zeroes_clears_its_range_and_no_more()
+{
+	clear_range --zeroout
+	within write_zeroes_max_bytes "$(queue write_zeroes_max_bytes)" $M
+}
+
+zeroes_and_prefill_take_no_ram()
+{
+	local before
+
+	load capacity=64M prefill=50
+	before=$(<"$sys/ram_used")
+	read_at 0 $((4 * M)) | cmp -n $((4 * M)) - /dev/zero
+	counted nand_page_reads
+	write_at 0 /dev/zero count=32
+	within "RAM taken" $(($(<"$sys/ram_used") - before)) 0 $M
+}
+
+store_none_keeps_nothing()
+{
+	load capacity=64M store=none
+	random_file data $M
+	write_at 0 data
+	equal host_write_bytes "$(counter host_write_bytes)" $M
+	head -c $M "$dev" | cmp -n $M - /dev/zero
+}
+
+flush_and_fua_reach_the_flash()
+{
+	load capacity=64M
+	random_file data $((4 * K))
+	start_trace request
+
+	write_at 0 data
+	equal "flash writes before the flush" "$(counter user_write_bytes)" 0
+	sync "$dev"
+	equal "flash writes after the flush" "$(counter user_write_bytes)" $((4 * K))
+
+	write_at $M data oflag=dsync
+	equal "flash writes after FUA" "$(counter user_write_bytes)" $((8 * K))
+	stop_trace
+	within flushes "$(count_traced request 'f["op"] == "flush"')" 1
+	equal "FUA writes" "$(count_traced request 'f["fua"] == 1')" 1
+}
+
+# A discard frees pages while other requests copy them; its neighbours must not suffer.
+discards_race_reads_and_writes()
+{
+	load capacity=64M timing=off
+	run_fio --rw=randwrite --bs=16k --offset=1M --size=8M --loops=3 --iodepth=8 \
+		--verify=crc32c \
+		--name=rw --filename="$dev" --ioengine=libaio --direct=1 --rw=randrw --bs=64k \
+		--size=1M --iodepth=8 --time_based --runtime=1 \
+		--name=trim --filename="$dev" --rw=randtrim --bs=128k --size=1M --time_based \
+		--runtime=1
+	counted host_discard_bytes
+	invariants_hold
+	remove_drive 0
+	equal "ram_used without drives" "$(<$CONTROL/ram_used)" 0
+}
+
+polled_requests_keep_data()
+{
+	load capacity=64M poll_queues=1
+	equal io_poll "$(queue io_poll)" 1
+	run_fio --ioengine=io_uring --hipri --rw=randwrite --bs=4k --size=4M --iodepth=8 \
+		--verify=crc32c
+	equal "bytes verified" "$(result read.io_bytes)" $((4 * M))
+	run_fio --ioengine=io_uring --hipri --rw=write --bs=4k --size=64k --sync=dsync \
+		--verify=crc32c
+}
+
+the_tests_refuse_other_and_mounted_devices()
+{
+	touch file
+	dev=./file fails_with "not a block device" guard
+
+	load capacity=64M
+	guard
+	mkfs.ext4 -q "$dev"
+	mount_drive -t ext4
+	fails_with "is mounted" guard
+}
+
+need sfdisk blkdiscard mkfs.ext4
+run_tests a_bare_load_gives_an_empty_ssd \
+	blocks_of_512_bytes_keep_data \
+	blocks_of_4096_bytes_keep_data \
+	partitions_map_to_their_ranges \
+	discard_frees_its_range_and_no_more \
+	write_zeroes_clears_its_range_and_no_more \
+	zeroes_and_prefill_take_no_ram \
+	store_none_keeps_nothing \
+	flush_and_fua_reach_the_flash \
+	discards_race_reads_and_writes \
+	polled_requests_keep_data \
+	the_tests_refuse_other_and_mounted_devices

@@ -1,0 +1,360 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+#
+# What the tests share.  A script defines functions and passes their names to
+# run_tests.  Each starts without the module, in an empty directory, and fails
+# at its first failing command.  $RDSSD_KO names the module.
+
+export LC_ALL=C PATH=$PATH:/usr/sbin:/sbin
+
+readonly KSFT_FAIL=1 KSFT_SKIP=4
+readonly K=1024 M=1048576 G=1073741824
+readonly CONTROL=/sys/kernel/rdssd TRACING=/sys/kernel/tracing/instances/rdssd-test
+
+# Stripes of 3 MiB, so that a drive which fits a guest has little spare.
+readonly SMALL_FLASH=(channels=2 dies_per_channel=2 planes=2 pages_per_block=24)
+
+RDSSD_KO=$(realpath -m "${RDSSD_KO:-$(dirname "${BASH_SOURCE[0]}")/../../rdssd.ko}")
+
+# Running tests
+
+skip_all()
+{
+	echo "KTAP version 1"
+	echo "1..0 # SKIP $*"
+	exit $KSFT_SKIP
+}
+
+need()
+{
+	local program
+
+	for program; do
+		command -v "$program" >/dev/null || skip_all "$program is missing"
+	done
+}
+
+need_exact_time()
+{
+	[[ ${RDSSD_ICOUNT-} == 1 ]] || skip_all "needs a guest with exact time (QEMU's -icount)"
+}
+
+check_machine()
+{
+	((EUID == 0)) || skip_all "needs root"
+	[[ -f $RDSSD_KO ]] || skip_all "no module at $RDSSD_KO; set RDSSD_KO"
+	[[ ! -d /sys/module/rdssd ]] || skip_all "rdssd is loaded, and its drives may hold data"
+	mountpoint -q /sys/kernel/debug || skip_all "debugfs is not mounted"
+	need fio jq
+}
+
+# Undo whatever a test left behind.
+clean_up()
+{
+	[[ ! -d $TRACING ]] || rmdir "$TRACING"
+	[[ ! -d $work/mnt ]] || ! mountpoint -q "$work/mnt" || umount "$work/mnt"
+	[[ ! -d /sys/module/rdssd ]] || unload
+}
+
+run_test()
+(
+	set -eEu -o pipefail
+	shopt -s inherit_errexit
+	trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
+	trap 'jobs -p | xargs -r kill 2>/dev/null; wait' EXIT
+	cd "$work"
+	mark_log
+	"$1"
+)
+
+run_tests()
+{
+	local name number=0 status=0 verdict
+
+	check_machine
+	scratch=$(mktemp -d) || exit $KSFT_FAIL
+	work=$scratch
+	trap 'clean_up; rm -rf --one-file-system "$scratch"' EXIT
+
+	echo "KTAP version 1"
+	echo "1..$#"
+	for name; do
+		work=$scratch/$((++number))
+		mkdir "$work"
+		# Within a condition, "set -e" would have no effect on the test.
+		run_test "$name" &>"$scratch/output"
+		verdict=$?
+		clean_up &>>"$scratch/output" || verdict=1
+		sed 's/^/# /' "$scratch/output"
+		if ((verdict)); then
+			echo "not ok $number ${name//_/ }"
+			status=$KSFT_FAIL
+		else
+			echo "ok $number ${name//_/ }"
+		fi
+		rm -rf --one-file-system "$work"
+	done
+	return $status
+}
+
+# Assertions
+
+fail()
+{
+	echo "$*" >&2
+	exit 1
+}
+
+# equal WHAT ACTUAL EXPECTED
+equal()
+{
+	[[ $2 == "$3" ]] || fail "$1 is '$2', not '$3'"
+}
+
+# within WHAT ACTUAL LEAST [MOST]: for integers.
+within()
+{
+	if [[ ! $2 =~ ^-?[0-9]+$ ]] || (($2 < $3 || $2 > ${4:-$2})); then
+		fail "$1 is '$2', outside $3..${4-}"
+	fi
+}
+
+# fails_with MESSAGE COMMAND...
+fails_with()
+{
+	local output
+
+	if output=$("${@:2}" 2>&1); then
+		fail "'${*:2}' succeeded"
+	fi
+	[[ $output == *"$1"* ]] || fail "'${*:2}' said '$output', not '$1'"
+}
+
+# The kernel's log
+
+mark_log()
+{
+	echo "<7>rdssd-test: mark" >/dev/kmsg
+}
+
+# The module's lines since the last mark.
+new_log()
+{
+	dmesg | awk '/rdssd-test: mark/ { text = "" }
+		     /rdssd: / { text = text $0 "\n" }
+		     END { printf "%s", text }'
+}
+
+# logged REGEX
+logged()
+{
+	local log
+
+	log=$(new_log)
+	[[ $log =~ $1 ]] || fail "the log lacks '$1'; it has: $log"
+}
+
+# refused MESSAGE REGEX COMMAND...: it fails with that errno and logs why.
+refused()
+{
+	mark_log
+	fails_with "$1" "${@:3}"
+	logged "$2"
+}
+
+# Drives
+
+# udev opens a drive for a moment when it appears, and after it is written.
+settle()
+{
+	[[ ! -d /run/udev ]] || udevadm settle
+}
+
+# use ID: make $dev, $sys and $debug refer to that drive.
+use()
+{
+	dev=/dev/rdssd$1
+	sys=/sys/block/rdssd$1/rdssd
+	debug=/sys/kernel/debug/rdssd/rdssd$1
+}
+
+load()
+{
+	insmod "$RDSSD_KO" "$@"
+	settle
+	use 0
+}
+
+unload()
+{
+	settle
+	rmmod rdssd
+}
+
+# put FILE TEXT
+put()
+{
+	echo "$2" >"$1"
+}
+
+add_drive()
+{
+	put $CONTROL/add "$*"
+}
+
+remove_drive()
+{
+	settle
+	put $CONTROL/remove "$1"
+}
+
+# counter NAME
+counter()
+{
+	local name value
+
+	while read -r name value; do
+		if [[ $name == "$1" ]]; then
+			echo "$value"
+			return
+		fi
+	done <<<"$(<"$debug/stats")"
+	fail "there is no counter $1"
+}
+
+# counted NAME...: none of these counters is zero.
+counted()
+{
+	local name
+
+	for name; do
+		within "$name" "$(counter "$name")" 1
+	done
+}
+
+invariants_hold()
+{
+	equal "the FTL's check" "$(<"$debug/check")" ok
+}
+
+# Every write passes through here.  The device goes by its number, as a name in
+# /dev can point anywhere.
+guard()
+{
+	local node name source
+
+	[[ -b $dev ]] || fail "refusing $dev: not a block device"
+	node=$(stat -L -c '%t %T' "$dev")
+	node=$(realpath "/sys/dev/block/$((16#${node% *})):$((16#${node#* }))")
+	[[ ! -e $node/partition ]] || node=${node%/*}
+	[[ -d $node/rdssd ]] || fail "refusing $dev: not an rdssd"
+
+	name=${node##*/}
+	while read -r source _; do
+		[[ $source != /dev/"$name" && $source != /dev/"$name"p* ]] ||
+			fail "refusing $dev: $source is mounted"
+	done </proc/mounts
+}
+
+# Input and output
+
+# fio_on FILE OPTION...: the report is left in fio.json.
+fio_on()
+{
+	fio --name=job --filename="$1" --ioengine=libaio --direct=1 --verify_fatal=1 \
+		--verify_state_save=0 --output-format=json --output=fio.json "${@:2}"
+}
+
+run_fio()
+{
+	guard
+	fio_on "$dev" "$@"
+}
+
+# result PATH: a number from fio's last report, such as read.bw_bytes.
+result()
+{
+	sed -n '/^{/,$p' fio.json | jq ".jobs[0].$1 | floor"
+}
+
+# random_file FILE BYTES
+random_file()
+{
+	head -c "$2" /dev/urandom >"$1"
+}
+
+# write_at OFFSET FILE [DD-OPERAND...]
+write_at()
+{
+	local size
+
+	guard
+	# dd would write a short block through the page cache.
+	size=$(stat -c %s "$2")
+	dd if="$2" of="$dev" bs=$((size && size < M ? size : M)) seek="$1" \
+		oflag=direct,seek_bytes conv=notrunc status=none "${@:3}"
+}
+
+# read_at OFFSET BYTES
+read_at()
+{
+	dd if="$dev" bs=1M skip="$1" count="$2" iflag=direct,skip_bytes,count_bytes status=none
+}
+
+# holds OFFSET FILE
+holds()
+{
+	read_at "$1" "$(stat -c %s "$2")" | cmp - "$2"
+}
+
+# discard OFFSET BYTES [BLKDISCARD-OPTION...]
+discard()
+{
+	guard
+	blkdiscard --force --offset "$1" --length "$2" "${@:3}" "$dev" 2> >(sed /forced/d >&2)
+}
+
+mount_drive()
+{
+	mkdir -p mnt
+	mount "$@" "$dev" mnt
+}
+
+# Tracing, in a buffer of our own
+
+# start_trace EVENT...
+start_trace()
+{
+	local event
+
+	[[ -d $TRACING ]] || mkdir $TRACING
+	put $TRACING/buffer_size_kb 4096
+	: >$TRACING/trace
+	for event; do
+		put "$TRACING/events/rdssd/rdssd_$event/enable" 1
+	done
+}
+
+stop_trace()
+{
+	put $TRACING/events/rdssd/enable 0
+	cat $TRACING/trace >trace.txt
+}
+
+# traced EVENT AWK-PROGRAM: run it on those events, with their fields in f[].
+traced()
+{
+	awk -v event=" rdssd_$1: " '
+		!index($0, event) { next }
+		{
+			for (i = 1; i <= NF; i++)
+				if (split($i, pair, "=") == 2)
+					f[pair[1]] = pair[2]
+		}'"$2" trace.txt
+}
+
+# count_traced EVENT [AWK-CONDITION]
+count_traced()
+{
+	traced "$1" "${2:-1} { n++ } END { print n + 0 }"
+}

@@ -1,0 +1,158 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Reading alone makes the drive slow down, reclaim and recover, and nothing else does.
+
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# Leaves the guest's CPU half idle at the drive's full speed.
+readonly TIME_SCALE=4
+
+# load_drive DISTURB_SCALE
+load_drive()
+{
+	load capacity=2G prefill=100 store=none time_scale=$TIME_SCALE disturb_scale="$1"
+}
+
+# reread FIO-OPTION...: the 1 GB range, sequentially.
+reread()
+{
+	run_fio --rw=read --bs=1M --iodepth=32 --size=1G "$@"
+}
+
+# Every 400 ms, print the time, the sectors read, the retry steps and the bytes reclaimed.
+sample_while()
+{
+	local fields
+
+	while kill -0 "$1" 2>/dev/null; do
+		read -ra fields </sys/block/rdssd0/stat
+		echo -n "$EPOCHREALTIME ${fields[2]} "
+		awk '{ total[$1] = $2 }
+		     END { print total["read_retries"], total["reclaim_write_bytes"] }' "$debug/stats"
+		sleep 0.4
+	done
+}
+
+# Print a letter for each interval between samples: P at the peak, S for a sag
+# with retries, D for a drop to under half during reclaim, and "." otherwise.
+classify()
+{
+	awk 'NR > 1 {
+		n++
+		read[n] = ($2 - last[2]) / ($1 - last[1])
+		retried[n] = $3 > last[3]
+		moved[n] = $4 > last[4]
+		if (read[n] > peak)
+			peak = read[n]
+	}
+	{ split($0, last) }
+	END {
+		for (i = 1; i <= n; i++)
+			if (moved[i])
+				printf "%s", (read[i] < 0.5 * peak ? "D" : ".")
+			else if (read[i] > 0.97 * peak)
+				printf "P"
+			else
+				printf "%s", (retried[i] && read[i] < 0.9 * peak ? "S" : ".")
+		print ""
+	}'
+}
+
+bandwidth_sags_drops_and_recovers()
+{
+	local job course
+
+	load_drive 56
+	reread --io_size=14G &
+	job=$!
+	sample_while $job >samples
+	wait $job
+
+	course=$(classify <samples)
+	echo "time_scale $TIME_SCALE, 400 ms a letter: $course"
+	[[ $course =~ (P.*S.*D.*){3}P ]] || fail "there are not three cycles"
+	equal host_write_bytes "$(counter host_write_bytes)" 0
+	equal uncorrectable_reads "$(counter uncorrectable_reads)" 0
+	equal late_completions "$(counter late_completions)" 0
+}
+
+# period_ms MIB_PER_SECOND: the mean time in which every block is reclaimed once.
+period_ms()
+{
+	local blocks
+
+	# At this rate and scale, a reclaim is short beside the period.
+	load_drive 250
+	put "$sys/time_scale" 1
+	blocks=$(($(<"$sys/total_dies") * $(<"$sys/planes")))
+	start_trace reclaim
+	reread --io_size=2G --rate="$1"m --iodepth=1
+	sleep 5
+	stop_trace
+	unload
+	awk -v blocks=$blocks '
+		match($0, /[0-9.]+: rdssd_reclaim/) {
+			seconds = substr($0, RSTART) + 0
+			for (i = substr($0, index($0, "blocks=") + 7) + 0; i; i--)
+				at[n++] = seconds
+		}
+		END {
+			for (i = blocks; i < n; i++)
+				sum += at[i] - at[i - blocks]
+			if (n >= 2 * blocks)
+				printf "%.0f\n", 1000 * sum / (n - blocks)
+		}' trace.txt
+}
+
+half_the_rate_doubles_the_period()
+{
+	local fast slow
+
+	fast=$(period_ms 40)
+	slow=$(period_ms 20)
+	echo "period: $fast ms at 40 MiB/s, $slow ms at 20 MiB/s"
+	within "period" "$fast" 1
+	within "ratio in percent" $((100 * slow / fast)) 190 210
+}
+
+# How often the module's timer and workers ran in so many seconds.
+wakeups_in()
+{
+	local event
+
+	start_trace
+	for event in timer/hrtimer_expire_entry workqueue/workqueue_execute_start; do
+		put "$TRACING/events/$event/filter" "$(awk '$4 == "[rdssd]" &&
+			$3 ~ /^(timer_fired|catch_up|refill)$/ {
+				printf "%sfunction == 0x%s", n++ ? " || " : "", $1
+			}' /proc/kallsyms)"
+		put "$TRACING/events/$event/enable" 1
+	done
+	sleep "$1"
+	put $TRACING/events/enable 0
+	awk '!/^#/ { n++ } END { print n + 0 }' $TRACING/trace
+}
+
+an_idle_drive_does_nothing()
+{
+	load_drive 1
+	# Reclaim, once it has begun, runs to its end by itself.
+	put "$sys/disturb" "0 1G 200"
+	read_at 0 $M >/dev/null
+	within "wake-ups during reclaim" "$(wakeups_in 0.1)" 1
+	sleep 30
+	counted reclaimed_blocks
+
+	# The drive is now left one pass short of the next.
+	put "$sys/disturb" "0 1G 180"
+	cat "$debug/stats" >before
+	equal "wake-ups in 100 idle seconds" "$(wakeups_in 100)" 0
+	diff before "$debug/stats"
+}
+
+need_exact_time
+run_tests bandwidth_sags_drops_and_recovers \
+	half_the_rate_doubles_the_period \
+	an_idle_drive_does_nothing
