@@ -9,7 +9,7 @@ export LC_ALL=C
 
 # An emulated CPU cannot copy 7 GB/s, and nobody waits for 400,000 reads a block.
 readonly TIME_SCALE=20 DISTURB_SCALE=40
-readonly RUN_SECONDS=75 FILE_SIZE=256M BAR_WIDTH=36
+readonly RUN_SECONDS=80 FILE_SIZE=256M BAR_WIDTH=36
 
 readonly dev=/dev/rdssd0 sys=/sys/block/rdssd0/rdssd debug=/sys/kernel/debug/rdssd/rdssd0
 readonly job=(--name=demo --filename=/mnt/file "--size=$FILE_SIZE" --bs=1M --iodepth=32
