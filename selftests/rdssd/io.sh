@@ -186,8 +186,18 @@ polled_requests_keep_data()
 
 the_tests_refuse_other_and_mounted_devices()
 {
-	touch file
+	local loop
+
+	truncate --size=1M file
 	dev=./file fails_with "not a block device" guard
+
+	# A loop device that is detached while open goes away when it is closed.
+	[[ -e /dev/loop-control ]] || modprobe loop
+	loop=$(losetup --find --show file)
+	exec 3<"$loop"
+	losetup --detach "$loop"
+	dev=$loop fails_with "not an rdssd" guard
+	exec 3<&-
 
 	load capacity=64M
 	guard
@@ -196,7 +206,7 @@ the_tests_refuse_other_and_mounted_devices()
 	fails_with "is mounted" guard
 }
 
-need sfdisk blkdiscard mkfs.ext4
+need sfdisk blkdiscard mkfs.ext4 losetup
 run_tests a_bare_load_gives_an_empty_ssd \
 	blocks_of_512_bytes_keep_data \
 	blocks_of_4096_bytes_keep_data \
