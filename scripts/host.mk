@@ -11,8 +11,10 @@ TEST_SRC := $(wildcard selftests/model/*_test.c)
 TEST_LIB_SRC := $(filter-out $(TEST_SRC),$(wildcard selftests/model/*.c))
 
 CFLAGS ?= -O2 -g
+# The two -fno options are the kernel's; gcc 12 drops stores to the settings without the second.
 HOST_FLAGS = -std=gnu11 -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare \
-	-Wmissing-prototypes -fno-strict-aliasing -D_GNU_SOURCE -MMD -MP \
+	-Wmissing-prototypes -D_GNU_SOURCE -MMD -MP \
+	-fno-strict-aliasing -fno-delete-null-pointer-checks \
 	-Iscripts/shim -Iinclude -I$(MODEL_DIR) $(CPPFLAGS)
 FAST_FLAGS = $(CFLAGS) -flto=auto
 ASAN_FLAGS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all

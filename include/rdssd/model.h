@@ -67,6 +67,7 @@ struct rdssd_request {
 
 	/* private: */
 	u32 next_unit, end_unit;
+	u32 tenant_slot;
 	u32 pending_ops;
 	u32 last_units;
 	u64 first_data_ns;
@@ -81,6 +82,7 @@ enum rdssd_cause {
 	RDSSD_CAUSE_REFRESH,
 	RDSSD_CAUSE_FOLD,
 	RDSSD_CAUSE_PROMOTE,
+	RDSSD_CAUSE_PIN,
 	RDSSD_NR_CAUSES
 };
 
@@ -168,6 +170,59 @@ u64 rdssd_model_bytes(const struct rdssd_model *m);
  * @units, so a host that holds a lock passes a few thousand at a time.
  */
 void rdssd_model_disturb(struct rdssd_model *m, u32 first_unit, u32 units, u32 passes);
+
+/*
+ * Host control. As above, reclaim and range_info take a slice of a range at a
+ * time, and range_info adds to an @info that starts zeroed.
+ *
+ * rdssd_model_reclaim() queues the blocks that hold a range for rewriting.
+ * rdssd_model_pin() keeps a range in SLC from now on, until it is unpinned.
+ * rdssd_model_busy() is true until both have been carried out.
+ * rdssd_model_hold() puts off all internal work for @ns, or ends a hold if that
+ * is zero. Work that protects data from loss, and GC that writes need, go on.
+ */
+#define RDSSD_MAX_PINS		8
+#define RDSSD_MAX_HOLD_NS	60000000000ULL
+
+struct rdssd_range {
+	u32 first_unit, units;
+};
+
+struct rdssd_range_info {
+	u64 pages;		/* in flash */
+	u64 slc_pages;
+	u64 retry_steps;	/* that reading all of them would take */
+	u64 most_reads;		/* of a block */
+	u64 worst_stress;
+	u32 worst_errors;
+};
+
+void rdssd_model_reclaim(struct rdssd_model *m, u32 first_unit, u32 units);
+int rdssd_model_pin(struct rdssd_model *m, u32 first_unit, u32 units, struct rdssd_error *err);
+int rdssd_model_unpin(struct rdssd_model *m, u32 first_unit, u32 units, struct rdssd_error *err);
+u32 rdssd_model_pins(const struct rdssd_model *m, struct rdssd_range ranges[RDSSD_MAX_PINS]);
+bool rdssd_model_busy(const struct rdssd_model *m);
+int rdssd_model_hold(struct rdssd_model *m, u64 ns, struct rdssd_error *err);
+void rdssd_model_range_info(struct rdssd_model *m, u32 first_unit, u32 units,
+			    struct rdssd_range_info *info);
+
+/*
+ * With isolation on, each tenant has one of these slots. Slot 0 takes work that
+ * nobody caused, and the tenants that find all others in use.
+ */
+#define RDSSD_MAX_TENANTS	16
+
+struct rdssd_tenant_info {
+	u64 id;
+	u64 read_bytes, write_bytes;
+	u64 retry_steps;
+	u64 host_ns;		/* die time for its own reads and writes, retries included */
+	u64 retry_ns;
+	u64 internal_ns;	/* die time for the patrols, reclaim and GC that it caused */
+};
+
+/* NULL for a slot that has not been used. */
+const struct rdssd_tenant_info *rdssd_model_tenant(const struct rdssd_model *m, u32 slot);
 
 struct rdssd_block_info {
 	u32 stripe, die, plane;

@@ -13,6 +13,7 @@
 enum rdssd_store { RDSSD_STORE_RAM, RDSSD_STORE_NONE };
 enum rdssd_gc_policy { RDSSD_GC_GREEDY, RDSSD_GC_COST_BENEFIT };
 enum rdssd_reclaim_unit { RDSSD_RECLAIM_BLOCK, RDSSD_RECLAIM_STRIPE };
+enum rdssd_isolation { RDSSD_ISOLATION_OFF, RDSSD_ISOLATION_CGROUP };
 enum rdssd_slc_keeps { RDSSD_SLC_NEWEST, RDSSD_SLC_OLDEST };
 
 enum rdssd_retry_scheme {
@@ -56,7 +57,7 @@ struct rdssd_config {
 	u64 soft_errors, soft_senses, soft_decode_ns;
 	u64 retry_scheme, voltage_reuse, reset_ns, set_timing_ns;
 	/* Protection */
-	u64 protection, reclaim_policy;
+	u64 protection, reclaim_policy, isolation;
 	u64 reclaim_threshold, reclaim_stress, reclaim_errors;
 	u64 reclaim_unit, reclaim_share, reclaim_depth;
 	u64 patrol_reads, patrol_gap_reads, patrol_senses, patrol_share, voltage_cache;

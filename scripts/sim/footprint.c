@@ -213,7 +213,7 @@ static u32 foresee(const struct footprint *fp, const struct stripe_rates *r, u32
 	return 1 + effort.steps * STEP_COST + (effort.soft + effort.lost) * SOFT_COST;
 }
 
-/* The planes of a die are read together, and wait for the worst of them. */
+/* Each page costs its channel, and the worst of a die's planes holds up the others. */
 static double foresee_layer(const struct footprint *fp, const struct stripe_rates *r, u32 wordline,
 			    double seconds, struct forecast *forecast)
 {
@@ -226,8 +226,12 @@ static double foresee_layer(const struct footprint *fp, const struct stripe_rate
 		u32 worst = 0;
 
 		for (u32 plane = 0; plane < geo->planes; plane++, slot++) {
-			worst = max(worst, foresee(fp, r, slot, wordline, weak, seconds, forecast));
-			reads += r->wordline[wordline * geo->stripe_blocks + slot];
+			double rate = r->wordline[wordline * geo->stripe_blocks + slot];
+			u32 page = foresee(fp, r, slot, wordline, weak, seconds, forecast);
+
+			worst = max(worst, page);
+			reads += rate;
+			cost += rate * page;
 		}
 		cost += reads * worst;
 	}

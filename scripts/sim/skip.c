@@ -355,7 +355,7 @@ static u32 look_ahead(struct skipper *sk, struct sim *sim, u32 mode, bool settle
 static bool work_is_waiting(const struct rdssd_model *m, const struct census *census)
 {
 	return m->mover.active || (!census->writer && m->due_ns[RDSSD_TIMER_IDLE] != RDSSD_NEVER) ||
-	       m->mover.promote_unit != RDSSD_UNMAPPED;
+	       m->mover.wanted.stream || rdssd_work_is_held(m) || (census->writer && m->pins.count);
 }
 
 u32 skipper_poll(struct skipper *sk, struct sim *sim, u64 until_ns)

@@ -39,7 +39,7 @@ static struct rdssd_model *random_drive(u64 seed)
 {
 	return drive("seed=%llu capacity=%lluK prefill=%s spare_percent=%s channels=%s dies_per_channel=%s planes=%s pages_per_block=%s page_size=%s bits_per_cell=%s sub_blocks=%s write_buffer=%s map_cache=%s promote_bits=%s patrol_reads=%s voltage_cache=%s weak_percent=%s reclaim_depth=%s patrol_senses=2 slc_idle_ms=1 %s",
 		     seed, 1024 + 4 * random_below(MAX_UNITS - 256), one_of("0 37 100"),
-		     one_of("1 7 50"), one_of("1 2 3"), one_of("1 2"), one_of("1 2 3 4"),
+		     one_of("1 7 50 200"), one_of("1 2 3"), one_of("1 2"), one_of("1 2 3 4"),
 		     one_of("4 7 12 24"), one_of("4K 8K 16K"), one_of("1 2 3 4"), one_of("1 2"),
 		     one_of("64K 1M"), one_of("0 0 4K 8K"), one_of("1 2"), one_of("0 0 50"),
 		     one_of("0 1M"), one_of("0 30"), one_of("1 4"),
@@ -61,6 +61,7 @@ static void change_a_setting(struct rdssd_model *m)
 		{ "independent_planes", "on off" }, { "slc_buffer", "1M 8M" },
 		{ "slc_keeps", "newest oldest" }, { "promote_reads", "0 20" },
 		{ "promote_size", "4K 256K" }, { "promote_limit", "1M 1G" },
+		{ "isolation", "off cgroup cgroup" }, { "disturb_reads", "300 440000" },
 		{ "map_rewrite_reads", "0 100" }, { "firmware_ns", "0 1000 50000" },
 	};
 	u32 i = random_below(ARRAY_SIZE(choices) + 2);
@@ -72,6 +73,31 @@ static void change_a_setting(struct rdssd_model *m)
 		set(m, choices[i][0], one_of(choices[i][1]));
 	else
 		set(m, "reclaim_policy", rdssd_policy(random_below(policies))->name);
+}
+
+static void control(struct rdssd_model *m)
+{
+	u32 unit = random_below(m->geo.user_units);
+	struct rdssd_range pins[RDSSD_MAX_PINS];
+	struct rdssd_error err;
+
+	switch (random_below(6)) {
+	case 0:
+		rdssd_model_disturb(m, unit, 64, random_below(9000));
+		break;
+	case 1:
+		rdssd_model_reclaim(m, unit, 500);
+		break;
+	case 2:
+		expect(!rdssd_model_hold(m, random_below(20) * NSEC_PER_MSEC, &err));
+		break;
+	case 3:
+		if (rdssd_model_pins(m, pins))
+			expect(!rdssd_model_unpin(m, pins->first_unit, pins->units, &err));
+		break;
+	default:
+		rdssd_model_pin(m, unit / 8, 1 + random_below(100), &err);
+	}
 }
 
 static bool overlaps_a_change(const struct run *run, const struct rdssd_request *req)
@@ -183,8 +209,8 @@ static u64 run_seed(u64 seed)
 		submit_random(&run, idle - run.out);
 		if (!random_below(25))
 			change_a_setting(run.m);
-		if (!random_below(300))
-			rdssd_model_disturb(run.m, random_below(MAX_UNITS), 64, random_below(9000));
+		if (!random_below(60))
+			control(run.m);
 		if (i % 20 == 0 && !expect(invariants_hold(run.m)))
 			return 0;
 		if (i % 250 == 0 && !agrees_with_reference(&run))

@@ -138,7 +138,7 @@ u32 rdssd_wordline_gain(const struct rdssd_model *m, const struct rdssd_block *b
 bool rdssd_wordline_weak(const struct rdssd_model *m, const struct rdssd_stripe *stripe,
 			 u32 wordline)
 {
-	u32 layer_units = m->geo.row_units * (u32)(m->cfg.bits_per_cell * m->cfg.sub_blocks);
+	u32 layer_units = rdssd_layer_units(m, stripe);
 	u32 middle = rdssd_address(m, stripe, wordline * layer_units + layer_units / 2);
 	u32 band = middle / (u32)(m->cfg.weak_size >> RDSSD_UNIT_SHIFT);
 

@@ -52,7 +52,7 @@ static int check_stripe_state(const struct rdssd_model *m, const struct rdssd_st
 {
 	const struct rdssd_ftl *ftl = &m->ftl;
 	bool streamed = stripe == ftl->host.stripe || stripe == ftl->moved.stripe ||
-			stripe == ftl->hot.stripe;
+			stripe == ftl->hot.stripe || stripe == ftl->pinned.stripe;
 
 	if (stripe->valid > stripe->written || stripe->durable > stripe->written ||
 	    stripe->written > stripe->size || stripe->valid < stripe->bucket_floor)

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The scheduler of a die. Operations wait in three lanes, and the choice among
- * them is made only when the die comes free.
+ * The scheduler of a die. Each tenant's operations wait in three lanes, and
+ * the choice among them is made only when the die comes free. Without
+ * isolation, everything belongs to tenant 0.
  *
- * Time is shared by two debts. Internal work that runs for t at a share of s
- * percent leaves the host owed t * (100 - s) / s, and yields until that is
+ * A tenant's time is shared by two debts.
+ * Internal work that runs for t at a share of s percent
+ * leaves the host owed t * (100 - s) / s, and yields until that is
  * paid. Host programs owe host reads in the same way, one for one. A debt is
  * not carried while the other side has nothing to run. A host read that is
  * owed time suspends a program or erase.
@@ -17,15 +19,16 @@
 void rdssd_flash_init(struct rdssd_model *m)
 {
 	struct rdssd_flash *flash = &m->flash;
-	u32 i, lane;
+	u32 i, tenant, lane;
 
 	flash->unit_transfer_q8 = RDSSD_UNIT_BYTES * 1000 * 256 / (u32)m->cfg.channel_mbps;
 	rdssd_agenda_init(&flash->agenda);
 	for (i = 0; i < m->geo.dies; i++) {
 		struct rdssd_die *die = &flash->dies[i];
 
-		for (lane = 0; lane < RDSSD_NR_LANES; lane++)
-			INIT_LIST_HEAD(&die->lanes[lane]);
+		for (tenant = 0; tenant < RDSSD_MAX_TENANTS; tenant++)
+			for (lane = 0; lane < RDSSD_NR_LANES; lane++)
+				INIT_LIST_HEAD(&die->queues[tenant].lanes[lane]);
 		INIT_LIST_HEAD(&die->batch);
 		die->channel_free_ns = &flash->channel_free_ns[i % (u32)m->cfg.channels];
 	}
@@ -36,9 +39,17 @@ static struct rdssd_flash_op *first_op(const struct list_head *list)
 	return list_empty(list) ? NULL : list_first_entry(list, struct rdssd_flash_op, link);
 }
 
+static struct rdssd_flash_op *suspended_op(const struct rdssd_die *die, u32 tenant)
+{
+	return die->suspended && die->suspended->tenant == tenant ? die->suspended : NULL;
+}
+
 static bool lane_waits(const struct rdssd_die *die, enum rdssd_lane lane)
 {
-	return !list_empty(&die->lanes[lane]) || (die->suspended && die->suspended->lane == lane);
+	const struct rdssd_flash_op *suspended = suspended_op(die, die->tenant);
+
+	return !list_empty(&die->queues[die->tenant].lanes[lane]) ||
+	       (suspended && suspended->lane == lane);
 }
 
 static void pay(s64 *owed_ns, u64 ns, bool debtor_waits)
@@ -54,21 +65,26 @@ static s64 host_due_ns(const struct rdssd_die *die, u64 internal_ns)
 }
 
 /* Account for the batch, which has held the die until @end_ns. */
-static void charge(struct rdssd_die *die, u64 end_ns)
+static void charge(struct rdssd_model *m, struct rdssd_die *die, u64 end_ns)
 {
+	struct rdssd_tenant_info *tenant = &m->tenants[die->tenant].info;
+	struct rdssd_queue *queue = &die->queues[die->tenant];
 	u64 ns = end_ns - die->started_ns;
 
+	queue->served_ns += ns;
 	if (die->lane == RDSSD_LANE_INTERNAL) {
 		die->internal_ns += ns;
-		die->host_owed_ns += host_due_ns(die, ns);
+		tenant->internal_ns += ns;
+		queue->host_owed_ns += host_due_ns(die, ns);
 		return;
 	}
 	die->host_ns += ns;
-	pay(&die->host_owed_ns, ns, lane_waits(die, RDSSD_LANE_INTERNAL));
+	tenant->host_ns += ns;
+	pay(&queue->host_owed_ns, ns, lane_waits(die, RDSSD_LANE_INTERNAL));
 	if (die->lane == RDSSD_LANE_WRITE)
-		die->reads_owed_ns += ns;
+		queue->reads_owed_ns += ns;
 	else
-		pay(&die->reads_owed_ns, ns, lane_waits(die, RDSSD_LANE_WRITE));
+		pay(&queue->reads_owed_ns, ns, lane_waits(die, RDSSD_LANE_WRITE));
 }
 
 /* A clock that runs while internal work keeps the host from this die. */
@@ -79,42 +95,64 @@ static u64 internal_clock_ns(const struct rdssd_model *m, const struct rdssd_die
 
 	if (die->busy && die->lane == RDSSD_LANE_INTERNAL && m->now_ns > die->started_ns)
 		ns += m->now_ns - die->started_ns;
-	if (flash->stalled)
+	if (flash->stalled == RDSSD_ALL_TENANTS)
 		ns += m->now_ns - flash->stall_began_ns;
 	return ns;
 }
 
-static struct rdssd_flash_op *choose(const struct rdssd_model *m, struct rdssd_die *die)
+static struct rdssd_flash_op *choose_lane(const struct rdssd_model *m, struct rdssd_die *die,
+					  u32 tenant)
 {
-	struct rdssd_flash_op *internal = first_op(&die->lanes[RDSSD_LANE_INTERNAL]);
+	struct rdssd_queue *queue = &die->queues[tenant];
+	struct rdssd_flash_op *internal = first_op(&queue->lanes[RDSSD_LANE_INTERNAL]);
 	struct rdssd_flash_op *read = NULL, *write = NULL;
 
-	if (!m->flash.stalled) {
-		read = first_op(&die->lanes[RDSSD_LANE_READ]);
-		write = first_op(&die->lanes[RDSSD_LANE_WRITE]);
+	if (!(m->flash.stalled & BIT(tenant))) {
+		read = first_op(&queue->lanes[RDSSD_LANE_READ]);
+		write = first_op(&queue->lanes[RDSSD_LANE_WRITE]);
 	}
 	if (die->suspended) {
 		/* Only reads can run in the middle of a program or erase. */
-		internal = die->suspended->lane == RDSSD_LANE_INTERNAL ? die->suspended : NULL;
-		write = internal ? NULL : die->suspended;
+		struct rdssd_flash_op *own = suspended_op(die, tenant);
+
+		internal = own && own->lane == RDSSD_LANE_INTERNAL ? own : NULL;
+		write = internal ? NULL : own;
 	}
 
-	if (internal && (die->host_owed_ns <= 0 || (!read && !write))) {
-		die->host_owed_ns = min_t(s64, die->host_owed_ns, 0);
+	if (internal && (queue->host_owed_ns <= 0 || (!read && !write))) {
+		queue->host_owed_ns = min_t(s64, queue->host_owed_ns, 0);
 		return internal;
 	}
-	if (write && (die->reads_owed_ns <= 0 || !read)) {
-		die->reads_owed_ns = min_t(s64, die->reads_owed_ns, 0);
+	if (write && (queue->reads_owed_ns <= 0 || !read)) {
+		queue->reads_owed_ns = min_t(s64, queue->reads_owed_ns, 0);
 		return write;
 	}
 	return read;
+}
+
+static struct rdssd_flash_op *choose(const struct rdssd_model *m, struct rdssd_die *die)
+{
+	u32 tenants = die->waiting | (die->suspended ? BIT(die->suspended->tenant) : 0);
+
+	while (tenants) {
+		u32 tenant = tenants == 1 ? 0 : rdssd_tenant_behind(die, tenants);
+		struct rdssd_flash_op *op = choose_lane(m, die, tenant);
+
+		if (op) {
+			die->fair_ns = max(die->fair_ns, die->queues[tenant].served_ns);
+			return op;
+		}
+		tenants &= ~BIT(tenant);
+	}
+	return NULL;
 }
 
 static void join_batch(const struct rdssd_model *m, struct rdssd_die *die,
 		       struct rdssd_flash_op *op)
 {
 	list_move_tail(&op->link, &die->batch);
-	die->queued--;
+	if (!--die->queues[op->tenant].queued)
+		die->waiting &= ~BIT(op->tenant);
 	op->internal_ns = min(internal_clock_ns(m, die) - op->internal_ns,
 			      die->started_ns - op->queued_ns);
 }
@@ -126,7 +164,7 @@ static void gather_reads(const struct rdssd_model *m, struct rdssd_die *die,
 	u32 taken = first->planes, all = BIT(m->geo.planes) - 1, looked = 0;
 	struct rdssd_flash_op *op, *later;
 
-	list_for_each_entry_safe(op, later, &die->lanes[RDSSD_LANE_READ], link) {
+	list_for_each_entry_safe(op, later, &die->queues[first->tenant].lanes[RDSSD_LANE_READ], link) {
 		if (taken == all || looked++ == GATHER_DEPTH)
 			return;
 		if (op->planes & taken || (op->row != first->row && !m->cfg.independent_planes))
@@ -185,27 +223,33 @@ static void dispatch(struct rdssd_model *m, struct rdssd_die *die)
 		return;
 	}
 	die->lane = op->lane;
+	die->tenant = op->tenant;
 	die->share = op->share;
 	die->started_ns = max(m->now_ns, die->free_ns);
 	set_event(m, die, start(m, die, op));
 }
 
+/* Whether a read of @tenant is owed time by a program or erase that has run for @ran_ns. */
+static bool read_is_owed(const struct rdssd_die *die, u32 tenant, u64 ran_ns)
+{
+	const struct rdssd_queue *queue = &die->queues[die->tenant];
+
+	if (tenant != die->tenant)
+		return die->queues[tenant].served_ns < queue->served_ns + ran_ns;
+	if (die->lane == RDSSD_LANE_INTERNAL)
+		return queue->host_owed_ns + host_due_ns(die, ran_ns) > 0;
+	return queue->reads_owed_ns + (s64)ran_ns > 0;
+}
+
 /* A host read has arrived at a busy die. */
-static void try_suspend(struct rdssd_model *m, struct rdssd_die *die)
+static void try_suspend(struct rdssd_model *m, struct rdssd_die *die, u32 tenant)
 {
 	struct rdssd_flash_op *op = first_op(&die->batch);
 	u64 at_ns = max(m->now_ns, die->array_ns);
-	u64 ran_ns = at_ns - die->started_ns;
-	s64 owed_ns;
 
 	if (!op || op->kind < RDSSD_FLASH_PROGRAM || op->suspends >= m->cfg.max_suspends ||
-	    m->flash.stalled || at_ns + m->cfg.suspend_ns >= die->end_ns)
-		return;
-	if (op->lane == RDSSD_LANE_INTERNAL)
-		owed_ns = die->host_owed_ns + host_due_ns(die, ran_ns);
-	else
-		owed_ns = die->reads_owed_ns + ran_ns;
-	if (owed_ns <= 0)
+	    m->flash.stalled & BIT(tenant) || at_ns + m->cfg.suspend_ns >= die->end_ns ||
+	    !read_is_owed(die, tenant, at_ns - die->started_ns))
 		return;
 
 	rdssd_count(m, RDSSD_SUSPENSIONS, 1);
@@ -214,23 +258,27 @@ static void try_suspend(struct rdssd_model *m, struct rdssd_die *die)
 	list_del(&op->link);
 	die->suspended = op;
 	die->free_ns = at_ns + m->cfg.suspend_ns;
-	charge(die, die->free_ns);
+	charge(m, die, die->free_ns);
 	dispatch(m, die);
 }
 
 void rdssd_flash_submit(struct rdssd_model *m, struct rdssd_flash_op *op)
 {
 	struct rdssd_die *die = &m->flash.dies[op->die];
+	struct rdssd_queue *queue = &die->queues[op->tenant];
 
 	op->suspends = 0;
 	op->queued_ns = m->now_ns;
 	op->internal_ns = internal_clock_ns(m, die);
-	list_add_tail(&op->link, &die->lanes[op->lane]);
-	die->queued++;
+	list_add_tail(&op->link, &queue->lanes[op->lane]);
+	queue->queued++;
+	/* A tenant earns nothing by staying away. */
+	queue->served_ns = max(queue->served_ns, die->fair_ns);
+	die->waiting |= BIT(op->tenant);
 	if (!die->busy)
 		dispatch(m, die);
 	else if (op->lane == RDSSD_LANE_READ && die->lane != RDSSD_LANE_READ)
-		try_suspend(m, die);
+		try_suspend(m, die, op->tenant);
 }
 
 /* The die stays marked busy while it calls back, so a callback may queue more work on it. */
@@ -251,24 +299,22 @@ void rdssd_flash_event(struct rdssd_model *m, u32 index)
 		list_del(&op->link);
 		op->done(m, op);
 	}
-	charge(die, die->free_ns);
+	charge(m, die, die->free_ns);
 	dispatch(m, die);
 }
 
-/* While the drive is stalled, no die starts anything for the host. */
-void rdssd_flash_stall(struct rdssd_model *m, bool stall)
+/* From now on, no die starts a read or write of these @tenants. */
+void rdssd_flash_stall(struct rdssd_model *m, u32 tenants)
 {
 	struct rdssd_flash *flash = &m->flash;
 	u32 i;
 
-	if (flash->stalled == stall)
+	if (flash->stalled == tenants)
 		return;
-	flash->stalled = stall;
-	if (stall) {
-		flash->stall_began_ns = m->now_ns;
-		return;
-	}
-	flash->stalled_ns += m->now_ns - flash->stall_began_ns;
+	if (flash->stalled == RDSSD_ALL_TENANTS)
+		flash->stalled_ns += m->now_ns - flash->stall_began_ns;
+	flash->stall_began_ns = m->now_ns;
+	flash->stalled = tenants;
 	for (i = 0; i < m->geo.dies; i++)
 		if (!flash->dies[i].busy)
 			dispatch(m, &flash->dies[i]);

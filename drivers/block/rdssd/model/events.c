@@ -24,6 +24,9 @@ static void timer_event(struct rdssd_model *m, enum rdssd_timer timer)
 		rdssd_request_event(m, timer);
 	} else if (timer == RDSSD_TIMER_REFRESH) {
 		rdssd_refresh_scan(m);
+	} else if (timer == RDSSD_TIMER_POLICY) {
+		if (m->policy->timer)
+			m->policy->timer(m);
 	} else {
 		rdssd_retention_tick(m);
 		rdssd_read_resume(m);

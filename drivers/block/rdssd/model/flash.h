@@ -8,6 +8,7 @@
 #define RDSSD_MAX_PLANES	8
 #define RDSSD_MAX_BITS		4
 #define RDSSD_STALL_SHARE	100
+#define RDSSD_ALL_TENANTS	((1U << RDSSD_MAX_TENANTS) - 1)
 
 struct rdssd_stripe;
 
@@ -36,6 +37,7 @@ enum rdssd_lane {
  * @die: where it runs
  * @kind: an &enum rdssd_flash_kind
  * @lane: an &enum rdssd_lane
+ * @tenant: the slot of whoever pays for it
  * @share: percent of die time that internal work claims against the host
  * @planes: one bit a plane
  * @units: how many cross the channel
@@ -62,7 +64,7 @@ struct rdssd_flash_op {
 	struct rdssd_stripe *stripe;
 	u32 row;
 	u16 die;
-	u8 kind, lane, share, planes;
+	u8 kind, lane, tenant, share, planes;
 	u16 units, retry_units, soft_units, steps;
 	u8 suspends;
 	bool failed;
@@ -90,8 +92,15 @@ struct rdssd_sensing {
 
 #define RDSSD_REUSE_SLOTS	16
 
-struct rdssd_die {
+/* What one tenant has waiting at one die. */
+struct rdssd_queue {
 	struct list_head lanes[RDSSD_NR_LANES];
+	s64 host_owed_ns, reads_owed_ns;	/* see die.c */
+	u64 served_ns;				/* see isolation.c */
+	u32 queued;
+};
+
+struct rdssd_die {
 	struct list_head batch;			/* running together; empty when idle */
 	struct rdssd_flash_op *suspended;
 	struct rdssd_sensing sensing;
@@ -101,12 +110,13 @@ struct rdssd_die {
 	u64 end_ns;				/* its next event */
 	u64 free_ns;				/* the next batch cannot start before */
 	u64 cache_free_ns;			/* its cache register is emptied */
-	s64 host_owed_ns, reads_owed_ns;	/* see die.c */
 	u64 host_ns, internal_ns;
-	u32 queued;
-	u8 lane, share;				/* of the batch */
+	u64 fair_ns;				/* served_ns of the tenant last chosen */
+	u32 waiting;				/* a bit for each tenant with a queue */
+	u8 lane, tenant, share;			/* of the batch */
 	bool busy;
 	u8 reused_steps[RDSSD_REUSE_SLOTS];	/* see retry.c */
+	struct rdssd_queue queues[RDSSD_MAX_TENANTS];
 };
 
 struct rdssd_flash {
@@ -115,7 +125,7 @@ struct rdssd_flash {
 	struct rdssd_agenda agenda;
 	u64 soft_decoder_free_ns;
 	u32 unit_transfer_q8;			/* ns x 256 */
-	bool stalled;
+	u32 stalled;				/* a bit for each tenant that is */
 	u64 stall_began_ns, stalled_ns;
 };
 
@@ -123,7 +133,12 @@ struct rdssd_flash {
 void rdssd_flash_init(struct rdssd_model *m);
 void rdssd_flash_submit(struct rdssd_model *m, struct rdssd_flash_op *op);
 void rdssd_flash_event(struct rdssd_model *m, u32 die);
-void rdssd_flash_stall(struct rdssd_model *m, bool stall);
+void rdssd_flash_stall(struct rdssd_model *m, u32 tenants);
+
+/* isolation.c */
+u32 rdssd_tenant_enter(struct rdssd_model *m, u64 id);
+void rdssd_tenant_leave(struct rdssd_model *m, const struct rdssd_request *req);
+u32 rdssd_tenant_behind(const struct rdssd_die *die, u32 tenants);
 
 /* sense.c */
 u32 rdssd_sense_ns(const struct rdssd_model *m, const struct rdssd_stripe *stripe, u32 row);

@@ -24,7 +24,13 @@
 enum rdssd_stripe_state { RDSSD_STRIPE_FREE, RDSSD_STRIPE_OPEN, RDSSD_STRIPE_FULL };
 
 /* What a stripe's cells are used for. All but the first hold fewer bits. */
-enum rdssd_stripe_use { RDSSD_USE_NATIVE, RDSSD_USE_SLC, RDSSD_USE_HOT, RDSSD_NR_USES };
+enum rdssd_stripe_use {
+	RDSSD_USE_NATIVE,
+	RDSSD_USE_SLC,
+	RDSSD_USE_HOT,
+	RDSSD_USE_PINNED,
+	RDSSD_NR_USES
+};
 
 /**
  * struct rdssd_stripe - a unit of allocation and of garbage collection
@@ -47,6 +53,8 @@ enum rdssd_stripe_use { RDSSD_USE_NATIVE, RDSSD_USE_SLC, RDSSD_USE_HOT, RDSSD_NR
  * @use: an &enum rdssd_stripe_use
  * @bits: per cell
  * @cause: an &enum rdssd_cause, for the queued rewrite
+ * @tenant: who read it last before work on it fell due, and pays for that
+ * @sequential: above zero if most recent reads of it were; see policy_adaptive.c
  * @busy: a collection, rewrite or patrol has it
  * @urgent: its errors are near the limit of decoding
  * @demote: its read-hot data is to go back to native cells
@@ -60,7 +68,8 @@ struct rdssd_stripe {
 	u32 size, written, durable, valid, bucket_floor;
 	u32 wear;
 	u64 opened, patrol_at;
-	u8 state, use, bits, cause;
+	u8 state, use, bits, cause, tenant;
+	s8 sequential;
 	bool busy, urgent, demote, learnt;
 };
 
@@ -71,7 +80,8 @@ struct rdssd_stream {
 	struct list_head programs;	/* in flight, oldest first */
 	u32 issued;			/* units of the open stripe sent to flash */
 	u64 placed, retired;		/* units ever; the difference is in the buffer */
-	u8 lane, share;
+	u8 use;				/* of its stripes */
+	u8 lane, tenant, share;		/* of its programs */
 };
 
 struct rdssd_ftl {
@@ -88,7 +98,7 @@ struct rdssd_ftl {
 	u32 in_use[RDSSD_NR_USES];
 	u64 units_written;
 
-	struct rdssd_stream host, moved, hot;
+	struct rdssd_stream host, moved, hot, pinned;
 };
 
 /* Which chunks of the map a DRAM-less drive has at hand. */
@@ -129,7 +139,8 @@ u32 rdssd_map_valid_planes(const struct rdssd_model *m, u32 address, u32 count, 
 int rdssd_prefill(struct rdssd_model *m);
 
 /* stream.c */
-void rdssd_stream_init(struct rdssd_stream *stream, enum rdssd_lane lane);
+void rdssd_stream_init(struct rdssd_stream *stream, enum rdssd_lane lane,
+		       enum rdssd_stripe_use use);
 void rdssd_stream_open(struct rdssd_model *m, struct rdssd_stream *stream,
 		       enum rdssd_stripe_use use);
 u32 rdssd_stream_write(struct rdssd_model *m, struct rdssd_stream *stream, u32 unit, u32 count,

@@ -25,7 +25,14 @@ static u64 benefit(const struct rdssd_model *m, const struct rdssd_stripe *strip
 	return age * div_u64((u64)garbage << 16, 2 * stripe->valid + 1);
 }
 
-static struct rdssd_stripe *pick_victim(struct rdssd_model *m)
+/* Pinned data gives up its room only when it has become sparse, or all else fails. */
+static bool is_candidate(const struct rdssd_stripe *stripe, bool last_resort)
+{
+	return rdssd_stripe_movable(stripe) &&
+	       (stripe->use != RDSSD_USE_PINNED || stripe->valid < stripe->size / 2 || last_resort);
+}
+
+static struct rdssd_stripe *pick_victim(struct rdssd_model *m, bool last_resort)
 {
 	bool greedy = m->cfg.gc_policy == RDSSD_GC_GREEDY;
 	struct rdssd_stripe *stripe, *best = NULL;
@@ -36,7 +43,7 @@ static struct rdssd_stripe *pick_victim(struct rdssd_model *m)
 		u32 window = greedy ? GREEDY_WINDOW : COST_BENEFIT_WINDOW;
 
 		list_for_each_entry(stripe, &m->ftl.buckets[bucket], link) {
-			if (!rdssd_stripe_movable(stripe))
+			if (!is_candidate(stripe, last_resort))
 				continue;
 			if (!best || benefit(m, stripe) > best_benefit) {
 				best = stripe;
@@ -55,7 +62,9 @@ bool rdssd_gc_plan(struct rdssd_model *m, struct rdssd_move *move)
 
 	if (m->ftl.spare > RDSSD_RESERVED_STRIPES)
 		return false;
-	victim = pick_victim(m);
+	victim = pick_victim(m, false);
+	if (!victim && !m->ftl.host.stripe && !list_empty(&m->host.intake))
+		victim = pick_victim(m, true);
 	if (victim)
 		rdssd_move_stripe(m, move, victim, RDSSD_CAUSE_GC);
 	return victim;

@@ -26,6 +26,7 @@ const char *rdssd_cause_name(enum rdssd_cause cause)
 		[RDSSD_CAUSE_REFRESH] = "refresh",
 		[RDSSD_CAUSE_FOLD] = "fold",
 		[RDSSD_CAUSE_PROMOTE] = "promote",
+		[RDSSD_CAUSE_PIN] = "pin",
 	};
 
 	return cause < RDSSD_NR_CAUSES ? names[cause] : "unknown";
@@ -67,12 +68,14 @@ void rdssd_model_die_info(const struct rdssd_model *m, u32 index, struct rdssd_d
 	const struct rdssd_die *die = &m->flash.dies[index];
 	const struct rdssd_flash_op *op = list_empty(&die->batch) ? NULL :
 		list_first_entry(&die->batch, struct rdssd_flash_op, link);
+	u32 tenant;
 
 	*info = (struct rdssd_die_info){
 		.channel = die->channel_free_ns - m->flash.channel_free_ns,
 		.state = op ? kinds[op->kind] : "idle",
-		.queued = die->queued,
 		.host_ns = die->host_ns,
 		.internal_ns = die->internal_ns,
 	};
+	for (tenant = 0; tenant < RDSSD_MAX_TENANTS; tenant++)
+		info->queued += die->queues[tenant].queued;
 }

@@ -72,6 +72,7 @@ static void walk_arrays(struct walk *walk, struct rdssd_model *m)
 		  (u32)(m->cfg.write_buffer >> RDSSD_UNIT_SHIFT) / geo->die_units + geo->dies);
 	visit_ops(walk, &ftl->moved.pool, MOVER_DEPTH * geo->dies);
 	visit_ops(walk, &ftl->hot.pool, MOVER_DEPTH * geo->dies);
+	visit_ops(walk, &ftl->pinned.pool, MOVER_DEPTH * geo->dies);
 	visit_ops(walk, &m->mover.pool, MOVER_DEPTH * geo->dies);
 	visit_ops(walk, &m->sweeper.pool, m->cfg.reclaim_depth * geo->dies);
 }
@@ -117,13 +118,13 @@ static void init_parts(struct rdssd_model *m)
 	rdssd_table_init(&m->ftl.l2p);
 	rdssd_table_init(&m->ftl.p2l);
 	rdssd_stripes_init(m);
-	rdssd_stream_init(&m->ftl.host, RDSSD_LANE_WRITE);
-	rdssd_stream_init(&m->ftl.moved, RDSSD_LANE_INTERNAL);
-	rdssd_stream_init(&m->ftl.hot, RDSSD_LANE_INTERNAL);
+	rdssd_stream_init(&m->ftl.host, RDSSD_LANE_WRITE, RDSSD_USE_NATIVE);
+	rdssd_stream_init(&m->ftl.moved, RDSSD_LANE_INTERNAL, RDSSD_USE_NATIVE);
+	rdssd_stream_init(&m->ftl.hot, RDSSD_LANE_INTERNAL, RDSSD_USE_HOT);
+	rdssd_stream_init(&m->ftl.pinned, RDSSD_LANE_INTERNAL, RDSSD_USE_PINNED);
 
 	rdssd_op_pool_init(&m->mover.pool);
 	INIT_LIST_HEAD(&m->mover.reading);
-	m->mover.promote_unit = RDSSD_UNMAPPED;
 	rdssd_op_pool_init(&m->sweeper.pool);
 	INIT_LIST_HEAD(&m->sweeper.rewrites);
 	INIT_LIST_HEAD(&m->sweeper.patrols);

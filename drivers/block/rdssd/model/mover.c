@@ -20,7 +20,39 @@ void rdssd_move_stripe(struct rdssd_model *m, struct rdssd_move *move,
 		.end = rdssd_address(m, stripe, stripe->written),
 		.stream = &m->ftl.moved,
 		.share = m->cfg.gc_share,
+		.tenant = cause == RDSSD_CAUSE_GC ? m->ftl.host.tenant : stripe->tenant,
 	};
+	if (stripe->use == RDSSD_USE_PINNED && stripe->valid)
+		rdssd_pins_touch(m, 0, m->geo.user_units);
+}
+
+/* Ask for a range to be moved. False if another is waiting, or there is no room for it. */
+bool rdssd_mover_request(struct rdssd_model *m, const struct rdssd_move *move)
+{
+	if (m->mover.wanted.stream ||
+	    (!move->stream->stripe && m->ftl.spare <= RDSSD_RESERVED_STRIPES))
+		return false;
+	m->mover.wanted = *move;
+	rdssd_chores_due(m);
+	return true;
+}
+
+static bool plan(struct rdssd_model *m, struct rdssd_move *move)
+{
+	struct rdssd_move *wanted = &m->mover.wanted;
+
+	if (rdssd_gc_plan(m, move))
+		return true;
+	if (rdssd_work_is_held(m))
+		return false;
+	if (rdssd_promote_plan(m, move))
+		return true;
+	if (wanted->stream) {
+		*move = *wanted;
+		wanted->stream = NULL;
+		return true;
+	}
+	return rdssd_pins_plan(m, move) || rdssd_slc_plan(m, move);
 }
 
 static void add_credit(struct rdssd_model *m, u32 units)
@@ -33,13 +65,14 @@ static bool begin(struct rdssd_model *m)
 	struct rdssd_mover *mover = &m->mover;
 	struct rdssd_move *move = &mover->move;
 
-	if (!rdssd_gc_plan(m, move) && !rdssd_promote_plan(m, move) && !rdssd_slc_plan(m, move))
+	if (!plan(m, move))
 		return false;
 	mover->active = true;
 	mover->erasing = false;
 	mover->started_ns = m->now_ns;
 	mover->moved_units = 0;
 	move->stream->share = move->share;
+	move->stream->tenant = move->tenant;
 	if (move->stripe) {
 		move->stripe->busy = true;
 		add_credit(m, m->geo.stripe_units - move->stripe->written);
@@ -62,6 +95,7 @@ static struct rdssd_flash_op *new_op(struct rdssd_model *m, enum rdssd_flash_kin
 
 	op->kind = kind;
 	op->lane = RDSSD_LANE_INTERNAL;
+	op->tenant = m->mover.move.tenant;
 	op->share = m->mover.move.share;
 	op->die = die;
 	op->done = op_done;
@@ -85,9 +119,10 @@ static void fetch_piece(struct rdssd_model *m, struct rdssd_move *move)
 		}
 	}
 	place = rdssd_locate(m, address);
-	count = min(count, m->geo.die_units - place.unit);
-	move->next += count;
-	if (move->logical && place.stripe->use == RDSSD_USE_HOT)
+	count = min(count, move->one_block ? m->geo.page_units : m->geo.die_units - place.unit);
+	move->next += min(move->one_block ? m->geo.row_units : count, move->end - move->next);
+	/* Data that is already where it should go, or somewhere better, stays. */
+	if (move->logical && place.stripe->use >= move->stream->use)
 		return;
 
 	planes = rdssd_map_valid_planes(m, address, count, &valid);
@@ -113,8 +148,7 @@ static bool have_open_stripe(struct rdssd_model *m, const struct rdssd_move *mov
 		return true;
 	if (!move->stripe && m->ftl.spare <= RDSSD_RESERVED_STRIPES)
 		return false;
-	rdssd_stream_open(m, move->stream,
-			  move->stream == &m->ftl.hot ? RDSSD_USE_HOT : RDSSD_USE_NATIVE);
+	rdssd_stream_open(m, move->stream, move->stream->use);
 	return true;
 }
 
@@ -127,6 +161,8 @@ static bool place_piece(struct rdssd_model *m, struct rdssd_move *move, struct r
 
 		if (unit != RDSSD_UNMAPPED) {
 			if (!have_open_stripe(m, move)) {
+				if (move->cause == RDSSD_CAUSE_PIN)
+					rdssd_pins_touch(m, 0, m->geo.user_units);
 				move->next = move->end;
 				return true;
 			}
@@ -206,7 +242,10 @@ void rdssd_mover_run(struct rdssd_model *m)
 		}
 		fetch_piece(m, move);
 	}
-	if (move->next < move->end || mover->pool.used || move->stream->pool.used)
+	if (move->next < move->end || mover->pool.used)
+		return;
+	/* The tail of an emptied stripe waits for the next: padding could undo GC's gain. */
+	if ((!move->stripe && !rdssd_stream_flush(m, move->stream)) || move->stream->pool.used)
 		return;
 
 	if (!move->stripe || mover->erasing) {

@@ -7,6 +7,10 @@ static const struct rdssd_policy baseline = { .name = "baseline" };
 
 static const struct rdssd_policy *const policies[] = {
 	&baseline,
+	&rdssd_proactive_policy,
+	&rdssd_progressive_policy,
+	&rdssd_adaptive_policy,
+	&rdssd_wordline_policy,
 };
 
 const struct rdssd_policy *rdssd_policy(u64 index)

@@ -9,17 +9,25 @@
  */
 #include "state.h"
 
-void rdssd_promote_count(struct rdssd_model *m, u32 unit, u64 reads)
+/* @req is making @reads page reads of native cells, at its next unit. */
+void rdssd_promote_count(struct rdssd_model *m, const struct rdssd_request *req, u64 reads)
 {
-	struct rdssd_mover *mover = &m->mover;
 	u32 size = m->cfg.promote_size >> RDSSD_UNIT_SHIFT;
+	u32 first = req->next_unit - req->next_unit % size;
 
-	mover->cold_reads += reads;
-	if (mover->cold_reads < m->cfg.promote_reads)
+	m->mover.cold_reads += reads;
+	if (m->mover.cold_reads < m->cfg.promote_reads)
 		return;
-	mover->cold_reads = 0;
-	mover->promote_unit = unit - unit % size;
-	rdssd_chores_due(m);
+	m->mover.cold_reads = 0;
+	rdssd_mover_request(m, &(struct rdssd_move){
+		.cause = RDSSD_CAUSE_PROMOTE,
+		.logical = true,
+		.next = first,
+		.end = first + min(size, m->geo.user_units - first),
+		.stream = &m->ftl.hot,
+		.share = m->cfg.gc_share,
+		.tenant = req->tenant_slot,
+	});
 }
 
 static struct rdssd_stripe *next_to_demote(struct rdssd_model *m)
@@ -37,29 +45,12 @@ static struct rdssd_stripe *next_to_demote(struct rdssd_model *m)
 bool rdssd_promote_plan(struct rdssd_model *m, struct rdssd_move *move)
 {
 	struct rdssd_stripe *stripe = next_to_demote(m);
-	u32 unit = m->mover.promote_unit;
 
-	if (stripe) {
-		if (stripe == m->ftl.hot.stripe)
-			rdssd_stream_close(m, &m->ftl.hot);
-		if (!rdssd_stripe_movable(stripe))
-			return false;
-		rdssd_move_stripe(m, move, stripe,
-				  stripe->demote ? RDSSD_CAUSE_RECLAIM : RDSSD_CAUSE_PROMOTE);
-		move->share = min(m->cfg.reclaim_share, RDSSD_STALL_SHARE - 1ULL);
-		return true;
-	}
-
-	if (unit == RDSSD_UNMAPPED)
+	if (stripe && stripe == m->ftl.hot.stripe)
+		rdssd_stream_close(m, &m->ftl.hot);
+	if (!stripe || !rdssd_stripe_movable(stripe))
 		return false;
-	m->mover.promote_unit = RDSSD_UNMAPPED;
-	*move = (struct rdssd_move){
-		.cause = RDSSD_CAUSE_PROMOTE,
-		.logical = true,
-		.next = unit,
-		.end = min_t(u64, unit + (m->cfg.promote_size >> RDSSD_UNIT_SHIFT), m->geo.user_units),
-		.stream = &m->ftl.hot,
-		.share = m->cfg.gc_share,
-	};
+	rdssd_move_stripe(m, move, stripe, stripe->demote ? RDSSD_CAUSE_RECLAIM : RDSSD_CAUSE_PROMOTE);
+	move->share = min(m->cfg.reclaim_share, RDSSD_STALL_SHARE - 1ULL);
 	return true;
 }

@@ -65,6 +65,7 @@ static void read_done(struct rdssd_model *m, struct rdssd_flash_op *op)
 
 	if (op->failed && req->op == RDSSD_OP_READ)
 		req->status = -ENODATA;
+	m->tenants[op->tenant].info.retry_ns += op->ready_ns - op->decoded_ns;
 	if (op->stripe)
 		req->first_data_ns = min(req->first_data_ns, op->ready_ns);
 	if (op->ready_ns >= req->done_ns) {
@@ -85,6 +86,7 @@ static void submit_read(struct rdssd_model *m, struct rdssd_request *req,
 
 	op->kind = RDSSD_FLASH_READ;
 	op->lane = RDSSD_LANE_READ;
+	op->tenant = req->tenant_slot;
 	op->req = req;
 	op->stripe = place->stripe;
 	op->row = place->row;
@@ -96,7 +98,7 @@ static void submit_read(struct rdssd_model *m, struct rdssd_request *req,
 	if (req->op != RDSSD_OP_READ)
 		rdssd_count(m, RDSSD_RMW_READS, 1);
 	else if (m->cfg.promote_reads && op->stripe && op->stripe->use == RDSSD_USE_NATIVE)
-		rdssd_promote_count(m, req->next_unit, hweight8(op->planes) * m->cfg.disturb_scale);
+		rdssd_promote_count(m, req, hweight8(op->planes) * m->cfg.disturb_scale);
 	rdssd_flash_submit(m, op);
 }
 
@@ -171,6 +173,8 @@ static bool issue_reads(struct rdssd_model *m, struct rdssd_request *req)
 void rdssd_read_start(struct rdssd_model *m, struct rdssd_request *req)
 {
 	rdssd_retention_tick(m);
+	if (m->policy->read && req->op == RDSSD_OP_READ && req->end_unit && !req->mark)
+		m->policy->read(m, req);
 	/* Held until all its reads are issued. */
 	req->pending_ops = 1;
 	if (list_empty(&m->host.readers) && issue_reads(m, req))

@@ -42,15 +42,18 @@ void rdssd_reclaim_limits(const struct rdssd_model *m, const struct rdssd_stripe
 	limits->stress = limit_or_none(cfg->reclaim_stress, robust);
 	limits->errors = min_t(u64, limit_or_none(cfg->reclaim_errors, RDSSD_ERROR_SHIFT), U32_MAX);
 	if (m->policy->limits)
-		m->policy->limits(m, block, limits);
+		m->policy->limits(m, stripe, block, limits);
 	limits->errors = max(min(limits->errors, danger_errors(m)), worth_rewriting(m, block));
 }
 
-static void reclaim(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 slot)
+static void reclaim(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 slot, u32 wordline,
+		    const struct rdssd_reading *reading)
 {
 	const struct rdssd_block *block = &stripe->blocks[slot];
 
 	if (block->due || block->copying || stripe->demote)
+		return;
+	if (m->policy->reclaim && m->policy->reclaim(m, stripe, slot, wordline, reading))
 		return;
 	if (stripe->use == RDSSD_USE_HOT) {
 		stripe->demote = true;
@@ -69,8 +72,7 @@ static void make_urgent(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 
 	if (stripe->urgent)
 		return;
 	stripe->urgent = true;
-	if (!list_empty(&stripe->rewrite_link))
-		list_move(&stripe->rewrite_link, &m->sweeper.rewrites);
+	rdssd_rewrite_hasten(m, stripe);
 	rdssd_chores_due(m);
 }
 
@@ -84,7 +86,7 @@ void rdssd_reclaim_judge(struct rdssd_model *m, struct rdssd_stripe *stripe, u32
 		rdssd_patrol_due(m, stripe, block->reads);
 	if (!rdssd_past_limits(&block->limits, block->reads, reading))
 		return;
-	reclaim(m, stripe, slot);
+	reclaim(m, stripe, slot, wordline, reading);
 	if (reading->errors >= max(danger_errors(m), block->limits.errors))
 		make_urgent(m, stripe, slot);
 }

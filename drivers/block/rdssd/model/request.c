@@ -66,6 +66,7 @@ void rdssd_request_finish(struct rdssd_model *m, struct rdssd_request *req)
 	req->done_ns = m->now_ns;
 	if (!req->status)
 		count_done(m, req);
+	rdssd_tenant_leave(m, req);
 	list_add_tail(&req->link, &m->host.finished);
 }
 
@@ -131,6 +132,7 @@ void rdssd_model_submit(struct rdssd_model *m, struct rdssd_request *req)
 	u64 end_bytes = req->offset_bytes + req->length_bytes;
 
 	m->host.requests++;
+	req->tenant_slot = m->cfg.isolation ? rdssd_tenant_enter(m, req->tenant) : 0;
 	req->arrival_ns = max(req->arrival_ns, m->now_ns);
 	req->done_ns = req->arrival_ns;
 	req->status = 0;

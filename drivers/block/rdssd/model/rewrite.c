@@ -34,6 +34,16 @@ void rdssd_rewrite_stripe(struct rdssd_model *m, struct rdssd_stripe *stripe,
 		rdssd_rewrite_block(m, stripe, slot, cause);
 }
 
+/* If @stripe is queued, it goes next; but nothing gets ahead of the urgent except the urgent. */
+void rdssd_rewrite_hasten(struct rdssd_model *m, struct rdssd_stripe *stripe)
+{
+	struct list_head *queue = &m->sweeper.rewrites;
+
+	if (!list_empty(&stripe->rewrite_link) &&
+	    (stripe->urgent || !list_first_entry(queue, struct rdssd_stripe, rewrite_link)->urgent))
+		list_move(&stripe->rewrite_link, queue);
+}
+
 static u32 copying_planes(const struct rdssd_model *m, u32 die)
 {
 	const struct rdssd_block *blocks = &m->sweeper.stripe->blocks[die * m->geo.planes];

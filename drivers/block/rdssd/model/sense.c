@@ -124,6 +124,9 @@ static void sense_pages(struct rdssd_model *m, struct rdssd_die *die, struct rds
 	bool weak = m->cells.weak_cut && rdssd_wordline_weak(m, stripe, wordline);
 	u32 planes;
 
+	if (op->req && !stripe->busy && list_empty(&stripe->rewrite_link) &&
+	    list_empty(&stripe->patrol_link))
+		stripe->tenant = op->tenant;
 	for (planes = op->planes; planes; planes &= planes - 1) {
 		u32 slot = op->die * m->geo.planes + __ffs(planes);
 		struct rdssd_reading reading;

@@ -29,6 +29,7 @@ WORDS(stores, "ram", "none")
 WORDS(gc_policies, "greedy", "cost-benefit")
 WORDS(slc_ends, "newest", "oldest")
 WORDS(retry_schemes, "regular", "pr2", "ar2", "pnar2", "none")
+WORDS(isolations, "off", "cgroup")
 WORDS(reclaim_units, "block", "stripe")
 
 static const char *profiles(u64 value)
@@ -186,6 +187,8 @@ const struct rdssd_setting rdssd_settings[] = {
 #define GROUP "Protection"
 	SWITCH(protection, LIVE, "on", "When off, nothing is reclaimed and reads can fail."),
 	CHOICE(reclaim_policy, LIVE, policies, "baseline", "When and how data is reclaimed."),
+	CHOICE(isolation, LIVE, isolations, "off",
+	       "Share die time among cgroups, and charge internal work to the one that caused it."),
 	NUMBER(reclaim_threshold, LIVE, 0, READS, "reads", "400000",
 	       "Page reads of a block that set off reclaim; 0 is no limit."),
 	NUMBER(reclaim_stress, LIVE, 0, READS, "reads", "0",

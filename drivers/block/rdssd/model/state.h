@@ -23,8 +23,17 @@ enum rdssd_timer {
 	RDSSD_NR_STAGES,
 	RDSSD_TIMER_CHORES = RDSSD_NR_STAGES,	/* whoever waits may be able to go on */
 	RDSSD_TIMER_IDLE,	/* work that waits for a pause may begin */
+	RDSSD_TIMER_HOLD,	/* the host's hold on internal work ends */
 	RDSSD_TIMER_REFRESH,
+	RDSSD_TIMER_POLICY,
 	RDSSD_NR_TIMERS
+};
+
+struct rdssd_tenant {
+	struct rdssd_tenant_info info;
+	u64 seen_ns;
+	u32 requests;
+	bool used;
 };
 
 struct rdssd_host {
@@ -51,7 +60,10 @@ struct rdssd_model {
 	struct rdssd_map_cache map_cache;
 	struct rdssd_mover mover;
 	struct rdssd_sweeper sweeper;
+	struct rdssd_pins pins;
+	struct rdssd_tenant tenants[RDSSD_MAX_TENANTS];
 	const struct rdssd_policy *policy;
+	struct rdssd_policy_state policy_state;
 	struct rdssd_observer observer;
 	u64 array_bytes;
 	struct rdssd_config cfg;
@@ -125,6 +137,11 @@ static inline void rdssd_chores_later(struct rdssd_model *m)
 	*due_ns = min_t(u64, *due_ns, m->now_ns + NSEC_PER_USEC);
 }
 
+static inline bool rdssd_work_is_held(const struct rdssd_model *m)
+{
+	return m->due_ns[RDSSD_TIMER_HOLD] != RDSSD_NEVER;
+}
+
 static inline u32 rdssd_address(const struct rdssd_model *m, const struct rdssd_stripe *stripe,
 				u32 offset)
 {
@@ -158,6 +175,12 @@ static inline u32 rdssd_row_wordline(const struct rdssd_model *m,
 				     const struct rdssd_stripe *stripe, u32 row)
 {
 	return row / (stripe->bits * (u32)m->cfg.sub_blocks);
+}
+
+/* The units on one wordline, through all blocks of the stripe. */
+static inline u32 rdssd_layer_units(const struct rdssd_model *m, const struct rdssd_stripe *stripe)
+{
+	return m->geo.row_units * stripe->bits * (u32)m->cfg.sub_blocks;
 }
 
 static inline u32 *rdssd_wordline_counter(const struct rdssd_model *m,

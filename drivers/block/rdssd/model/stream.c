@@ -6,11 +6,13 @@
  */
 #include "state.h"
 
-void rdssd_stream_init(struct rdssd_stream *stream, enum rdssd_lane lane)
+void rdssd_stream_init(struct rdssd_stream *stream, enum rdssd_lane lane,
+		       enum rdssd_stripe_use use)
 {
 	INIT_LIST_HEAD(&stream->programs);
 	rdssd_op_pool_init(&stream->pool);
 	stream->lane = lane;
+	stream->use = use;
 }
 
 void rdssd_stream_open(struct rdssd_model *m, struct rdssd_stream *stream,
@@ -25,6 +27,8 @@ static struct rdssd_stream *stream_of(struct rdssd_model *m, const struct rdssd_
 {
 	if (op->lane == RDSSD_LANE_WRITE)
 		return &m->ftl.host;
+	if (op->stripe->use == RDSSD_USE_PINNED)
+		return &m->ftl.pinned;
 	return op->stripe->use == RDSSD_USE_HOT ? &m->ftl.hot : &m->ftl.moved;
 }
 
@@ -60,6 +64,7 @@ static void program(struct rdssd_model *m, struct rdssd_stream *stream)
 
 	op->kind = RDSSD_FLASH_PROGRAM;
 	op->lane = stream->lane;
+	op->tenant = stream->tenant;
 	op->share = stream->share;
 	op->stripe = stripe;
 	op->die = place.die;

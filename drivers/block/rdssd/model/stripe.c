@@ -45,7 +45,7 @@ static u32 use_bits(const struct rdssd_model *m, enum rdssd_stripe_use use)
 {
 	if (use == RDSSD_USE_NATIVE)
 		return m->cfg.bits_per_cell;
-	return use == RDSSD_USE_SLC ? 1 : min(m->cfg.promote_bits, m->cfg.bits_per_cell);
+	return use == RDSSD_USE_HOT ? min(m->cfg.promote_bits, m->cfg.bits_per_cell) : 1;
 }
 
 /* What a stripe holds when put to @use. */
@@ -89,6 +89,8 @@ struct rdssd_stripe *rdssd_stripe_open(struct rdssd_model *m, enum rdssd_stripe_
 	list_add_tail(&stripe->by_use, &ftl->by_use[use]);
 	stripe->state = RDSSD_STRIPE_OPEN;
 	stripe->use = use;
+	stripe->tenant = 0;
+	stripe->sequential = 0;
 	stripe->bits = use_bits(m, use);
 	stripe->size = rdssd_use_units(m, use);
 	stripe->opened = ftl->units_written;

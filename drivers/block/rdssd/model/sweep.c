@@ -13,6 +13,41 @@ u32 rdssd_sweep_share(const struct rdssd_model *m, const struct rdssd_stripe *st
 	return share + (RDSSD_STALL_SHARE - share) * min(urgency, 95U) / 100;
 }
 
+static bool urgent(const struct rdssd_sweeper *sweeper)
+{
+	const struct list_head *queue = &sweeper->rewrites;
+
+	return (sweeper->stripe && sweeper->stripe->urgent) ||
+	       (!list_empty(queue) &&
+		list_first_entry(queue, struct rdssd_stripe, rewrite_link)->urgent);
+}
+
+/* Near the limit of decoding, the host waits until the data is safe, whatever the policy. */
+static u32 current_share(const struct rdssd_model *m)
+{
+	const struct rdssd_sweeper *sweeper = &m->sweeper;
+
+	if (urgent(sweeper))
+		return RDSSD_STALL_SHARE;
+	if (m->policy->share && sweeper->stripe)
+		return m->policy->share(m, sweeper->stripe, sweeper->usual_share);
+	return sweeper->usual_share;
+}
+
+static u32 payer(const struct rdssd_sweeper *sweeper)
+{
+	return sweeper->stripe ? sweeper->stripe->tenant : 0;
+}
+
+static u32 tenants_to_stall(const struct rdssd_model *m)
+{
+	const struct rdssd_sweeper *sweeper = &m->sweeper;
+
+	if (sweeper->share < RDSSD_STALL_SHARE)
+		return 0;
+	return payer(sweeper) && !urgent(sweeper) ? BIT(payer(sweeper)) : RDSSD_ALL_TENANTS;
+}
+
 void rdssd_sweep_begin(struct rdssd_model *m, const struct rdssd_sweep_ops *ops,
 		       struct rdssd_stripe *stripe, u32 share)
 {
@@ -20,11 +55,12 @@ void rdssd_sweep_begin(struct rdssd_model *m, const struct rdssd_sweep_ops *ops,
 
 	sweeper->ops = ops;
 	sweeper->stripe = stripe;
-	sweeper->share = share;
+	sweeper->usual_share = share;
 	sweeper->cursor = 0;
 	sweeper->started_ns = m->now_ns;
 	if (stripe)
 		stripe->busy = true;
+	sweeper->share = current_share(m);
 }
 
 static void op_done(struct rdssd_model *m, struct rdssd_flash_op *op)
@@ -55,6 +91,7 @@ static bool start_steps(struct rdssd_model *m)
 		}
 		op = rdssd_op_get(&sweeper->pool);
 		op->lane = RDSSD_LANE_INTERNAL;
+		op->tenant = payer(sweeper);
 		op->share = sweeper->share;
 		op->stripe = sweeper->stripe;
 		op->die = sweeper->cursor % m->geo.dies;
@@ -72,29 +109,19 @@ static bool start_steps(struct rdssd_model *m)
 	return false;
 }
 
-static bool urgent(const struct rdssd_sweeper *sweeper)
-{
-	const struct list_head *queue = &sweeper->rewrites;
-
-	return (sweeper->stripe && sweeper->stripe->urgent) ||
-	       (!list_empty(queue) &&
-		list_first_entry(queue, struct rdssd_stripe, rewrite_link)->urgent);
-}
-
 /* Called from the chores: do whatever can be done now. */
 void rdssd_sweeper_run(struct rdssd_model *m)
 {
 	struct rdssd_sweeper *sweeper = &m->sweeper;
 
-	if (!sweeper->ops && !rdssd_rewrite_begin(m) && !rdssd_map_rewrite_begin(m) &&
-	    !rdssd_patrol_begin(m)) {
-		rdssd_flash_stall(m, false);
+	if ((rdssd_work_is_held(m) && !urgent(sweeper)) ||
+	    (!sweeper->ops && !rdssd_rewrite_begin(m) && !rdssd_map_rewrite_begin(m) &&
+	     !rdssd_patrol_begin(m))) {
+		rdssd_flash_stall(m, 0);
 		return;
 	}
-	/* Near the limit of decoding, the host waits until the data is safe. */
-	if (urgent(sweeper))
-		sweeper->share = RDSSD_STALL_SHARE;
-	rdssd_flash_stall(m, sweeper->share == RDSSD_STALL_SHARE);
+	sweeper->share = current_share(m);
+	rdssd_flash_stall(m, tenants_to_stall(m));
 
 	if (!start_steps(m) || sweeper->pool.used)
 		return;

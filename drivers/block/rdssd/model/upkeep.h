@@ -12,6 +12,7 @@
 #define _RDSSD_UPKEEP_H
 
 #include "ftl.h"
+#include "policy.h"
 
 /* How many places a worker looks at before it lets other events in. */
 #define RDSSD_SLICE		32
@@ -21,22 +22,25 @@
  * @cause: why
  * @stripe: to empty and erase; NULL to move the range @next..@end only
  * @logical: that range is of the host's units, not of addresses
+ * @one_block: only the page at @next of each row is moved
  * @next: where it has got to
  * @end: where it stops
  * @stream: where the data goes
  * @share: percent of die time
+ * @tenant: who pays for it
  */
 struct rdssd_move {
 	enum rdssd_cause cause;
 	struct rdssd_stripe *stripe;
-	bool logical;
+	bool logical, one_block;
 	u32 next, end;
 	struct rdssd_stream *stream;
-	u32 share;
+	u32 share, tenant;
 };
 
 struct rdssd_mover {
 	struct rdssd_move move;
+	struct rdssd_move wanted;	/* a range to move next, if it has a stream */
 	bool active, erasing;
 	struct rdssd_op_pool pool;
 	struct list_head reading;	/* reads whose units have no new place yet */
@@ -46,7 +50,17 @@ struct rdssd_mover {
 	u32 wear_cursor;
 	u64 last_write_ns;
 	u64 cold_reads;			/* since the last promotion */
-	u32 promote_unit;		/* the start of what is to be promoted, or unmapped */
+};
+
+/* A range that the host wants in SLC, and the part of it that may not be there. */
+struct rdssd_pin {
+	u32 first, end;
+	u32 stray_first, stray_end;
+};
+
+struct rdssd_pins {
+	struct rdssd_pin pin[RDSSD_MAX_PINS];
+	u32 count;
 };
 
 /**
@@ -67,6 +81,7 @@ struct rdssd_sweeper {
 	struct rdssd_stripe *stripe;
 	struct rdssd_op_pool pool;
 	u32 cursor, share;
+	u32 usual_share;			/* before the policy has its say */
 	u64 started_ns;
 
 	/* rewrite.c */
@@ -85,23 +100,9 @@ struct rdssd_sweeper {
 	u64 oldest_s;
 };
 
-/**
- * struct rdssd_policy - when and how disturbed data is reclaimed
- * @name: the value of the reclaim_policy setting
- * @limits: optional; changes a block's limits from those of the profile. It is
- *	    called again when the block's wear or a setting changes.
- */
-struct rdssd_policy {
-	const char *name;
-	void (*limits)(const struct rdssd_model *m, const struct rdssd_block *block,
-		       struct rdssd_limits *limits);
-};
-
-/* policy.c */
-const struct rdssd_policy *rdssd_policy(u64 index);
-
 /* mover.c */
 void rdssd_mover_run(struct rdssd_model *m);
+bool rdssd_mover_request(struct rdssd_model *m, const struct rdssd_move *move);
 void rdssd_move_stripe(struct rdssd_model *m, struct rdssd_move *move,
 		       struct rdssd_stripe *stripe, enum rdssd_cause cause);
 
@@ -115,8 +116,12 @@ enum rdssd_stripe_use rdssd_slc_host_use(const struct rdssd_model *m);
 bool rdssd_slc_plan(struct rdssd_model *m, struct rdssd_move *move);
 
 /* promote.c */
-void rdssd_promote_count(struct rdssd_model *m, u32 unit, u64 reads);
+void rdssd_promote_count(struct rdssd_model *m, const struct rdssd_request *req, u64 reads);
 bool rdssd_promote_plan(struct rdssd_model *m, struct rdssd_move *move);
+
+/* pin.c */
+void rdssd_pins_touch(struct rdssd_model *m, u32 unit, u32 units);
+bool rdssd_pins_plan(struct rdssd_model *m, struct rdssd_move *move);
 
 /* sweep.c */
 void rdssd_sweeper_run(struct rdssd_model *m);
@@ -129,6 +134,7 @@ void rdssd_rewrite_block(struct rdssd_model *m, struct rdssd_stripe *stripe, u32
 			 enum rdssd_cause cause);
 void rdssd_rewrite_stripe(struct rdssd_model *m, struct rdssd_stripe *stripe,
 			  enum rdssd_cause cause);
+void rdssd_rewrite_hasten(struct rdssd_model *m, struct rdssd_stripe *stripe);
 bool rdssd_rewrite_begin(struct rdssd_model *m);
 
 /* patrol.c */

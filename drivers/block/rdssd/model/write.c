@@ -43,7 +43,10 @@ static bool buffer_units(struct rdssd_model *m, struct rdssd_request *req, u32 u
 	units = min(units, min(allowance, buffer_room(m)));
 	if (!units || !have_open_stripe(m))
 		return false;
+	m->ftl.host.tenant = req->tenant_slot;
 	units = rdssd_stream_write(m, &m->ftl.host, req->next_unit, units, RDSSD_USER_WRITE_BYTES);
+	if (m->pins.count && units)
+		rdssd_pins_touch(m, req->next_unit, units);
 	req->next_unit += units;
 	if (allowance != U32_MAX)
 		m->mover.gc_credit -= units;
@@ -148,6 +151,10 @@ void rdssd_write_received(struct rdssd_model *m, struct rdssd_request *req)
 		req->next_unit = req->offset_bytes >> RDSSD_UNIT_SHIFT;
 	req->mark = m->now_ns;
 	list_add_tail(&req->link, &m->host.intake);
-	if (first)
-		rdssd_write_resume(m);
+	if (!first)
+		return;
+	rdssd_write_resume(m);
+	/* GC tries harder when a write is waiting for it. */
+	if (!list_empty(&m->host.intake) && !m->mover.active)
+		rdssd_chores_later(m);
 }

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Wordline reclaim: rewrite only the wordlines that are stressed. A block's
+ * read count has to assume the worst pattern, so a limit that is always safe is
+ * eight times too early for most. Knowing where the reads went removes that.
+ *
+ * The controller has GROUPS counters for a block, however many wordlines it has,
+ * each for a run of adjacent ones. The sums below stand for those counters. Not
+ * knowing which wordline of a group was read, it assumes the worst.
+ */
+#include "state.h"
+
+#define GROUPS		64
+/* Wordlines this near the limit are moved. If over a part of them are, the block is. */
+#define NEAR_PERCENT	94
+#define BLOCK_DIVISOR	8
+
+struct survey {
+	u64 worst;		/* the stress bound of the wordlines that can stay */
+	u32 first, end;		/* spans those that cannot */
+};
+
+static u64 stress_limit(const struct rdssd_model *m, const struct rdssd_stripe *stripe)
+{
+	const struct rdssd_config *cfg = &m->cfg;
+
+	return (cfg->reclaim_stress ?: max(cfg->reclaim_threshold, cfg->disturb_reads)) <<
+	       (cfg->bits_per_cell - stripe->bits);
+}
+
+/* The most stress that @wordline can have, if all reads of the groups beside it were adjacent. */
+static u64 stress_bound(const struct rdssd_model *m, const struct rdssd_stripe *stripe, u32 slot,
+			u32 wordline)
+{
+	u32 size = DIV_ROUND_UP(m->geo.wordlines, GROUPS);
+	u32 at = (max(wordline, 1U) - 1) / size * size;
+	u32 end = min(((wordline + 1) / size + 1) * size, m->geo.wordlines);
+	u64 near = 0;
+
+	for (; at < end; at++)
+		near += *rdssd_wordline_counter(m, stripe, slot, at);
+	return stripe->blocks[slot].reads + (near * m->cells.adjacent_gain >> RDSSD_GAIN_SHIFT);
+}
+
+/* The address of the block's first page on @wordline. */
+static u32 first_page(const struct rdssd_model *m, const struct rdssd_stripe *stripe, u32 slot,
+		      u32 wordline)
+{
+	return rdssd_address(m, stripe, min(wordline * rdssd_layer_units(m, stripe) +
+					    slot * m->geo.page_units, stripe->written));
+}
+
+static bool holds_data(const struct rdssd_model *m, const struct rdssd_stripe *stripe, u32 slot,
+		       u32 wordline)
+{
+	u32 end = first_page(m, stripe, slot, wordline + 1), address, valid;
+
+	for (address = first_page(m, stripe, slot, wordline); address < end;
+	     address += min(m->geo.row_units, end - address))
+		if (rdssd_map_valid_planes(m, address, m->geo.page_units, &valid))
+			return true;
+	return false;
+}
+
+static struct survey survey_block(const struct rdssd_model *m, const struct rdssd_stripe *stripe,
+				  u32 slot)
+{
+	u64 near = rdssd_limit_part(stress_limit(m, stripe), NEAR_PERCENT);
+	struct survey survey = { .first = m->geo.wordlines };
+	u32 wordline;
+
+	for (wordline = 0; wordline < m->geo.wordlines; wordline++) {
+		u64 bound = stress_bound(m, stripe, slot, wordline);
+
+		if (bound < near) {
+			survey.worst = max(survey.worst, bound);
+		} else if (holds_data(m, stripe, slot, wordline)) {
+			survey.first = min(survey.first, wordline);
+			survey.end = wordline + 1;
+		}
+	}
+	return survey;
+}
+
+/* The read count before which no pattern can take a wordline to the limit. */
+static u64 next_survey(const struct rdssd_model *m, const struct rdssd_stripe *stripe, u32 slot,
+		       const struct survey *survey)
+{
+	return stripe->blocks[slot].reads + 1 +
+	       div_u64((stress_limit(m, stripe) - survey->worst) * 100, m->cfg.adjacent_percent);
+}
+
+static void wordline_limits(const struct rdssd_model *m, const struct rdssd_stripe *stripe,
+			    const struct rdssd_block *block, struct rdssd_limits *limits)
+{
+	u32 slot = block - stripe->blocks;
+	struct survey survey = {};
+
+	if (block->reads)
+		survey = survey_block(m, stripe, slot);
+	limits->reads = survey.end ? 0 : next_survey(m, stripe, slot, &survey);
+	limits->stress = U64_MAX;
+}
+
+static bool wordline_reclaim(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 slot,
+			     u32 wordline, const struct rdssd_reading *reading)
+{
+	struct rdssd_block *block = &stripe->blocks[slot];
+	struct survey survey;
+
+	if (reading->errors >= block->limits.errors)
+		return false;
+	survey = survey_block(m, stripe, slot);
+	block->limits.reads = next_survey(m, stripe, slot, &survey);
+	if (!survey.end)
+		return true;
+	if (survey.end - survey.first > m->geo.wordlines / BLOCK_DIVISOR ||
+	    stripe->use != RDSSD_USE_NATIVE ||
+	    !rdssd_mover_request(m, &(struct rdssd_move){
+			.cause = RDSSD_CAUSE_RECLAIM,
+			.one_block = true,
+			.next = first_page(m, stripe, slot, survey.first),
+			.end = first_page(m, stripe, slot, survey.end),
+			.stream = &m->ftl.moved,
+			.share = m->cfg.gc_share,
+			.tenant = stripe->tenant,
+		}))
+		rdssd_rewrite_block(m, stripe, slot, RDSSD_CAUSE_RECLAIM);
+	return true;
+}
+
+const struct rdssd_policy rdssd_wordline_policy = {
+	.name = "wordline",
+	.limits = wordline_limits,
+	.reclaim = wordline_reclaim,
+};

@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The reclaim policies, isolation and host control, on the generic drive. */
+#include "harness.h"
+
+#define FULL		"prefill=100 "
+#define STRIPE		(1056 * MIB)
+
+static double read_range(struct rdssd_model *m, u64 size, u64 total)
+{
+	return run_load(m, (struct load){ .size = size, .bs = MIB, .depth = 32, .total = total });
+}
+
+static u64 written(struct rdssd_model *m)
+{
+	expect_eq(counter(m, RDSSD_UNCORRECTABLE_READS) + counter(m, RDSSD_RESCUED_READS), 0);
+	expect(invariants_hold(m));
+	return counter(m, RDSSD_NAND_WRITE_BYTES);
+}
+
+/* How many passes over a stripe, made in no time, it takes for a read to set off reclaim. */
+static u32 passes_to_reclaim(struct rdssd_model *m, u32 bs)
+{
+	u32 passes;
+
+	for (passes = 0; passes < 300 && !counter(m, RDSSD_NAND_WRITE_BYTES); passes += 5) {
+		run_load(m, (struct load){
+			.random = bs < MIB, .size = STRIPE, .bs = bs, .depth = 4, .total = 64ULL * bs,
+		});
+		settle(m);
+		rdssd_model_disturb(m, 0, m->geo.stripe_units, 5);
+	}
+	return passes;
+}
+
+static void proactive_is_early_and_earlier_when_worn(void)
+{
+	/* Without wear's own effect on errors, so that only the policy can make the difference. */
+	const char *settings = FULL "reclaim_policy=proactive wear_errors=0 disturb_wear_percent=0";
+	u32 usual = passes_to_reclaim(drive(FULL), MIB);
+	struct rdssd_model *m = drive("%s", settings);
+	u32 early = passes_to_reclaim(m, MIB);
+
+	expect_range(early, usual * 0.4, usual * 0.75);
+	expect_eq(counter(m, RDSSD_READ_RETRIES), 0);
+	expect(passes_to_reclaim(drive("%s lifetime_used=80", settings), MIB) < early * 0.9);
+}
+
+static void progressive_stays_behind_the_host(void)
+{
+	struct rdssd_model *m = drive(FULL "reclaim_policy=progressive disturb_reads=9000000");
+
+	rdssd_model_disturb(m, 0, m->geo.stripe_units, 175);
+	expect(read_range(m, STRIPE, STRIPE) > 6700);
+	expect_range(counter(m, RDSSD_RECLAIM_WRITE_BYTES), MIB, STRIPE / 4);
+	settle(m);
+	expect_eq(counter(m, RDSSD_RECLAIMED_BLOCKS), 32);
+}
+
+static void progressive_uses_pauses(void)
+{
+	struct rdssd_model *m = drive(FULL "reclaim_policy=progressive");
+
+	rdssd_model_disturb(m, 0, m->geo.stripe_units, 100);
+	read_range(m, STRIPE, STRIPE);
+	expect_eq(written(m), 0);
+	settle(m);
+	expect_eq(written(m), STRIPE);
+}
+
+static void no_policy_lets_a_read_fail(void)
+{
+	u32 policy;
+
+	for (policy = 0; rdssd_policy(policy); policy++) {
+		struct rdssd_model *m = drive(FULL "reclaim_policy=%s disturb_scale=200",
+					      rdssd_policy(policy)->name);
+
+		read_range(m, 64 * MIB, 4 * GIB);
+		read_range(m, STRIPE, 4 * GIB);
+		run_load(m, (struct load){ .size = 4 * KIB, .bs = 4 * KIB, .depth = 8, .total = 40 * MIB });
+		read_range(m, STRIPE, STRIPE);
+		expect(written(m) > 0);
+	}
+}
+
+static void adaptive_takes_sequential_data_first(void)
+{
+	expect(passes_to_reclaim(drive(FULL "reclaim_policy=adaptive"), MIB) <
+	       0.75 * passes_to_reclaim(drive(FULL "reclaim_policy=adaptive"), 4 * KIB));
+}
+
+static void adaptive_promotes_a_small_range_once(void)
+{
+	struct rdssd_model *m = drive(FULL "disturb_scale=50 reclaim_policy=proactive");
+	double mbps = read_range(m, 64 * MIB, 16 * GIB);
+	u64 bytes = written(m);
+
+	m = drive(FULL "disturb_scale=50 reclaim_policy=adaptive");
+	expect(read_range(m, 64 * MIB, 16 * GIB) > mbps);
+	expect(written(m) < bytes / 10);
+	expect_range(counter(m, RDSSD_PROMOTE_WRITE_BYTES), 64 * MIB, 80 * MIB);
+}
+
+static double saving_by_wordline(struct load load, u32 scale)
+{
+	struct rdssd_model *m = drive(FULL "disturb_scale=%u reclaim_threshold=54560", scale);
+	double by_block;
+
+	run_load(m, load);
+	by_block = written(m);
+	m = drive(FULL "disturb_scale=%u reclaim_policy=wordline", scale);
+	run_load(m, load);
+	expect(written(m) > 0);
+	return 100 - 100 * written(m) / by_block;
+}
+
+static void wordline_writes_far_less_for_one_page(void)
+{
+	struct load page = { .offset = 60 * MIB, .size = 4 * KIB, .bs = 4 * KIB, .depth = 1, .total = GIB };
+
+	expect_range(saving_by_wordline(page, 4), 80, 100);
+}
+
+/* The MB/s of a reader of the second stripe, while another tenant reads the first. */
+static double victim_mbps(struct rdssd_model *m)
+{
+	static struct rdssd_request reqs[64];
+	u64 next[2] = {}, bytes = 0, began_ns = m->now_ns;
+	u32 i;
+
+	for (i = 0; m->now_ns < began_ns + 400 * NSEC_PER_MSEC; i++) {
+		struct rdssd_request *req = i < 64 ? &reqs[i] : next_done(m, RDSSD_NEVER);
+		u32 who = (req - reqs) % 2;
+
+		bytes += i >= 64 && who ? MIB : 0;
+		*req = (struct rdssd_request){
+			.offset_bytes = who * STRIPE + next[who]++ % 900 * MIB,
+			.length_bytes = MIB,
+			.tenant = 100 + who,
+		};
+		rdssd_model_submit(m, req);
+	}
+	return bytes / 400e3;
+}
+
+static void isolation_charges_the_cause(void)
+{
+	static const char *const harms[] = { "reclaim_share=100", "reclaim_share=85",
+					     "reclaim_threshold=0 reclaim_errors=0" };
+	double benign = victim_mbps(drive(FULL));
+	u32 i, isolated;
+
+	for (i = 0; i < ARRAY_SIZE(harms); i++) {
+		for (isolated = 0; isolated < 2; isolated++) {
+			struct rdssd_model *m = drive(FULL "%s isolation=%s", harms[i],
+						      isolated ? "cgroup" : "off");
+
+			rdssd_model_disturb(m, 0, m->geo.stripe_units, 190);
+			expect_eq(victim_mbps(m) > 0.9 * benign, isolated);
+			if (!isolated)
+				continue;
+			expect(rdssd_model_tenant(m, 1)->id == 100 && !rdssd_model_tenant(m, 3));
+			expect(rdssd_model_tenant(m, 1)->internal_ns + rdssd_model_tenant(m, 1)->retry_ns > 0);
+			expect_eq(rdssd_model_tenant(m, 2)->internal_ns + rdssd_model_tenant(m, 2)->retry_ns, 0);
+		}
+	}
+}
+
+static void the_host_can_see_and_reclaim_a_slow_range(void)
+{
+	struct rdssd_model *m = drive(FULL);
+	double fresh = read_range(m, STRIPE, 0);
+	struct rdssd_range_info info = {};
+
+	rdssd_model_disturb(m, 0, m->geo.stripe_units, 180);
+	m->stats = (struct rdssd_stats){};
+	rdssd_model_range_info(m, 0, m->geo.stripe_units, &info);
+	expect(read_range(m, STRIPE, 0) < fresh / 2);
+	expect_eq(info.most_reads, 181 * 2112);
+	expect_near(info.retry_steps, counter(m, RDSSD_READ_RETRIES), info.retry_steps / 50);
+
+	rdssd_model_reclaim(m, 0, m->geo.stripe_units);
+	expect(rdssd_model_busy(m));
+	settle(m);
+	expect(!rdssd_model_busy(m));
+	expect(read_range(m, STRIPE, 0) > 0.95 * fresh);
+}
+
+static void a_hold_ends_by_itself_and_yields_to_danger(void)
+{
+	struct rdssd_model *m = drive(FULL);
+	struct rdssd_error err;
+
+	expect_eq(rdssd_model_hold(m, RDSSD_MAX_HOLD_NS + 1, &err), -EINVAL);
+	expect_eq(rdssd_model_hold(m, 5 * NSEC_PER_SEC, &err), 0);
+	rdssd_model_disturb(m, 0, m->geo.stripe_units, 190);
+	read_range(m, STRIPE, 0);
+	next_done(m, 4900 * NSEC_PER_MSEC);
+	expect_eq(written(m), 0);
+	settle(m);
+	expect_eq(written(m), STRIPE);
+
+	rdssd_model_hold(m, RDSSD_MAX_HOLD_NS, &err);
+	set(m, "disturb_scale", "20");
+	read_range(m, STRIPE, 16 * GIB);
+	expect(rdssd_work_is_held(m) && written(m) > STRIPE);
+}
+
+static u64 slc_pages(struct rdssd_model *m, u32 units)
+{
+	struct rdssd_range_info info = {};
+
+	settle(m);
+	rdssd_model_range_info(m, 0, units, &info);
+	return info.slc_pages;
+}
+
+static void pinned_data_stays_in_slc(void)
+{
+	struct rdssd_model *m = drive(FULL "capacity=256M pages_per_block=12 spare_percent=60");
+	struct rdssd_error err;
+
+	expect_eq(rdssd_model_pin(m, 0, 32768, &err), -ENOSPC);
+	expect_eq(rdssd_model_pin(m, 0, 2048, &err), 0);
+	expect_eq(rdssd_model_pin(m, 2047, 1, &err), -EEXIST);
+	expect_eq(slc_pages(m, 4096), 512);
+	run_load(m, (struct load){ .op = RDSSD_OP_WRITE, .size = 256 * MIB, .bs = MIB, .depth = 4, .total = GIB });
+	expect_eq(slc_pages(m, 4096), 512);
+	expect_eq(rdssd_model_unpin(m, 0, 2047, &err), -ENOENT);
+	expect_eq(rdssd_model_unpin(m, 0, 2048, &err), 0);
+	io(m, RDSSD_OP_WRITE, 0, 8 * MIB);
+	expect_eq(slc_pages(m, 4096), 0);
+}
+
+int main(void)
+{
+	static const struct test tests[] = {
+		TEST(proactive_is_early_and_earlier_when_worn),
+		TEST(progressive_stays_behind_the_host),
+		TEST(progressive_uses_pauses),
+		TEST(adaptive_takes_sequential_data_first),
+		TEST(adaptive_promotes_a_small_range_once),
+		TEST(wordline_writes_far_less_for_one_page),
+		TEST(no_policy_lets_a_read_fail),
+		TEST(isolation_charges_the_cause),
+		TEST(the_host_can_see_and_reclaim_a_slow_range),
+		TEST(a_hold_ends_by_itself_and_yields_to_danger),
+		TEST(pinned_data_stays_in_slc),
+	};
+
+	return run_tests(tests, ARRAY_SIZE(tests));
+}
