@@ -1,0 +1,198 @@
+#!/usr/bin/python3
+# SPDX-License-Identifier: GPL-2.0
+"""Fit a profile to measurements, and print it as key=value settings.
+
+examples:
+  fit.py --drive ssd-l
+  fit.py --table my-drives.csv --drive mine
+  fit.py --log bandwidth_bw.1.log > mine.conf
+
+A log has to come from scripts/validate/jobs/sequential.fio. The exit status is
+0 if every figure is within its tolerance, 1 if not, and 2 for bad input.
+"""
+
+import argparse
+import math
+import sys
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import least_squares, minimize
+
+from measured import (Drive, Target, drive_from_figures, fitted_settings, read_drives,
+                      short_seconds)
+from simulator import Failure, protocol, read_log, setting_values, simulate
+from timeline import Figures, Series, figures
+
+MIN_LOG_S = 120
+# The search ends once every figure is within this part of its tolerance.
+GOOD_ENOUGH = 0.6
+# What a run that the simulator refuses scores, in tolerances.
+REFUSED = 100.0
+
+
+class Finished(Exception):
+    pass
+
+
+def distance(target: Target, got: Figures) -> float:
+    """From the middle of what is allowed, in tolerances. Whole numbers get half a step."""
+    middle, slack = (target.low + target.high) / 2, (target.high - target.low) / 2
+    if target.figure in ("drops", "duration"):
+        slack += 0.5
+    return math.asinh((target.value(got) - middle) / slack) / math.asinh(1)
+
+
+class Search:
+    """The free settings are searched as logarithms of their ratio to the start."""
+
+    def __init__(self, drive: Drive, base: str, free: list[str], seconds: int, size: str,
+                 budget: int) -> None:
+        values = setting_values(base)
+        for name in free:
+            if not values.get(name, "").isdigit() or values[name] == "0":
+                raise Failure(f"{name} cannot be fitted: it is not a setting with a number "
+                              "above 0 to start from")
+        self.drive, self.base, self.seconds, self.size = drive, base, seconds, size
+        self.start = {name: int(values[name]) for name in free}
+        self.budget = budget
+        self.tried: dict[str, Series] = {}
+        self.best: tuple[float, Series, str, Figures] | None = None
+
+    def settings(self, point: Series) -> str:
+        # Four digits are more than any measurement here supports.
+        return " ".join(f"{name}={max(1, round(float(f'{start * math.exp(x):.4g}')))}"
+                        for (name, start), x in zip(self.start.items(), point.clip(-9, 9)))
+
+    def residuals(self, point: Series) -> Series:
+        settings = self.settings(point)
+        self.budget -= 1
+        if settings not in self.tried:
+            self.tried[settings] = self.evaluate(point, settings)
+        if self.budget <= 0 or np.abs(self.tried[settings]).max() < GOOD_ENOUGH:
+            raise Finished
+        return self.tried[settings]
+
+    def evaluate(self, point: Series, settings: str) -> Series:
+        try:
+            run = protocol(f"{self.base} {settings}", size=self.size, seconds=self.seconds)
+            got = figures(simulate(run).reads)
+        except Failure:
+            if not self.best:
+                raise
+            return np.full(len(self.drive.targets), REFUSED)
+        residuals = np.array([distance(target, got) for target in self.drive.targets])
+        if not self.best or score(residuals) < self.best[0]:
+            self.best = (score(residuals), point.copy(), settings, got)
+            print(f"run {len(self.tried) + 1}: worst figure at "
+                  f"{np.abs(residuals).max():.2f} tolerances", file=sys.stderr)
+        return residuals
+
+    def slopes(self, point: Series) -> Series:
+        """Over steps wide enough to get past the roughness of whole seconds and percents."""
+        here = self.residuals(point)
+        return np.array([(self.residuals(point + 0.06 * step) - here) / 0.06
+                         for step in np.eye(len(point))]).T
+
+    def run(self) -> tuple[str, Figures]:
+        """Least squares gets near quickly; the simplex then copes with what is not smooth."""
+        count = len(self.start)
+        try:
+            least_squares(self.residuals, np.zeros(count), self.slopes, x_scale=0.5, max_nfev=10)
+            for width in (0.1, -0.3, 0.03):
+                assert self.best
+                simplex = self.best[1] + width * np.vstack((np.zeros(count), np.eye(count)))
+                minimize(lambda point: score(self.residuals(point)), simplex[0],
+                         method="Nelder-Mead",
+                         options={"initial_simplex": simplex, "xatol": 0.003, "fatol": math.inf})
+        except Finished:
+            pass
+        assert self.best
+        return self.best[2], self.best[3]
+
+
+def score(residuals: Series) -> float:
+    """The fourth power makes the worst figure count most."""
+    return float((residuals ** 4).sum())
+
+
+def shape(drive: Drive) -> Series:
+    """What kind of drive it is, whatever its speed."""
+    value = {target.figure: target.measured for target in drive.targets}
+    duty = value.get("duration", 0) / (value.get("period") or math.inf)
+    return np.array([2 * value["avg"] / value["peak"], 2 * value["p10"] / value["peak"],
+                     value["p1"] / value["peak"], value["min"] / value["peak"], 2 * duty,
+                     0.5 * ("period" in value)])
+
+
+def rescaled(drive: Drive, like: Drive, base: str) -> str:
+    """Start from a similar drive with its rates, counts and scans brought to scale."""
+    ours, theirs = ({t.figure: t.measured for t in d.targets} for d in (drive, like))
+    ratio = {name: ours[name] / theirs[name] if ours.get(name) and theirs.get(name) else 1
+             for name in ("peak", "period", "duration")}
+    scale = {"link_mbps": ratio["peak"], "channel_mbps": ratio["peak"],
+             "patrol_senses": ratio["duration"]}
+    for name in ("reclaim_threshold", "reclaim_stress", "patrol_reads", "patrol_gap_reads",
+                 "disturb_reads", "promote_reads", "demote_reads"):
+        scale[name] = ratio["peak"] * ratio["period"]
+    values = setting_values(base)
+    return " ".join(f"{name}={math.ceil(int(values[name]) * factor)}"
+                    for name, factor in scale.items() if int(values[name]))
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--drive", metavar="NAME", help="a row of the table of measurements")
+    source.add_argument("--log", type=Path, help="a fio bandwidth log of your own drive")
+    parser.add_argument("--table", type=Path, help="measurements, laid out like drives.csv")
+    parser.add_argument("--range", default="1G", help="the size that was read (default: 1G)")
+    parser.add_argument("--start", metavar="PROFILE",
+                        help="whose mechanisms to use (default: the most similar drive's)")
+    parser.add_argument("--set", default="", metavar="'KEY=VALUE ...'", help="changes to it")
+    parser.add_argument("--free", metavar="KEY,...", help="what to adjust (default: fitted.txt)")
+    parser.add_argument("--runs", type=int, default=200, help="the most to try (default: 200)")
+    return parser.parse_args()
+
+
+def wanted_drive(args: argparse.Namespace) -> tuple[Drive, int]:
+    if args.log:
+        series = read_log(args.log)
+        if len(series) < MIN_LOG_S or not series.any():
+            raise Failure(f"{args.log}: {len(series)} s of reads; a fit needs {MIN_LOG_S} s")
+        return drive_from_figures(args.log.name, figures(series)), len(series)
+    drives = read_drives(args.table) if args.table else read_drives()
+    if args.drive not in drives:
+        raise Failure(f"no drive {args.drive}; the table has {', '.join(drives)}")
+    return drives[args.drive], short_seconds(drives[args.drive])
+
+
+def fit(args: argparse.Namespace) -> bool:
+    drive, seconds = wanted_drive(args)
+    known = read_drives()
+    start = args.start or min(
+        known, key=lambda name: float(np.abs(shape(known[name]) - shape(drive)).sum()))
+    free = args.free.split(",") if args.free else fitted_settings().get(start)
+    if not free:
+        raise Failure(f"name the settings of {start} to adjust, with --free")
+    base = f"profile={start}"
+    if start in known and drive.targets != known[start].targets:
+        base += " " + rescaled(drive, known[start], base)
+    base += " " + args.set
+
+    fitted, got = Search(drive, base, free, seconds, args.range, args.runs).run()
+    for target in drive.targets:
+        print(f"{target.figure:>8}: {target.value(got):7.0f}, measured {target.measured:7.0f}"
+              f"{'' if target.met(got) else '  MISS'}", file=sys.stderr)
+    merged = {word.partition("=")[0]: word for word in f"{base} {fitted}".split()}
+    print(" ".join(merged.values()))
+    return not drive.misses(got)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(0 if fit(parse_arguments()) else 1)
+    except (Failure, OSError) as failure:
+        print(f"fit.py: {failure}", file=sys.stderr)
+        sys.exit(2)

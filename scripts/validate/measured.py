@@ -1,0 +1,113 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The measured drives, and how close an emulated run has to come to each."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+from simulator import HERE, PROTOCOL_S, Failure
+from timeline import Figures
+
+# In parts of the measured peak.
+BANDWIDTH_TOLERANCE = {"peak": 0.02, "avg": 0.03, "p10": 0.05, "p1": 0.05, "min": 0.10}
+TIME_TOLERANCE = 0.15
+# A drive that was seen to serve almost nothing for a second has to get under this.
+STALL_MBPS = 60
+
+
+@dataclass(frozen=True)
+class Target:
+    figure: str  # a field of Figures
+    measured: float
+    low: float
+    high: float
+
+    def value(self, got: Figures) -> float:
+        return float(getattr(got, self.figure))
+
+    def met(self, got: Figures) -> bool:
+        return self.low <= self.value(got) <= self.high
+
+
+@dataclass(frozen=True)
+class Drive:
+    name: str
+    row: dict[str, str]
+    targets: list[Target]
+
+    def number(self, column: str) -> float:
+        return float(self.row[column] or 0)
+
+    def misses(self, got: Figures) -> list[str]:
+        return [target.figure for target in self.targets if not target.met(got)]
+
+
+def around(figure: str, value: float, slack: float) -> Target:
+    return Target(figure, value, value - slack, value + slack)
+
+
+def bandwidth_targets(mbps: dict[str, float]) -> list[Target]:
+    targets = [around(figure, mbps[figure], tolerance * mbps["peak"])
+               for figure, tolerance in BANDWIDTH_TOLERANCE.items()]
+    if mbps["min"] < 10:
+        targets[-1] = Target("min", mbps["min"], 0, STALL_MBPS)
+    return targets
+
+
+def drop_targets(row: dict[str, str]) -> list[Target]:
+    period = row["period_s"]
+    if not period:
+        # Blank times mean no drop, or with a deep minimum, drops that were too short to time.
+        calm = float(row["min_mbps"]) > 0.9 * float(row["peak_mbps"])
+        return [around("drops", 0, 0)] if calm else []
+    low, high = float(row["drop_s_lo"]), float(row["drop_s_hi"])
+    if period.startswith(">"):
+        return [around("drops", 1, 0), around("duration", low, TIME_TOLERANCE * low)]
+    targets = [around("period", float(period), TIME_TOLERANCE * float(period))]
+    # Durations that run to many periods say nothing about the typical drop.
+    if high < 2 * float(period):
+        targets.append(Target("duration", (low + high) / 2, low, high))
+    return targets
+
+
+def read_drives(path: Path = HERE / "drives.csv") -> dict[str, Drive]:
+    drives = {}
+    with path.open(encoding="utf-8-sig", newline="") as lines:
+        rows = csv.DictReader(line for line in lines if line.strip(" ,\r\n") and line[0] != "#")
+        for raw in rows:
+            row = {str(key).strip().lower(): str(value or "").strip() for key, value in raw.items()}
+            try:
+                mbps = {figure: float(row[f"{figure}_mbps"]) for figure in BANDWIDTH_TOLERANCE}
+                drives[row["profile"]] = Drive(row["profile"], row,
+                                               bandwidth_targets(mbps) + drop_targets(row))
+            except KeyError as column:
+                raise Failure(f"{path}: no column {column}; columns are separated by commas, "
+                              "as in scripts/validate/drives.csv") from None
+            except ValueError as error:
+                raise Failure(f"{path}: row {len(drives) + 1}: {error}") from None
+    return drives
+
+
+def drive_from_figures(name: str, got: Figures) -> Drive:
+    """A drive that someone measured themselves."""
+    targets = bandwidth_targets({figure: getattr(got, figure) for figure in BANDWIDTH_TOLERANCE})
+    if got.period:
+        targets.append(around("period", got.period, TIME_TOLERANCE * got.period))
+    else:
+        targets.append(around("drops", got.drops, 0))
+    if got.drops:
+        targets.append(around("duration", got.duration, max(1, TIME_TOLERANCE * got.duration)))
+    return Drive(name, {}, targets)
+
+
+def short_seconds(drive: Drive) -> int:
+    """How long a run shows all the figures: a drive that recovers only repeats itself."""
+    period = next((t.measured for t in drive.targets if t.figure == "period"), 0)
+    if drive.row.get("group") != "1" or not period:
+        return PROTOCOL_S
+    return int(min(PROTOCOL_S, max(8.2 * period, min(100 * period, 5000))))
+
+
+def fitted_settings() -> dict[str, list[str]]:
+    lines = (HERE / "fitted.txt").read_text().splitlines()
+    return {words[0]: words[1:] for words in map(str.split, lines) if words[0] != "#"}

@@ -1,0 +1,115 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Running rdssd-sim, and reading fio's bandwidth logs."""
+
+import json
+import os
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from timeline import Series
+
+HERE = Path(__file__).resolve().parent
+TOP = HERE.parent.parent
+SIM = Path(os.environ.get("RDSSD_SIM", TOP / "build" / "rdssd-sim")).resolve()
+PROTOCOL_S = 30000
+
+
+class Failure(Exception):
+    """Something that the user can mend; the message names the cause."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """One job on a drive that was filled to 90%. Equal runs are made only once."""
+
+    settings: str
+    job: str
+
+
+@dataclass
+class Result:
+    reads: Series  # MB/s in each second, over all jobs
+    writes: Series
+    jobs: list[dict[str, object]]  # as in fio's JSON
+    counters: dict[str, int]
+
+
+def job_text(path: Path, **variables: object) -> str:
+    text = path.read_text()
+    for name, value in {"DEVICE": "/dev/rdssd0", **variables}.items():
+        text = text.replace("${%s}" % name, str(value))
+    return text
+
+
+def protocol(settings: str, test: str = "sequential", size: str = "1G",
+             seconds: int = PROTOCOL_S) -> Run:
+    return Run(settings, job_text(HERE / "jobs" / f"{test}.fio", RANGE=size, RUNTIME=seconds))
+
+
+def read_log(path: Path, direction: int = 0) -> Series:
+    """MB/s in each second of a fio bandwidth log: lines of ms, KiB/s and direction."""
+    rows = []
+    with path.open(encoding="utf-8-sig", errors="replace") as lines:
+        for number, line in enumerate(lines, 1):
+            fields = line.replace(";", ",").split(",")
+            if not line.strip(" \t\r\n,;") or line.lstrip().startswith("#"):
+                continue
+            try:
+                if int(fields[2]) == direction:
+                    rows.append((float(fields[0]), float(fields[1])))
+            except (ValueError, IndexError):
+                raise Failure(f"{path}:{number}: not a line of a fio bandwidth log "
+                              "(time in ms, KiB/s, direction, ...)") from None
+    return by_second(np.array(rows).reshape(-1, 2), path)
+
+
+def by_second(rows: Series, path: Path) -> Series:
+    """fio stamps a window with its end, give or take some ms, and omits an empty one."""
+    if len(rows) < 2:
+        return np.zeros(0)
+    window_ms = float(np.median(np.diff(rows[:, 0])))
+    if not 10 <= window_ms <= 1100 or rows.min() < 0 or rows[:, 0].max() > 1e10:
+        raise Failure(f"{path}: its lines are not in order, about a second apart; "
+                      "record with log_avg_msec=1000")
+    second = ((rows[:, 0] - window_ms / 2) // 1000).astype(int).clip(0)
+    counts = np.bincount(second)
+    total = np.bincount(second, rows[:, 1] * 1024 / 1e6)
+    return np.asarray(total / np.maximum(counts, round(1000 / window_ms)))
+
+
+def add_series(parts: list[Series]) -> Series:
+    total = np.zeros(max(map(len, parts), default=0))
+    for part in parts:
+        total[:len(part)] += part
+    return total
+
+
+def call(*arguments: str, cwd: str | None = None) -> str:
+    try:
+        done = subprocess.run([SIM, *arguments], cwd=cwd, capture_output=True, text=True)
+    except FileNotFoundError:
+        raise Failure(f"{SIM} is missing; run make tools") from None
+    if done.returncode:
+        raise Failure(done.stderr.strip() or f"{SIM} ended with status {done.returncode}")
+    return done.stdout
+
+
+def simulate(run: Run) -> Result:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "job.fio").write_text(run.job)
+        report = json.loads(call("--set", f"prefill=90 {run.settings}", "--output-format=json",
+                                 "job.fio", cwd=folder))
+        logs = list(Path(folder).glob("*_bw.*log"))
+        reads = add_series([read_log(log) for log in logs])
+        writes = add_series([read_log(log, 1) for log in logs if "rw=write" in run.job])
+    return Result(reads, writes, report["jobs"], report["rdssd"])
+
+
+def setting_values(settings: str) -> dict[str, str]:
+    """The value of every setting on the drive that these make."""
+    rows = [line.split("\t") for line in call("--set", settings, "--list-settings").splitlines()]
+    return {row[0]: row[5] for row in rows}

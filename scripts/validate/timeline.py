@@ -1,0 +1,91 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Figures of a series of one-second bandwidths, and the one detector of drops."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import median_filter
+
+Series = NDArray[np.float64]
+
+SMOOTHING_S = 61
+BELOW = 0.03  # a second this far under the surrounding level is low
+DEPTH = 0.08  # a run of low seconds is a drop if it gets this deep
+
+
+@dataclass(frozen=True)
+class Drop:
+    start: int
+    seconds: int
+
+
+@dataclass(frozen=True)
+class Figures:
+    peak: float
+    avg: float
+    p10: float
+    p1: float
+    min: float
+    drops: int
+    duration: float  # the median, in seconds; 0 without a drop
+    period: float  # the median from start to start; 0 without two drops
+
+
+def smoothed(series: Series) -> Series:
+    return np.asarray(median_filter(series, SMOOTHING_S, mode="mirror"))
+
+
+def surrounding_level(series: Series) -> Series:
+    """The running median with its valleys filled in, so a lasting decline is no drop."""
+    smooth = smoothed(series)
+    before = np.maximum.accumulate(smooth)
+    after = np.maximum.accumulate(smooth[::-1])[::-1]
+    return np.asarray(np.minimum(before, after))
+
+
+def find_drops(series: Series) -> list[Drop]:
+    depth = 1 - series / np.maximum(surrounding_level(series), 1e-9)
+    edges = np.flatnonzero(np.diff(np.concatenate(([0], depth > BELOW, [0]))))
+    drops = []
+    for start, end in zip(edges[::2], edges[1::2]):
+        if depth[start:end].max() < DEPTH:
+            continue
+        # An end second that is under half as deep as the next one was mostly outside the drop.
+        if end - start > 1 and depth[start] < depth[start + 1] / 2:
+            start += 1
+        if end - start > 1 and depth[end - 1] < depth[end - 2] / 2:
+            end -= 1
+        drops.append(Drop(int(start), int(end - start)))
+    return drops
+
+
+def figures(series: Series) -> Figures:
+    drops = find_drops(series)
+    starts = [drop.start for drop in drops]
+    return Figures(peak=float(series.max()), avg=float(series.mean()),
+                   p10=float(np.percentile(series, 10)), p1=float(np.percentile(series, 1)),
+                   min=float(series.min()), drops=len(drops),
+                   duration=float(np.median([drop.seconds for drop in drops] or [0])),
+                   period=float(np.median(np.diff(starts))) if len(drops) > 1 else 0)
+
+
+def loss(series: Series) -> float:
+    """How far the average is under the peak, in percent."""
+    return float(100 * (1 - series.mean() / series.max()))
+
+
+def variation(series: Series) -> float:
+    """The standard deviation, in percent of the mean."""
+    return float(100 * series.std() / series.mean())
+
+
+def roughness(series: Series) -> float:
+    """The mean distance from the running median, in percent of the mean: variation less trend."""
+    return float(100 * np.abs(series - smoothed(series)).mean() / series.mean())
+
+
+def worst_stretch(series: Series, seconds: int) -> float:
+    """The lowest mean of so many seconds in a row."""
+    sums = np.cumsum(np.concatenate(([0], series)))
+    return float((sums[seconds:] - sums[:-seconds]).min() / seconds)
