@@ -9,7 +9,7 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 module:
 	+@scripts/guest/build-module.sh "$(KDIR)" rdssd.ko
 
--include scripts/host.mk
+include scripts/host.mk
 
 demo:
 	@scripts/install-deps.sh build guest plot
@@ -21,7 +21,7 @@ shell:
 
 # A second make builds the tests, as this one may have started without a compiler.
 test:
-	@scripts/install-deps.sh build guest fit
+	@scripts/install-deps.sh build guest plot fit
 	@$(MAKE) --no-print-directory -j2 tools host-tests
 	@scripts/run-tests.sh $(KERNEL:%=--kernel %) $(TESTS)
 
@@ -32,7 +32,7 @@ lint:
 clean:
 	rm -rf build rdssd.ko
 
-help:
+help::
 	@echo 'make [KDIR=DIR]  build rdssd.ko for this kernel, or the headers in DIR'
 	@echo 'make tools       build the programs for the host into build/'
 	@echo 'make demo        watch a drive slow down and recover, in a guest'
@@ -40,6 +40,10 @@ help:
 	@echo 'make test        test on the host and in guests [KERNEL=6.1] [TESTS=NAME]'
 	@echo 'make lint        run the static checks [FILES=FILE]'
 	@echo 'make clean       remove rdssd.ko and build/'
+
+include $(sort $(wildcard scripts/*/targets.mk))
+
+help::
 	@echo
-	@echo 'demo, shell, test and lint install the packages that they need, and'
-	@echo 'unpack kernels for the guests into ~/.cache/rdssd ($$RDSSD_CACHE).'
+	@echo 'Targets that run guests or checks install the packages that they need,'
+	@echo 'and unpack kernels into ~/.cache/rdssd ($$RDSSD_CACHE).'

@@ -6,23 +6,27 @@
 # Install whichever Debian or Ubuntu packages of the groups are missing.  The
 # machine's kernel and boot files are left alone.
 #
-# Groups: build, guest, lint, plot, fit, or all.
+# Groups: build, guest, lint, plot, fit; NAME, for the list in the file
+# scripts/NAME/packages; or all.
 
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 declare -A groups=(
-	[build]="gcc libc6-dev make pkg-config libjson-c-dev"
+	[build]="gcc libc6-dev make pkg-config libjson-c-dev libncurses-dev"
 	# The stock kernels' headers ask for gcc-12.  Their build tools need
 	# libelf, which a virtual name covers across distributions.
 	[guest]="gcc-12 libelf1 qemu-system-x86 cpio kmod xz-utils zstd
 		 debian-archive-keyring debootstrap
-		 fio e2fsprogs xfsprogs util-linux mount fdisk procps jq"
+		 fio e2fsprogs xfsprogs util-linux mount fdisk procps jq mdadm sysstat"
 	[lint]="git perl shellcheck flake8 mypy sparse"
 	[plot]="gnuplot-nox"
 	[fit]="python3 python3-numpy python3-scipy"
 )
+for list in "$top"/scripts/*/packages; do
+	[[ ! -f $list ]] || groups[$(basename "${list%/*}")]=$(sed 's/#.*//' "$list")
+done
 
 # Every installed package, and every name that one of them provides.
 installed_names()
