@@ -139,22 +139,24 @@ store_none_keeps_nothing()
 	head -c $M "$dev" | cmp -n $M - /dev/zero
 }
 
-flush_and_fua_reach_the_flash()
+flush_and_fua_wait_for_the_flash()
 {
+	local programmed
+
 	load capacity=64M
+	programmed="f[\"latency_ns\"] >= $(<"$sys/program_ns")"
 	random_file data $((4 * K))
 	start_trace request
-
-	write_at 0 data
-	equal "flash writes before the flush" "$(counter user_write_bytes)" 0
-	sync "$dev"
-	equal "flash writes after the flush" "$(counter user_write_bytes)" $((4 * K))
-
+	write_at 0 data conv=fsync
 	write_at $M data oflag=dsync
-	equal "flash writes after FUA" "$(counter user_write_bytes)" $((8 * K))
 	stop_trace
-	within flushes "$(count_traced request 'f["op"] == "flush"')" 1
-	equal "FUA writes" "$(count_traced request 'f["fua"] == 1')" 1
+
+	equal "writes that only reached the buffer" \
+		"$(count_traced request "f[\"op\"] == \"write\" && !f[\"fua\"] && !($programmed)")" 1
+	equal "flushes that waited for a program" \
+		"$(count_traced request "f[\"op\"] == \"flush\" && $programmed")" 1
+	equal "FUA writes that did" "$(count_traced request "f[\"fua\"] && $programmed")" 1
+	equal user_write_bytes "$(counter user_write_bytes)" $((8 * K))
 }
 
 # A discard frees pages while other requests copy them; its neighbours must not suffer.
@@ -215,7 +217,7 @@ run_tests a_bare_load_gives_an_empty_ssd \
 	write_zeroes_clears_its_range_and_no_more \
 	zeroes_and_prefill_take_no_ram \
 	store_none_keeps_nothing \
-	flush_and_fua_reach_the_flash \
+	flush_and_fua_wait_for_the_flash \
 	discards_race_reads_and_writes \
 	polled_requests_keep_data \
 	the_tests_refuse_other_and_mounted_devices

@@ -74,30 +74,32 @@ timing_off_completes_at_once()
 	within nand_page_reads "$(counter nand_page_reads)" 500
 }
 
-available_kib()
+free_kib()
 {
 	awk '$1 == "MemFree:" { print $2 }' /proc/meminfo
 }
 
 a_native_drive_loads_at_once()
 {
-	local before start elapsed_ms taken
+	local before elapsed_ms taken
 
-	# Guest time races ahead while the guest waits for the host's files.
+	# Guest time races ahead while insmod starts from the host's files, so time
+	# its system call alone.
 	cp "$RDSSD_KO" rdssd.ko
-	RDSSD_KO=rdssd.ko load capacity=64M
-	unload
+	start_trace
+	put $TRACING/events/syscalls/sys_enter_finit_module/enable 1
+	put $TRACING/events/syscalls/sys_exit_finit_module/enable 1
 
-	before=$(available_kib)
-	start=${EPOCHREALTIME/./}
-	insmod rdssd.ko capacity=native prefill=90
-	elapsed_ms=$(((${EPOCHREALTIME/./} - start) / 1000))
-	taken=$((before - $(available_kib)))
+	before=$(free_kib)
+	RDSSD_KO=rdssd.ko load capacity=native prefill=90
+	taken=$((before - $(free_kib)))
+	elapsed_ms=$(awk 'match($0, /[0-9.]+: sys_finit_module/) { at[n++] = substr($0, RSTART) + 0 }
+			  END { if (n == 2) printf "%.0f\n", 1000 * (at[1] - at[0]) }' $TRACING/trace)
 
 	echo "$(blockdev --getsize64 "$dev") bytes: loaded in $elapsed_ms ms, took $taken KiB," \
 		"ram_used $(($(<$CONTROL/ram_used) / K)) KiB"
 	within size "$(blockdev --getsize64 "$dev")" $((400 * G))
-	within milliseconds $elapsed_ms 0 1999
+	within milliseconds "$elapsed_ms" 0 1999
 	within "KiB taken" $taken $((-8 * K)) $((128 * K - 1))
 	within ram_used "$(<$CONTROL/ram_used)" 1 $((128 * M - 1))
 
