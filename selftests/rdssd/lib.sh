@@ -232,6 +232,26 @@ counted()
 	done
 }
 
+# range_field OFFSET LENGTH COLUMN: one figure of the drive's report on a range.
+range_field()
+{
+	{ echo "$1 $2" >&0 && cat; } <>"$debug/ranges" | awk -v name="$3" '
+		NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i }
+		NR == 2 && name in column { print $column[name] }'
+}
+
+# eventually COMMAND...: it succeeds within about a minute.
+eventually()
+{
+	local try
+
+	for ((try = 0; try < 600; try++)); do
+		! "$@" || return 0
+		sleep 0.1
+	done
+	fail "'$*' never came true"
+}
+
 invariants_hold()
 {
 	equal "the FTL's check" "$(<"$debug/check")" ok

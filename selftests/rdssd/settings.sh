@@ -116,8 +116,8 @@ disturb_ages_a_range_at_once()
 
 	load capacity=64M prefill=100
 	before=$(block_reads)
-	refused "$INVALID" "three words" put "$sys/disturb" "0 1M"
-	refused "$INVALID" "three words" put "$sys/disturb" "0 1M 1 1"
+	refused "$INVALID" "OFFSET LENGTH PASSES" put "$sys/disturb" "0 1M"
+	refused "$INVALID" "OFFSET LENGTH PASSES" put "$sys/disturb" "0 1M 1 1"
 	refused "$INVALID" "offset is '64M'" put "$sys/disturb" "64M 4K 1"
 	refused "$INVALID" "length is '2M'" put "$sys/disturb" "63M 2M 1"
 	refused "$INVALID" "length is '100'" put "$sys/disturb" "0 100 1"

@@ -8,87 +8,88 @@
 #include "actions.h"
 #include "drive.h"
 
-/* Units disturbed in one hold of the lock. */
-#define RDSSD_DISTURB_SLICE	2048U
-
-/* Cut the first word off *@text. After the last, the word is empty. */
-char *rdssd_next_word(char **text)
+static int explain(struct rdssd_drive *drive, int err, const struct rdssd_error *why)
 {
-	char *word = skip_spaces(*text);
-	char *end = word + strcspn(word, " \t\r\n");
-
-	*text = *end ? end + 1 : end;
-	*end = '\0';
-	return word;
-}
-
-static int parse_units(struct rdssd_drive *drive, const char *what, const char *word,
-		       u32 least, u32 most, u32 *units)
-{
-	u64 least_bytes = (u64)least << RDSSD_UNIT_SHIFT;
-	u64 most_bytes = (u64)most << RDSSD_UNIT_SHIFT;
-	u64 bytes;
-
-	if (rdssd_parse_size(word, strlen(word), &bytes) || !IS_ALIGNED(bytes, RDSSD_UNIT_BYTES) ||
-	    bytes < least_bytes || bytes > most_bytes) {
-		pr_err("%s: disturb's %s is '%.40s'; it must be a multiple of 4K from %llu to %llu\n",
-		       drive->disk->disk_name, what, word, least_bytes, most_bytes);
-		return -EINVAL;
-	}
-	*units = bytes >> RDSSD_UNIT_SHIFT;
-	return 0;
-}
-
-static int disturb_range(struct rdssd_drive *drive, u32 unit, u32 left, u32 passes)
-{
-	while (left) {
-		/* Slices end on round addresses, so that two seldom share a flash page. */
-		u32 units = min(left, RDSSD_DISTURB_SLICE - unit % RDSSD_DISTURB_SLICE);
-		int err = rdssd_drive_breathe(drive);
-
-		if (err)
-			return err;
-
-		spin_lock_irq(&drive->lock);
-		rdssd_model_disturb(drive->model, unit, units, passes);
-		spin_unlock_irq(&drive->lock);
-		unit += units;
-		left -= units;
-	}
-	return 0;
-}
-
-static int run_disturb(struct rdssd_drive *drive, char *text)
-{
-	u32 capacity = drive->cfg->capacity >> RDSSD_UNIT_SHIFT;
-	const char *offset = rdssd_next_word(&text);
-	const char *length = rdssd_next_word(&text);
-	const char *count = rdssd_next_word(&text);
-	u32 first, units, passes;
-	int err;
-
-	if (!*count || *rdssd_next_word(&text)) {
-		pr_err("%s: disturb takes three words: OFFSET LENGTH PASSES\n",
-		       drive->disk->disk_name);
-		return -EINVAL;
-	}
-	if (parse_units(drive, "offset", offset, 0, capacity - 1, &first) ||
-	    parse_units(drive, "length", length, 1, capacity - first, &units))
-		return -EINVAL;
-	if (kstrtou32(count, 10, &passes) || !passes) {
-		pr_err("%s: disturb's passes is '%.40s'; it must be a number from 1 to %u\n",
-		       drive->disk->disk_name, count, U32_MAX);
-		return -EINVAL;
-	}
-
-	err = disturb_range(drive, first, units, passes);
-	rdssd_pacer_run(drive);
+	if (err)
+		pr_err("%s: %s\n", drive->disk->disk_name, why->text);
 	return err;
 }
 
-static int run_reset(struct rdssd_drive *drive, char *text)
+static void disturb_slice(struct rdssd_model *model, u32 unit, u32 units, void *passes)
 {
-	const char *word = strim(text);
+	rdssd_model_disturb(model, unit, units, *(u32 *)passes);
+}
+
+static int run_disturb(struct rdssd_drive *drive, struct rdssd_words *words)
+{
+	struct rdssd_range range;
+	u32 passes;
+
+	return rdssd_words_range(words, &range) ?:
+	       rdssd_words_number(words, "passes", 1, U32_MAX, &passes) ?:
+	       rdssd_drive_walk(drive, range, disturb_slice, &passes);
+}
+
+static void reclaim_slice(struct rdssd_model *model, u32 unit, u32 units, void *unused)
+{
+	rdssd_model_reclaim(model, unit, units);
+}
+
+static int run_reclaim(struct rdssd_drive *drive, struct rdssd_words *words)
+{
+	struct rdssd_range range;
+
+	return rdssd_words_range(words, &range) ?:
+	       rdssd_drive_walk(drive, range, reclaim_slice, NULL) ?:
+	       rdssd_pacer_wait(drive);
+}
+
+static int change_pins(struct rdssd_drive *drive, struct rdssd_words *words,
+		       int (*change)(struct rdssd_model *, u32, u32, struct rdssd_error *))
+{
+	struct rdssd_range range;
+	struct rdssd_error why;
+	int err;
+
+	err = rdssd_words_range(words, &range);
+	if (err)
+		return err;
+
+	spin_lock_irq(&drive->lock);
+	err = change(drive->model, range.first_unit, range.units, &why);
+	spin_unlock_irq(&drive->lock);
+	return explain(drive, err, &why);
+}
+
+static int run_pin(struct rdssd_drive *drive, struct rdssd_words *words)
+{
+	return change_pins(drive, words, rdssd_model_pin);
+}
+
+static int run_unpin(struct rdssd_drive *drive, struct rdssd_words *words)
+{
+	return change_pins(drive, words, rdssd_model_unpin);
+}
+
+static int run_hold(struct rdssd_drive *drive, struct rdssd_words *words)
+{
+	struct rdssd_error why;
+	u32 ms;
+	int err;
+
+	err = rdssd_words_number(words, "milliseconds", 0, RDSSD_MAX_HOLD_NS / NSEC_PER_MSEC, &ms);
+	if (err)
+		return err;
+
+	spin_lock_irq(&drive->lock);
+	err = rdssd_model_hold(drive->model, (u64)ms * NSEC_PER_MSEC, &why);
+	spin_unlock_irq(&drive->lock);
+	return explain(drive, err, &why);
+}
+
+static int run_reset(struct rdssd_drive *drive, struct rdssd_words *words)
+{
+	const char *word = rdssd_next_word(&words->text);
 
 	if (strcmp(word, "1")) {
 		pr_err("%s: reset_stats is '%.40s'; it must be 1\n", drive->disk->disk_name, word);
@@ -103,8 +104,29 @@ static int run_reset(struct rdssd_drive *drive, char *text)
 }
 
 const struct rdssd_action rdssd_actions[] = {
-	{ "disturb",		run_disturb },
-	{ "reset_stats",	run_reset },
+	{ "disturb",		"OFFSET LENGTH PASSES",	run_disturb },
+	{ "reclaim",		"OFFSET LENGTH",	run_reclaim },
+	{ "pin",		"OFFSET LENGTH",	run_pin },
+	{ "unpin",		"OFFSET LENGTH",	run_unpin },
+	{ "hold",		"MILLISECONDS",		run_hold },
+	{ "reset_stats",	"1",			run_reset },
 };
 
 const unsigned int rdssd_nr_actions = ARRAY_SIZE(rdssd_actions);
+
+/* @text, which the user wrote, is cut up. */
+int rdssd_action_run(struct rdssd_drive *drive, const struct rdssd_action *action, char *text)
+{
+	struct rdssd_words words = { .drive = drive, .file = action->name, .text = text };
+	int err;
+
+	err = rdssd_words_expect(&words, action->usage);
+	if (err)
+		return err;
+
+	/* An idle model's clock stands still, and the action belongs to the present. */
+	rdssd_pacer_run(drive);
+	err = action->run(drive, &words);
+	rdssd_pacer_run(drive);
+	return err;
+}

@@ -2,22 +2,24 @@
 #ifndef _RDSSD_ACTIONS_H
 #define _RDSSD_ACTIONS_H
 
-struct rdssd_drive;
+#include "words.h"
 
 /**
  * struct rdssd_action - a write-only file in a drive's sysfs directory
  * @name: of the file
- * @run: given what was written, which it may cut up. It may sleep, logs why it
- *	refuses, and calls rdssd_drive_breathe() between slices of long work.
+ * @usage: the words that it takes, which are counted before @run is called
+ * @run: It may sleep, logs why it refuses, and calls rdssd_drive_breathe()
+ *	between slices of long work.
  */
 struct rdssd_action {
 	const char *name;
-	int (*run)(struct rdssd_drive *drive, char *text);
+	const char *usage;
+	int (*run)(struct rdssd_drive *drive, struct rdssd_words *words);
 };
 
 extern const struct rdssd_action rdssd_actions[];
 extern const unsigned int rdssd_nr_actions;
 
-char *rdssd_next_word(char **text);
+int rdssd_action_run(struct rdssd_drive *drive, const struct rdssd_action *action, char *text);
 
 #endif

@@ -7,9 +7,9 @@
 #include <linux/string.h>
 #include <linux/sysfs.h>
 
-#include "actions.h"
 #include "drive.h"
 #include "ram.h"
+#include "words.h"
 
 static struct kobject *control_dir;
 

@@ -80,6 +80,48 @@ static int dies_show(struct seq_file *seq, void *unused)
 }
 DEFINE_SHOW_ATTRIBUTE(dies);
 
+static int cgroups_show(struct seq_file *seq, void *unused)
+{
+	struct rdssd_drive *drive = seq->private;
+	const struct rdssd_tenant_info *tenant;
+	struct rdssd_tenant_info info;
+	u32 slot;
+
+	seq_puts(seq, "id read_bytes write_bytes retry_steps host_ns retry_ns internal_ns\n");
+	for (slot = 0; slot < RDSSD_MAX_TENANTS; slot++) {
+		spin_lock_irq(&drive->lock);
+		tenant = rdssd_model_tenant(drive->model, slot);
+		if (tenant)
+			info = *tenant;
+		spin_unlock_irq(&drive->lock);
+
+		if (tenant)
+			seq_printf(seq, "%llu %llu %llu %llu %llu %llu %llu\n", info.id,
+				   info.read_bytes, info.write_bytes, info.retry_steps,
+				   info.host_ns, info.retry_ns, info.internal_ns);
+	}
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(cgroups);
+
+static int pins_show(struct seq_file *seq, void *unused)
+{
+	struct rdssd_drive *drive = seq->private;
+	struct rdssd_range pins[RDSSD_MAX_PINS];
+	u32 i, count;
+
+	spin_lock_irq(&drive->lock);
+	count = rdssd_model_pins(drive->model, pins);
+	spin_unlock_irq(&drive->lock);
+
+	seq_puts(seq, "offset_bytes length_bytes\n");
+	for (i = 0; i < count; i++)
+		seq_printf(seq, "%llu %llu\n", (u64)pins[i].first_unit << RDSSD_UNIT_SHIFT,
+			   (u64)pins[i].units << RDSSD_UNIT_SHIFT);
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(pins);
+
 /* There can be millions of blocks, so they are printed as they are read. */
 static void *blocks_start(struct seq_file *seq, loff_t *pos)
 {
@@ -167,6 +209,9 @@ void rdssd_debugfs_add(struct rdssd_drive *drive)
 	debugfs_create_file("stats", 0444, dir, drive, &stats_fops);
 	debugfs_create_file("dies", 0444, dir, drive, &dies_fops);
 	debugfs_create_file("blocks", 0444, dir, drive, &blocks_fops);
+	debugfs_create_file("cgroups", 0444, dir, drive, &cgroups_fops);
+	debugfs_create_file("pins", 0444, dir, drive, &pins_fops);
+	debugfs_create_file("ranges", 0600, dir, drive, &rdssd_ranges_fops);
 	debugfs_create_file("check", 0400, dir, drive, &check_fops);
 
 	for (i = 0; i < RDSSD_NR_HISTOGRAMS; i++) {

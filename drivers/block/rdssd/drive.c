@@ -19,6 +19,8 @@
 
 #define RDSSD_DEFAULT_CAPACITY	(8ULL * SZ_1G)
 #define RDSSD_LEAST_DEFAULT	(16ULL * SZ_1M)
+/* The units of a range that are visited in one hold of the lock. */
+#define RDSSD_WALK_UNITS	2048U
 
 static DEFINE_MUTEX(drives_mutex);
 static DEFINE_XARRAY(drives);
@@ -328,4 +330,26 @@ int rdssd_drive_breathe(struct rdssd_drive *drive)
 	if (READ_ONCE(drive->dying))
 		return -ENODEV;
 	return signal_pending(current) ? -EINTR : 0;
+}
+
+/* Call @fn under the lock for each slice of @range, until done or interrupted. */
+int rdssd_drive_walk(struct rdssd_drive *drive, struct rdssd_range range,
+		     void (*fn)(struct rdssd_model *, u32 unit, u32 units, void *), void *arg)
+{
+	while (range.units) {
+		/* Slices end on round addresses, so that two seldom share a flash page. */
+		u32 room = RDSSD_WALK_UNITS - range.first_unit % RDSSD_WALK_UNITS;
+		u32 units = min(range.units, room);
+		int err = rdssd_drive_breathe(drive);
+
+		if (err)
+			return err;
+
+		spin_lock_irq(&drive->lock);
+		fn(drive->model, range.first_unit, units, arg);
+		spin_unlock_irq(&drive->lock);
+		range.first_unit += units;
+		range.units -= units;
+	}
+	return 0;
 }

@@ -45,6 +45,7 @@ struct rdssd_cmd {
  * @last_arrival_ns: of the newest request, in the model's time
  * @nr_cmds: requests in the model
  * @nr_polled: those of them that need no interrupt
+ * @nr_waiters: actions that wait for internal work
  * @due_ns: wall time when the model must next run; also read without the lock
  * @armed_ns: when @timer will fire, or RDSSD_NEVER
  * @fired_ns: when it last did
@@ -58,7 +59,7 @@ struct rdssd_cmd {
 struct rdssd_pacer {
 	struct rdssd_clock clock;
 	u64 last_arrival_ns;
-	unsigned int nr_cmds, nr_polled;
+	unsigned int nr_cmds, nr_polled, nr_waiters;
 	u64 due_ns, armed_ns, fired_ns;
 	unsigned int nr_judged, nr_late;
 	bool warned;
@@ -122,6 +123,8 @@ int rdssd_drive_add(int id, const struct rdssd_options *opts);
 int rdssd_drive_remove(unsigned int id);
 void rdssd_drive_remove_all(void);
 int rdssd_drive_breathe(struct rdssd_drive *drive);
+int rdssd_drive_walk(struct rdssd_drive *drive, struct rdssd_range range,
+		     void (*fn)(struct rdssd_model *, u32 unit, u32 units, void *), void *arg);
 
 /* queue.c */
 u64 rdssd_queue_footprint(const struct rdssd_config *cfg);
@@ -137,6 +140,7 @@ void rdssd_pacer_run(struct rdssd_drive *drive);
 void rdssd_pacer_poll(struct rdssd_drive *drive);
 int rdssd_pacer_set(struct rdssd_drive *drive, const struct rdssd_setting *setting, u64 value,
 		    struct rdssd_error *err);
+int rdssd_pacer_wait(struct rdssd_drive *drive);
 void rdssd_pacer_forget_lateness(struct rdssd_drive *drive);
 void rdssd_pacer_drain(struct rdssd_drive *drive);
 void rdssd_pacer_stop(struct rdssd_drive *drive);
@@ -156,6 +160,9 @@ void rdssd_debugfs_init(void);
 void rdssd_debugfs_exit(void);
 void rdssd_debugfs_add(struct rdssd_drive *drive);
 void rdssd_debugfs_remove(struct rdssd_drive *drive);
+
+/* ranges.c */
+extern const struct file_operations rdssd_ranges_fops;
 
 /* trace.c */
 struct rdssd_observer rdssd_trace_observer(struct rdssd_drive *drive);

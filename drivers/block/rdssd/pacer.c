@@ -9,10 +9,11 @@
  * nothing, neither is.
  *
  * With timing off there is no present. A slice runs until the model holds no
- * request, and the timer is not used.
+ * request and no work that an action waits for, and the timer is not used.
  */
 #define pr_fmt(fmt) "rdssd: " fmt
 
+#include <linux/delay.h>
 #include <linux/ktime.h>
 #include <linux/lockdep.h>
 
@@ -25,6 +26,9 @@
 #define RDSSD_TIMER_GAP_NS	(4 * NSEC_PER_USEC)
 /* How long the model may lie when no request depends on the timer. */
 #define RDSSD_TIMER_SLACK_NS	(250 * NSEC_PER_USEC)
+
+/* How often an action looks whether its internal work is done. */
+#define RDSSD_WAIT_MS		2
 
 /* A completion is late if it misses its time by this and by a tenth of its latency. */
 #define RDSSD_LATE_NS		(50 * NSEC_PER_USEC)
@@ -86,6 +90,11 @@ static void retire(struct rdssd_pacer *pacer, struct rdssd_request *req, struct 
 		list_add_tail(&req->link, done);
 }
 
+static bool is_awaited(struct rdssd_drive *drive)
+{
+	return drive->pacer.nr_cmds || (drive->pacer.nr_waiters && rdssd_model_busy(drive->model));
+}
+
 /* Returns false if the slice ran out before the model was up to date. */
 static bool run_events(struct rdssd_drive *drive, u64 now_ns, struct list_head *done)
 {
@@ -94,7 +103,7 @@ static bool run_events(struct rdssd_drive *drive, u64 now_ns, struct list_head *
 	u64 until_ns = timed ? rdssd_clock_present(&pacer->clock, now_ns) : RDSSD_NEVER;
 	u32 budget = RDSSD_SLICE_EVENTS;
 
-	while (timed || pacer->nr_cmds) {
+	while (timed || is_awaited(drive)) {
 		struct rdssd_request *req = rdssd_model_run(drive->model, until_ns, &budget);
 
 		if (!req)
@@ -293,6 +302,25 @@ int rdssd_pacer_set(struct rdssd_drive *drive, const struct rdssd_setting *setti
 
 	rdssd_pacer_run(drive);
 	return ret;
+}
+
+/* Sleep until the internal work that the host asked for is done. */
+int rdssd_pacer_wait(struct rdssd_drive *drive)
+{
+	int err = 0;
+
+	spin_lock_irq(&drive->lock);
+	drive->pacer.nr_waiters++;
+	while (!err && rdssd_model_busy(drive->model)) {
+		spin_unlock_irq(&drive->lock);
+		rdssd_pacer_run(drive);
+		msleep_interruptible(RDSSD_WAIT_MS);
+		err = rdssd_drive_breathe(drive);
+		spin_lock_irq(&drive->lock);
+	}
+	drive->pacer.nr_waiters--;
+	spin_unlock_irq(&drive->lock);
+	return err;
 }
 
 /* A dying drive has no timing, so that its removal waits out no modelled stall. */

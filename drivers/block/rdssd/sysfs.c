@@ -79,7 +79,7 @@ static ssize_t action_store(struct device *dev, struct device_attribute *attr, c
 {
 	const struct rdssd_action *action = row_of(attr);
 	char *text = kstrndup(buf, count, GFP_KERNEL);
-	int err = text ? action->run(drive_of(dev), text) : -ENOMEM;
+	int err = text ? rdssd_action_run(drive_of(dev), action, text) : -ENOMEM;
 
 	kfree(text);
 	return err ?: count;
