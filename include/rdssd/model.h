@@ -19,7 +19,7 @@
 
 #define RDSSD_NEVER		(~0ULL)
 #define RDSSD_UNIT_SHIFT	12
-#define RDSSD_UNIT_BYTES	(1U << RDSSD_UNIT_SHIFT)	/* what the FTL maps */
+#define RDSSD_UNIT_BYTES	4096U	/* what the FTL maps */
 #define RDSSD_TABLE_BYTES	4096
 
 struct rdssd_model;

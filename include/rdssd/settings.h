@@ -115,7 +115,7 @@ struct rdssd_error {
 struct rdssd_profile {
 	const char *name;
 	const char *summary;
-	const char *settings;	/* key=value words that differ from generic */
+	const char *const *settings;	/* key=value words that differ from generic; then NULL */
 };
 
 /* Profile @index, or NULL past the last. */

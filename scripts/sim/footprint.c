@@ -166,9 +166,10 @@ double footprint_count_horizon(const struct footprint *fp)
 		for (u32 slot = 0; slot < m->geo.stripe_blocks; slot++) {
 			const struct rdssd_block *block = rdssd_block(m, r->stripe, slot);
 
-			seconds = fmin(seconds, time_to(block->reads,
-							min(block->limits.reads, r->stripe->patrol_at),
-							r->block[slot]));
+			seconds = fmin(seconds,
+				       time_to(block->reads,
+					       min(block->limits.reads, r->stripe->patrol_at),
+					       r->block[slot]));
 		}
 	}
 	if (m->cfg.promote_reads)
@@ -202,7 +203,8 @@ static u32 foresee(const struct footprint *fp, const struct stripe_rates *r, u32
 
 	if (!*own && !adjacent)
 		return 1;
-	reading.stress = rdssd_wordline_stress(m, r->stripe, slot, wordline) + (s64)(rate * seconds);
+	reading.stress = rdssd_wordline_stress(m, r->stripe, slot, wordline) +
+			 (s64)(rate * seconds);
 	rdssd_wordline_errors(m, block, wordline, weak, &reading);
 	forecast->triggered |= rdssd_past_limits(&block->limits, 0, &reading) ||
 			       (reading.errors >> RDSSD_ERROR_SHIFT >= m->cfg.soft_errors &&
@@ -246,7 +248,8 @@ struct forecast footprint_forecast(const struct footprint *fp, double seconds)
 		double sense_ns = rdssd_sense_ns(fp->m, r->stripe, 0);
 
 		for (u32 wordline = first_affected(r); wordline < end_affected(fp, r); wordline++)
-			forecast.cost += sense_ns * foresee_layer(fp, r, wordline, seconds, &forecast);
+			forecast.cost += sense_ns *
+					 foresee_layer(fp, r, wordline, seconds, &forecast);
 	}
 	forecast.cost = fp->total ? forecast.cost / fp->total : 1;
 	return forecast;

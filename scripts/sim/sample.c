@@ -134,7 +134,8 @@ static void pass_timeline(const struct sample *s, double *reached)
 
 	reached[0] = 0;
 	for (u32 i = 0; i < SAMPLE_PARTS; i++)
-		reached[i + 1] = reached[i] + (s->part_ios[i] ? s->part_ns[i] / s->part_ios[i] : mean_ns);
+		reached[i + 1] = reached[i] +
+				 (s->part_ios[i] ? s->part_ns[i] / s->part_ios[i] : mean_ns);
 	for (u32 i = 1; i <= SAMPLE_PARTS; i++)
 		reached[i] /= reached[SAMPLE_PARTS];
 }
@@ -148,7 +149,8 @@ static double distance_at(const double *reached, double time)
 	for (u32 step = SAMPLE_PARTS / 2; step; step /= 2)
 		part += reached[part + step] <= within ? step : 0;
 	return floor(time) +
-	       (part + (within - reached[part]) / (reached[part + 1] - reached[part])) / SAMPLE_PARTS;
+	       (part + (within - reached[part]) / (reached[part + 1] - reached[part])) /
+		       SAMPLE_PARTS;
 }
 
 static void credit(struct sim_job *job, u64 ios, u64 from_ns, u64 to_ns)
@@ -171,7 +173,9 @@ static u64 repeat_passes(const struct sample *s, u64 from_ns, u64 ns)
 	pass_timeline(s, reached);
 	phase = reached[part] + (parts - part) * (reached[part + 1] - reached[part]);
 	for (u64 at_ns = 0; at_ns < ns; ) {
-		u64 next_ns = min(at_ns + bin_ns - (from_ns + at_ns - job->results.start_ns) % bin_ns, ns);
+		u64 next_ns = min(at_ns + bin_ns -
+					  (from_ns + at_ns - job->results.start_ns) % bin_ns,
+				  ns);
 		double passes = distance_at(reached, phase + next_ns / pass_ns) - place;
 		u64 due = clamp_t(u64, llround(fmax(passes, 0) * pattern->blocks), ios, most);
 
@@ -184,7 +188,8 @@ static u64 repeat_passes(const struct sample *s, u64 from_ns, u64 ns)
 
 static void write_on(struct rdssd_model *m, const struct pattern *pattern, u64 ios)
 {
-	u32 first = pattern->offset_bytes / RDSSD_UNIT_BYTES, units = pattern->bs_bytes / RDSSD_UNIT_BYTES;
+	u32 first = pattern->offset_bytes / RDSSD_UNIT_BYTES,
+	    units = pattern->bs_bytes / RDSSD_UNIT_BYTES;
 
 	for (u64 at = pattern->position; ios; at = 0) {
 		u64 count = min(ios, pattern->blocks - at);
@@ -239,6 +244,7 @@ void sample_repeat(const struct sample *s, struct sim *sim, u64 ns, u64 *random)
 
 		for (u32 bucket = 0; bucket < RDSSD_HIST_BUCKETS; bucket++)
 			if (count[bucket])
-				stats->histogram[i].count[bucket] += dither(random, count[bucket] * factor);
+				stats->histogram[i].count[bucket] += dither(random,
+									    count[bucket] * factor);
 	}
 }

@@ -58,7 +58,9 @@ void skipper_forget(struct skipper *sk)
 		free(sk->kept[i]);
 	free(sk->partial[0]);
 	free(sk->partial[1]);
-	*sk = (struct skipper){ .footprint = sk->footprint, .random = sk->random, .mode = MODE_BUSY };
+	*sk = (struct skipper){ .footprint = sk->footprint,
+				.random = sk->random,
+				.mode = MODE_BUSY };
 }
 
 void skipper_destroy(struct skipper *sk)
@@ -101,7 +103,8 @@ static bool keeps_its_rate(const struct sim *sim, const struct sim_job *job)
 	enum sim_op op = job->spec.op;
 	double lag_ns = (double)(sim->clock_ns - job->origin_ns) - job->due_ns[op];
 
-	return !job->interval_ns[op] || lag_ns < 4.0 * spec_depth(&job->spec) * job->interval_ns[op] ||
+	return !job->interval_ns[op] ||
+	       lag_ns < 4.0 * spec_depth(&job->spec) * job->interval_ns[op] ||
 	       lag_ns < 10 * SIM_MSEC;
 }
 
@@ -176,7 +179,8 @@ static void build_footprint(struct skipper *sk, struct sim *sim, const struct sa
 	for (u32 i = 0; i < RDSSD_HIST_BUCKETS; i++)
 		page_reads += s->stats.histogram[RDSSD_HIST_RETRY_STEPS].count[i];
 	if (s->ns && fp->total)
-		footprint_scale(fp, sample_rate(s, page_reads) / fp->total * sim->model->cfg.disturb_scale);
+		footprint_scale(fp, sample_rate(s, page_reads) / fp->total *
+					    sim->model->cfg.disturb_scale);
 }
 
 static double cost_change(double cost, const struct sample *s)
@@ -191,7 +195,8 @@ static const struct sample *find_sample(const struct skipper *sk, u32 mode, doub
 	for (u32 i = 0; i < KEPT_SAMPLES && sk->kept[i]; i++) {
 		const struct sample *s = sk->kept[i];
 
-		if (s->mode == mode && cost_change(cost, s) < (best ? cost_change(cost, best) : COST_STEP))
+		if (s->mode == mode &&
+		    cost_change(cost, s) < (best ? cost_change(cost, best) : COST_STEP))
 			best = s;
 	}
 	return best;
@@ -271,10 +276,12 @@ static double known_horizon(struct sim *sim, const struct sample *s, u64 until_n
 		seconds = fmin(seconds, (left - 1) / sample_rate(s, js->ios));
 	}
 	if (s->mode & MODE_PATROL)
-		seconds = fmin(seconds, ((double)rdssd_patrol_steps(m) - m->sweeper.cursor - m->geo.dies) /
-					patrol_steps_a_second(m, s));
+		seconds = fmin(seconds,
+			       ((double)rdssd_patrol_steps(m) - m->sweeper.cursor - m->geo.dies) /
+				       patrol_steps_a_second(m, s));
 	if (m->cfg.map_rewrite_reads && map_reads)
-		seconds = fmin(seconds, ((double)m->cfg.map_rewrite_reads - m->map_cache.reads) / map_reads);
+		seconds = fmin(seconds,
+			       ((double)m->cfg.map_rewrite_reads - m->map_cache.reads) / map_reads);
 	return seconds;
 }
 
@@ -311,7 +318,8 @@ static void skip(struct skipper *sk, struct sim *sim, const struct sample *s, do
 		m->sweeper.cursor += patrol_steps_a_second(m, s) * seconds;
 	sample_repeat(s, sim, ns, &sk->random);
 	footprint_apply(&sk->footprint, seconds);
-	m->map_cache.reads += (m->stats.counter[RDSSD_MAP_READS] - map_reads) * m->cfg.disturb_scale;
+	m->map_cache.reads += (m->stats.counter[RDSSD_MAP_READS] - map_reads) *
+			      m->cfg.disturb_scale;
 	rdssd_retention_advance(m, dither(&sk->random, seconds * 1000 / sim->time_scale));
 	rdssd_refresh_restart(m);
 	sim->skipped_ns += ns;
@@ -374,7 +382,8 @@ u32 skipper_poll(struct skipper *sk, struct sim *sim, u64 until_ns)
 	if (mode != sk->mode) {
 		sk->settled_ios = census.completed + 3 * census.depth;
 		if (census.writer)
-			sk->settled_ios += 4 * sim->model->cfg.write_buffer / census.writer->spec.bs_bytes[SIM_WRITE];
+			sk->settled_ios += 4 * sim->model->cfg.write_buffer /
+					   census.writer->spec.bs_bytes[SIM_WRITE];
 	}
 	sk->mode = mode;
 	if (mode == MODE_BUSY || work_is_waiting(sim->model, &census) ||

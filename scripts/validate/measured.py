@@ -111,3 +111,7 @@ def short_seconds(drive: Drive) -> int:
 def fitted_settings() -> dict[str, list[str]]:
     lines = (HERE / "fitted.txt").read_text().splitlines()
     return {words[0]: words[1:] for words in map(str.split, lines) if words[0] != "#"}
+
+
+def named(letters: str) -> list[str]:
+    return [f"ssd-{letter}" for letter in letters]

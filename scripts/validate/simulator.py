@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -34,13 +35,18 @@ class Run:
 class Result:
     reads: Series  # MB/s in each second, over all jobs
     writes: Series
-    jobs: list[dict[str, object]]  # as in fio's JSON
+    jobs: list[dict[str, Any]]  # as in fio's JSON
     counters: dict[str, int]
+    job_reads: list[Series]  # of each job that keeps a log, from its own start
+
+    def job_figure(self, job: int, name: str, direction: str = "read") -> float:
+        return float(self.jobs[job][direction][name])
 
 
 def job_text(path: Path, **variables: object) -> str:
     text = path.read_text()
-    for name, value in {"DEVICE": "/dev/rdssd0", **variables}.items():
+    variables.setdefault("DEVICE", "/dev/rdssd0")
+    for name, value in variables.items():
         text = text.replace("${%s}" % name, str(value))
     return text
 
@@ -103,10 +109,10 @@ def simulate(run: Run) -> Result:
         Path(folder, "job.fio").write_text(run.job)
         report = json.loads(call("--set", f"prefill=90 {run.settings}", "--output-format=json",
                                  "job.fio", cwd=folder))
-        logs = list(Path(folder).glob("*_bw.*log"))
-        reads = add_series([read_log(log) for log in logs])
+        logs = sorted(Path(folder).glob("*_bw.*log"), key=lambda log: (len(log.name), log.name))
+        reads = [read_log(log) for log in logs]
         writes = add_series([read_log(log, 1) for log in logs if "rw=write" in run.job])
-    return Result(reads, writes, report["jobs"], report["rdssd"])
+    return Result(add_series(reads), writes, report["jobs"], report["rdssd"], reads)
 
 
 def setting_values(settings: str) -> dict[str, str]:

@@ -87,5 +87,5 @@ def roughness(series: Series) -> float:
 
 def worst_stretch(series: Series, seconds: int) -> float:
     """The lowest mean of so many seconds in a row."""
-    sums = np.cumsum(np.concatenate(([0], series)))
+    sums: Series = np.cumsum(np.insert(series, 0, 0))
     return float((sums[seconds:] - sums[:-seconds]).min() / seconds)

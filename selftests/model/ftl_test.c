@@ -42,7 +42,8 @@ static void greedy_matches_the_formula(void)
 	u32 i;
 
 	for (i = 0; i < ARRAY_SIZE(spares); i++) {
-		struct rdssd_model *m = drive(SMALL_STRIPES "capacity=512M spare_percent=%d", spares[i]);
+		struct rdssd_model *m = drive(SMALL_STRIPES "capacity=512M spare_percent=%d",
+					      spares[i]);
 		double wanted = greedy_formula(m->geo.spare_permille / 1000.0);
 
 		write_randomly(m, 512 * MIB, GIB);
@@ -80,7 +81,8 @@ static void sequential_overwrites_move_nothing(void)
 	struct rdssd_model *m = drive(SMALL_STRIPES "capacity=64M");
 
 	run_load(m, (struct load){
-		.op = RDSSD_OP_WRITE, .size = 64 * MIB, .bs = 128 * KIB, .depth = 1, .total = 256 * MIB,
+		.op = RDSSD_OP_WRITE, .size = 64 * MIB, .bs = 128 * KIB, .depth = 1,
+		.total = 256 * MIB,
 	});
 	expect_eq(amplification(m), 1);
 	expect(counter(m, RDSSD_ERASED_BLOCKS) > 700);
@@ -132,13 +134,15 @@ static void the_least_worn_free_stripe_is_used(void)
 
 static void the_smallest_spare_survives_gc_and_reclaim(void)
 {
-	struct rdssd_model *m = drive(SMALL_STRIPES "capacity=40M spare_percent=1 reclaim_threshold=200");
+	struct rdssd_model *m = drive(SMALL_STRIPES
+				      "capacity=40M spare_percent=1 reclaim_threshold=200");
 	u32 i;
 
 	for (i = 0; i < 200; i++) {
 		write_randomly(m, 40 * MIB, MIB);
 		run_load(m, (struct load){
-			.size = MIB, .offset = i % 40 * MIB, .bs = 64 * KIB, .depth = 4, .total = 16 * MIB,
+			.size = MIB, .offset = i % 40 * MIB, .bs = 64 * KIB, .depth = 4,
+			.total = 16 * MIB,
 		});
 	}
 	expect_range(m->geo.spare_permille, 10, 150);
@@ -168,7 +172,8 @@ static void work_waits_for_tables(void)
 
 	do {
 		req = (struct rdssd_request){
-			.op = RDSSD_OP_WRITE, .offset_bytes = 4 * MIB * chunk++, .length_bytes = 4 * KIB,
+			.op = RDSSD_OP_WRITE, .offset_bytes = 4 * MIB * chunk++,
+			.length_bytes = 4 * KIB,
 		};
 		rdssd_model_submit(m, &req);
 	} while (rdssd_model_run(m, RDSSD_NEVER, &budget));

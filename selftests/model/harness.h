@@ -5,9 +5,9 @@
 
 #include "state.h"
 
-#define KIB	(1ULL << 10)
-#define MIB	(1ULL << 20)
-#define GIB	(1ULL << 30)
+#define KIB	BIT_ULL(10)
+#define MIB	BIT_ULL(20)
+#define GIB	BIT_ULL(30)
 
 struct test {
 	const char *name;

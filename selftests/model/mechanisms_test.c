@@ -21,7 +21,9 @@ static void write_range(struct rdssd_model *m, u64 offset, u64 size)
 
 static u32 bits_at(struct rdssd_model *m, u64 offset)
 {
-	return rdssd_locate(m, rdssd_table_get(&m->ftl.l2p, offset / RDSSD_UNIT_BYTES)).stripe->bits;
+	u32 address = rdssd_table_get(&m->ftl.l2p, offset / RDSSD_UNIT_BYTES);
+
+	return rdssd_locate(m, address).stripe->bits;
 }
 
 static void deferred_reclaim_levels_off(void)
@@ -39,7 +41,8 @@ static void deferred_reclaim_levels_off(void)
 
 static void weak_regions_slow_down_first(void)
 {
-	struct rdssd_model *m = drive(DEFERRING "weak_percent=50 weak_size=96M weak_gain_percent=400");
+	struct rdssd_model *m = drive(DEFERRING
+				      "weak_percent=50 weak_size=96M weak_gain_percent=400");
 	u32 slow = 0, region;
 
 	rdssd_model_disturb(m, 0, m->geo.stripe_units, 80);
@@ -87,7 +90,9 @@ static void learnt_voltages_help_only_what_fits(void)
 
 static void a_small_map_cache_costs_random_reads(void)
 {
-	struct load load = { .random = true, .size = GIB, .bs = 4 * KIB, .depth = 1, .total = 16 * MIB };
+	struct load load = {
+		.random = true, .size = GIB, .bs = 4 * KIB, .depth = 1, .total = 16 * MIB
+	};
 	double with_dram = run_load(drive("prefill=100"), load);
 	struct rdssd_model *m = drive("prefill=100 map_cache=256K");
 
@@ -119,14 +124,17 @@ static void the_slc_buffer_fills_folds_and_keeps(void)
 	expect_eq(bits_at(m, 1000 * MIB), 1);
 	expect(invariants_hold(m));
 
-	m = drive("capacity=8G spare_percent=100 prefill=50 slc_buffer=1G slc_keep=400M slc_keeps=oldest");
+	m = drive("capacity=8G spare_percent=100 prefill=50 %s",
+		  "slc_buffer=1G slc_keep=400M slc_keeps=oldest");
 	expect_eq(bits_at(m, 0), 1);
-	expect(latency(io(m, RDSSD_OP_READ, 0, 4 * KIB)) < latency(io(m, RDSSD_OP_READ, GIB, 4 * KIB)));
+	expect(latency(io(m, RDSSD_OP_READ, 0, 4 * KIB)) <
+	       latency(io(m, RDSSD_OP_READ, GIB, 4 * KIB)));
 }
 
 static void hot_data_is_promoted_and_comes_back(void)
 {
-	struct rdssd_model *m = drive("prefill=100 bits_per_cell=4 sense_ns=20000 promote_reads=3000 demote_reads=90000");
+	struct rdssd_model *m = drive("prefill=100 bits_per_cell=4 sense_ns=20000 %s",
+				      "promote_reads=3000 demote_reads=90000");
 	double cold = read_range(m, 0, 128 * MIB);
 	u32 pass;
 

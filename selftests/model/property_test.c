@@ -37,12 +37,21 @@ static const char *one_of(const char *words)
 
 static struct rdssd_model *random_drive(u64 seed)
 {
-	return drive("seed=%llu capacity=%lluK prefill=%s spare_percent=%s channels=%s dies_per_channel=%s planes=%s pages_per_block=%s page_size=%s bits_per_cell=%s sub_blocks=%s write_buffer=%s map_cache=%s promote_bits=%s patrol_reads=%s voltage_cache=%s weak_percent=%s reclaim_depth=%s patrol_senses=2 slc_idle_ms=1 %s",
-		     seed, 1024 + 4 * random_below(MAX_UNITS - 256), one_of("0 37 100"),
-		     one_of("1 7 50 200"), one_of("1 2 3"), one_of("1 2"), one_of("1 2 3 4"),
-		     one_of("4 7 12 24"), one_of("4K 8K 16K"), one_of("1 2 3 4"), one_of("1 2"),
-		     one_of("64K 1M"), one_of("0 0 4K 8K"), one_of("1 2"), one_of("0 0 50"),
-		     one_of("0 1M"), one_of("0 30"), one_of("1 4"),
+	static const char *const choices[][2] = {
+		{ "prefill", "0 37 100" }, { "spare_percent", "1 7 50 200" },
+		{ "channels", "1 2 3" }, { "dies_per_channel", "1 2" }, { "planes", "1 2 3 4" },
+		{ "pages_per_block", "4 7 12 24" }, { "page_size", "4K 8K 16K" },
+		{ "bits_per_cell", "1 2 3 4" }, { "sub_blocks", "1 2" },
+		{ "write_buffer", "64K 1M" }, { "map_cache", "0 0 4K 8K" },
+		{ "promote_bits", "1 2" }, { "patrol_reads", "0 0 50" },
+		{ "voltage_cache", "0 1M" }, { "weak_percent", "0 30" }, { "reclaim_depth", "1 4" },
+	};
+	char chosen[1024], *end = chosen;
+
+	for (size_t i = 0; i < ARRAY_SIZE(choices); i++)
+		end += sprintf(end, "%s=%s ", choices[i][0], one_of(choices[i][1]));
+	return drive("seed=%llu capacity=%lluK patrol_senses=2 slc_idle_ms=1 %s%s", seed,
+		     1024 + 4 * random_below(MAX_UNITS - 256), chosen,
 		     random_below(3) ? "" : "slc_buffer=2M slc_keep=1M");
 }
 
@@ -53,7 +62,7 @@ static void change_a_setting(struct rdssd_model *m)
 		{ "wear_gap", "0 1 5" }, { "reclaim_threshold", "0 30 500" },
 		{ "reclaim_stress", "0 200" }, { "reclaim_unit", "block stripe" },
 		{ "reclaim_share", "1 50 100" }, { "patrol_share", "1 100" },
-		{ "disturb_scale", "1 1 100 100000" }, { "protection", "on on on off" },
+		{ "disturb_scale", "1 1 100 100000" }, { "protection", "on off on 1" },
 		{ "retry_scheme", "regular pr2 ar2 pnar2 none" }, { "voltage_reuse", "on off" },
 		{ "retention_days", "0 0 400 36500" }, { "pe_cycles", "0 0 3000 100000" },
 		{ "refresh_days", "0 0 300" }, { "temperature", "0 30 100" },

@@ -115,9 +115,11 @@ static void rereading_one_page_never_fails(void)
 
 	expect_eq(hammer(m, 500000), 0);
 	expect_range(counter(m, RDSSD_RECLAIMED_BLOCKS), 3, 9);
-	expect_eq(counter(m, RDSSD_RECLAIM_WRITE_BYTES), counter(m, RDSSD_RECLAIMED_BLOCKS) * 33 * MIB);
+	expect_eq(counter(m, RDSSD_RECLAIM_WRITE_BYTES),
+		  counter(m, RDSSD_RECLAIMED_BLOCKS) * 33 * MIB);
 	/* Even if reclaim is given almost no time, and only the last-minute trigger. */
-	expect_eq(hammer(drive(FULL "reclaim_share=1 reclaim_errors=0 disturb_scale=50"), 50000), 0);
+	expect_eq(hammer(drive(FULL "reclaim_share=1 reclaim_errors=0 disturb_scale=50"), 50000),
+		  0);
 }
 
 static void without_protection_reads_fail(void)

@@ -83,7 +83,8 @@ static struct steps sample_steps(struct rdssd_model *m)
 	u32 i;
 
 	for (i = 0; i < SAMPLES; i++) {
-		u32 n = io(m, RDSSD_OP_READ, random_below(8 * GIB / PAGE) * PAGE, PAGE)->retry_steps;
+		u64 page = random_below(8 * GIB / PAGE);
+		u32 n = io(m, RDSSD_OP_READ, page * PAGE, PAGE)->retry_steps;
 
 		steps.mean += (double)n / SAMPLES;
 		steps.seven_or_more += 100.0 * (n >= 7) / SAMPLES;
@@ -101,7 +102,8 @@ static void the_measured_retry_counts_hold(void)
 
 	for (seed = 1; seed <= 3; seed++) {
 		expect_eq(sample_steps(drive(STUDY "seed=%u", seed)).most, 0);
-		expect_near(sample_steps(drive(STUDY "seed=%u retention_days=182", seed)).seven_or_more,
+		expect_near(sample_steps(drive(STUDY "seed=%u retention_days=182", seed))
+				    .seven_or_more,
 			    54.4, 3);
 		expect(sample_steps(drive(STUDY "seed=%u pe_cycles=1000 retention_days=91",
 					  seed)).least >= 8);
@@ -213,7 +215,8 @@ static void data_ages_as_the_drive_runs(void)
 
 static void refresh_rewrites_old_data(void)
 {
-	struct rdssd_model *m = drive("profile=retry-study capacity=288M prefill=100 retention_scale=86400 refresh_days=100");
+	struct rdssd_model *m = drive("profile=retry-study capacity=288M prefill=100 %s",
+				      "retention_scale=86400 refresh_days=100");
 
 	next_done(m, 99 * NSEC_PER_SEC);
 	expect_eq(counter(m, RDSSD_NAND_WRITE_BYTES), 0);

@@ -25,14 +25,16 @@ static void every_profile_loads_and_reads_back(void)
 	u32 i;
 
 	for (profile = 0; rdssd_profile(profile); profile++) {
-		struct rdssd_model *m = drive("profile=%s prefill=90", rdssd_profile(profile)->name);
+		struct rdssd_model *m = drive("profile=%s prefill=90",
+					      rdssd_profile(profile)->name);
 
 		for (i = 0; i < RDSSD_NR_SETTINGS; i++) {
 			const struct rdssd_setting *setting = &rdssd_settings[i];
 			u64 held = rdssd_config_get(&m->cfg, setting);
 			int len = rdssd_setting_format(setting, held, text, sizeof(text));
 
-			expect(!rdssd_setting_parse(setting, text, len, &value, &err) && value == held);
+			expect(!rdssd_setting_parse(setting, text, len, &value, &err) &&
+			       value == held);
 		}
 		expect(invariants_hold(m));
 	}
@@ -40,7 +42,9 @@ static void every_profile_loads_and_reads_back(void)
 
 static void sizes_case_and_spaces(void)
 {
-	static const char *const same[] = { "2G", "2g", "2GiB", "2gb", " 2048M\n", "2 G", "2147483648" };
+	static const char *const same[] = {
+		"2G", "2g", "2GiB", "2gb", " 2048M\n", "2 G", "2147483648",
+	};
 	static const char *const bad[] = { "", "G", "2X", "2Gi", "-2G", "1.5G", "2G2", "0x10",
 					   "18446744073709551616", "16777216T" };
 	u64 bytes;

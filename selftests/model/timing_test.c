@@ -31,7 +31,8 @@ static double pair_us(struct rdssd_model *m, u64 first, u64 second)
 	u32 i;
 
 	for (i = 0; i < 3; i++) {
-		reqs[i] = (struct rdssd_request){ .offset_bytes = offsets[i], .length_bytes = 4096 };
+		reqs[i] = (struct rdssd_request){ .offset_bytes = offsets[i],
+						  .length_bytes = 4096 };
 		rdssd_model_submit(m, &reqs[i]);
 	}
 	settle(m);
@@ -140,7 +141,8 @@ static void reads_suspend_programs(void)
 	expect_eq(read_during_program_us(m), 20 + 40 + 4 + 5 + 2 + 1);
 	settle(m);
 	expect_eq(us(m->now_ns), 2 + 8 + 32 + 400 + 20 + 40);
-	expect_eq(read_during_program_us(drive(ONE_DIE "max_suspends=0")), 332 + 40 + 4 + 5 + 2 + 1);
+	expect_eq(read_during_program_us(drive(ONE_DIE "max_suspends=0")),
+		  332 + 40 + 4 + 5 + 2 + 1);
 }
 
 static void reads_suspend_erases(void)

@@ -6,6 +6,7 @@
 #include <linux/types.h>
 
 #define BIT(n)			(1UL << (n))
+#define BIT_ULL(n)		(1ULL << (n))
 #define hweight8(bits)		__builtin_popcount((u8)(bits))
 #define __ffs(bits)		__builtin_ctzl(bits)
 

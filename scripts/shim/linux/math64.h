@@ -25,7 +25,7 @@ static inline u64 div_u64_rem(u64 n, u32 d, u32 *remainder)
 static inline u64 mul_u64_u64_shr(u64 a, u64 b, unsigned int shift)
 {
 #ifdef __SIZEOF_INT128__
-	return (unsigned __int128)a * b >> shift;
+	return (__uint128_t)a * b >> shift;
 #else
 	u64 low = (u64)(u32)a * (u32)b;
 	u64 cross = (a >> 32) * (u32)b + (low >> 32);

@@ -12,8 +12,8 @@
 
 /* 2^32 over the golden ratio: its multiples spread evenly, however few are taken. */
 #define EVEN_STEP	0x9e3779b9U
-#define MAX_STRESS	(1ULL << 40)
-#define MAX_DRIFT	(1U << 22)
+#define MAX_STRESS	BIT_ULL(40)
+#define MAX_DRIFT	BIT(22)
 
 static u32 scramble(u32 x)
 {
@@ -86,7 +86,8 @@ void rdssd_block_update(struct rdssd_model *m, const struct rdssd_stripe *stripe
 	u64 endured = worn(cfg->ecc_errors << RDSSD_ERROR_SHIFT, cfg->disturb_wear_percent, cycles);
 
 	block->epoch = m->cells.epoch;
-	block->gain = vary(percent_gain(cfg->block_variation), m->cells.salt + block->id * EVEN_STEP);
+	block->gain = vary(percent_gain(cfg->block_variation),
+			   m->cells.salt + block->id * EVEN_STEP);
 	block->rest_errors = ((cfg->fresh_errors << RDSSD_ERROR_SHIFT) +
 			      div_u64((cfg->wear_errors << RDSSD_ERROR_SHIFT) * cycles, 1000)) >>
 			     robust;

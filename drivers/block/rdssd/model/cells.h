@@ -8,7 +8,7 @@
 /* Bit errors per KiB, and factors, are both kept in fixed point. */
 #define RDSSD_ERROR_SHIFT	8
 #define RDSSD_GAIN_SHIFT	12
-#define RDSSD_GAIN_ONE		(1U << RDSSD_GAIN_SHIFT)
+#define RDSSD_GAIN_ONE		4096U
 #define RDSSD_DAY_SECONDS	86400
 
 struct rdssd_die;

@@ -51,6 +51,7 @@ static int check_stripe_state(const struct rdssd_model *m, const struct rdssd_st
 			      struct rdssd_error *err)
 {
 	const struct rdssd_ftl *ftl = &m->ftl;
+	bool open = stripe->state == RDSSD_STRIPE_OPEN;
 	bool streamed = stripe == ftl->host.stripe || stripe == ftl->moved.stripe ||
 			stripe == ftl->hot.stripe || stripe == ftl->pinned.stripe;
 
@@ -58,8 +59,7 @@ static int check_stripe_state(const struct rdssd_model *m, const struct rdssd_st
 	    stripe->written > stripe->size || stripe->valid < stripe->bucket_floor)
 		return rdssd_fail(err, -EUCLEAN, "stripe %u: its counts are out of order",
 				  stripe->index);
-	if ((stripe->state == RDSSD_STRIPE_FREE && stripe->written) ||
-	    (stripe->state == RDSSD_STRIPE_OPEN) != streamed)
+	if ((stripe->state == RDSSD_STRIPE_FREE && stripe->written) || open != streamed)
 		return rdssd_fail(err, -EUCLEAN, "stripe %u: its state is wrong", stripe->index);
 	return 0;
 }

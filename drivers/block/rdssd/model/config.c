@@ -10,15 +10,16 @@
 #define MAX_FLASH_UNITS		(RDSSD_UNMAPPED - 2 * RDSSD_CHUNK_UNITS)
 /* These keep the work for one stripe short, and the arrays within reach of kvmalloc(). */
 #define MAX_STRIPE_BLOCKS	1024
-#define MAX_STRIPE_WORDLINES	(1U << 18)
-#define MAX_BLOCKS		(1U << 22)
+#define MAX_STRIPE_WORDLINES	262144
+#define MAX_BLOCKS		4194304
 
 static int check_relations(const struct rdssd_config *cfg, struct rdssd_error *err)
 {
 	u64 retried = cfg->ecc_errors + cfg->max_retry_steps * cfg->retry_step_errors;
 
 	if (cfg->logical_block_size != 512 && cfg->logical_block_size != 4096)
-		return rdssd_fail(err, -EINVAL, "logical_block_size: bad value %llu; allowed: 512, 4096",
+		return rdssd_fail(err, -EINVAL,
+				  "logical_block_size: bad value %llu; allowed: 512, 4096",
 				  cfg->logical_block_size);
 	if (cfg->capacity % RDSSD_UNIT_BYTES)
 		return rdssd_fail(err, -EINVAL, "capacity: %llu is not a multiple of 4K",
@@ -27,13 +28,15 @@ static int check_relations(const struct rdssd_config *cfg, struct rdssd_error *e
 		return rdssd_fail(err, -EINVAL, "page_size: %llu is not a power of two",
 				  cfg->page_size);
 	if (cfg->write_buffer < cfg->planes * cfg->page_size)
-		return rdssd_fail(err, -EINVAL, "write_buffer: %llu is under planes x page_size, %llu",
+		return rdssd_fail(err, -EINVAL,
+				  "write_buffer: %llu is under planes x page_size, %llu",
 				  cfg->write_buffer, cfg->planes * cfg->page_size);
 	if (cfg->slc_keep > cfg->slc_buffer)
 		return rdssd_fail(err, -EINVAL, "slc_keep: %llu is more than slc_buffer, %llu",
 				  cfg->slc_keep, cfg->slc_buffer);
 	if (cfg->map_cache && cfg->map_cache < RDSSD_TABLE_BYTES)
-		return rdssd_fail(err, -EINVAL, "map_cache: bad value %llu; allowed: 0, or 4K and more",
+		return rdssd_fail(err, -EINVAL,
+				  "map_cache: bad value %llu; allowed: 0, or 4K and more",
 				  cfg->map_cache);
 	if (cfg->soft_errors < retried)
 		return rdssd_fail(err, -EINVAL,
@@ -119,7 +122,8 @@ static int apply_profile(struct rdssd_config *cfg, const struct rdssd_profile *p
 	for (i = 0; i < RDSSD_NR_SETTINGS && !error; i++)
 		error = rdssd_options_set(opts, &rdssd_settings[i], rdssd_settings[i].initial,
 					  strlen(rdssd_settings[i].initial), err);
-	error = error ?: rdssd_options_parse(opts, profile->settings, err);
+	for (i = 0; profile->settings[i] && !error; i++)
+		error = rdssd_options_parse(opts, profile->settings[i], err);
 	apply(cfg, opts);
 	kvfree(opts);
 	return error;

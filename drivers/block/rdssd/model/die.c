@@ -4,12 +4,11 @@
  * the choice among them is made only when the die comes free. Without
  * isolation, everything belongs to tenant 0.
  *
- * A tenant's time is shared by two debts.
- * Internal work that runs for t at a share of s percent
- * leaves the host owed t * (100 - s) / s, and yields until that is
- * paid. Host programs owe host reads in the same way, one for one. A debt is
- * not carried while the other side has nothing to run. A host read that is
- * owed time suspends a program or erase.
+ * A tenant's time is shared by two debts. Internal work that runs for t at a
+ * share of s percent leaves the host owed t * (100 - s) / s, and yields until
+ * that is paid. Host programs owe host reads in the same way, one for one. A
+ * debt is not carried while the other side has nothing to run. A host read that
+ * is owed time suspends a program or erase.
  */
 #include "state.h"
 
@@ -164,7 +163,8 @@ static void gather_reads(const struct rdssd_model *m, struct rdssd_die *die,
 	u32 taken = first->planes, all = BIT(m->geo.planes) - 1, looked = 0;
 	struct rdssd_flash_op *op, *later;
 
-	list_for_each_entry_safe(op, later, &die->queues[first->tenant].lanes[RDSSD_LANE_READ], link) {
+	list_for_each_entry_safe(op, later, &die->queues[first->tenant].lanes[RDSSD_LANE_READ],
+				 link) {
 		if (taken == all || looked++ == GATHER_DEPTH)
 			return;
 		if (op->planes & taken || (op->row != first->row && !m->cfg.independent_planes))
@@ -197,7 +197,8 @@ static u64 start(struct rdssd_model *m, struct rdssd_die *die, struct rdssd_flas
 			gather_reads(m, die, op);
 		return rdssd_sense_start(m, die);
 	case RDSSD_FLASH_SCAN:
-		return die->started_ns + (op->steps + 1ULL) * rdssd_sense_ns(m, op->stripe, op->row);
+		return die->started_ns +
+		       (op->steps + 1ULL) * rdssd_sense_ns(m, op->stripe, op->row);
 	case RDSSD_FLASH_PROGRAM:
 		die->array_ns = rdssd_book(die->channel_free_ns, max(die->started_ns, op->ready_ns),
 					   rdssd_transfer_ns(&m->flash, op->units));

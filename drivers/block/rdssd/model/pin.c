@@ -15,7 +15,8 @@ static u64 extra_stripes(const struct rdssd_model *m, u64 units)
 int rdssd_model_pin(struct rdssd_model *m, u32 first, u32 units, struct rdssd_error *err)
 {
 	const struct rdssd_geometry *geo = &m->geo;
-	u32 spare = geo->stripes - RDSSD_MIN_SPARE_STRIPES - 1 - (geo->user_units - 1) / geo->stripe_units;
+	u32 spare = geo->stripes - RDSSD_MIN_SPARE_STRIPES - 1 -
+		    (geo->user_units - 1) / geo->stripe_units;
 	struct rdssd_pins *pins = &m->pins;
 	u64 total = units;
 	u32 i;
@@ -28,7 +29,8 @@ int rdssd_model_pin(struct rdssd_model *m, u32 first, u32 units, struct rdssd_er
 		total += pins->pin[i].end - pins->pin[i].first;
 	}
 	if (pins->count == RDSSD_MAX_PINS)
-		return rdssd_fail(err, -ENOSPC, "pin: at most %u ranges can be pinned", RDSSD_MAX_PINS);
+		return rdssd_fail(err, -ENOSPC, "pin: at most %u ranges can be pinned",
+				  RDSSD_MAX_PINS);
 	if (extra_stripes(m, total) > spare)
 		return rdssd_fail(err, -ENOSPC,
 				  "pin: that takes %llu more spare stripes and the drive has %u; raise spare_percent",

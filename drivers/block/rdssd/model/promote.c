@@ -37,7 +37,8 @@ static struct rdssd_stripe *next_to_demote(struct rdssd_model *m)
 	struct rdssd_stripe *first = list_first_entry_or_null(head, struct rdssd_stripe, by_use);
 
 	/* Reclaim puts the stripes that it wants demoted first. */
-	if (first && (first->demote || (m->ftl.in_use[RDSSD_USE_HOT] - 1) * bytes >= m->cfg.promote_limit))
+	if (first &&
+	    (first->demote || (m->ftl.in_use[RDSSD_USE_HOT] - 1) * bytes >= m->cfg.promote_limit))
 		return first;
 	return NULL;
 }
@@ -50,7 +51,8 @@ bool rdssd_promote_plan(struct rdssd_model *m, struct rdssd_move *move)
 		rdssd_stream_close(m, &m->ftl.hot);
 	if (!stripe || !rdssd_stripe_movable(stripe))
 		return false;
-	rdssd_move_stripe(m, move, stripe, stripe->demote ? RDSSD_CAUSE_RECLAIM : RDSSD_CAUSE_PROMOTE);
+	rdssd_move_stripe(m, move, stripe,
+			  stripe->demote ? RDSSD_CAUSE_RECLAIM : RDSSD_CAUSE_PROMOTE);
 	move->share = min(m->cfg.reclaim_share, RDSSD_STALL_SHARE - 1ULL);
 	return true;
 }

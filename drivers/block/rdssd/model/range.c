@@ -6,7 +6,7 @@ typedef void (*page_fn)(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 
 			void *data);
 
 /* Call @fn for each flash page that a sequential read of the range would sense. */
-static void for_each_page(struct rdssd_model *m, u32 unit, u32 units, page_fn fn, void *data)
+static void visit_pages(struct rdssd_model *m, u32 unit, u32 units, page_fn fn, void *data)
 {
 	const struct rdssd_geometry *geo = &m->geo;
 	u32 end = min_t(u64, (u64)unit + units, geo->user_units);
@@ -38,7 +38,7 @@ static void disturb_page(struct rdssd_model *m, struct rdssd_stripe *stripe, u32
 
 void rdssd_model_disturb(struct rdssd_model *m, u32 unit, u32 units, u32 passes)
 {
-	for_each_page(m, unit, units, disturb_page, &passes);
+	visit_pages(m, unit, units, disturb_page, &passes);
 }
 
 /* A block without reads or age gains nothing, which also spares one that an earlier slice renewed. */
@@ -53,7 +53,7 @@ static void reclaim_page(struct rdssd_model *m, struct rdssd_stripe *stripe, u32
 
 void rdssd_model_reclaim(struct rdssd_model *m, u32 unit, u32 units)
 {
-	for_each_page(m, unit, units, reclaim_page, NULL);
+	visit_pages(m, unit, units, reclaim_page, NULL);
 }
 
 static void inspect_page(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 slot, u32 wordline,
@@ -74,7 +74,7 @@ static void inspect_page(struct rdssd_model *m, struct rdssd_stripe *stripe, u32
 void rdssd_model_range_info(struct rdssd_model *m, u32 unit, u32 units,
 			    struct rdssd_range_info *info)
 {
-	for_each_page(m, unit, units, inspect_page, info);
+	visit_pages(m, unit, units, inspect_page, info);
 }
 
 bool rdssd_model_busy(const struct rdssd_model *m)

@@ -55,7 +55,8 @@ static void settle(struct rdssd_model *m, struct rdssd_request *req)
 	if (--req->pending_ops)
 		return;
 	rdssd_request_stage(m, req,
-			    req->next_unit < req->end_unit ? RDSSD_TIMER_ARRIVAL : RDSSD_TIMER_FETCHED,
+			    req->next_unit < req->end_unit ? RDSSD_TIMER_ARRIVAL :
+							     RDSSD_TIMER_FETCHED,
 			    max(req->done_ns, m->now_ns));
 }
 

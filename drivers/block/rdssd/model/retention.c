@@ -49,7 +49,8 @@ static u64 clock_rate(const struct rdssd_model *m)
 {
 	u32 degrees = m->cfg.temperature;
 
-	return m->cfg.retention_scale * ((RDSSD_GAIN_ONE << degrees / 10) / 8 * (10 + degrees % 10) / 10);
+	return m->cfg.retention_scale *
+	       ((RDSSD_GAIN_ONE << degrees / 10) / 8 * (10 + degrees % 10) / 10);
 }
 
 void rdssd_retention_advance(struct rdssd_model *m, u64 ms)

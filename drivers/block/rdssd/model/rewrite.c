@@ -99,7 +99,8 @@ static int next_copy(struct rdssd_model *m, u32 cursor, struct rdssd_flash_op *o
 	op->planes = copying_planes(m, op->die);
 	if (op->planes)
 		op->planes &= rdssd_map_valid_planes(m, rdssd_address(m, stripe, offset),
-						     min(m->geo.die_units, stripe->durable - offset),
+						     min(m->geo.die_units,
+							 stripe->durable - offset),
 						     &valid);
 	op->kind = RDSSD_FLASH_READ;
 	op->units = hweight8(op->planes) * m->geo.page_units;
@@ -152,7 +153,8 @@ static void choose_blocks(struct rdssd_model *m, struct rdssd_stripe *stripe,
 	for (slot = 0; slot < m->geo.stripe_blocks; slot++) {
 		struct rdssd_block *block = &stripe->blocks[slot];
 
-		block->copying = block->due || block->reads * 16 > report->reads * COMPANION_SIXTEENTHS;
+		block->copying = block->due ||
+				 block->reads * 16 > report->reads * COMPANION_SIXTEENTHS;
 		block->due = false;
 		report->blocks += block->copying;
 	}
@@ -179,7 +181,8 @@ bool rdssd_rewrite_begin(struct rdssd_model *m)
 		return false;
 	list_del_init(&stripe->rewrite_link);
 	sweeper->spare = rdssd_stripe_borrow(m, stripe->cause == RDSSD_CAUSE_WEAR);
-	sweeper->report = (struct rdssd_move_event){ .cause = stripe->cause, .stripe = stripe->index };
+	sweeper->report = (struct rdssd_move_event){ .cause = stripe->cause,
+						     .stripe = stripe->index };
 	choose_blocks(m, stripe, &sweeper->report);
 	if (stripe->cause == RDSSD_CAUSE_RECLAIM)
 		share = rdssd_sweep_share(m, stripe, m->cfg.reclaim_share);

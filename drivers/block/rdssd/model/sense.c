@@ -201,6 +201,7 @@ u64 rdssd_sense_step(struct rdssd_model *m, struct rdssd_die *die)
 	bool ahead = sensing->pipelined && sensing->step;
 	bool shortened = sensing->step && sensing->step <= sensing->short_steps;
 	u64 decoded_ns, start_ns;
+	bool shorten;
 
 	transfer_batch(m, die);
 	decoded_ns = die->cache_free_ns + m->cfg.decode_ns;
@@ -215,12 +216,14 @@ u64 rdssd_sense_step(struct rdssd_model *m, struct rdssd_die *die)
 	}
 
 	sensing->step++;
-	if (shortened != (sensing->step <= sensing->short_steps))
+	shorten = sensing->step <= sensing->short_steps;
+	if (shorten != shortened)
 		start_ns = decoded_ns + (ahead ? m->cfg.reset_ns : 0) + m->cfg.set_timing_ns;
 	else
 		start_ns = ahead ? cached_ns : decoded_ns;
 
-	if (sensing->step <= sensing->short_steps)
-		return start_ns + div_u64((u64)sensing->sense_ns * (100 - sensing->cut_percent), 100);
+	if (shorten)
+		return start_ns +
+		       div_u64((u64)sensing->sense_ns * (100 - sensing->cut_percent), 100);
 	return start_ns + sensing->sense_ns;
 }

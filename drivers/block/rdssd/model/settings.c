@@ -134,7 +134,8 @@ static int format_number(const struct rdssd_setting *setting, u64 value, char *b
 {
 	int suffix = -1;
 
-	while (setting->type == RDSSD_SIZE && value && value % 1024 == 0 && size_suffixes[suffix + 1]) {
+	while (setting->type == RDSSD_SIZE && value && value % 1024 == 0 &&
+	       size_suffixes[suffix + 1]) {
 		value /= 1024;
 		suffix++;
 	}
@@ -209,7 +210,8 @@ int rdssd_options_parse(struct rdssd_options *opts, const char *text, struct rds
 		if (!setting)
 			return rdssd_fail(err, -EINVAL, "unknown setting \"%.*s\"",
 					  quoted(name_len), text);
-		error = rdssd_options_set(opts, setting, text + name_len + 1, len - name_len - 1, err);
+		error = rdssd_options_set(opts, setting, text + name_len + 1, len - name_len - 1,
+					  err);
 		if (error)
 			return error;
 		text += len;

@@ -5,32 +5,55 @@
  */
 #include "state.h"
 
-#define KIB	(1ULL << 10)
-#define MIB	(1ULL << 20)
-#define GIB	(1ULL << 30)
-#define TIB	(1ULL << 40)
+#define KIB	BIT_ULL(10)
+#define MIB	BIT_ULL(20)
+#define GIB	BIT_ULL(30)
+#define TIB	BIT_ULL(40)
 #define READS	1000000000000ULL
 
-static const char *pick(const char *const *words, size_t count, u64 value)
+static const char *pick(const char *const *words, u64 value)
 {
-	return value < count ? words[value] : NULL;
+	while (*words && value--)
+		words++;
+	return *words;
 }
 
-#define WORDS(name, ...)						\
-static const char *name(u64 value)					\
-{									\
-	static const char *const words[] = { __VA_ARGS__ };		\
-									\
-	return pick(words, ARRAY_SIZE(words), value);			\
+#define PICK(value, ...)	pick((const char *const []){ __VA_ARGS__, NULL }, value)
+
+static const char *capacities(u64 value)
+{
+	return PICK(value, "native");
 }
 
-WORDS(capacities, "native")
-WORDS(stores, "ram", "none")
-WORDS(gc_policies, "greedy", "cost-benefit")
-WORDS(slc_ends, "newest", "oldest")
-WORDS(retry_schemes, "regular", "pr2", "ar2", "pnar2", "none")
-WORDS(isolations, "off", "cgroup")
-WORDS(reclaim_units, "block", "stripe")
+static const char *stores(u64 value)
+{
+	return PICK(value, "ram", "none");
+}
+
+static const char *gc_policies(u64 value)
+{
+	return PICK(value, "greedy", "cost-benefit");
+}
+
+static const char *slc_ends(u64 value)
+{
+	return PICK(value, "newest", "oldest");
+}
+
+static const char *retry_schemes(u64 value)
+{
+	return PICK(value, "regular", "pr2", "ar2", "pnar2", "none");
+}
+
+static const char *isolations(u64 value)
+{
+	return PICK(value, "off", "cgroup");
+}
+
+static const char *reclaim_units(u64 value)
+{
+	return PICK(value, "block", "stripe");
+}
 
 static const char *profiles(u64 value)
 {
@@ -73,7 +96,8 @@ const struct rdssd_setting rdssd_settings[] = {
 	NUMBER(queue_depth, FIXED, 4, 4096, "requests", "256", "The depth of each hardware queue."),
 	NUMBER(poll_queues, FIXED, 0, 256, "queues", "0",
 	       "Further queues for polled I/O, which completes without an interrupt."),
-	SWITCH(timing, LIVE, "on", "When off, requests complete at once while the model still runs."),
+	SWITCH(timing, LIVE, "on",
+	       "When off, requests complete at once while the model still runs."),
 	NUMBER(time_scale, LIVE, 1, 10000, "times", "1",
 	       "Makes every modelled duration longer, so that a slow machine can keep up."),
 	NUMBER(disturb_scale, LIVE, 1, 1000000, "times", "1",
@@ -141,14 +165,16 @@ const struct rdssd_setting rdssd_settings[] = {
 	       "Once in this many page reads, the data read moves to faster cells; 0 is never."),
 	SIZE(promote_size, LIVE, 4 * KIB, GIB, "16M", "How much moves each time."),
 	NUMBER(promote_bits, FIXED, 1, RDSSD_MAX_BITS, NULL, "1", "Bits per cell where it goes."),
-	SIZE(promote_limit, LIVE, MIB, TIB, "4G", "Beyond this, the oldest promoted data goes back."),
+	SIZE(promote_limit, LIVE, MIB, TIB, "4G",
+	     "Beyond this, the oldest promoted data goes back."),
 	NUMBER(demote_reads, LIVE, 0, READS, "reads", "0",
 	       "Reads of a block that send promoted data back; 0 follows reclaim_threshold."),
 #undef GROUP
 
 #define GROUP "Errors"
 	NUMBER(rated_pe_cycles, FIXED, 1, 100000, "cycles", "3000", "The wear at 100% of life."),
-	NUMBER(fresh_errors, LIVE, 0, 1000, "per KiB", "10", "Bit errors of new data in new cells."),
+	NUMBER(fresh_errors, LIVE, 0, 1000, "per KiB", "10",
+	       "Bit errors of new data in new cells."),
 	NUMBER(wear_errors, LIVE, 0, 1000, "per KiB", "10", "Added by every 1,000 cycles."),
 	NUMBER(retention_errors, LIVE, 0, 1000, "per KiB", "80", "Added by a year at 30 C."),
 	NUMBER(retention_wear_percent, LIVE, 0, 1000, "%", "10",
@@ -162,7 +188,8 @@ const struct rdssd_setting rdssd_settings[] = {
 	NUMBER(adjacent_percent, FIXED, 100, 10000, "%", "840",
 	       "Stress on the two adjacent wordlines, against that on the rest."),
 	NUMBER(block_variation, FIXED, 0, 90, "%", "10", "How far blocks differ, either way."),
-	NUMBER(wordline_variation, FIXED, 0, 90, "%", "35", "How far wordlines differ, either way."),
+	NUMBER(wordline_variation, FIXED, 0, 90, "%", "35",
+	       "How far wordlines differ, either way."),
 	NUMBER(weak_percent, FIXED, 0, 100, "%", "0", "The part of the flash in weak regions."),
 	SIZE(weak_size, FIXED, 4 * KIB, TIB, "64M", "How much data a weak region holds."),
 	NUMBER(weak_gain_percent, FIXED, 100, 10000, "%", "200",
@@ -171,7 +198,8 @@ const struct rdssd_setting rdssd_settings[] = {
 
 #define GROUP "Decoding"
 	NUMBER(ecc_errors, LIVE, 1, 1000, "per KiB", "72", "What hard decoding corrects."),
-	NUMBER(retry_step_errors, LIVE, 1, 1000, "per KiB", "16", "What a retry step makes up for."),
+	NUMBER(retry_step_errors, LIVE, 1, 1000, "per KiB", "16",
+	       "What a retry step makes up for."),
 	NUMBER(max_retry_steps, LIVE, 0, 100, "steps", "5", "The length of the retry table."),
 	NUMBER(soft_errors, LIVE, 1, 100000, "per KiB", "168", "What soft decoding corrects."),
 	NUMBER(soft_senses, LIVE, 0, 32, NULL, "2", "Further senses that it takes."),
@@ -179,7 +207,8 @@ const struct rdssd_setting rdssd_settings[] = {
 	       "Its time for 4 KiB, on one decoder that all dies share."),
 	CHOICE(retry_scheme, LIVE, retry_schemes, "regular",
 	       "pr2 pipelines steps, ar2 shortens them, pnar2 does both; none makes them free."),
-	SWITCH(voltage_reuse, LIVE, "off", "Start a retry from what worked for similar data (PSO)."),
+	SWITCH(voltage_reuse, LIVE, "off",
+	       "Start a retry from what worked for similar data (PSO)."),
 	NUMBER(reset_ns, LIVE, 0, 1000000, "ns", "5000", "Cutting off a surplus pipelined step."),
 	NUMBER(set_timing_ns, LIVE, 0, 1000000, "ns", "1000", "Changing a die's precharge time."),
 #undef GROUP
@@ -209,6 +238,7 @@ const struct rdssd_setting rdssd_settings[] = {
 	     "For how much data the voltages that scans learn are kept."),
 	NUMBER(wear_urgency, LIVE, 0, 1000, "%", "0",
 	       "The part of the host's die time that reclaim and scans also take at full life."),
-	NUMBER(refresh_days, LIVE, 0, 36500, "days", "0", "Rewrite data past this age; 0 is never."),
+	NUMBER(refresh_days, LIVE, 0, 36500, "days", "0",
+	       "Rewrite data past this age; 0 is never."),
 #undef GROUP
 };

@@ -33,7 +33,8 @@ void rdssd_stripes_init(struct rdssd_model *m)
 		stripe->index = i;
 		stripe->bits = m->cfg.bits_per_cell;
 		stripe->blocks = &ftl->blocks[i * geo->stripe_blocks];
-		stripe->wordline_reads = &m->cells.wordline_reads[i * counters + geo->stripe_blocks];
+		stripe->wordline_reads =
+			&m->cells.wordline_reads[i * counters + geo->stripe_blocks];
 		INIT_LIST_HEAD(&stripe->rewrite_link);
 		INIT_LIST_HEAD(&stripe->patrol_link);
 		list_add_tail(&stripe->link, &ftl->free);
@@ -106,7 +107,8 @@ static void file_by_valid(struct rdssd_model *m, struct rdssd_stripe *stripe)
 	u32 units = m->geo.stripe_units;
 	u32 bucket = div_u64((u64)stripe->valid * RDSSD_VALID_BUCKETS, units);
 
-	stripe->bucket_floor = ((u64)bucket * units + RDSSD_VALID_BUCKETS - 1) / RDSSD_VALID_BUCKETS;
+	stripe->bucket_floor = ((u64)bucket * units + RDSSD_VALID_BUCKETS - 1) /
+			       RDSSD_VALID_BUCKETS;
 	list_add_tail(&stripe->link, &m->ftl.buckets[bucket]);
 }
 

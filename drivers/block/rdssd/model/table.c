@@ -56,10 +56,10 @@ void rdssd_table_free(struct rdssd_table *table)
 	u32 i;
 
 	for (i = 0; table->chunks && i < table->nr_chunks; i++) {
-		if (table->chunks[i].entries) {
-			kfree(table->chunks[i].entries);
-			cond_resched();
-		}
+		if (!table->chunks[i].entries)
+			continue;
+		kfree(table->chunks[i].entries);
+		cond_resched();
 	}
 }
 

@@ -71,7 +71,8 @@ static inline u32 rdssd_table_get_run(const struct rdssd_table *table, u32 index
 	u32 most = min(*count, rdssd_chunk_room(index));
 	u32 run = entries ? 1 : most;
 
-	while (run < most && entries[index % RDSSD_CHUNK_UNITS + run] == rdssd_run_value(value, run))
+	while (run < most &&
+	       entries[index % RDSSD_CHUNK_UNITS + run] == rdssd_run_value(value, run))
 		run++;
 	*count = run;
 	return value;

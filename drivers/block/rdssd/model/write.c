@@ -70,7 +70,8 @@ static bool discard_units(struct rdssd_model *m, struct rdssd_request *req)
 		req->next_unit += count;
 		return true;
 	}
-	if (req->op == RDSSD_OP_WRITE_ZEROES && rdssd_table_get(&m->ftl.l2p, unit) != RDSSD_UNMAPPED)
+	if (req->op == RDSSD_OP_WRITE_ZEROES &&
+	    rdssd_table_get(&m->ftl.l2p, unit) != RDSSD_UNMAPPED)
 		return buffer_units(m, req, 1);
 	req->next_unit++;
 	return true;

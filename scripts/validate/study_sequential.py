@@ -1,0 +1,158 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The sequential test on all drives: the table of measurements, and observations 1 to 4."""
+
+import numpy as np
+
+from lab import Lab
+from measured import STALL_MBPS, TIME_TOLERANCE, Drive, named, read_drives
+from plot import Panel
+from report import Report
+from simulator import Result, Run, protocol, setting_values
+from timeline import Figures, Series, figures, smoothed
+
+ORDER = 1
+SEEDS = (1, 2, 3)
+COLUMNS = ("peak", "avg", "p10", "p1", "min", "drops", "duration", "period")
+REGION_MIB = 32
+REGIONS = 1024 // REGION_MIB
+MOST_WRITTEN_GB = 516
+LONG_S = 1000000
+LONG_PERIOD_S = {"ssd-f": 45000, "ssd-h": 83000}
+
+
+def cell(drive: Drive, column: str, got: Figures) -> str:
+    text = f"{getattr(got, column):.0f}"
+    for target in drive.targets:
+        if target.figure == column:
+            ranged = column == "duration" and "period" in [t.figure for t in drive.targets]
+            text += f"/{target.low:.0f}-{target.high:.0f}" if ranged else f"/{target.measured:.0f}"
+            text += "" if target.met(got) else " MISS"
+    return text
+
+
+def calibration(report: Report, drives: dict[str, Drive],
+                results: dict[tuple[str, int], Result]) -> None:
+    got = {key: figures(result.reads) for key, result in results.items()}
+    report.heading("Sequential reads")
+    report.text("Emulated/measured, in MB/s and seconds, for seed 1.")
+    report.table(("drive", *COLUMNS), ([name, *(cell(drive, column, got[name, 1])
+                                                for column in COLUMNS)]
+                                       for name, drive in drives.items()))
+    for seed in SEEDS:
+        misses = [f"{name} {figure} {cell(drive, figure, got[name, seed])}"
+                  for name, drive in drives.items() for figure in drive.misses(got[name, seed])]
+        count = sum(len(drive.targets) for drive in drives.values())
+        report.verdict("table", f"With seed {seed}, every figure is within its tolerance",
+                       "; ".join([f"{count - len(misses)} of {count}", *misses]), not misses)
+    report.text("The black lines are the measured peak, average and minimum.")
+    report.plot("sequential", [
+        Panel(name, {"": results[name, 1].reads},
+              {column: drive.number(f"{column}_mbps") for column in ("peak", "avg", "min")})
+        for name, drive in drives.items()])
+
+
+def rating(lab: Lab, report: Report, drives: dict[str, Drive], reads: dict[str, Series]) -> None:
+    rated = {name: drive.number("rated_seq_mbps") for name, drive in drives.items()}
+    short = [100 * (1 - reads[name].mean() / rated[name])
+             for name in drives if name not in named("fg")]
+    report.verdict(1, "All but f and g average 36.7% under their rating, within 3 points",
+                   f"{np.mean(short):.1f}%, the least {min(short):.1f}%",
+                   abs(np.mean(short) - 36.7) <= 3 and min(short) > 5)
+    report.each(1, "e, i and n start below half their rating",
+                {name: (f"{100 * reads[name][0] / rated[name]:.0f}%",
+                        reads[name][0] < rated[name] / 2) for name in named("ein")})
+    peak = drives["ssd-l"].number("peak_mbps")
+    report.text(f"""The study's text says that of l too, but its table gives l a peak of
+        {peak:.0f} MB/s, {100 * peak / rated["ssd-l"]:.0f}% of {rated["ssd-l"]:.0f}.
+        The profile follows the table.""")
+
+    runs = {name: protocol(f"profile={name} slc_keeps=oldest", seconds=10) for name in named("in")}
+    kept = lab.results({name: Run(run.settings, run.job.replace("offset=200G", "offset=0"))
+                        for name, run in runs.items()})
+    report.each(1, "Data that the SLC buffer keeps reads faster",
+                {name: (f"{result.reads[0]:.0f} against {reads[name][0]:.0f} MB/s",
+                        result.reads[0] > 1.1 * reads[name][0]) for name, result in kept.items()})
+
+
+def fluctuation(report: Report, reads: dict[str, Series]) -> None:
+    calm = [name for name, series in reads.items() if not figures(series).drops]
+    report.verdict(2, "All but f and h drop", f"no drop on {', '.join(calm) or 'none'}",
+                   calm == named("fh"))
+    stalls = int((reads["ssd-a"] < STALL_MBPS).sum())
+    report.verdict(2, f"a serves under {STALL_MBPS} MB/s for a second, time and again",
+                   f"{stalls} such seconds", stalls > 1)
+
+
+def groups(report: Report, drives: dict[str, Drive], results: dict[str, Result]) -> None:
+    late = {}
+    for name, result in results.items():
+        level = 100 * smoothed(result.reads)[-10000:].max() / result.reads.max()
+        late[name] = (f"{level:.0f}%", (level > 90) == (drives[name].row["group"] == "1"))
+    report.each(3, "In the last 10,000 s, a to j get back over 90% of their peak, and k to o "
+                "do not", late)
+
+    written = {name: result.counters["nand_write_bytes"] / 1e9 for name, result in results.items()}
+    wear = {}
+    for name in named("ej"):
+        life = written[name] / drives[name].number("capacity_gb") / int(
+            setting_values(f"profile={name}")["rated_pe_cycles"])
+        wear[name] = (f"{written[name]:.0f} GB, {100 * life:.3f}%",
+                      0 < written[name] <= MOST_WRITTEN_GB and life <= 0.01)
+    report.each(3, f"With no host write, e and j write up to {MOST_WRITTEN_GB} GB, and use at "
+                "most 1% of their life", wear)
+    report.each(3, "k to o write nothing", {name: (f"{written[name]:.0f} GB", not written[name])
+                                            for name in named("klmno")})
+
+
+def region_run(name: str) -> Run:
+    """Each region is read for a moment, before the sequential test and after it."""
+    def scan(label: str) -> str:
+        return "".join(f"[{label}{index}]\nstonewall\nioengine=libaio\nrw=read\nbs=1M\n"
+                       f"iodepth=32\noffset={200 * 1024 + index * REGION_MIB}M\n"
+                       f"size={REGION_MIB}M\nloops=8\n" for index in range(REGIONS))
+
+    run = protocol(f"profile={name}")
+    return Run(run.settings, scan("before") + run.job + "stonewall\n" + scan("after"))
+
+
+def regions(lab: Lab, report: Report) -> None:
+    report.heading("Regions before and after")
+    before, after = {}, {}
+    for name, result in lab.results({name: region_run(name) for name in named("jlm")}).items():
+        mbps = np.array([result.job_figure(job, "bw_bytes") / 1e6
+                         for job in range(len(result.jobs))])
+        before[name], after[name] = mbps[:REGIONS], mbps[-REGIONS:]
+    speeds = after["ssd-m"]
+    slow = speeds < (speeds.min() + speeds.max()) / 2
+    gap = 100 * (1 - speeds[slow].mean() / speeds[~slow].mean())
+    report.verdict(4, "On m, half of the 32 MB regions (within 10 points) end up 49% slower "
+                   "than the rest (within 5)", f"{100 * slow.mean():.0f}%, {gap:.0f}% slower",
+                   abs(slow.mean() - 0.5) <= 0.1 and abs(gap - 49) <= 5)
+    least = 100 * (after["ssd-j"] / before["ssd-j"]).min()
+    report.verdict(4, "On j, every region keeps 97% of its speed", f"{least:.0f}%", least >= 97)
+    report.plot("regions", [Panel(name, {"before": before[name], "after": after[name]},
+                                  xlabel="32 MB region") for name in before])
+
+
+def run(lab: Lab, report: Report) -> None:
+    drives = read_drives()
+    results = lab.results({(name, seed): protocol(f"profile={name}" + f" seed={seed}" * (seed > 1))
+                           for seed in SEEDS for name in drives})
+    first = {name: results[name, 1] for name in drives}
+    reads = {name: result.reads for name, result in first.items()}
+    calibration(report, drives, results)
+    rating(lab, report, drives, reads)
+    fluctuation(report, reads)
+    groups(report, drives, first)
+    regions(lab, report)
+
+
+def run_long(lab: Lab, report: Report) -> None:
+    results = lab.results({name: protocol(f"profile={name}", seconds=LONG_S)
+                           for name in LONG_PERIOD_S})
+    report.heading("The steady drives")
+    periods = {name: figures(result.reads).period for name, result in results.items()}
+    report.each(2, "Over 1,000,000 s, f and h drop every 45,000 and 83,000 s, within 15%",
+                {name: (f"{period:.0f} s", abs(period / LONG_PERIOD_S[name] - 1) <= TIME_TOLERANCE)
+                 for name, period in periods.items()})
+    report.plot("steady", [Panel(name, {"": result.reads}) for name, result in results.items()])
