@@ -41,7 +41,7 @@ void rdssd_model_disturb(struct rdssd_model *m, u32 unit, u32 units, u32 passes)
 	visit_pages(m, unit, units, disturb_page, &passes);
 }
 
-/* A block without reads or age gains nothing, which also spares one that an earlier slice renewed. */
+/* A block without reads or age gains nothing: an earlier slice may just have renewed it. */
 static void reclaim_page(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 slot, u32 wordline,
 			 void *data)
 {
