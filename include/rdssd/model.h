@@ -41,7 +41,10 @@ enum rdssd_op {
  * @tenant: who asks: any number that tells one user of the drive from another
  * @arrival_ns: when it reaches the drive; a time already past means now
  * @done_ns: result: when it completed
- * @status: result: 0, -ENODATA for a medium error, -EINVAL for a bad range
+ * @status: result: 0, -ENODATA for a medium error, or -EIO if the power was cut.
+ *	    If it is not zero straight after submission, the request must change
+ *	    no data: -EIO without power, -EROFS, or -EINVAL for a bad range.
+ * @sequence: result: a write is in flash once rdssd_model_programmed() reaches this
  * @retry_steps: result: retry steps, over all its pages
  * @flash_ns: result: sense, transfer and decode of the page that came last
  * @retry_ns: result: that page's retries and soft decode
@@ -60,6 +63,7 @@ struct rdssd_request {
 
 	u64 done_ns;
 	int status;
+	u64 sequence;
 	u32 retry_steps;
 	u64 flash_ns, retry_ns, internal_ns;
 
@@ -67,7 +71,7 @@ struct rdssd_request {
 
 	/* private: */
 	u32 next_unit, end_unit;
-	u32 tenant_slot;
+	u32 tenant_slot, power_cuts;
 	u32 pending_ops;
 	u32 last_units;
 	u64 first_data_ns;
@@ -83,6 +87,7 @@ enum rdssd_cause {
 	RDSSD_CAUSE_FOLD,
 	RDSSD_CAUSE_PROMOTE,
 	RDSSD_CAUSE_PIN,
+	RDSSD_CAUSE_RETIRE,
 	RDSSD_NR_CAUSES
 };
 
@@ -110,6 +115,7 @@ struct rdssd_move_event {
 struct rdssd_observer {
 	void (*retry)(void *context, const struct rdssd_retry_event *event);
 	void (*move)(void *context, const struct rdssd_move_event *event);
+	void (*read_only)(void *context);	/* bad blocks have used up the spare space */
 	void *context;
 };
 
@@ -207,6 +213,33 @@ void rdssd_model_range_info(struct rdssd_model *m, u32 first_unit, u32 units,
 			    struct rdssd_range_info *info);
 
 /*
+ * Injected faults, besides those that the settings give a rate for.
+ *
+ * rdssd_model_corrupt() loses units from the start of a range, and returns how
+ * many: none while the pool of tables is empty. rdssd_model_fail_die() loses all
+ * on a die, unless the spare space could not make up for it. A lost unit reads
+ * as a medium error until it is written or discarded whole. rdssd_model_lost()
+ * says if @unit is one, and shrinks *@units to a run of which the same is true;
+ * the next run may be of the same kind.
+ *
+ * Writes reach flash in the order of their sequence. When rdssd_model_power()
+ * turns the drive off, those above rdssd_model_programmed() are lost, and the
+ * host has to undo them; requests that are under way fail when they complete.
+ */
+struct rdssd_health {
+	bool powered, read_only;
+	u32 power_cuts, failed_dies, retired_blocks;
+	u32 surplus_stripes;	/* that failed dies, bad blocks and pins can still use up */
+};
+
+u32 rdssd_model_corrupt(struct rdssd_model *m, u32 first_unit, u32 units);
+int rdssd_model_fail_die(struct rdssd_model *m, u32 die, struct rdssd_error *err);
+bool rdssd_model_lost(const struct rdssd_model *m, u32 unit, u32 *units);
+int rdssd_model_power(struct rdssd_model *m, bool on, struct rdssd_error *err);
+u64 rdssd_model_programmed(const struct rdssd_model *m);
+void rdssd_model_health(const struct rdssd_model *m, struct rdssd_health *health);
+
+/*
  * With isolation on, each tenant has one of these slots. Slot 0 takes work that
  * nobody caused, and the tenants that find all others in use.
  */
@@ -226,7 +259,7 @@ const struct rdssd_tenant_info *rdssd_model_tenant(const struct rdssd_model *m, 
 
 struct rdssd_block_info {
 	u32 stripe, die, plane;
-	const char *state;	/* of its stripe: free, open, full or busy */
+	const char *state;	/* of its stripe: free, open, full, busy or retired */
 	u32 bits_per_cell;
 	u32 pe_cycles;
 	u32 age_days;
@@ -238,7 +271,7 @@ struct rdssd_block_info {
 
 struct rdssd_die_info {
 	u32 channel;
-	const char *state;	/* idle, read, program or erase */
+	const char *state;	/* idle, read, program, erase or failed */
 	u32 queued;
 	u64 host_ns, internal_ns;	/* time spent busy, by cause */
 };

@@ -62,6 +62,8 @@ struct rdssd_config {
 	u64 reclaim_unit, reclaim_share, reclaim_depth;
 	u64 patrol_reads, patrol_gap_reads, patrol_senses, patrol_share, voltage_cache;
 	u64 wear_urgency, refresh_days;
+	/* Faults */
+	u64 read_faults, program_faults, erase_faults, power_fault;
 };
 
 enum rdssd_setting_type {

@@ -108,7 +108,7 @@ void footprint_add(struct footprint *fp, u64 offset_bytes, u64 size_bytes, u64 b
 		u32 address = rdssd_table_get_run(&fp->m->ftl.l2p, unit, &count);
 
 		unit += count;
-		if (address == RDSSD_UNMAPPED)
+		if (!rdssd_is_address(address))
 			continue;
 		if (address != start + length) {
 			add_run(fp, start, length, bs_bytes, passes);

@@ -91,6 +91,12 @@ static u32 drive_mode(const struct rdssd_model *m, bool writes)
 	return mode;
 }
 
+/* Each fault has to be drawn. */
+static bool has_faults(const struct rdssd_config *cfg)
+{
+	return cfg->read_faults || cfg->program_faults || cfg->erase_faults;
+}
+
 static bool overlap(const struct job_extent *a, const struct job_extent *b)
 {
 	return a->offset_bytes < b->offset_bytes + b->size_bytes &&
@@ -352,7 +358,7 @@ static u32 look_ahead(struct skipper *sk, struct sim *sim, u32 mode, bool settle
 	if (s && !now.triggered) {
 		sk->last = s;
 		seconds = fmin(known_horizon(sim, s, until_ns), footprint_count_horizon(fp));
-		if (seconds > 1e-3)
+		if (seconds > 0.001)
 			skip(sk, sim, s, cell_horizon(fp, s, seconds));
 	}
 	/* Looking ahead should not cost more than the simulating in between. */
@@ -373,7 +379,7 @@ u32 skipper_poll(struct skipper *sk, struct sim *sim, u64 until_ns)
 
 	if (sk->recording)
 		return record(sk, sim);
-	if (!jobs_are_steady(sim, &census))
+	if (!jobs_are_steady(sim, &census) || has_faults(&sim->model->cfg))
 		mode = MODE_BUSY;
 	else
 		mode = drive_mode(sim->model, census.writer);

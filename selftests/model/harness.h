@@ -63,6 +63,13 @@ static inline u64 latency(const struct rdssd_request *req)
 	return req->done_ns - req->arrival_ns;
 }
 
+static inline bool is_lost(const struct rdssd_model *m, u32 unit)
+{
+	u32 one = 1;
+
+	return rdssd_model_lost(m, unit, &one);
+}
+
 static inline u64 counter(const struct rdssd_model *m, enum rdssd_counter which)
 {
 	return m->stats.counter[which];

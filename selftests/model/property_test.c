@@ -16,7 +16,8 @@ struct run {
 	struct rdssd_model *m;
 	struct rdssd_request reqs[DEPTH];
 	bool out[DEPTH];
-	bool mapped[MAX_UNITS];
+	bool mapped[MAX_UNITS], lost[MAX_UNITS];
+	bool refused[DEPTH];
 	u64 digest;
 };
 
@@ -72,6 +73,8 @@ static void change_a_setting(struct rdssd_model *m)
 		{ "promote_size", "4K 256K" }, { "promote_limit", "1M 1G" },
 		{ "isolation", "off cgroup cgroup" }, { "disturb_reads", "300 440000" },
 		{ "map_rewrite_reads", "0 100" }, { "firmware_ns", "0 1000 50000" },
+		{ "read_faults", "0 10000" }, { "program_faults", "0 0 1000" },
+		{ "erase_faults", "0 0 3000" },
 	};
 	u32 i = random_below(ARRAY_SIZE(choices) + 2);
 	u32 policies = 0;
@@ -149,6 +152,7 @@ static void submit_random(struct run *run, u32 slot)
 		req->op = RDSSD_OP_READ;
 	run->out[slot] = true;
 	rdssd_model_submit(run->m, req);
+	run->refused[slot] = req->status && req->op != RDSSD_OP_READ;
 }
 
 static void complete(struct run *run, const struct rdssd_request *req)
@@ -160,8 +164,15 @@ static void complete(struct run *run, const struct rdssd_request *req)
 	run->digest = run->digest * 1000003 + req->done_ns + (req - run->reqs);
 	expect(req->done_ns >= req->arrival_ns && req->done_ns == run->m->now_ns);
 	expect(req->flash_ns + req->retry_ns + req->internal_ns <= latency(req));
+	if (run->refused[req - run->reqs]) {
+		expect(req->status == -EROFS && run->m->faults.read_only);
+		return;
+	}
 	expect(!req->status || (req->status == -ENODATA && req->op == RDSSD_OP_READ));
 
+	if (req->op != RDSSD_OP_READ && req->op != RDSSD_OP_FLUSH)
+		for (unit = DIV_ROUND_UP(req->offset_bytes, 4096); unit < end / 4096; unit++)
+			run->lost[unit] = false;
 	if (req->op == RDSSD_OP_WRITE)
 		for (unit = req->offset_bytes / 4096; unit * 4096 < end; unit++)
 			run->mapped[unit] = true;
@@ -196,9 +207,27 @@ static bool agrees_with_reference(struct run *run)
 			return false;
 	for (unit = 0; unit < run->m->geo.user_units; unit++)
 		if (!expect_eq(rdssd_table_get(&run->m->ftl.l2p, unit) != RDSSD_UNMAPPED,
-			       run->mapped[unit]))
+			       run->mapped[unit]) ||
+		    !expect_eq(is_lost(run->m, unit), run->lost[unit]))
 			return false;
 	return true;
+}
+
+/* With no request under way. What is lost now must stay so, and nothing else become so. */
+static void lose_data(struct run *run)
+{
+	struct rdssd_model *m = run->m;
+	u32 unit = random_below(m->geo.user_units), count;
+	struct rdssd_error err;
+
+	refill_tables(m);
+	for (count = rdssd_model_corrupt(m, unit, random_below(40)); count; count--, unit++) {
+		run->lost[unit] = true;
+		run->mapped[unit] = true;
+	}
+	if (!rdssd_model_fail_die(m, random_below(m->geo.dies), &err))
+		for (unit = 0; unit < m->geo.user_units; unit++)
+			run->lost[unit] |= is_lost(m, unit);
 }
 
 /* Returns a digest of the completions, or 0 after a failure. */
@@ -224,6 +253,8 @@ static u64 run_seed(u64 seed)
 			return 0;
 		if (i % 250 == 0 && !agrees_with_reference(&run))
 			return 0;
+		if (i % 500 == 0 && seed % 2)
+			lose_data(&run);
 	}
 	/* Left alone, the drive comes to rest. */
 	set(run.m, "refresh_days", "0");

@@ -30,6 +30,7 @@ struct rdssd_limits {
  * @learnt: the drift that a patrol's reference voltages make up for
  * @due: it waits for a rewrite
  * @copying: it is being rewritten
+ * @bad: a program of it has failed
  * @precharge_cut: percent that AR2's table takes off a retry sense
  * @epoch: the following, and @precharge_cut, hold while this equals the cells'
  * @gain: its sensitivity
@@ -43,7 +44,7 @@ struct rdssd_block {
 	u64 programmed_s;
 	u32 id, erases;
 	u32 learnt;
-	bool due, copying;
+	bool due, copying, bad;
 	u8 precharge_cut;
 
 	u32 epoch;

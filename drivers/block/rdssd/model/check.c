@@ -20,7 +20,7 @@ static int check_chunk(const struct rdssd_model *m, u32 chunk, struct rdssd_erro
 
 		count = end - unit;
 		address = rdssd_table_get_run(&m->ftl.l2p, unit, &count);
-		if (address == RDSSD_UNMAPPED)
+		if (!rdssd_is_address(address))
 			continue;
 		if (address / m->geo.stripe_units >= m->geo.stripes)
 			return rdssd_fail(err, -EUCLEAN, "unit %u maps past the flash", unit);
@@ -55,8 +55,9 @@ static int check_stripe_state(const struct rdssd_model *m, const struct rdssd_st
 	bool streamed = stripe == ftl->host.stripe || stripe == ftl->moved.stripe ||
 			stripe == ftl->hot.stripe || stripe == ftl->pinned.stripe;
 
-	if (stripe->valid > stripe->written || stripe->durable > stripe->written ||
-	    stripe->written > stripe->size || stripe->valid < stripe->bucket_floor)
+	if (stripe->valid + stripe->skipped > stripe->written ||
+	    stripe->durable > stripe->written || stripe->written > stripe->size ||
+	    stripe->valid < stripe->bucket_floor)
 		return rdssd_fail(err, -EUCLEAN, "stripe %u: its counts are out of order",
 				  stripe->index);
 	if ((stripe->state == RDSSD_STRIPE_FREE && stripe->written) || open != streamed)
@@ -95,7 +96,7 @@ static int check_totals(const struct rdssd_model *m, struct rdssd_error *err)
 {
 	const struct rdssd_ftl *ftl = &m->ftl;
 	bool emptying = m->mover.active && m->mover.move.stripe;
-	u32 stripes = ftl->spare, i;
+	u32 stripes = ftl->spare + m->faults.stripes_given, i;
 	u64 bytes = 0;
 
 	for (i = 0; i < RDSSD_NR_USES; i++)

@@ -6,7 +6,7 @@
 
 #include "state.h"
 
-/* Addresses are 32 bits, and a run of them must not reach RDSSD_UNMAPPED. */
+/* Addresses are 32 bits, and a run of them must not reach RDSSD_LOST. */
 #define MAX_FLASH_UNITS		(RDSSD_UNMAPPED - 2 * RDSSD_CHUNK_UNITS)
 /* These keep the work for one stripe short, and the arrays within reach of kvmalloc(). */
 #define MAX_STRIPE_BLOCKS	1024

@@ -30,6 +30,7 @@ static void timer_event(struct rdssd_model *m, enum rdssd_timer timer)
 	} else {
 		rdssd_retention_tick(m);
 		rdssd_read_resume(m);
+		rdssd_retire_run(m);
 		rdssd_mover_run(m);
 		rdssd_sweeper_run(m);
 		rdssd_write_resume(m);

@@ -115,6 +115,7 @@ struct rdssd_die {
 	u32 waiting;				/* a bit for each tenant with a queue */
 	u8 lane, tenant, share;			/* of the batch */
 	bool busy;
+	bool failed;				/* it gets no further operation */
 	u8 reused_steps[RDSSD_REUSE_SLOTS];	/* see retry.c */
 	struct rdssd_queue queues[RDSSD_MAX_TENANTS];
 };

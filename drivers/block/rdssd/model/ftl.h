@@ -21,7 +21,12 @@
 #define RDSSD_MIN_SPARE_STRIPES	(RDSSD_RESERVED_STRIPES + 3)
 #define RDSSD_VALID_BUCKETS	64
 
-enum rdssd_stripe_state { RDSSD_STRIPE_FREE, RDSSD_STRIPE_OPEN, RDSSD_STRIPE_FULL };
+enum rdssd_stripe_state {
+	RDSSD_STRIPE_FREE,
+	RDSSD_STRIPE_OPEN,
+	RDSSD_STRIPE_FULL,
+	RDSSD_STRIPE_RETIRED,	/* its blocks stand in for bad ones */
+};
 
 /* What a stripe's cells are used for. All but the first hold fewer bits. */
 enum rdssd_stripe_use {
@@ -45,6 +50,7 @@ enum rdssd_stripe_use {
  * @written: units placed so far
  * @durable: how many of them have left the write buffer
  * @valid: how many are still mapped
+ * @skipped: how many were left out as their die has failed; they are not garbage
  * @bucket_floor: the lowest @valid of its bucket
  * @wear: erases of its most worn block
  * @opened: the FTL's count of units written when it was opened
@@ -65,7 +71,7 @@ struct rdssd_stripe {
 	struct rdssd_block *blocks;
 	u32 *wordline_reads;
 	u32 index;
-	u32 size, written, durable, valid, bucket_floor;
+	u32 size, written, durable, valid, skipped, bucket_floor;
 	u32 wear;
 	u64 opened, patrol_at;
 	u8 state, use, bits, cause, tenant;
@@ -119,6 +125,7 @@ static inline bool rdssd_stripe_movable(const struct rdssd_stripe *stripe)
 /* stripe.c */
 void rdssd_stripes_init(struct rdssd_model *m);
 u32 rdssd_use_units(const struct rdssd_model *m, enum rdssd_stripe_use use);
+int rdssd_surplus_stripes(const struct rdssd_model *m, u32 failed_dies);
 struct rdssd_stripe *rdssd_stripe_borrow(struct rdssd_model *m, bool most_worn);
 void rdssd_stripe_return(struct rdssd_model *m, struct rdssd_stripe *stripe);
 struct rdssd_stripe *rdssd_stripe_open(struct rdssd_model *m, enum rdssd_stripe_use use);

@@ -18,7 +18,7 @@
 static u64 benefit(const struct rdssd_model *m, const struct rdssd_stripe *stripe)
 {
 	u64 age = min(m->ftl.units_written - stripe->opened, 1ULL << 40) + 1;
-	u32 garbage = m->geo.stripe_units - stripe->valid;
+	u32 garbage = m->geo.stripe_units - stripe->valid - stripe->skipped;
 
 	if (m->cfg.gc_policy == RDSSD_GC_GREEDY)
 		return garbage;

@@ -27,6 +27,7 @@ const char *rdssd_cause_name(enum rdssd_cause cause)
 		[RDSSD_CAUSE_FOLD] = "fold",
 		[RDSSD_CAUSE_PROMOTE] = "promote",
 		[RDSSD_CAUSE_PIN] = "pin",
+		[RDSSD_CAUSE_RETIRE] = "retire",
 	};
 
 	return cause < RDSSD_NR_CAUSES ? names[cause] : "unknown";
@@ -34,7 +35,7 @@ const char *rdssd_cause_name(enum rdssd_cause cause)
 
 void rdssd_model_block_info(struct rdssd_model *m, u32 index, struct rdssd_block_info *info)
 {
-	static const char *const states[] = { "free", "open", "full" };
+	static const char *const states[] = { "free", "open", "full", "retired" };
 	const struct rdssd_geometry *geo = &m->geo;
 	struct rdssd_stripe *stripe = &m->ftl.stripes[index / geo->stripe_blocks];
 	u32 slot = index % geo->stripe_blocks;
@@ -52,7 +53,7 @@ void rdssd_model_block_info(struct rdssd_model *m, u32 index, struct rdssd_block
 		.valid_percent = div_u64((u64)stripe->valid * 100, geo->stripe_units),
 		.reads = block->reads,
 	};
-	if (stripe->state == RDSSD_STRIPE_FREE)
+	if (stripe->state == RDSSD_STRIPE_FREE || stripe->state == RDSSD_STRIPE_RETIRED)
 		return;
 	info->age_days = div_u64(rdssd_block_age_s(m, block), RDSSD_DAY_SECONDS);
 	for (wordline = 0; wordline < geo->wordlines; wordline++) {
@@ -68,11 +69,12 @@ void rdssd_model_die_info(const struct rdssd_model *m, u32 index, struct rdssd_d
 	const struct rdssd_die *die = &m->flash.dies[index];
 	const struct rdssd_flash_op *op = list_empty(&die->batch) ? NULL :
 		list_first_entry(&die->batch, struct rdssd_flash_op, link);
+	const char *state = op ? kinds[op->kind] : "idle";
 	u32 tenant;
 
 	*info = (struct rdssd_die_info){
 		.channel = die->channel_free_ns - m->flash.channel_free_ns,
-		.state = op ? kinds[op->kind] : "idle",
+		.state = die->failed ? "failed" : state,
 		.host_ns = die->host_ns,
 		.internal_ns = die->internal_ns,
 	};

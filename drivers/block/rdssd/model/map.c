@@ -14,7 +14,7 @@ static void invalidate(struct rdssd_model *m, u32 unit, u32 count)
 		u32 run = count;
 		u32 address = rdssd_table_get_run(&m->ftl.l2p, unit, &run);
 
-		if (address != RDSSD_UNMAPPED) {
+		if (rdssd_is_address(address)) {
 			run = min(run, stripe_units - address % stripe_units);
 			rdssd_stripe_invalidate(m, &m->ftl.stripes[address / stripe_units], run);
 		}
@@ -23,7 +23,7 @@ static void invalidate(struct rdssd_model *m, u32 unit, u32 count)
 	}
 }
 
-/* Map or unmap units of one chunk. The pool must hold a table. */
+/* Map, unmap or lose units of one chunk. The pool must hold a table. */
 void rdssd_map_set(struct rdssd_model *m, u32 unit, u32 address, u32 count)
 {
 	invalidate(m, unit, count);

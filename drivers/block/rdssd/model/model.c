@@ -56,6 +56,7 @@ static void walk_arrays(struct walk *walk, struct rdssd_model *m)
 	ftl->blocks = visit(walk, ftl->blocks, geo->blocks, sizeof(*ftl->blocks));
 	m->cells.wordline_reads = visit(walk, m->cells.wordline_reads,
 					(u64)geo->blocks * (geo->wordlines + 2), sizeof(u32));
+	m->faults.retired = visit(walk, m->faults.retired, geo->stripe_blocks, sizeof(u32));
 
 	cache->size = min_t(u64, m->cfg.map_cache / RDSSD_TABLE_BYTES, ftl->l2p.nr_chunks);
 	cache->ring = visit(walk, cache->ring, cache->size, sizeof(*cache->ring));

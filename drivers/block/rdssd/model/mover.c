@@ -102,6 +102,15 @@ static struct rdssd_flash_op *new_op(struct rdssd_model *m, enum rdssd_flash_kin
 	return op;
 }
 
+/* On a failed die, an operation ends at once. */
+static void submit(struct rdssd_model *m, struct rdssd_flash_op *op)
+{
+	if (unlikely(m->flash.dies[op->die].failed))
+		op_done(m, op);
+	else
+		rdssd_flash_submit(m, op);
+}
+
 /* Read what is valid of the next piece of the range. */
 static void fetch_piece(struct rdssd_model *m, struct rdssd_move *move)
 {
@@ -113,7 +122,7 @@ static void fetch_piece(struct rdssd_model *m, struct rdssd_move *move)
 	if (move->logical) {
 		count = min(count, m->geo.die_units);
 		address = rdssd_table_get_run(&m->ftl.l2p, move->next, &count);
-		if (address == RDSSD_UNMAPPED) {
+		if (!rdssd_is_address(address)) {
 			move->next += count;
 			return;
 		}
@@ -138,7 +147,7 @@ static void fetch_piece(struct rdssd_model *m, struct rdssd_move *move)
 	op->address = address;
 	op->end_address = address + count;
 	list_add_tail(&op->order, &m->mover.reading);
-	rdssd_flash_submit(m, op);
+	submit(m, op);
 }
 
 /* False if the move may not have another stripe. */
@@ -159,7 +168,11 @@ static bool place_piece(struct rdssd_model *m, struct rdssd_move *move, struct r
 		u32 count = op->end_address - op->address;
 		u32 unit = rdssd_map_owner(m, op->address, &count);
 
-		if (unit != RDSSD_UNMAPPED) {
+		if (unit != RDSSD_UNMAPPED && m->flash.dies[op->die].failed) {
+			count = rdssd_model_corrupt(m, unit, count);
+			if (!count)
+				return false;
+		} else if (unit != RDSSD_UNMAPPED) {
 			if (!have_open_stripe(m, move)) {
 				if (move->cause == RDSSD_CAUSE_PIN)
 					rdssd_pins_touch(m, 0, m->geo.user_units);
@@ -254,5 +267,5 @@ void rdssd_mover_run(struct rdssd_model *m)
 	}
 	mover->erasing = true;
 	for (i = 0; i < m->geo.dies; i++)
-		rdssd_flash_submit(m, new_op(m, RDSSD_FLASH_ERASE, i));
+		submit(m, new_op(m, RDSSD_FLASH_ERASE, i));
 }

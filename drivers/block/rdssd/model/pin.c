@@ -7,35 +7,38 @@
 #include "state.h"
 
 /* GC leaves a pinned stripe alone until it is half garbage, and one more is open. */
-static u64 extra_stripes(const struct rdssd_model *m, u64 units)
+static u64 extra_stripes(const struct rdssd_model *m, u64 more_units)
 {
-	return div_u64(2 * units, rdssd_use_units(m, RDSSD_USE_PINNED)) + 1;
+	u64 units = more_units;
+	u32 i;
+
+	for (i = 0; i < m->pins.count; i++)
+		units += m->pins.pin[i].end - m->pins.pin[i].first;
+	return units ? div_u64(2 * units, rdssd_use_units(m, RDSSD_USE_PINNED)) + 1 : 0;
 }
 
 int rdssd_model_pin(struct rdssd_model *m, u32 first, u32 units, struct rdssd_error *err)
 {
+	u32 spare = rdssd_surplus_stripes(m, m->faults.failed_dies) + m->pins.stripes;
 	const struct rdssd_geometry *geo = &m->geo;
-	u32 spare = geo->stripes - RDSSD_MIN_SPARE_STRIPES - 1 -
-		    (geo->user_units - 1) / geo->stripe_units;
+	u64 wanted = extra_stripes(m, units);
 	struct rdssd_pins *pins = &m->pins;
-	u64 total = units;
 	u32 i;
 
 	if (!units || first >= geo->user_units || units > geo->user_units - first)
 		return rdssd_fail(err, -EINVAL, "pin: the range is empty, or not within the drive");
-	for (i = 0; i < pins->count; i++) {
+	for (i = 0; i < pins->count; i++)
 		if (first < pins->pin[i].end && pins->pin[i].first < first + units)
 			return rdssd_fail(err, -EEXIST, "pin: the range overlaps a pinned one");
-		total += pins->pin[i].end - pins->pin[i].first;
-	}
 	if (pins->count == RDSSD_MAX_PINS)
 		return rdssd_fail(err, -ENOSPC, "pin: at most %u ranges can be pinned",
 				  RDSSD_MAX_PINS);
-	if (extra_stripes(m, total) > spare)
+	if (wanted > spare)
 		return rdssd_fail(err, -ENOSPC,
 				  "pin: that takes %llu more spare stripes and the drive has %u; raise spare_percent",
-				  extra_stripes(m, total), spare);
+				  wanted, spare);
 	pins->pin[pins->count++] = (struct rdssd_pin){ first, first + units, first, first + units };
+	pins->stripes = wanted;
 	rdssd_chores_due(m);
 	return 0;
 }
@@ -48,6 +51,7 @@ int rdssd_model_unpin(struct rdssd_model *m, u32 first, u32 units, struct rdssd_
 	for (i = 0; i < pins->count; i++) {
 		if (pins->pin[i].first == first && pins->pin[i].end - first == units) {
 			pins->pin[i] = pins->pin[--pins->count];
+			pins->stripes = extra_stripes(m, 0);
 			rdssd_chores_due(m);
 			return 0;
 		}

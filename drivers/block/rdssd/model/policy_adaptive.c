@@ -39,7 +39,7 @@ static void adaptive_read(struct rdssd_model *m, const struct rdssd_request *req
 	struct rdssd_stripe *stripe;
 	bool before;
 
-	if (address == RDSSD_UNMAPPED)
+	if (!rdssd_is_address(address))
 		return;
 	stripe = &m->ftl.stripes[address / m->geo.stripe_units];
 	before = stripe->sequential > 0;

@@ -18,11 +18,11 @@ static void visit_pages(struct rdssd_model *m, u32 unit, u32 units, page_fn fn, 
 
 		count = end - unit;
 		address = rdssd_table_get_run(&m->ftl.l2p, unit, &count);
-		if (address == RDSSD_UNMAPPED)
+		if (!rdssd_is_address(address))
 			continue;
 		place = rdssd_locate(m, address);
 		count = min(count, geo->die_units - place.unit);
-		if (place.offset >= place.stripe->durable)
+		if (place.offset >= place.stripe->durable || m->flash.dies[place.die].failed)
 			continue;
 		for (planes = rdssd_plane_mask(m, place.unit, count); planes; planes &= planes - 1)
 			fn(m, place.stripe, place.die * geo->planes + __ffs(planes),

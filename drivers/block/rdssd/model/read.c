@@ -10,14 +10,6 @@
  */
 #include "state.h"
 
-static bool covers_unit(const struct rdssd_request *req, u32 unit)
-{
-	u64 start = (u64)unit << RDSSD_UNIT_SHIFT;
-
-	return start >= req->offset_bytes &&
-	       start + RDSSD_UNIT_BYTES <= req->offset_bytes + req->length_bytes;
-}
-
 /* How many units from next_unit on are to be read, after skipping any that are not. */
 static u32 units_to_read(struct rdssd_request *req)
 {
@@ -25,8 +17,8 @@ static u32 units_to_read(struct rdssd_request *req)
 		return req->end_unit - req->next_unit;
 	if (req->op == RDSSD_OP_DISCARD)
 		req->next_unit = req->end_unit;
-	else if (covers_unit(req, req->next_unit))
-		req->next_unit = req->end_unit - !covers_unit(req, req->end_unit - 1);
+	else if (rdssd_request_covers(req, req->next_unit))
+		req->next_unit = req->end_unit - !rdssd_request_covers(req, req->end_unit - 1);
 	return req->next_unit < req->end_unit;
 }
 
@@ -107,14 +99,17 @@ static void submit_read(struct rdssd_model *m, struct rdssd_request *req,
 static bool read_map(struct rdssd_model *m, struct rdssd_request *req)
 {
 	u32 chunk = req->next_unit / RDSSD_CHUNK_UNITS;
-	u32 slot = chunk % m->geo.stripe_blocks;
+	u32 slot = chunk % m->geo.stripe_blocks, die = slot % m->geo.dies;
 
 	if (req->op != RDSSD_OP_READ || req->mark == chunk + 1 || !rdssd_map_cache_miss(m, chunk))
 		return false;
 	req->mark = chunk + 1;
+	/* The map has a second copy. */
+	while (m->flash.dies[die].failed)
+		die = (die + 1) % m->geo.dies;
 	submit_read(m, req, &(struct rdssd_place){
 		.row = chunk / m->geo.stripe_blocks,
-		.die = slot % m->geo.dies,
+		.die = die,
 		.unit = slot / m->geo.dies * m->geo.page_units,
 	}, 1);
 	return true;
@@ -148,6 +143,15 @@ static void read_run(struct rdssd_model *m, struct rdssd_request *req, u32 addre
 	}
 }
 
+static void pass_lost(struct rdssd_model *m, struct rdssd_request *req, u32 units)
+{
+	req->next_unit += units;
+	if (req->op != RDSSD_OP_READ)
+		return;
+	req->status = -ENODATA;
+	rdssd_count(m, RDSSD_UNCORRECTABLE_READS, DIV_ROUND_UP(units, m->geo.page_units));
+}
+
 /* False if the operations ran out first. */
 static bool issue_reads(struct rdssd_model *m, struct rdssd_request *req)
 {
@@ -160,6 +164,10 @@ static bool issue_reads(struct rdssd_model *m, struct rdssd_request *req)
 			return false;
 		if (m->map_cache.size && read_map(m, req))
 			break;
+		if (unlikely(m->faults.damaged) && rdssd_unit_lost(m, req->next_unit, &units)) {
+			pass_lost(m, req, units);
+			continue;
+		}
 		address = rdssd_table_get_run(&m->ftl.l2p, req->next_unit, &units);
 		if (address == RDSSD_UNMAPPED) {
 			count_bytes(m, req, units, RDSSD_UNMAPPED_READ_BYTES);

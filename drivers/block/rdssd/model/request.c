@@ -64,6 +64,8 @@ static void count_done(struct rdssd_model *m, const struct rdssd_request *req)
 void rdssd_request_finish(struct rdssd_model *m, struct rdssd_request *req)
 {
 	req->done_ns = m->now_ns;
+	if (unlikely(req->power_cuts != m->faults.power_cuts))
+		req->status = -EIO;
 	if (!req->status)
 		count_done(m, req);
 	rdssd_tenant_leave(m, req);
@@ -135,7 +137,9 @@ void rdssd_model_submit(struct rdssd_model *m, struct rdssd_request *req)
 	req->tenant_slot = m->cfg.isolation ? rdssd_tenant_enter(m, req->tenant) : 0;
 	req->arrival_ns = max(req->arrival_ns, m->now_ns);
 	req->done_ns = req->arrival_ns;
-	req->status = 0;
+	req->status = rdssd_faults_refusal(m, req);
+	req->power_cuts = m->faults.power_cuts;
+	req->sequence = 0;
 	req->retry_steps = 0;
 	req->flash_ns = 0;
 	req->retry_ns = 0;
@@ -148,16 +152,15 @@ void rdssd_model_submit(struct rdssd_model *m, struct rdssd_request *req)
 	req->end_unit = 0;
 
 	if (req->op != RDSSD_OP_FLUSH && req->length_bytes) {
-		if (!range_is_valid(m, req)) {
+		if (!range_is_valid(m, req))
 			req->status = -EINVAL;
-			rdssd_request_stage(m, req, RDSSD_TIMER_DONE, req->arrival_ns);
-			return;
-		}
 		req->next_unit = req->offset_bytes >> RDSSD_UNIT_SHIFT;
 		req->end_unit = (end_bytes + RDSSD_UNIT_BYTES - 1) >> RDSSD_UNIT_SHIFT;
 	}
 
-	if (req->arrival_ns > m->now_ns)
+	if (unlikely(req->status))
+		rdssd_request_stage(m, req, RDSSD_TIMER_DONE, req->arrival_ns);
+	else if (req->arrival_ns > m->now_ns)
 		rdssd_request_stage(m, req, RDSSD_TIMER_ARRIVAL, req->arrival_ns);
 	else
 		rdssd_read_start(m, req);

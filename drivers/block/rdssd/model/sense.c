@@ -65,7 +65,8 @@ static u32 plan_retry(struct rdssd_model *m, struct rdssd_die *die, struct rdssd
 	struct rdssd_effort effort = rdssd_decode_effort(m, reading->seen_errors);
 	const struct rdssd_block *block = &op->stripe->blocks[slot];
 	u32 units = DIV_ROUND_UP(op->units, (u32)hweight8(op->planes));
-	bool failed = effort.lost && !m->cfg.protection;
+	bool failed = effort.lost &&
+		      (!m->cfg.protection || reading->seen_errors == RDSSD_HOPELESS_ERRORS);
 	u32 steps = effort.steps;
 
 	if (m->cfg.retry_scheme == RDSSD_RETRY_NONE) {
@@ -134,6 +135,8 @@ static void sense_pages(struct rdssd_model *m, struct rdssd_die *die, struct rds
 
 		reading.stress = rdssd_wordline_stress(m, stripe, slot, wordline);
 		rdssd_wordline_errors(m, rdssd_block(m, stripe, slot), wordline, weak, &reading);
+		if (op->req && rdssd_fault_strikes(m, m->cfg.read_faults))
+			reading.seen_errors = RDSSD_HOPELESS_ERRORS;
 		if (reading.seen_errors > m->cfg.ecc_errors << RDSSD_ERROR_SHIFT)
 			steps = plan_retry(m, die, op, slot, wordline, &reading);
 		rdssd_count(m, RDSSD_NAND_PAGE_READS, 1);

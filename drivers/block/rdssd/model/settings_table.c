@@ -241,4 +241,14 @@ const struct rdssd_setting rdssd_settings[] = {
 	NUMBER(refresh_days, LIVE, 0, 36500, "days", "0",
 	       "Rewrite data past this age; 0 is never."),
 #undef GROUP
+
+#define GROUP "Faults"
+	NUMBER(read_faults, LIVE, 0, 1000000, "per million", "0",
+	       "Host page reads that end in a medium error. The data is still there."),
+	NUMBER(program_faults, LIVE, 0, 1000000, "per million", "0",
+	       "Programs of new or moved data that fail, and so retire their block."),
+	NUMBER(erase_faults, LIVE, 0, 1000000, "per million", "0", "Erases that do."),
+	SWITCH(power_fault, FIXED, "off",
+	       "Keep what buffered writes replace, so that the power can be cut."),
+#undef GROUP
 };

@@ -9,6 +9,7 @@
 #include <linux/math64.h>
 #include <linux/time64.h>
 
+#include "faults.h"
 #include "upkeep.h"
 
 /*
@@ -61,6 +62,7 @@ struct rdssd_model {
 	struct rdssd_mover mover;
 	struct rdssd_sweeper sweeper;
 	struct rdssd_pins pins;
+	struct rdssd_faults faults;
 	struct rdssd_tenant tenants[RDSSD_MAX_TENANTS];
 	const struct rdssd_policy *policy;
 	struct rdssd_policy_state policy_state;
@@ -91,6 +93,14 @@ void rdssd_request_stage(struct rdssd_model *m, struct rdssd_request *req, enum 
 			 u64 time_ns);
 void rdssd_request_event(struct rdssd_model *m, enum rdssd_timer stage);
 void rdssd_request_finish(struct rdssd_model *m, struct rdssd_request *req);
+
+static inline bool rdssd_request_covers(const struct rdssd_request *req, u32 unit)
+{
+	u64 start = (u64)unit << RDSSD_UNIT_SHIFT;
+
+	return start >= req->offset_bytes &&
+	       start + RDSSD_UNIT_BYTES <= req->offset_bytes + req->length_bytes;
+}
 
 /* read.c */
 void rdssd_read_start(struct rdssd_model *m, struct rdssd_request *req);
@@ -139,7 +149,7 @@ static inline void rdssd_chores_later(struct rdssd_model *m)
 
 static inline bool rdssd_work_is_held(const struct rdssd_model *m)
 {
-	return m->due_ns[RDSSD_TIMER_HOLD] != RDSSD_NEVER;
+	return m->due_ns[RDSSD_TIMER_HOLD] != RDSSD_NEVER || m->faults.power_off;
 }
 
 static inline u32 rdssd_address(const struct rdssd_model *m, const struct rdssd_stripe *stripe,

@@ -38,6 +38,8 @@ static void program_done(struct rdssd_model *m, struct rdssd_flash_op *op)
 	struct rdssd_flash_op *later;
 
 	op->done = NULL;
+	if (!m->flash.dies[op->die].failed)
+		rdssd_retire_programmed(m, op->stripe, op->die * m->geo.planes + __ffs(op->planes));
 	list_for_each_entry_safe(op, later, &stream->programs, order) {
 		if (op->done)
 			break;
@@ -69,13 +71,43 @@ static void program(struct rdssd_model *m, struct rdssd_stream *stream)
 	op->stripe = stripe;
 	op->die = place.die;
 	op->units = stripe->written - stream->issued;
+	op->planes = rdssd_plane_mask(m, place.unit, op->units);
 	op->done = program_done;
 	list_add_tail(&op->order, &stream->programs);
-	rdssd_flash_submit(m, op);
+	if (unlikely(m->flash.dies[op->die].failed))
+		program_done(m, op);
+	else
+		rdssd_flash_submit(m, op);
 
 	stream->issued = stripe->written;
 	if (stripe->written == stripe->size)
 		close_stripe(m, stream);
+}
+
+static u32 die_room(const struct rdssd_model *m, const struct rdssd_stripe *stripe)
+{
+	return m->geo.die_units - stripe->written % m->geo.die_units;
+}
+
+/* Go past the pages of failed dies. False if the stream has to wait, or for another stripe. */
+static bool reach_live_die(struct rdssd_model *m, struct rdssd_stream *stream)
+{
+	const struct rdssd_geometry *geo = &m->geo;
+	struct rdssd_stripe *stripe = stream->stripe;
+
+	while (stream->stripe && rdssd_op_available(&stream->pool)) {
+		u32 room;
+
+		if (likely(!m->faults.failed_dies) ||
+		    !m->flash.dies[stripe->written / geo->die_units % geo->dies].failed)
+			return true;
+		room = die_room(m, stripe);
+		stripe->written += room;
+		stripe->skipped += room;
+		stream->placed += room;
+		program(m, stream);
+	}
+	return false;
 }
 
 /*
@@ -86,10 +118,11 @@ u32 rdssd_stream_write(struct rdssd_model *m, struct rdssd_stream *stream, u32 u
 		       enum rdssd_counter counter)
 {
 	struct rdssd_stripe *stripe = stream->stripe;
-	u32 room = m->geo.die_units - stripe->written % m->geo.die_units;
+	u32 room;
 
-	if (!rdssd_op_available(&stream->pool))
+	if (!reach_live_die(m, stream))
 		return 0;
+	room = die_room(m, stripe);
 	count = rdssd_map_append(m, stripe, unit, min(count, room));
 	stream->placed += count;
 	rdssd_count_write(m, counter, count);

@@ -56,6 +56,16 @@ u32 rdssd_use_units(const struct rdssd_model *m, enum rdssd_stripe_use use)
 	       m->geo.row_units;
 }
 
+/* Spare stripes beyond those that a full drive needs, with so many dies out of use. */
+int rdssd_surplus_stripes(const struct rdssd_model *m, u32 failed_dies)
+{
+	const struct rdssd_geometry *geo = &m->geo;
+	u32 units = geo->stripe_units / geo->dies * (geo->dies - failed_dies);
+	u32 needed = (geo->user_units - 1) / units + 1 + RDSSD_MIN_SPARE_STRIPES;
+
+	return geo->stripes - needed - m->pins.stripes - m->faults.stripes_owed;
+}
+
 /* Take the least or most worn of the stripes that have been free the longest. */
 struct rdssd_stripe *rdssd_stripe_borrow(struct rdssd_model *m, bool most_worn)
 {
@@ -105,10 +115,10 @@ struct rdssd_stripe *rdssd_stripe_open(struct rdssd_model *m, enum rdssd_stripe_
 static void file_by_valid(struct rdssd_model *m, struct rdssd_stripe *stripe)
 {
 	u32 units = m->geo.stripe_units;
-	u32 bucket = div_u64((u64)stripe->valid * RDSSD_VALID_BUCKETS, units);
+	u32 bucket = div_u64((u64)(stripe->valid + stripe->skipped) * RDSSD_VALID_BUCKETS, units);
+	u32 floor = ((u64)bucket * units + RDSSD_VALID_BUCKETS - 1) / RDSSD_VALID_BUCKETS;
 
-	stripe->bucket_floor = ((u64)bucket * units + RDSSD_VALID_BUCKETS - 1) /
-			       RDSSD_VALID_BUCKETS;
+	stripe->bucket_floor = floor - min(floor, stripe->skipped);
 	list_add_tail(&stripe->link, &m->ftl.buckets[bucket]);
 }
 
@@ -130,6 +140,9 @@ void rdssd_stripe_invalidate(struct rdssd_model *m, struct rdssd_stripe *stripe,
 void rdssd_stripe_erase_block(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 slot)
 {
 	rdssd_block_clear(m, stripe, slot);
+	if (m->flash.dies[slot / m->geo.planes].failed)
+		return;
+	rdssd_retire_erased(m, &stripe->blocks[slot], slot);
 	stripe->wear = max(stripe->wear, ++stripe->blocks[slot].erases);
 	rdssd_count(m, RDSSD_ERASED_BLOCKS, 1);
 }
@@ -152,6 +165,7 @@ void rdssd_stripe_swap_block(struct rdssd_model *m, struct rdssd_stripe *stripe,
 			     spare->blocks[slot].erases == spare->wear;
 
 	swap(block->id, spare->blocks[slot].id);
+	swap(block->bad, spare->blocks[slot].bad);
 	swap(block->erases, spare->blocks[slot].erases);
 	rdssd_block_clear(m, stripe, slot);
 	rdssd_block_program(m, block);
@@ -177,6 +191,7 @@ void rdssd_stripe_recycle(struct rdssd_model *m, struct rdssd_stripe *stripe)
 	stripe->state = RDSSD_STRIPE_FREE;
 	stripe->written = 0;
 	stripe->durable = 0;
+	stripe->skipped = 0;
 	stripe->bucket_floor = 0;
 	stripe->busy = false;
 	stripe->urgent = false;

@@ -67,7 +67,7 @@ static void op_done(struct rdssd_model *m, struct rdssd_flash_op *op)
 {
 	struct rdssd_sweeper *sweeper = &m->sweeper;
 
-	if (sweeper->ops->follow && sweeper->ops->follow(m, op)) {
+	if (sweeper->ops->follow && !m->flash.dies[op->die].failed && sweeper->ops->follow(m, op)) {
 		rdssd_flash_submit(m, op);
 		return;
 	}
@@ -98,7 +98,7 @@ static bool start_steps(struct rdssd_model *m)
 		op->row = sweeper->cursor / m->geo.dies;
 		op->done = op_done;
 		found = sweeper->ops->next(m, sweeper->cursor, op);
-		if (found > 0)
+		if (found > 0 && !m->flash.dies[op->die].failed)
 			rdssd_flash_submit(m, op);
 		else
 			rdssd_op_put(&sweeper->pool, op);

@@ -3,7 +3,7 @@
  * A sparse array of 32-bit addresses, used for both directions of the map.
  *
  * The array is cut into chunks. A chunk whose entries count up from one base,
- * or are all RDSSD_UNMAPPED, is a formula and takes no memory. Any other has a
+ * or all say "no address", is a formula and takes no memory. Any other has a
  * table from the pool, and gives it back once it is a formula again.
  */
 #ifndef _RDSSD_TABLE_H
@@ -13,6 +13,7 @@
 #include <rdssd/model.h>
 
 #define RDSSD_UNMAPPED		U32_MAX
+#define RDSSD_LOST		(U32_MAX - 1)
 #define RDSSD_CHUNK_UNITS	((u32)(RDSSD_TABLE_BYTES / sizeof(u32)))
 #define RDSSD_POOL_TABLES	256U
 
@@ -49,10 +50,15 @@ static inline u32 rdssd_chunk_room(u32 index)
 	return RDSSD_CHUNK_UNITS - index % RDSSD_CHUNK_UNITS;
 }
 
+static inline bool rdssd_is_address(u32 value)
+{
+	return value < RDSSD_LOST;
+}
+
 /* What stands @offset entries into a run that starts with @value. */
 static inline u32 rdssd_run_value(u32 value, u32 offset)
 {
-	return value == RDSSD_UNMAPPED ? value : value + offset;
+	return rdssd_is_address(value) ? value + offset : value;
 }
 
 static inline u32 rdssd_table_get(const struct rdssd_table *table, u32 index)

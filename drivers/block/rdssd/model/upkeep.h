@@ -61,6 +61,7 @@ struct rdssd_pin {
 struct rdssd_pins {
 	struct rdssd_pin pin[RDSSD_MAX_PINS];
 	u32 count;
+	u32 stripes;	/* of the spare that they may come to take */
 };
 
 /**

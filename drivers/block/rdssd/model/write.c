@@ -4,8 +4,7 @@
  * order in which they crossed the link. A write is done once all its units
  * have a place there, so a full buffer pushes back on the host.
  *
- * While a request is in the intake, its mark is the time at which it came. In
- * the syncing list it is the count of units that must have reached flash.
+ * While a request is in the intake, its mark is the time at which it came.
  */
 #include "state.h"
 
@@ -35,11 +34,28 @@ static bool have_open_stripe(struct rdssd_model *m)
 	return stream->stripe;
 }
 
+/* Writing part of a lost unit leaves it lost. Returns how many of @units need no such care. */
+static u32 whole_or_sound(const struct rdssd_model *m, const struct rdssd_request *req, u32 units)
+{
+	u32 one = 1;
+
+	if (!rdssd_request_covers(req, req->next_unit))
+		return !rdssd_unit_lost(m, req->next_unit, &one);
+	return units - !rdssd_request_covers(req, req->next_unit + units - 1);
+}
+
 /* Buffer up to @units from next_unit on. False if none would go in. */
 static bool buffer_units(struct rdssd_model *m, struct rdssd_request *req, u32 units)
 {
 	u32 allowance = rdssd_gc_allowance(m);
 
+	if (unlikely(m->faults.damaged)) {
+		units = whole_or_sound(m, req, units);
+		if (!units) {
+			req->next_unit++;
+			return true;
+		}
+	}
 	units = min(units, min(allowance, buffer_room(m)));
 	if (!units || !have_open_stripe(m))
 		return false;
@@ -118,10 +134,10 @@ static void run_intake(struct rdssd_model *m)
 		    (needs_sync(req) && !rdssd_stream_flush(m, &m->ftl.host)))
 			return;
 		list_del(&req->link);
+		req->sequence = m->ftl.host.placed;
 		if (internal_work_runs(m))
 			req->internal_ns += m->now_ns - req->mark;
 		if (needs_sync(req)) {
-			req->mark = m->ftl.host.placed;
 			req->done_ns = m->now_ns;
 			list_add_tail(&req->link, &m->host.syncing);
 		} else {
@@ -136,7 +152,7 @@ void rdssd_write_resume(struct rdssd_model *m)
 
 	run_intake(m);
 	list_for_each_entry_safe(req, later, &m->host.syncing, link) {
-		if (req->mark > m->ftl.host.retired)
+		if (req->sequence > m->ftl.host.retired)
 			return;
 		list_del(&req->link);
 		req->flash_ns += m->now_ns - req->done_ns;
