@@ -103,7 +103,7 @@ void footprint_add(struct footprint *fp, u64 offset_bytes, u64 size_bytes, u64 b
 	u32 end = DIV_ROUND_UP(offset_bytes + size_bytes, RDSSD_UNIT_BYTES);
 	u32 unit = offset_bytes / RDSSD_UNIT_BYTES, start = 0, length = 0;
 
-	while (unit < end) {
+	while (size_bytes && unit < end) {
 		u32 count = end - unit;
 		u32 address = rdssd_table_get_run(&fp->m->ftl.l2p, unit, &count);
 
@@ -256,7 +256,7 @@ struct forecast footprint_forecast(const struct footprint *fp, double seconds)
 }
 
 static void apply_to_block(struct footprint *fp, const struct stripe_rates *r, u32 slot,
-			   double seconds)
+			   double times)
 {
 	const float *rate = &r->wordline[slot];
 	u32 slots = fp->m->geo.stripe_blocks;
@@ -264,7 +264,7 @@ static void apply_to_block(struct footprint *fp, const struct stripe_rates *r, u
 	double owed = sim_random_unit(&fp->random);
 
 	for (u32 wordline = r->first; wordline < r->end; wordline++) {
-		s64 reads = owed += rate[wordline * slots] * seconds;
+		s64 reads = owed += rate[wordline * slots] * times;
 
 		rdssd_wordline_disturb(fp->m, r->stripe, slot, wordline, reads);
 		owed -= reads;
@@ -278,12 +278,12 @@ static void apply_to_block(struct footprint *fp, const struct stripe_rates *r, u
 	}
 }
 
-void footprint_apply(struct footprint *fp, double seconds)
+void footprint_apply(struct footprint *fp, double times)
 {
 	for (const struct stripe_rates *r = fp->stripes; r < fp->stripes + fp->count; r++)
 		for (u32 slot = 0; slot < fp->m->geo.stripe_blocks; slot++)
-			apply_to_block(fp, r, slot, seconds);
-	rdssd_patrol_count(&fp->m->sweeper, dither(&fp->random, fp->total * seconds));
+			apply_to_block(fp, r, slot, times);
+	rdssd_patrol_count(&fp->m->sweeper, dither(&fp->random, fp->total * times));
 	if (fp->m->cfg.promote_reads)
-		fp->m->mover.cold_reads += dither(&fp->random, native_reads(fp) * seconds);
+		fp->m->mover.cold_reads += dither(&fp->random, native_reads(fp) * times);
 }

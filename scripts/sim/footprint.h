@@ -45,7 +45,9 @@ u64 footprint_wordlines(const struct footprint *fp);
 /* Seconds until a count of reads sets off reclaim, a patrol or a promotion. */
 double footprint_count_horizon(const struct footprint *fp);
 struct forecast footprint_forecast(const struct footprint *fp, double seconds);
-void footprint_apply(struct footprint *fp, double seconds);
+
+/* Disturb the flash by so many @times the footprint. */
+void footprint_apply(struct footprint *fp, double times);
 
 /* A whole number whose mean is @value. */
 static inline u64 dither(u64 *random, double value)

@@ -199,8 +199,8 @@ static void write_on(struct rdssd_model *m, const struct pattern *pattern, u64 i
 	}
 }
 
-static void repeat_job(const struct sample *s, const struct job_sample *js, struct sim *sim, u64 ns,
-		       u64 *random)
+static u64 repeat_job(const struct sample *s, const struct job_sample *js, struct sim *sim, u64 ns,
+		      u64 *random)
 {
 	struct sim_job *job = js->job;
 	bool writes = job->spec.op == SIM_WRITE;
@@ -220,6 +220,7 @@ static void repeat_job(const struct sample *s, const struct job_sample *js, stru
 	rdssd_count(sim->model, writes ? RDSSD_HOST_WRITES : RDSSD_HOST_READS, ios);
 	rdssd_count(sim->model, writes ? RDSSD_HOST_WRITE_BYTES : RDSSD_HOST_READ_BYTES,
 		    ios * pattern_of(job)->bs_bytes);
+	return ios;
 }
 
 /* The others are counted as they happen: by the jobs above, or by the model. */
@@ -229,13 +230,13 @@ static const enum rdssd_counter steady_counters[] = {
 	RDSSD_RETRY_FALLBACKS, RDSSD_SOFT_DECODES, RDSSD_RESCUED_READS,
 };
 
-void sample_repeat(const struct sample *s, struct sim *sim, u64 ns, u64 *random)
+void sample_repeat(const struct sample *s, struct sim *sim, u64 ns, u64 *random, double *ios)
 {
 	struct rdssd_stats *stats = rdssd_model_stats(sim->model);
 	double factor = (double)ns / s->ns;
 
 	for (u32 i = 0; i < s->nr_jobs; i++)
-		repeat_job(s, &s->jobs[i], sim, ns, random);
+		ios[i] = repeat_job(s, &s->jobs[i], sim, ns, random);
 	for (u32 i = 0; i < ARRAY_SIZE(steady_counters); i++)
 		stats->counter[steady_counters[i]] +=
 			dither(random, s->stats.counter[steady_counters[i]] * factor);

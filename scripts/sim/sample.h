@@ -42,8 +42,8 @@ void sample_resume(struct sample *s, const struct sim *sim);
 void sample_pause(struct sample *s, const struct sim *sim);
 bool sample_step(struct sample *s, const struct sim *sim);
 
-/* Credit the jobs and the counters with @ns more of the same, from now on. */
-void sample_repeat(const struct sample *s, struct sim *sim, u64 ns, u64 *random);
+/* Credit the jobs and the counters with @ns more of the same; @ios gets each job's requests. */
+void sample_repeat(const struct sample *s, struct sim *sim, u64 ns, u64 *random, double *ios);
 
 static inline double sample_rate(const struct sample *s, u64 count)
 {

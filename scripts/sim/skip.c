@@ -37,6 +37,8 @@
 
 struct skipper {
 	struct footprint footprint;
+	double *ios;			/* of each job: a second, or in the last skip */
+	double scale;			/* of the footprint, from pages to disturbance */
 	struct sample *kept[KEPT_SAMPLES];
 	u32 next_kept;
 	const struct sample *last;	/* whose rates the footprint is built from */
@@ -58,6 +60,7 @@ void skipper_forget(struct skipper *sk)
 		free(sk->kept[i]);
 	free(sk->partial[0]);
 	free(sk->partial[1]);
+	free(sk->ios);
 	*sk = (struct skipper){ .footprint = sk->footprint,
 				.random = sk->random,
 				.mode = MODE_BUSY };
@@ -162,31 +165,65 @@ static bool same_reads(const struct pattern *a, const struct pattern *b)
 	       a->bs_bytes == b->bs_bytes;
 }
 
-/* At the rates of @s, or with equal rates if it has recorded nothing yet. */
-static void build_footprint(struct skipper *sk, struct sim *sim, const struct sample *s)
+/* The last @ios requests of a sequential reader, which are less than a pass. */
+static void add_tail(struct footprint *fp, const struct pattern *p, u64 ios)
+{
+	u64 here = min(ios, p->position), wrapped = ios - here;
+
+	footprint_add(fp, p->offset_bytes + (p->position - here) * p->bs_bytes, here * p->bs_bytes,
+		      p->bs_bytes, 1);
+	footprint_add(fp, p->offset_bytes + (p->blocks - wrapped) * p->bs_bytes,
+		      wrapped * p->bs_bytes, p->bs_bytes, 1);
+}
+
+/*
+ * Lay out sk->ios. Requests that have been @made land where they did, so that
+ * stripes fall due in the order in which they are read; rates are spread evenly.
+ */
+static void lay_out(struct skipper *sk, struct sim *sim, const struct sample *s, bool made)
 {
 	struct footprint *fp = &sk->footprint;
 	double passes = 0;
-	u64 page_reads = 0;
 
 	footprint_clear(fp, sim->model);
 	for (u32 i = 0; i < s->nr_jobs; i++) {
 		const struct pattern *p = s->jobs[i].job->pattern[SIM_READ];
+		u64 tail = 0;
 
 		if (!p)
 			continue;
-		passes += (s->ns ? sample_rate(s, s->jobs[i].ios) : 1) / p->blocks;
+		if (made && p->kind == PATTERN_SEQUENTIAL) {
+			tail = (u64)sk->ios[i] % p->blocks;
+			add_tail(fp, p, tail);
+		}
+		passes += (sk->ios[i] - tail) / p->blocks;
 		if (i + 1 < s->nr_jobs && same_reads(p, s->jobs[i + 1].job->pattern[SIM_READ]))
 			continue;
-		footprint_add(fp, p->offset_bytes, p->blocks * p->bs_bytes, p->bs_bytes, passes);
+		if (passes)
+			footprint_add(fp, p->offset_bytes, p->blocks * p->bs_bytes, p->bs_bytes,
+				      passes);
 		passes = 0;
 	}
+}
+
+/* At the rates of @s, or with equal rates if it has recorded nothing yet. */
+static void build_footprint(struct skipper *sk, struct sim *sim, const struct sample *s)
+{
+	struct footprint *fp = &sk->footprint;
+	u64 page_reads = 0;
+
+	sk->ios = sim_resize(sk->ios, s->nr_jobs, sizeof(*sk->ios));
+	for (u32 i = 0; i < s->nr_jobs; i++)
+		sk->ios[i] = s->ns ? sample_rate(s, s->jobs[i].ios) : 1;
+	lay_out(sk, sim, s, false);
+
 	/* The sample knows better how requests fall across pages. */
 	for (u32 i = 0; i < RDSSD_HIST_BUCKETS; i++)
 		page_reads += s->stats.histogram[RDSSD_HIST_RETRY_STEPS].count[i];
+	sk->scale = 1;
 	if (s->ns && fp->total)
-		footprint_scale(fp, sample_rate(s, page_reads) / fp->total *
-					    sim->model->cfg.disturb_scale);
+		sk->scale = sample_rate(s, page_reads) / fp->total * sim->model->cfg.disturb_scale;
+	footprint_scale(fp, sk->scale);
 }
 
 static double cost_change(double cost, const struct sample *s)
@@ -212,7 +249,9 @@ static void start_recording(struct skipper *sk, struct sim *sim, u32 mode, doubl
 {
 	struct sample **partial = &sk->partial[(mode & MODE_PATROL) != 0];
 
-	if (*partial && ((*partial)->mode != mode || cost_change(cost, *partial) > COST_STEP)) {
+	/* Pieces of passes would not add up to whole ones. */
+	if (*partial && ((*partial)->mode != mode || (*partial)->lead ||
+			 cost_change(cost, *partial) > COST_STEP)) {
 		free(*partial);
 		*partial = NULL;
 	}
@@ -322,8 +361,9 @@ static void skip(struct skipper *sk, struct sim *sim, const struct sample *s, do
 
 	if (s->mode & MODE_PATROL)
 		m->sweeper.cursor += patrol_steps_a_second(m, s) * seconds;
-	sample_repeat(s, sim, ns, &sk->random);
-	footprint_apply(&sk->footprint, seconds);
+	sample_repeat(s, sim, ns, &sk->random, sk->ios);
+	lay_out(sk, sim, s, true);
+	footprint_apply(&sk->footprint, sk->scale);
 	m->map_cache.reads += (m->stats.counter[RDSSD_MAP_READS] - map_reads) *
 			      m->cfg.disturb_scale;
 	rdssd_retention_advance(m, dither(&sk->random, seconds * 1000 / sim->time_scale));

@@ -8,7 +8,7 @@ from measured import named, read_drives
 from plot import Panel
 from report import Report
 from simulator import protocol
-from timeline import loss, roughness
+from timeline import fluctuation, loss
 
 ORDER = 2
 # The part of a run at each end that shows whether it declined for good.
@@ -25,12 +25,12 @@ def run(lab: Lab, report: Report) -> None:
 
     report.heading("Random reads")
     report.text("""The study gives no figure for any one drive. Loss is how far the average is
-        under the peak, and roughness is the mean distance from the running median; both are in
-        percent, for the random test and then the sequential one.""")
-    report.table(("drive", "kIOPS", "rated", "loss", "roughness"),
+        under the peak, and fluctuation is the mean distance from the surrounding level; both are
+        in percent, for the random test and then the sequential one.""")
+    report.table(("drive", "kIOPS", "rated", "loss", "fluctuation"),
                  ([name, f"{series.mean():.0f}", drives[name].row["rated_rand_kiops"],
                    f"{loss(series):.1f}/{loss(sequential[name]):.1f}",
-                   f"{roughness(series):.2f}/{roughness(sequential[name]):.2f}"]
+                   f"{fluctuation(series):.2f}/{fluctuation(sequential[name]):.2f}"]
                   for name, series in kiops.items()))
 
     short = np.mean([100 * (1 - kiops[name].mean() / rated[name])
@@ -50,9 +50,9 @@ def run(lab: Lab, report: Report) -> None:
             for name in named("klmno")}
     report.each(6, "k to o end at over 95% of the level at which they began",
                 {name: (f"{end:.0f}%", end > 95) for name, end in ends.items()})
-    report.each(6, "They are rougher than sequential reads",
-                {name: (f"{roughness(kiops[name]):.2f}/{roughness(sequential[name]):.2f}",
-                        roughness(kiops[name]) > roughness(sequential[name]))
+    report.each(6, "They fluctuate more than sequential reads",
+                {name: (f"{fluctuation(kiops[name]):.2f}/{fluctuation(sequential[name]):.2f}",
+                        fluctuation(kiops[name]) > fluctuation(sequential[name]))
                  for name in named("cingm")})
     report.plot("random", [Panel(name, {"": series}, {"rated": rated[name]} if rated[name] else {},
                                  ylabel="kIOPS") for name, series in kiops.items()])

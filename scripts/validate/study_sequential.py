@@ -74,7 +74,7 @@ def rating(lab: Lab, report: Report, drives: dict[str, Drive], reads: dict[str, 
                         result.reads[0] > 1.1 * reads[name][0]) for name, result in kept.items()})
 
 
-def fluctuation(report: Report, reads: dict[str, Series]) -> None:
+def drops(report: Report, reads: dict[str, Series]) -> None:
     calm = [name for name, series in reads.items() if not figures(series).drops]
     report.verdict(2, "All but f and h drop", f"no drop on {', '.join(calm) or 'none'}",
                    calm == named("fh"))
@@ -128,6 +128,11 @@ def regions(lab: Lab, report: Report) -> None:
     report.verdict(4, "On m, half of the 32 MB regions (within 10 points) end up 49% slower "
                    "than the rest (within 5)", f"{100 * slow.mean():.0f}%, {gap:.0f}% slower",
                    abs(slow.mean() - 0.5) <= 0.1 and abs(gap - 49) <= 5)
+    measured = read_drives()["ssd-m"]
+    peak = measured.number("peak_mbps")
+    report.text(f"""Read in order, regions that are half at m's peak and half 49% slower would give
+        {2 * peak / (1 + 1 / 0.51):.0f} MB/s, yet nine seconds in ten were measured above
+        {measured.number("p10_mbps"):.0f}. The profile is at the mild end of both tolerances.""")
     least = 100 * (after["ssd-j"] / before["ssd-j"]).min()
     report.verdict(4, "On j, every region keeps 97% of its speed", f"{least:.0f}%", least >= 97)
     report.plot("regions", [Panel(name, {"before": before[name], "after": after[name]},
@@ -142,7 +147,7 @@ def run(lab: Lab, report: Report) -> None:
     reads = {name: result.reads for name, result in first.items()}
     calibration(report, drives, results)
     rating(lab, report, drives, reads)
-    fluctuation(report, reads)
+    drops(report, reads)
     groups(report, drives, first)
     regions(lab, report)
 

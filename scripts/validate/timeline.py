@@ -44,8 +44,12 @@ def surrounding_level(series: Series) -> Series:
     return np.asarray(np.minimum(before, after))
 
 
+def depth_of(series: Series) -> Series:
+    return np.asarray(1 - series / np.maximum(surrounding_level(series), 1e-9))
+
+
 def find_drops(series: Series) -> list[Drop]:
-    depth = 1 - series / np.maximum(surrounding_level(series), 1e-9)
+    depth = depth_of(series)
     edges = np.flatnonzero(np.diff(np.concatenate(([0], depth > BELOW, [0]))))
     drops = []
     for start, end in zip(edges[::2], edges[1::2]):
@@ -80,9 +84,9 @@ def variation(series: Series) -> float:
     return float(100 * series.std() / series.mean())
 
 
-def roughness(series: Series) -> float:
-    """The mean distance from the running median, in percent of the mean: variation less trend."""
-    return float(100 * np.abs(series - smoothed(series)).mean() / series.mean())
+def fluctuation(series: Series) -> float:
+    """The mean distance from the surrounding level, in percent. A lasting decline adds none."""
+    return float(100 * np.abs(depth_of(series)).mean())
 
 
 def worst_stretch(series: Series, seconds: int) -> float:

@@ -49,6 +49,7 @@ enum rdssd_stripe_use {
  * @size: units that it can hold at its @bits
  * @written: units placed so far
  * @durable: how many of them have left the write buffer
+ * @appended: how many held data, rather than padding
  * @valid: how many are still mapped
  * @skipped: how many were left out as their die has failed; they are not garbage
  * @bucket_floor: the lowest @valid of its bucket
@@ -71,7 +72,7 @@ struct rdssd_stripe {
 	struct rdssd_block *blocks;
 	u32 *wordline_reads;
 	u32 index;
-	u32 size, written, durable, valid, skipped, bucket_floor;
+	u32 size, written, durable, appended, valid, skipped, bucket_floor;
 	u32 wear;
 	u64 opened, patrol_at;
 	u8 state, use, bits, cause, tenant;

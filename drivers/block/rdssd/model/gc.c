@@ -25,11 +25,17 @@ static u64 benefit(const struct rdssd_model *m, const struct rdssd_stripe *strip
 	return age * div_u64((u64)garbage << 16, 2 * stripe->valid + 1);
 }
 
-/* Pinned data gives up its room only when it has become sparse, or all else fails. */
-static bool is_candidate(const struct rdssd_stripe *stripe, bool last_resort)
+/*
+ * Pinned data gives up its room only when half of it has been overwritten, or
+ * may have been unpinned, or all else fails. It is moved back afterwards, so any
+ * looser rule could keep an idle drive busy for ever.
+ */
+static bool is_candidate(const struct rdssd_model *m, const struct rdssd_stripe *stripe,
+			 bool last_resort)
 {
 	return rdssd_stripe_movable(stripe) &&
-	       (stripe->use != RDSSD_USE_PINNED || stripe->valid < stripe->size / 2 || last_resort);
+	       (stripe->use != RDSSD_USE_PINNED || stripe->valid <= stripe->appended / 2 ||
+		stripe->opened < m->pins.unpinned || last_resort);
 }
 
 static struct rdssd_stripe *pick_victim(struct rdssd_model *m, bool last_resort)
@@ -43,7 +49,7 @@ static struct rdssd_stripe *pick_victim(struct rdssd_model *m, bool last_resort)
 		u32 window = greedy ? GREEDY_WINDOW : COST_BENEFIT_WINDOW;
 
 		list_for_each_entry(stripe, &m->ftl.buckets[bucket], link) {
-			if (!is_candidate(stripe, last_resort))
+			if (!is_candidate(m, stripe, last_resort))
 				continue;
 			if (!best || benefit(m, stripe) > best_benefit) {
 				best = stripe;

@@ -54,6 +54,7 @@ u32 rdssd_map_append(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 uni
 	rdssd_map_set(m, unit, address, count);
 
 	stripe->written += count;
+	stripe->appended += count;
 	stripe->valid += count;
 	ftl->units_written += count;
 	return count;

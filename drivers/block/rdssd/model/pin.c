@@ -7,7 +7,7 @@
 #include "state.h"
 
 /* GC leaves a pinned stripe alone until it is half garbage, and one more is open. */
-static u64 extra_stripes(const struct rdssd_model *m, u64 more_units)
+static u32 extra_stripes(const struct rdssd_model *m, u32 more_units)
 {
 	u64 units = more_units;
 	u32 i;
@@ -19,10 +19,9 @@ static u64 extra_stripes(const struct rdssd_model *m, u64 more_units)
 
 int rdssd_model_pin(struct rdssd_model *m, u32 first, u32 units, struct rdssd_error *err)
 {
-	u32 spare = rdssd_surplus_stripes(m, m->faults.failed_dies) + m->pins.stripes;
 	const struct rdssd_geometry *geo = &m->geo;
-	u64 wanted = extra_stripes(m, units);
 	struct rdssd_pins *pins = &m->pins;
+	int surplus;
 	u32 i;
 
 	if (!units || first >= geo->user_units || units > geo->user_units - first)
@@ -33,12 +32,15 @@ int rdssd_model_pin(struct rdssd_model *m, u32 first, u32 units, struct rdssd_er
 	if (pins->count == RDSSD_MAX_PINS)
 		return rdssd_fail(err, -ENOSPC, "pin: at most %u ranges can be pinned",
 				  RDSSD_MAX_PINS);
-	if (wanted > spare)
+	pins->stripes = extra_stripes(m, units);
+	surplus = rdssd_surplus_stripes(m, m->faults.failed_dies);
+	if (surplus < 0) {
+		pins->stripes = extra_stripes(m, 0);
 		return rdssd_fail(err, -ENOSPC,
-				  "pin: that takes %llu more spare stripes and the drive has %u; raise spare_percent",
-				  wanted, spare);
+				  "pin: the spare space is %d stripes short of that; raise spare_percent",
+				  -surplus);
+	}
 	pins->pin[pins->count++] = (struct rdssd_pin){ first, first + units, first, first + units };
-	pins->stripes = wanted;
 	rdssd_chores_due(m);
 	return 0;
 }
@@ -52,6 +54,7 @@ int rdssd_model_unpin(struct rdssd_model *m, u32 first, u32 units, struct rdssd_
 		if (pins->pin[i].first == first && pins->pin[i].end - first == units) {
 			pins->pin[i] = pins->pin[--pins->count];
 			pins->stripes = extra_stripes(m, 0);
+			pins->unpinned = m->ftl.units_written;
 			rdssd_chores_due(m);
 			return 0;
 		}

@@ -60,10 +60,11 @@ u32 rdssd_use_units(const struct rdssd_model *m, enum rdssd_stripe_use use)
 int rdssd_surplus_stripes(const struct rdssd_model *m, u32 failed_dies)
 {
 	const struct rdssd_geometry *geo = &m->geo;
-	u32 units = geo->stripe_units / geo->dies * (geo->dies - failed_dies);
+	u32 live = geo->dies - failed_dies, units = geo->stripe_units / geo->dies * live;
+	u32 pinned = div_u64((u64)m->pins.stripes * geo->dies + live - 1, live);
 	u32 needed = (geo->user_units - 1) / units + 1 + RDSSD_MIN_SPARE_STRIPES;
 
-	return geo->stripes - needed - m->pins.stripes - m->faults.stripes_owed;
+	return geo->stripes - needed - pinned - m->faults.stripes_owed;
 }
 
 /* Take the least or most worn of the stripes that have been free the longest. */
@@ -191,6 +192,7 @@ void rdssd_stripe_recycle(struct rdssd_model *m, struct rdssd_stripe *stripe)
 	stripe->state = RDSSD_STRIPE_FREE;
 	stripe->written = 0;
 	stripe->durable = 0;
+	stripe->appended = 0;
 	stripe->skipped = 0;
 	stripe->bucket_floor = 0;
 	stripe->busy = false;

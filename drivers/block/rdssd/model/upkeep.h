@@ -62,6 +62,7 @@ struct rdssd_pins {
 	struct rdssd_pin pin[RDSSD_MAX_PINS];
 	u32 count;
 	u32 stripes;	/* of the spare that they may come to take */
+	u64 unpinned;	/* the FTL's count of units written at the last unpinning */
 };
 
 /**
