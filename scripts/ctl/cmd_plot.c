@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "../sim/files.h"
+#include "child.h"
+#include "command.h"
+#include "gnuplot.h"
+#include "inputs.h"
+
+static const char *output, *title, *window, *script, *heat_column = "worst_stress";
+
+static enum plot_format format_of(const char *path)
+{
+	static const char *const endings[] = {
+		[FORMAT_PNG] = ".png", [FORMAT_SVG] = ".svg", [FORMAT_PDF] = ".pdf",
+		[FORMAT_TEXT] = ".txt",
+	};
+
+	if (!strcmp(path, "-"))
+		return FORMAT_TEXT;
+	for (size_t i = 0; i < ARRAY_SIZE(endings); i++)
+		if (!strcasecmp(strrchr(path, '.') ?: "", endings[i]))
+			return i;
+	usage_error("--output is '%s'; it must end in .png, .svg, .pdf or .txt, or be -", path);
+}
+
+static char *default_output(const char *input)
+{
+	const char *dot = strrchr(basename(input), '.');
+
+	if (!strcmp(input, "-"))
+		input = "rdssd";
+	return text_of("%.*s.png", (int)(dot ? dot - input : strlen(input)), input);
+}
+
+static void read_inputs(struct figure *fig, char **paths, double seconds)
+{
+	static struct csv csv;
+
+	for (; *paths; paths++) {
+		csv_open(&csv, *paths);
+		if (!csv.nr_names)
+			input_fio_log(&csv, seconds ?: 1);
+		else if (csv_find(&csv, "offset_bytes") >= 0)
+			input_heat(fig, &csv);
+		else if (csv_find(&csv, "time_s") >= 0)
+			input_recording(fig, &csv, seconds);
+		else
+			csv_blame(&csv, "neither a recording nor a fio log");
+	}
+	input_fio_finish(fig, seconds ?: 1);
+	if (!figure_prune(fig))
+		die(CTL_BAD_INPUT, "there is nothing to plot: no read or write was recorded");
+}
+
+static FILE *scratch_file(void)
+{
+	int fd = memfd_create("rdssdctl", MFD_CLOEXEC);
+
+	if (fd < 0)
+		die_errno("cannot make a temporary file");
+	return must(fdopen(fd, "w+"));
+}
+
+static FILE *run_gnuplot(FILE *commands)
+{
+	static const char *const argv[] = { "gnuplot", "--default-settings", "/dev/stdin", NULL };
+	FILE *picture = scratch_file();
+	pid_t pid;
+
+	if (fflush(commands))
+		die_errno("cannot write a temporary file");
+	rewind(commands);
+	pid = child_start(argv, fileno(commands), fileno(picture));
+	if (pid < 0)
+		die(CTL_ABSENT, "cannot run gnuplot: %m; install it (on Debian: gnuplot-nox)");
+	if (child_wait(pid))
+		die(CTL_FAILED, "gnuplot failed; --script shows what it was given");
+	rewind(picture);
+	return picture;
+}
+
+/* Only now is the output opened, so that a failure leaves an older plot alone. */
+static void save(FILE *picture, const char *path)
+{
+	struct sim_error why;
+	FILE *out = output_open(path, &why);
+	char block[4096];
+	size_t len;
+
+	while (out && (len = fread(block, 1, sizeof(block), picture)))
+		fwrite(block, 1, len, out);
+	if (!out || output_close(out, path, &why))
+		die(CTL_FAILED, "%s", why.text);
+	if (out != stdout)
+		puts(path);
+}
+
+static void draw(const struct figure *fig, enum plot_format format, const char *path)
+{
+	FILE *commands = scratch_file(), *picture;
+
+	gnuplot_script(commands, fig, format);
+	picture = run_gnuplot(commands);
+	save(picture, path);
+	fclose(picture);
+	fclose(commands);
+}
+
+static int run(char **words)
+{
+	static struct figure fig;
+	enum plot_format format;
+	static char *path;
+
+	if (!*words)
+		usage_error("name a recording or a fio log");
+	path = output ? text_of("%s", output) : default_output(*words);
+	format = format_of(path);
+	for (char **input = words; *input; input++)
+		if (output_overwrites(path, *input))
+			usage_error("the plot would overwrite its input, %s", *input);
+
+	fig.title = title ?: basename(input_name(*words));
+	fig.heat.label = heat_column;
+	read_inputs(&fig, words, window ? parse_seconds("--window", window) : 0);
+	if (fig.heat.count && format == FORMAT_TEXT)
+		usage_error("a heat map cannot be drawn as text");
+	if (script)
+		gnuplot_script(stdout, &fig, format);
+	else
+		draw(&fig, format, path);
+	figure_free(&fig);
+	free(path);
+	return CTL_OK;
+}
+
+const struct ctl_command cmd_plot = {
+	.name = "plot",
+	.operands = "FILE...",
+	.summary = "draw recordings, fio logs and heat maps",
+	.details =
+	"A FILE comes from 'rdssdctl record' or its --heat, from 'rdssd-sim --stats-log', or from\n"
+	"fio's write_bw_log, write_iops_log or write_lat_log. All share one axis of time. The logs\n"
+	"of several fio jobs add up, and several recordings are overlaid. Beside a single\n"
+	"recording, its retries, reclaims and patrols are marked on the bandwidth.\n"
+	"\n"
+	"It needs gnuplot, but neither root nor the module.\n",
+	.examples = "  rdssdctl plot run.csv heat.csv\n"
+		    "  rdssdctl plot -o both.pdf --title 'Two policies' baseline.csv adaptive.csv\n"
+		    "  rdssdctl plot -o - job_bw.*.log\n",
+	.options = {
+		{ "output", 'o', "FILE", &output,
+		  "png, svg, pdf or txt; - for the terminal; FILE's name with .png by default" },
+		{ "title", 't', "TEXT", &title, "the first FILE's name by default" },
+		{ "window", 'w', "SECONDS", &window, "average over this long; 1 for fio logs" },
+		{ "heat-of", 0, "COLUMN", &heat_column,
+		  "worst_stress (the default), most_reads, worst_errors or retry_steps" },
+		{ "script", 's', NULL, &script, "print the gnuplot script and its data instead" },
+	},
+	.run = run,
+};

@@ -1,0 +1,155 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# rdssdctl against the module.  selftests/host/ctl.sh has what needs no drive.
+
+# shellcheck source=selftests/rdssd/ctl_lib.sh
+. "$(dirname "$0")/ctl_lib.sh"
+
+readonly DRIVE=(capacity=16M prefill=100 "${SMALL_FLASH[@]}")
+
+# column FILE NAME: its value in the last row.
+column()
+{
+	awk -F , -v name="$2" 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) n = i }
+			       END { print $n }' "$1"
+}
+
+as_nobody()
+{
+	setpriv --reuid=65534 --regid=65534 --clear-groups "/proc/self/fd/3" "$@" 3<"$RDSSDCTL"
+}
+
+without_debugfs()
+{
+	# shellcheck disable=SC2016
+	unshare --mount sh -c 'umount -l /sys/kernel/debug && exec "$0" "$@"' "$RDSSDCTL" "$@"
+}
+
+drives_come_and_go()
+{
+	exits 3 "module is not loaded" ctl list
+	exits 3 "module is not loaded" ctl stats /dev/rdssd0
+	exits 4 "as root" as_nobody create
+	exits 1 "is not a module for Linux" ctl create --module "$RDSSDCTL"
+	create id=3 profile=ssd-l capacity=64M
+	equal "the first drive" "$dev" /dev/rdssd3
+	equal "its profile" "$(ctl get profile)" ssd-l
+	create "${DRIVE[@]}"
+	equal "the list" "$(ctl list --json | jq -c 'map(.drive, .capacity_bytes)')" \
+		'["/dev/rdssd0",16777216,"/dev/rdssd3",67108864]'
+	exits 0 "/dev/rdssd3  ssd-l         64M" ctl list
+	exits 2 "several drives" ctl stats
+	exits 1 "rdssd3 exists" ctl create id=3
+	exits 0 "writes may fail" ctl create id=4 capacity=1T
+
+	exits 3 "there is no rdssd9" ctl destroy 3 9
+	exits 1 "rdssd3 is in use" ctl destroy 3 <"/dev/rdssd3"
+	ln -s /dev/rdssd3 link
+	ctl destroy link
+	[[ ! -e /sys/block/rdssd3 && -e /sys/block/rdssd0 ]]
+	ctl destroy --all
+	exits 3 "there is no drive" ctl smart
+}
+
+refusals_name_cause_and_cure()
+{
+	create "${DRIVE[@]}"
+	exits 4 "as root" as_nobody set time_scale=2
+	exits 4 "as root" as_nobody stats
+	exits 3 "mount -t debugfs" without_debugfs stats
+	exits 2 "multiple of 4K" ctl reclaim --offset 1000
+
+	modprobe loop
+	exits 2 "not an rdssd" ctl age /dev/loop0 --life 5
+	guard
+	echo , | sfdisk -q "$dev"
+	exits 2 "name the whole drive" ctl destroy "${dev}p1"
+	[[ -d $sys ]]
+}
+
+settings_change_all_or_not_at_all()
+{
+	create "${DRIVE[@]}"
+	ctl set time_scale=3 Retry_Scheme=PR2
+	query get time_scale retry_scheme capacity
+	answered time_scale=3 retry_scheme=pr2 capacity=$((16 * M))
+	equal "total_dies" "$(ctl get "$dev" total_dies)" 4
+
+	exits 2 "allowed: 0 to 100" ctl set time_scale=5 temperature=200
+	exits 2 "more than slc_buffer" ctl set time_scale=5 slc_keep=1M
+	exits 2 "is fixed" ctl set time_scale=5 planes=1
+	exits 2 "multiple of 4K" ctl age --life 50 --reads 1 --length 5
+	exits 2 "unknown setting" ctl get colour
+	equal "time_scale and lifetime_used" "$(<"$sys/time_scale") $(<"$sys/lifetime_used")" "3 0"
+}
+
+ageing_shows_and_reclaim_clears_it()
+{
+	create "${DRIVE[@]}" spare_percent=200
+	ctl age --life 50 --reads 1000 --length 3M
+	query smart
+	answered life_used_percent=50.00 write_amplification=null
+	within most_block_reads "${got[most_block_reads]}" 24000 24100
+	query top -n 1 -i 0.01
+	within "the reads of the nearest block" "${got[reads]}" 24000 24100
+
+	ctl reclaim --length 3M
+	random_file data $M
+	write_at $((8 * M)) data conv=fsync
+	query smart
+	answered reclaim_write_bytes=$((3 * M)) write_amplification=4.00
+	within most_block_reads "${got[most_block_reads]}" 0 100
+	query stats --reset
+	answered host_write_bytes=$M
+	within write_p50_ns "${got[write_p50_ns]}" 1
+	equal "host_write_bytes" "$(counter host_write_bytes)" 0
+
+	ctl hold --ms 0
+	ctl pin --offset 4M --length 64K
+	grep -qx "$((4 * M)) $((64 * K))" "$debug/pins"
+	ctl pin --undo --offset 4M --length 64K
+	equal "the lines of pins" "$(wc -l <"$debug/pins")" 1
+}
+
+record_follows_a_command()
+{
+	local reread="dd if=/dev/rdssd0 of=/dev/null bs=1M count=3 iflag=direct status=none"
+
+	create "${DRIVE[@]}" reclaim_threshold=100000
+	$reread
+	ctl age --reads 5000 --length 3M
+	exits 7 "6M read" ctl record -i 0.05 -o run.csv --heat heat.csv -- \
+		sh -c "$reread; sleep 0.3; $RDSSDCTL reclaim; $reread; exit 7"
+	equal "host_read_bytes" "$(column run.csv host_read_bytes)" $((6 * M))
+	within "reclaimed_blocks" "$(column run.csv reclaimed_blocks)" 8
+	equal "reclaimed_blocks" "$(column run.csv reclaimed_blocks)" "$(counter reclaimed_blocks)"
+	within "the first region's reads at the start" "$(head -n 2 heat.csv | column - most_reads)" \
+		120000
+	within "and at the end" "$(grep -E '^(time_s|[0-9.]+,0),' heat.csv | column - most_reads)" 0 999
+	ctl plot --script run.csv heat.csv >script
+	grep -q "title 'reclaim'" script
+	grep -q "linecolor palette" script
+
+	exits 0 "no request reached" ctl record -- true
+	exits 127 "cannot run" ctl record -- ./absent
+	exits 125 "cannot write" ctl record -o /dev/full -- true
+	exits 125 "cannot write" ctl record -o absent/run.csv -- touch ran
+	[[ ! -e ran ]]
+	# shellcheck disable=SC2016
+	exits 143 "rdssd.csv has" ctl record -- sh -c 'kill $PPID; exec sleep 60'
+}
+
+top_draws_on_a_terminal()
+{
+	create "${DRIVE[@]}"
+	ctl age --reads 10000 --length 3M
+	TERM=vt100 script -qec "$RDSSDCTL top -n 1 -i 0.05" screen </dev/null >/dev/null
+	grep -q "nearest its limit" screen
+	grep -q "240000" screen
+	equal "top's lines" "$(ctl top -n 2 -i 0.02 | wc -l)" 3
+}
+
+need setpriv unshare script sfdisk
+run_tests drives_come_and_go refusals_name_cause_and_cure settings_change_all_or_not_at_all \
+	ageing_shows_and_reclaim_clears_it record_follows_a_command top_draws_on_a_terminal
