@@ -28,8 +28,8 @@ checkpatch_ignores()
 		echo OPEN_ENDED_LINE PARENTHESIS_ALIGNMENT
 		;;
 	scripts/*/linux/*.h)
-		# The host's stand-ins for kernel headers must define u32 and its kin.
-		echo NEW_TYPEDEFS PREFER_KERNEL_TYPES
+		# Stand-ins for kernel headers must define u32, list_for_each() and their kin.
+		echo NEW_TYPEDEFS PREFER_KERNEL_TYPES MACRO_ARG_REUSE
 		;;
 	esac
 }
