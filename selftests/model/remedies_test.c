@@ -24,7 +24,8 @@ static u32 passes_to_reclaim(struct rdssd_model *m, u32 bs)
 
 	for (passes = 0; passes < 300 && !counter(m, RDSSD_NAND_WRITE_BYTES); passes += 5) {
 		run_load(m, (struct load){
-			.random = bs < MIB, .size = STRIPE, .bs = bs, .depth = 4, .total = 64ULL * bs,
+			.random = bs < MIB, .size = STRIPE, .bs = bs, .depth = 4,
+			.total = 64ULL * bs,
 		});
 		settle(m);
 		rdssd_model_disturb(m, 0, m->geo.stripe_units, 5);
@@ -77,7 +78,9 @@ static void no_policy_lets_a_read_fail(void)
 
 		read_range(m, 64 * MIB, 4 * GIB);
 		read_range(m, STRIPE, 4 * GIB);
-		run_load(m, (struct load){ .size = 4 * KIB, .bs = 4 * KIB, .depth = 8, .total = 40 * MIB });
+		run_load(m, (struct load){
+			.size = 4 * KIB, .bs = 4 * KIB, .depth = 8, .total = 40 * MIB,
+		});
 		read_range(m, STRIPE, STRIPE);
 		expect(written(m) > 0);
 	}
@@ -116,7 +119,9 @@ static double saving_by_wordline(struct load load, u32 scale)
 
 static void wordline_writes_far_less_for_one_page(void)
 {
-	struct load page = { .offset = 60 * MIB, .size = 4 * KIB, .bs = 4 * KIB, .depth = 1, .total = GIB };
+	struct load page = {
+		.offset = 60 * MIB, .size = 4 * KIB, .bs = 4 * KIB, .depth = 1, .total = GIB,
+	};
 
 	expect_range(saving_by_wordline(page, 4), 80, 100);
 }
@@ -143,6 +148,11 @@ static double victim_mbps(struct rdssd_model *m)
 	return bytes / 400e3;
 }
 
+static u64 charged_ns(const struct rdssd_model *m, u32 slot)
+{
+	return rdssd_model_tenant(m, slot)->internal_ns + rdssd_model_tenant(m, slot)->retry_ns;
+}
+
 static void isolation_charges_the_cause(void)
 {
 	static const char *const harms[] = { "reclaim_share=100", "reclaim_share=85",
@@ -160,8 +170,8 @@ static void isolation_charges_the_cause(void)
 			if (!isolated)
 				continue;
 			expect(rdssd_model_tenant(m, 1)->id == 100 && !rdssd_model_tenant(m, 3));
-			expect(rdssd_model_tenant(m, 1)->internal_ns + rdssd_model_tenant(m, 1)->retry_ns > 0);
-			expect_eq(rdssd_model_tenant(m, 2)->internal_ns + rdssd_model_tenant(m, 2)->retry_ns, 0);
+			expect(charged_ns(m, 1) > 0);
+			expect_eq(charged_ns(m, 2), 0);
 		}
 	}
 }
@@ -224,7 +234,9 @@ static void pinned_data_stays_in_slc(void)
 	expect_eq(rdssd_model_pin(m, 0, 2048, &err), 0);
 	expect_eq(rdssd_model_pin(m, 2047, 1, &err), -EEXIST);
 	expect_eq(slc_pages(m, 4096), 512);
-	run_load(m, (struct load){ .op = RDSSD_OP_WRITE, .size = 256 * MIB, .bs = MIB, .depth = 4, .total = GIB });
+	run_load(m, (struct load){
+		.op = RDSSD_OP_WRITE, .size = 256 * MIB, .bs = MIB, .depth = 4, .total = GIB,
+	});
 	expect_eq(slc_pages(m, 4096), 512);
 	expect_eq(rdssd_model_unpin(m, 0, 2047, &err), -ENOENT);
 	expect_eq(rdssd_model_unpin(m, 0, 2048, &err), 0);

@@ -102,6 +102,20 @@ static void wordline_limits(const struct rdssd_model *m, const struct rdssd_stri
 	limits->stress = U64_MAX;
 }
 
+static bool move_wordlines(struct rdssd_model *m, const struct rdssd_stripe *stripe, u32 slot,
+			   const struct survey *survey)
+{
+	return rdssd_mover_request(m, &(struct rdssd_move){
+		.cause = RDSSD_CAUSE_RECLAIM,
+		.one_block = true,
+		.next = first_page(m, stripe, slot, survey->first),
+		.end = first_page(m, stripe, slot, survey->end),
+		.stream = &m->ftl.moved,
+		.share = m->cfg.gc_share,
+		.tenant = stripe->tenant,
+	});
+}
+
 static bool wordline_reclaim(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 slot,
 			     u32 wordline, const struct rdssd_reading *reading)
 {
@@ -115,16 +129,7 @@ static bool wordline_reclaim(struct rdssd_model *m, struct rdssd_stripe *stripe,
 	if (!survey.end)
 		return true;
 	if (survey.end - survey.first > m->geo.wordlines / BLOCK_DIVISOR ||
-	    stripe->use != RDSSD_USE_NATIVE ||
-	    !rdssd_mover_request(m, &(struct rdssd_move){
-			.cause = RDSSD_CAUSE_RECLAIM,
-			.one_block = true,
-			.next = first_page(m, stripe, slot, survey.first),
-			.end = first_page(m, stripe, slot, survey.end),
-			.stream = &m->ftl.moved,
-			.share = m->cfg.gc_share,
-			.tenant = stripe->tenant,
-		}))
+	    stripe->use != RDSSD_USE_NATIVE || !move_wordlines(m, stripe, slot, &survey))
 		rdssd_rewrite_block(m, stripe, slot, RDSSD_CAUSE_RECLAIM);
 	return true;
 }
