@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The bench on an rdssd. This process is the neighbour, and the victim is its child. */
+#include <err.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "reader.h"
+
+#define VALUE_BYTES	32
+
+/* There is only one, which a signal handler has to reach. */
+static struct {
+	struct reader reader;
+	u64 time_scale;
+	int scale_fd;
+	char found_scale[VALUE_BYTES];
+	pid_t owner, victim;
+	int victim_procs_fd;
+	u64 *victim_bytes;	/* shared with the victim */
+	u32 windows;
+} device;
+
+static void restore_scale(void)
+{
+	if (getpid() == device.owner &&
+	    pwrite(device.scale_fd, device.found_scale, strlen(device.found_scale), 0) < 0)
+		_exit(EXIT_FAILURE);
+}
+
+static void restore_and_die(int number)
+{
+	restore_scale();
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+static int open_in(const char *directory, const char *name, int flags)
+{
+	char path[PATH_MAX];
+	int fd;
+
+	snprintf(path, sizeof(path), "%s/%s", directory, name);
+	fd = open(path, flags);
+	if (fd < 0)
+		err(EXIT_FAILURE, "%s", path);
+	return fd;
+}
+
+static void read_setting(const char *sysfs, const char *name, char value[VALUE_BYTES])
+{
+	int fd = open_in(sysfs, name, O_RDONLY);
+	ssize_t length = read(fd, value, VALUE_BYTES - 1);
+
+	if (length <= 0)
+		err(EXIT_FAILURE, "cannot read %s/%s", sysfs, name);
+	value[length] = '\0';
+	close(fd);
+}
+
+static int open_cgroup(const char *cgroup)
+{
+	return cgroup ? open_in(cgroup, "cgroup.procs", O_WRONLY) : -1;
+}
+
+static void join_cgroup(int procs_fd)
+{
+	if (procs_fd >= 0 && dprintf(procs_fd, "%d\n", getpid()) < 0)
+		err(EXIT_FAILURE, "cannot join the cgroup");
+}
+
+static struct timing device_read(struct bench *bench, struct range range, u64 ns)
+{
+	u64 start_ns = wall_ns();
+	u64 bytes = reader_run(&device.reader, range, start_ns + ns * device.time_scale);
+
+	return (struct timing){ bytes, (wall_ns() - start_ns) / device.time_scale };
+}
+
+static u64 device_read_once(struct bench *bench, struct range range)
+{
+	u64 start_ns;
+
+	reader_drain(&device.reader);
+	start_ns = wall_ns();
+	reader_pass(&device.reader, range);
+	return (wall_ns() - start_ns) / device.time_scale;
+}
+
+static void device_rest(struct bench *bench, u64 ns)
+{
+	reader_drain(&device.reader);
+	ns *= device.time_scale;
+	nanosleep(&(struct timespec){ ns / SIM_SEC, ns % SIM_SEC }, NULL);
+}
+
+static void device_scale(struct bench *bench, u64 disturb_scale)
+{
+	char value[VALUE_BYTES];
+
+	if (pwrite(device.scale_fd, value, sprintf(value, "%llu", disturb_scale), 0) < 0)
+		err(EXIT_FAILURE, "cannot set disturb_scale");
+}
+
+static void be_victim(struct range range, u64 window_ns, int ready_fd)
+{
+	struct reader reader;
+	u64 until_ns;
+
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	join_cgroup(device.victim_procs_fd);
+	reader_init(&reader, device.reader.fd);
+	close(ready_fd);
+	until_ns = wall_ns();
+	for (u32 i = 0; i < device.windows; i++) {
+		until_ns += window_ns * device.time_scale;
+		device.victim_bytes[i] = reader_run(&reader, range, until_ns);
+	}
+	reader_drain(&reader);
+}
+
+static void device_start_victim(struct bench *bench, struct range range, u64 window_ns, u32 windows)
+{
+	int ready[2];
+	char none;
+
+	device.windows = windows;
+	device.victim_bytes = mmap(NULL, windows * sizeof(u64), PROT_READ | PROT_WRITE,
+				   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (device.victim_bytes == MAP_FAILED || pipe(ready))
+		err(EXIT_FAILURE, "cannot prepare the victim");
+	/* Direct I/O must not be in flight across a fork, nor output be buffered. */
+	reader_drain(&device.reader);
+	fflush(NULL);
+	device.victim = fork();
+	if (!device.victim) {
+		be_victim(range, window_ns, ready[1]);
+		_exit(EXIT_SUCCESS);
+	}
+	close(ready[1]);
+	/* Joining a cgroup can take a while, and the two have to start together. */
+	if (device.victim < 0 || read(ready[0], &none, 1))
+		err(EXIT_FAILURE, "cannot start the victim");
+	close(ready[0]);
+}
+
+static void device_finish_victim(struct bench *bench, u64 *bytes)
+{
+	int status;
+
+	if (waitpid(device.victim, &status, 0) < 0 || status)
+		errx(EXIT_FAILURE, "the victim did not finish");
+	memcpy(bytes, device.victim_bytes, device.windows * sizeof(u64));
+	munmap(device.victim_bytes, device.windows * sizeof(u64));
+}
+
+static void device_close(struct bench *bench)
+{
+	reader_drain(&device.reader);
+	restore_scale();
+}
+
+/* The device goes by its number, as a name in /dev can point anywhere. */
+static int open_guarded(const char *path, char *sysfs)
+{
+	struct stat named, opened;
+	int fd;
+
+	if (stat(path, &named))
+		err(EXIT_FAILURE, "%s", path);
+	if (!S_ISBLK(named.st_mode))
+		errx(EXIT_FAILURE, "refusing %s: not a block device", path);
+	sprintf(sysfs, "/sys/dev/block/%u:%u/rdssd", major(named.st_rdev), minor(named.st_rdev));
+	if (access(sysfs, F_OK))
+		errx(EXIT_FAILURE, "refusing %s: not an rdssd, or not the whole of one", path);
+
+	/* The kernel refuses this while the drive or a partition is mounted, and the reverse. */
+	fd = open(path, O_RDONLY | O_DIRECT | O_EXCL);
+	if (fd < 0 && errno == EBUSY)
+		errx(EXIT_FAILURE, "refusing %s: it is mounted or in use", path);
+	if (fd < 0 || fstat(fd, &opened))
+		err(EXIT_FAILURE, "%s", path);
+	if (opened.st_rdev != named.st_rdev)
+		errx(EXIT_FAILURE, "refusing %s: it has just been replaced", path);
+	return fd;
+}
+
+static void take_settings(const char *sysfs, bool cgroups)
+{
+	static const int endings[] = { SIGHUP, SIGINT, SIGPIPE, SIGTERM };
+	char value[VALUE_BYTES];
+
+	read_setting(sysfs, "timing", value);
+	if (!strcmp(value, "off\n"))
+		errx(EXIT_FAILURE, "the drive has timing=off, which leaves nothing to time");
+	read_setting(sysfs, "isolation", value);
+	if (strcmp(value, "off\n") && !cgroups)
+		warnx("warning: both readers are in one cgroup, so isolation cannot part them");
+	read_setting(sysfs, "time_scale", value);
+	device.time_scale = strtoull(value, NULL, 10);
+
+	read_setting(sysfs, "disturb_scale", device.found_scale);
+	device.scale_fd = open_in(sysfs, "disturb_scale", O_WRONLY);
+	device.owner = getpid();
+	atexit(restore_scale);
+	for (u32 i = 0; i < ARRAY_SIZE(endings); i++)
+		if (signal(endings[i], restore_and_die) == SIG_IGN)
+			signal(endings[i], SIG_IGN);
+}
+
+struct bench *bench_open_device(const char *path, const char *victim_cgroup,
+				const char *neighbour_cgroup)
+{
+	static struct bench bench = {
+		.read = device_read,
+		.read_once = device_read_once,
+		.rest = device_rest,
+		.scale = device_scale,
+		.start_victim = device_start_victim,
+		.finish_victim = device_finish_victim,
+		.close = device_close,
+	};
+	char sysfs[64];
+	int fd = open_guarded(path, sysfs);
+
+	device.victim_procs_fd = open_cgroup(victim_cgroup);
+	join_cgroup(open_cgroup(neighbour_cgroup));
+	take_settings(sysfs, victim_cgroup);
+	reader_init(&device.reader, fd);
+	bench.capacity_bytes = lseek(fd, 0, SEEK_END);
+	return &bench;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One experiment: the victim beside a benign neighbour, and then beside a prepared one. */
+#ifndef _NEIGHBOUR_EXPERIMENT_H
+#define _NEIGHBOUR_EXPERIMENT_H
+
+#include <stdio.h>
+
+#include "neighbour.h"
+
+#define WORST_WINDOWS	3
+
+struct experiment {
+	bool weak_spots, bursts;	/* the pattern */
+	u32 windows;
+	u64 idle_ns;			/* between the preparation and the run */
+	u64 run_scale;			/* disturb_scale beside the victim */
+	FILE *log;			/* may be NULL */
+	struct neighbour neighbour;
+};
+
+/* Print the figures, or return false if the neighbour found nothing to exploit. */
+bool experiment_run(struct experiment *e);
+
+#endif
