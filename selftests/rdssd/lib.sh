@@ -45,7 +45,7 @@ check_machine()
 	[[ -f $RDSSD_KO ]] || skip_all "no module at $RDSSD_KO; set RDSSD_KO"
 	[[ ! -d /sys/module/rdssd ]] || skip_all "rdssd is loaded, and its drives may hold data"
 	mountpoint -q /sys/kernel/debug || skip_all "debugfs is not mounted"
-	need fio jq
+	need fio
 }
 
 # Undo whatever a test left behind.
@@ -61,7 +61,7 @@ run_test()
 	set -eEu -o pipefail
 	shopt -s inherit_errexit
 	trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
-	trap 'jobs -p | xargs -r kill 2>/dev/null; wait' EXIT
+	trap 'jobs -p | xargs -r kill 2>/dev/null || true; wait' EXIT
 	cd "$work"
 	mark_log
 	"$1"
@@ -208,18 +208,28 @@ remove_drive()
 	put $CONTROL/remove "$1"
 }
 
-# counter NAME
-counter()
+# field FILE NAME: from a debugfs file of "name value" lines.
+field()
 {
 	local name value
 
 	while read -r name value; do
-		if [[ $name == "$1" ]]; then
+		if [[ $name == "$2" ]]; then
 			echo "$value"
 			return
 		fi
-	done <<<"$(<"$debug/stats")"
-	fail "there is no counter $1"
+	done <<<"$(<"$debug/$1")"
+	fail "there is no $2 in $1"
+}
+
+counter()
+{
+	field stats "$1"
+}
+
+health()
+{
+	field health "$1"
 }
 
 # counted NAME...: none of these counters is zero.
@@ -291,10 +301,25 @@ run_fio()
 	fio_on "$dev" "$@"
 }
 
-# result PATH: a number from fio's last report, such as read.bw_bytes.
+# json_number FILE PATH: the first whole number at that dotted path, in JSON with
+# one member a line.  jq would take an emulated guest half a second to start.
+json_number()
+{
+	awk -F '"' -v wanted=".$2" '
+		/[[{] *$/	{ depth++; path[depth] = path[depth - 1] (NF > 1 ? "." $2 : "") }
+		/^ *[]}]/	{ depth-- }
+		path[depth] "." $2 == wanted && match($3, /-?[0-9]+/) {
+			print substr($3, RSTART, RLENGTH)
+			found = 1
+			exit
+		}
+		END { exit !found }' "$1" || fail "$1 has no number at $2"
+}
+
+# result PATH: a number of the first job in fio's last report, such as read.bw_bytes.
 result()
 {
-	sed -n '/^{/,$p' fio.json | jq ".jobs[0].$1 | floor"
+	json_number fio.json "jobs.$1"
 }
 
 # random_file FILE BYTES
@@ -377,4 +402,28 @@ traced()
 count_traced()
 {
 	traced "$1" "${2:-1} { n++ } END { print n + 0 }"
+}
+
+# The mean modelled latency of the traced requests.
+modelled_ns()
+{
+	traced request '{ sum += f["latency_ns"]; n++ } END { printf "%.0f\n", sum / n }'
+}
+
+# How often the module's timer and workers ran in so many seconds.
+wakeups_in()
+{
+	local event
+
+	start_trace
+	for event in timer/hrtimer_expire_entry workqueue/workqueue_execute_start; do
+		put "$TRACING/events/$event/filter" "$(awk '$4 == "[rdssd]" &&
+			$3 ~ /^(timer_fired|catch_up|refill)$/ {
+				printf "%sfunction == 0x%s", n++ ? " || " : "", $1
+			}' /proc/kallsyms)"
+		put "$TRACING/events/$event/enable" 1
+	done
+	sleep "$1"
+	put $TRACING/events/enable 0
+	awk '!/^#/ { n++ } END { print n + 0 }' $TRACING/trace
 }

@@ -117,24 +117,6 @@ half_the_rate_doubles_the_period()
 	within "ratio in percent" $((100 * slow / fast)) 190 210
 }
 
-# How often the module's timer and workers ran in so many seconds.
-wakeups_in()
-{
-	local event
-
-	start_trace
-	for event in timer/hrtimer_expire_entry workqueue/workqueue_execute_start; do
-		put "$TRACING/events/$event/filter" "$(awk '$4 == "[rdssd]" &&
-			$3 ~ /^(timer_fired|catch_up|refill)$/ {
-				printf "%sfunction == 0x%s", n++ ? " || " : "", $1
-			}' /proc/kallsyms)"
-		put "$TRACING/events/$event/enable" 1
-	done
-	sleep "$1"
-	put $TRACING/events/enable 0
-	awk '!/^#/ { n++ } END { print n + 0 }' $TRACING/trace
-}
-
 an_idle_drive_does_nothing()
 {
 	load_drive 1

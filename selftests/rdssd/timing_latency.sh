@@ -6,12 +6,6 @@
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
-# The mean modelled latency of the traced requests.
-modelled_ns()
-{
-	traced request '{ sum += f["latency_ns"]; n++ } END { printf "%.0f\n", sum / n }'
-}
-
 # depth_one SCALE FIO-OPTION...: fio's completion latency against the model's.
 depth_one()
 {

@@ -2,6 +2,7 @@
 /* Things that a user does to a running drive. The table is at the end. */
 #define pr_fmt(fmt) "rdssd: " fmt
 
+#include <linux/delay.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 
@@ -87,6 +88,59 @@ static int run_hold(struct rdssd_drive *drive, struct rdssd_words *words)
 	return explain(drive, err, &why);
 }
 
+static int run_corrupt(struct rdssd_drive *drive, struct rdssd_words *words)
+{
+	struct rdssd_range range;
+	int err = rdssd_words_range(words, &range);
+
+	while (!err && range.units) {
+		u32 units;
+
+		spin_lock_irq(&drive->lock);
+		units = rdssd_model_corrupt(drive->model, range.first_unit, range.units);
+		rdssd_refill_check(drive);
+		spin_unlock_irq(&drive->lock);
+
+		/* The map needs a table, which is on its way. */
+		if (!units)
+			msleep_interruptible(1);
+		range.first_unit += units;
+		range.units -= units;
+		err = rdssd_drive_breathe(drive);
+	}
+	return err;
+}
+
+static int run_power(struct rdssd_drive *drive, struct rdssd_words *words)
+{
+	static const struct rdssd_setting power = {
+		.name = "power", .type = RDSSD_SWITCH, .max = 1,
+	};
+	struct rdssd_error why;
+	u64 on;
+	int err;
+
+	err = rdssd_setting_parse(&power, words->text, strlen(words->text), &on, &why) ?:
+	      rdssd_undo_power(drive, on, &why);
+	return explain(drive, err, &why);
+}
+
+static int run_fail_die(struct rdssd_drive *drive, struct rdssd_words *words)
+{
+	u32 die, dies = rdssd_model_geometry(drive->model)->dies;
+	struct rdssd_error why;
+	int err;
+
+	err = rdssd_words_number(words, "die", 0, dies - 1, &die);
+	if (err)
+		return err;
+
+	spin_lock_irq(&drive->lock);
+	err = rdssd_model_fail_die(drive->model, die, &why);
+	spin_unlock_irq(&drive->lock);
+	return explain(drive, err, &why);
+}
+
 static int run_reset(struct rdssd_drive *drive, struct rdssd_words *words)
 {
 	const char *word = rdssd_next_word(&words->text);
@@ -109,6 +163,9 @@ const struct rdssd_action rdssd_actions[] = {
 	{ "pin",		"OFFSET LENGTH",	run_pin },
 	{ "unpin",		"OFFSET LENGTH",	run_unpin },
 	{ "hold",		"MILLISECONDS",		run_hold },
+	{ "corrupt",		"OFFSET LENGTH",	run_corrupt },
+	{ "power",		"off|on",		run_power },
+	{ "fail_die",		"DIE",			run_fail_die },
 	{ "reset_stats",	"1",			run_reset },
 };
 

@@ -122,6 +122,25 @@ static int pins_show(struct seq_file *seq, void *unused)
 }
 DEFINE_SHOW_ATTRIBUTE(pins);
 
+static int health_show(struct seq_file *seq, void *unused)
+{
+	struct rdssd_drive *drive = seq->private;
+	struct rdssd_health health;
+
+	spin_lock_irq(&drive->lock);
+	rdssd_model_health(drive->model, &health);
+	spin_unlock_irq(&drive->lock);
+
+	seq_printf(seq, "powered %d\n", health.powered);
+	seq_printf(seq, "read_only %d\n", health.read_only);
+	seq_printf(seq, "power_cuts %u\n", health.power_cuts);
+	seq_printf(seq, "failed_dies %u\n", health.failed_dies);
+	seq_printf(seq, "retired_blocks %u\n", health.retired_blocks);
+	seq_printf(seq, "surplus_stripes %u\n", health.surplus_stripes);
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(health);
+
 /* There can be millions of blocks, so they are printed as they are read. */
 static void *blocks_start(struct seq_file *seq, loff_t *pos)
 {
@@ -212,6 +231,8 @@ void rdssd_debugfs_add(struct rdssd_drive *drive)
 	debugfs_create_file("cgroups", 0444, dir, drive, &cgroups_fops);
 	debugfs_create_file("pins", 0444, dir, drive, &pins_fops);
 	debugfs_create_file("ranges", 0600, dir, drive, &rdssd_ranges_fops);
+	debugfs_create_file("health", 0444, dir, drive, &health_fops);
+	debugfs_create_file("lost", 0400, dir, drive, &rdssd_lost_fops);
 	debugfs_create_file("check", 0400, dir, drive, &check_fops);
 
 	for (i = 0; i < RDSSD_NR_HISTOGRAMS; i++) {

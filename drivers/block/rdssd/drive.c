@@ -27,7 +27,7 @@ static DEFINE_XARRAY(drives);
 
 static u64 driver_bytes(const struct rdssd_config *cfg)
 {
-	return sizeof(struct rdssd_drive) + rdssd_queue_footprint(cfg);
+	return sizeof(struct rdssd_drive) + rdssd_queue_footprint(cfg) + rdssd_undo_footprint(cfg);
 }
 
 /* The RAM that a drive takes before it is used. */
@@ -108,6 +108,14 @@ static int charge_footprint(u64 bytes)
 	return 0;
 }
 
+static void announce_read_only(void *context)
+{
+	struct rdssd_drive *drive = context;
+
+	pr_warn("rdssd%u: bad blocks have used up the spare space; the drive is now read-only\n",
+		drive->id);
+}
+
 /* A drive with a model and a store, but no disk yet. */
 static struct rdssd_drive *alloc_drive(unsigned int id, const struct rdssd_config *cfg)
 {
@@ -118,17 +126,19 @@ static struct rdssd_drive *alloc_drive(unsigned int id, const struct rdssd_confi
 	if (!drive)
 		return NULL;
 
+	drive->id = id;
 	observer = rdssd_trace_observer(drive);
+	observer.read_only = announce_read_only;
 	drive->model = rdssd_model_create(cfg, &observer);
 	if (!drive->model) {
 		kfree(drive);
 		return NULL;
 	}
 
-	drive->id = id;
 	drive->cfg = rdssd_model_config(drive->model);
 	spin_lock_init(&drive->lock);
 	rdssd_store_init(&drive->data, cfg->store == RDSSD_STORE_RAM);
+	rdssd_undo_init(&drive->undo, cfg);
 	rdssd_refill_init(drive);
 	rdssd_pacer_init(drive);
 	return drive;
@@ -142,6 +152,7 @@ static void stop_drive(struct rdssd_drive *drive)
 
 static void free_drive(struct rdssd_drive *drive)
 {
+	rdssd_undo_destroy(&drive->undo);
 	rdssd_store_destroy(&drive->data);
 	rdssd_model_destroy(drive->model);
 	rdssd_ram_uncharge(drive->charged_bytes);

@@ -15,6 +15,7 @@
 
 #include "clock.h"
 #include "store.h"
+#include "undo.h"
 
 #define RDSSD_MAX_ID		1023
 #define RDSSD_ANY_ID		(-1)
@@ -24,6 +25,8 @@
  * @req: what the model sees
  * @holds: the model has one and the copy another; the last to let go ends it
  * @polled: only ->poll() may end it
+ * @refused: the model failed it at once, so it must not be copied
+ * @undo: of a write, if the power can be cut
  * @time_scale: in force when the model finished it; 0 with timing off
  * @start_ns: wall time when it entered the model
  * @due_ns: wall time of its modelled completion, if @time_scale is not 0
@@ -32,7 +35,8 @@
 struct rdssd_cmd {
 	struct rdssd_request req;
 	atomic_t holds;
-	bool polled;
+	bool polled, refused;
+	struct rdssd_undo *undo;
 	u32 time_scale;
 	u64 start_ns;
 	u64 due_ns;
@@ -81,6 +85,7 @@ struct rdssd_histogram_file {
  * @model: the SSD
  * @cfg: the model's settings; live ones need @lock
  * @data: the user's bytes
+ * @undo: those that buffered writes have replaced
  * @disk: the block device
  * @tag_set: its queues
  * @charged_bytes: counted against ram_limit, @data apart; @refill adds to it
@@ -97,6 +102,7 @@ struct rdssd_drive {
 	struct rdssd_model *model;
 	const struct rdssd_config *cfg;
 	struct rdssd_data data;
+	struct rdssd_undo_log undo;
 	struct gendisk *disk;
 	struct blk_mq_tag_set tag_set;
 	u64 charged_bytes, promised_bytes;
@@ -160,6 +166,9 @@ void rdssd_debugfs_init(void);
 void rdssd_debugfs_exit(void);
 void rdssd_debugfs_add(struct rdssd_drive *drive);
 void rdssd_debugfs_remove(struct rdssd_drive *drive);
+
+/* lost.c */
+extern const struct file_operations rdssd_lost_fops;
 
 /* ranges.c */
 extern const struct file_operations rdssd_ranges_fops;

@@ -83,6 +83,9 @@ static void retire(struct rdssd_pacer *pacer, struct rdssd_request *req, struct 
 	pacer->nr_cmds--;
 	pacer->nr_polled -= cmd->polled;
 
+	if (unlikely(cmd->undo) && !req->status)
+		rdssd_undo_buffered(cmd->undo, req->sequence);
+
 	cmd->time_scale = pacer->clock.scale;
 	if (cmd->time_scale)
 		cmd->due_ns = rdssd_clock_wall(&pacer->clock, req->done_ns);
@@ -250,6 +253,7 @@ void rdssd_pacer_submit(struct rdssd_drive *drive, struct rdssd_cmd **cmds, unsi
 		pacer->nr_cmds++;
 		pacer->nr_polled += cmd->polled;
 		rdssd_model_submit(drive->model, &cmd->req);
+		cmd->refused = cmd->req.status;
 	}
 	run_slice(drive, now_ns, &done);
 	spin_unlock_irq(&drive->lock);

@@ -3,7 +3,7 @@
  * The blk-mq side of a drive.
  *
  * A request gets its memory, enters the model, and has its data copied, in that
- * order and all in the submitter's context, which may sleep. Nothing can fail
+ * order and all in the submitter's context, which may sleep. None is requeued
  * once it is in the model, so none is counted twice; and the copy overlaps the
  * modelled time instead of adding to it.
  */
@@ -104,6 +104,18 @@ static int translate_op(struct request *rq)
 	}
 }
 
+static int reserve_write(struct rdssd_drive *drive, struct request *rq)
+{
+	struct rdssd_cmd *cmd = blk_mq_rq_to_pdu(rq);
+	int err = rdssd_store_reserve(&drive->data, rq);
+
+	if (err || likely(!drive->undo.armed))
+		return err;
+
+	cmd->undo = rdssd_undo_save(drive, cmd->req.offset_bytes, cmd->req.length_bytes);
+	return cmd->undo ? 0 : -ENOMEM;
+}
+
 /* All that can fail. */
 static int prepare_cmd(struct rdssd_drive *drive, struct request *rq)
 {
@@ -121,8 +133,9 @@ static int prepare_cmd(struct rdssd_drive *drive, struct request *rq)
 	cmd->req.tenant = rdssd_bio_cgroup_id(rq->bio);
 	/* A flush borrows the queue of the write that asked for it, but nobody polls for it. */
 	cmd->polled = rq->mq_hctx->type == HCTX_TYPE_POLL && (rq->cmd_flags & REQ_POLLED);
+	cmd->undo = NULL;
 
-	return op == RDSSD_OP_WRITE ? rdssd_store_reserve(&drive->data, rq) : 0;
+	return op == RDSSD_OP_WRITE ? reserve_write(drive, rq) : 0;
 }
 
 static void refuse_rq(struct rdssd_drive *drive, struct request *rq, int err)
@@ -142,8 +155,15 @@ static void refuse_rq(struct rdssd_drive *drive, struct request *rq, int err)
 static void copy_cmd(struct rdssd_drive *drive, struct rdssd_cmd *cmd)
 {
 	struct request *rq = blk_mq_rq_from_pdu(cmd);
-
 	/* The model owns cmd->req by now, so go by the block layer's description. */
+	u64 offset_bytes = (u64)blk_rq_pos(rq) << SECTOR_SHIFT;
+
+	if (unlikely(cmd->refused)) {
+		if (cmd->undo)
+			rdssd_undo_drop(cmd->undo);
+		return;
+	}
+
 	switch (req_op(rq)) {
 	case REQ_OP_READ:
 		rdssd_store_read(&drive->data, rq);
@@ -153,8 +173,9 @@ static void copy_cmd(struct rdssd_drive *drive, struct rdssd_cmd *cmd)
 		break;
 	case REQ_OP_DISCARD:
 	case REQ_OP_WRITE_ZEROES:
-		rdssd_store_zero(&drive->data, (u64)blk_rq_pos(rq) << SECTOR_SHIFT,
-				 blk_rq_bytes(rq));
+		if (drive->undo.armed)
+			rdssd_undo_discard(&drive->undo, offset_bytes, blk_rq_bytes(rq));
+		rdssd_store_zero(&drive->data, offset_bytes, blk_rq_bytes(rq));
 		break;
 	default:
 		break;
@@ -198,13 +219,28 @@ static void batch_issue(struct rdssd_drive *drive, struct rdssd_batch *batch)
 	batch_init(batch);
 }
 
+/* If the power can be cut, requests go one at a time, so that a cut falls between two copies. */
+static void queue_one(struct rdssd_drive *drive, struct rdssd_batch *batch, struct request *rq)
+{
+	if (likely(!drive->undo.armed)) {
+		batch_add(drive, batch, rq);
+		return;
+	}
+
+	mutex_lock(&drive->undo.mutex);
+	batch_add(drive, batch, rq);
+	batch_issue(drive, batch);
+	mutex_unlock(&drive->undo.mutex);
+	cond_resched();
+}
+
 static blk_status_t rdssd_queue_rq(struct blk_mq_hw_ctx *hctx, const struct blk_mq_queue_data *bd)
 {
 	struct rdssd_drive *drive = hctx->queue->queuedata;
 	struct rdssd_batch batch;
 
 	batch_init(&batch);
-	batch_add(drive, &batch, bd->rq);
+	queue_one(drive, &batch, bd->rq);
 	batch_issue(drive, &batch);
 	return BLK_STS_OK;
 }
@@ -223,7 +259,7 @@ static void rdssd_queue_rqs(rdssd_plug *plug)
 	list_for_each_entry_safe(rq, next, &rqs, queuelist) {
 		drive = rq->q->queuedata;
 		list_del_init(&rq->queuelist);
-		batch_add(drive, &batch, rq);
+		queue_one(drive, &batch, rq);
 		if (batch.count == RDSSD_BATCH_CMDS || batch.bytes >= RDSSD_BATCH_BYTES) {
 			batch_issue(drive, &batch);
 			cond_resched();

@@ -193,6 +193,30 @@ void rdssd_store_read(struct rdssd_data *data, struct request *rq)
 	rcu_read_unlock();
 }
 
+void rdssd_store_peek(struct rdssd_data *data, u64 offset_bytes, void *to, u32 length_bytes)
+{
+	struct page *page;
+
+	rcu_read_lock();
+	page = xa_load(&data->pages, offset_bytes >> PAGE_SHIFT);
+	if (page)
+		memcpy_from_page(to, page, offset_in_page(offset_bytes), length_bytes);
+	else
+		memset(to, 0, length_bytes);
+	rcu_read_unlock();
+}
+
+void rdssd_store_poke(struct rdssd_data *data, u64 offset_bytes, const void *from, u32 length_bytes)
+{
+	struct page *page;
+
+	rcu_read_lock();
+	page = xa_load(&data->pages, offset_bytes >> PAGE_SHIFT);
+	if (page)
+		memcpy_to_page(page, offset_in_page(offset_bytes), from, length_bytes);
+	rcu_read_unlock();
+}
+
 static void zero_within_page(struct rdssd_data *data, u64 start, u64 end)
 {
 	struct page *page;

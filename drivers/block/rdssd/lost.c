@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The debugfs file "lost": the extents that read as medium errors, in order.
+ * The file's position is the unit at which the search goes on.
+ */
+#include <linux/module.h>
+#include <linux/seq_file.h>
+
+#include "drive.h"
+
+struct rdssd_search {
+	struct rdssd_drive *drive;
+	struct rdssd_range extent;
+};
+
+/* Move *@unit past all the units from there on that are @lost, or all that are not. */
+static int pass_over(struct rdssd_drive *drive, u32 *unit, bool lost)
+{
+	u32 end = rdssd_model_geometry(drive->model)->user_units;
+
+	while (*unit < end) {
+		int err = rdssd_drive_breathe(drive);
+		u32 units = end - *unit;
+		bool same;
+
+		if (err)
+			return err;
+
+		spin_lock_irq(&drive->lock);
+		same = rdssd_model_lost(drive->model, *unit, &units) == lost;
+		spin_unlock_irq(&drive->lock);
+		if (!same)
+			break;
+		*unit += units;
+	}
+	return 0;
+}
+
+static void *lost_start(struct seq_file *seq, loff_t *pos)
+{
+	struct rdssd_search *search = seq->private;
+	u32 capacity = rdssd_model_geometry(search->drive->model)->user_units;
+	u32 first, end = *pos;
+
+	/* An extent can heal between the finding of its start and of its end. */
+	do {
+		int err = pass_over(search->drive, &end, false);
+
+		first = end;
+		err = err ?: pass_over(search->drive, &end, true);
+		if (err)
+			return ERR_PTR(err);
+	} while (first == end && end < capacity);
+
+	search->extent = (struct rdssd_range){ first, end - first };
+	return first < end ? &search->extent : NULL;
+}
+
+static void *lost_next(struct seq_file *seq, void *item, loff_t *pos)
+{
+	const struct rdssd_range *extent = item;
+
+	*pos = extent->first_unit + extent->units;
+	return lost_start(seq, pos);
+}
+
+static void lost_stop(struct seq_file *seq, void *item)
+{
+}
+
+static int lost_show(struct seq_file *seq, void *item)
+{
+	const struct rdssd_range *extent = item;
+
+	seq_printf(seq, "%llu %llu\n", (u64)extent->first_unit << RDSSD_UNIT_SHIFT,
+		   (u64)extent->units << RDSSD_UNIT_SHIFT);
+	return 0;
+}
+
+static const struct seq_operations lost_sops = {
+	.start	= lost_start,
+	.next	= lost_next,
+	.stop	= lost_stop,
+	.show	= lost_show,
+};
+
+static int lost_open(struct inode *inode, struct file *file)
+{
+	struct rdssd_search *search = __seq_open_private(file, &lost_sops, sizeof(*search));
+
+	if (!search)
+		return -ENOMEM;
+	search->drive = inode->i_private;
+	return 0;
+}
+
+const struct file_operations rdssd_lost_fops = {
+	.owner		= THIS_MODULE,
+	.open		= lost_open,
+	.read		= seq_read,
+	.llseek		= seq_lseek,
+	.release	= seq_release_private,
+};

@@ -1,0 +1,248 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Power loss. The store always has the newest bytes, so with power_fault=on
+ * each write first saves the sectors that it replaces, and a cut puts them back.
+ *
+ * A write becomes final when the model has programmed it, and a discard at once.
+ * Overlapping requests can become final out of order, so one that does takes its
+ * sectors out of all older records: no cut may reach back past it.
+ */
+#include <linux/lockdep.h>
+#include <linux/slab.h>
+#include <linux/string.h>
+
+#include "drive.h"
+
+#define RDSSD_UNDO_GFP		(GFP_NOIO | __GFP_NOWARN)
+#define RDSSD_UNIT_SECTORS	(RDSSD_UNIT_BYTES >> SECTOR_SHIFT)
+
+/* A unit as it was, or NULL for zeroes; and a bit for each sector to put back. */
+struct rdssd_old_unit {
+	void *bytes;
+	unsigned long sectors;
+};
+
+/**
+ * struct rdssd_undo - the record of one write
+ * @link: in the log
+ * @start: its first byte
+ * @end: the byte after its last
+ * @buffered: it has completed, and @sequence is valid; set without the mutex
+ * @sequence: see &struct rdssd_request
+ * @old: one for each unit that it touches
+ */
+struct rdssd_undo {
+	struct list_head link;
+	u64 start, end;
+	bool buffered;
+	u64 sequence;
+	struct rdssd_old_unit old[];
+};
+
+static u32 first_unit(u64 start)
+{
+	return start >> RDSSD_UNIT_SHIFT;
+}
+
+static u32 end_unit(u64 end)
+{
+	return (end + RDSSD_UNIT_BYTES - 1) >> RDSSD_UNIT_SHIFT;
+}
+
+static struct rdssd_old_unit *old_unit(struct rdssd_undo *undo, u32 unit)
+{
+	return &undo->old[unit - first_unit(undo->start)];
+}
+
+/* The sectors of @unit that lie in a range which touches it. */
+static unsigned long sectors_within(u32 unit, u64 start, u64 end)
+{
+	u64 base = (u64)unit << RDSSD_UNIT_SHIFT;
+	u32 first = (max(start, base) - base) >> SECTOR_SHIFT;
+	u32 after = min_t(u64, end - base, RDSSD_UNIT_BYTES) >> SECTOR_SHIFT;
+
+	return BIT(after) - BIT(first);
+}
+
+/* Also for a write that the model refused, which is never copied. */
+void rdssd_undo_drop(struct rdssd_undo *undo)
+{
+	u32 unit;
+
+	for (unit = first_unit(undo->start); unit < end_unit(undo->end); unit++)
+		kfree(old_unit(undo, unit)->bytes);
+	list_del(&undo->link);
+	kfree(undo);
+}
+
+/* Take a range out of the records that come before @newer. */
+static void make_final(struct rdssd_undo_log *log, struct list_head *newer, u64 start, u64 end)
+{
+	struct rdssd_undo *undo;
+
+	lockdep_assert_held(&log->mutex);
+
+	list_for_each_entry(undo, &log->writes, link) {
+		u64 from = max(start, undo->start), to = min(end, undo->end);
+		u32 unit;
+
+		if (&undo->link == newer)
+			break;
+		for (unit = first_unit(from); from < to && unit < end_unit(to); unit++)
+			old_unit(undo, unit)->sectors &= ~sectors_within(unit, from, to);
+	}
+}
+
+void rdssd_undo_discard(struct rdssd_undo_log *log, u64 offset_bytes, u32 length_bytes)
+{
+	make_final(log, &log->writes, offset_bytes, offset_bytes + length_bytes);
+}
+
+/* Drop what is in flash: all of it, or up to the first write that is in the buffer. */
+static void drop_programmed(struct rdssd_undo_log *log, u64 programmed, bool all)
+{
+	struct rdssd_undo *undo, *newer;
+
+	list_for_each_entry_safe(undo, newer, &log->writes, link) {
+		/* Pairs with rdssd_undo_buffered(). */
+		if (!smp_load_acquire(&undo->buffered))
+			continue;
+		if (undo->sequence <= programmed) {
+			make_final(log, &undo->link, undo->start, undo->end);
+			rdssd_undo_drop(undo);
+			cond_resched();
+		} else if (!all) {
+			break;
+		}
+	}
+}
+
+/* A write has succeeded, so no cut has dropped its record. Any context. */
+void rdssd_undo_buffered(struct rdssd_undo *undo, u64 sequence)
+{
+	undo->sequence = sequence;
+	/* From here on the record may be freed. */
+	smp_store_release(&undo->buffered, true);
+}
+
+static int save_unit(struct rdssd_data *data, u32 unit, struct rdssd_old_unit *old)
+{
+	old->bytes = kmalloc(RDSSD_UNIT_BYTES, RDSSD_UNDO_GFP);
+	if (!old->bytes)
+		return -ENOMEM;
+
+	rdssd_store_peek(data, (u64)unit << RDSSD_UNIT_SHIFT, old->bytes, RDSSD_UNIT_BYTES);
+	if (!memchr_inv(old->bytes, 0, RDSSD_UNIT_BYTES)) {
+		kfree(old->bytes);
+		old->bytes = NULL;
+	}
+	return 0;
+}
+
+/* Log what a write is about to replace. NULL means that memory is short. */
+struct rdssd_undo *rdssd_undo_save(struct rdssd_drive *drive, u64 offset_bytes, u32 length_bytes)
+{
+	u64 programmed, end = offset_bytes + length_bytes;
+	u32 unit = first_unit(offset_bytes);
+	struct rdssd_undo *undo;
+
+	lockdep_assert_held(&drive->undo.mutex);
+
+	spin_lock_irq(&drive->lock);
+	programmed = rdssd_model_programmed(drive->model);
+	spin_unlock_irq(&drive->lock);
+	drop_programmed(&drive->undo, programmed, false);
+
+	undo = kzalloc(struct_size(undo, old, end_unit(end) - unit), RDSSD_UNDO_GFP);
+	if (!undo)
+		return NULL;
+	undo->start = offset_bytes;
+	undo->end = end;
+	list_add_tail(&undo->link, &drive->undo.writes);
+
+	for (; unit < end_unit(end); unit++) {
+		old_unit(undo, unit)->sectors = sectors_within(unit, offset_bytes, end);
+		if (save_unit(&drive->data, unit, old_unit(undo, unit))) {
+			rdssd_undo_drop(undo);
+			return NULL;
+		}
+	}
+	return undo;
+}
+
+/* Old bytes that are not zero still have their page: only a discard frees one. */
+static void put_back(struct rdssd_data *data, struct rdssd_undo *undo)
+{
+	unsigned int sector;
+	u32 unit;
+
+	for (unit = first_unit(undo->start); unit < end_unit(undo->end); unit++) {
+		const struct rdssd_old_unit *old = old_unit(undo, unit);
+		u64 base = (u64)unit << RDSSD_UNIT_SHIFT;
+
+		for_each_set_bit(sector, &old->sectors, RDSSD_UNIT_SECTORS) {
+			u32 offset = sector << SECTOR_SHIFT;
+
+			if (old->bytes)
+				rdssd_store_poke(data, base + offset, old->bytes + offset,
+						 SECTOR_SIZE);
+			else
+				rdssd_store_zero(data, base + offset, SECTOR_SIZE);
+		}
+	}
+}
+
+/* Throw the power switch. Writes that are under way at a cut fail, and are undone too. */
+int rdssd_undo_power(struct rdssd_drive *drive, bool on, struct rdssd_error *why)
+{
+	struct rdssd_undo_log *log = &drive->undo;
+	struct rdssd_undo *undo, *older;
+	u64 programmed;
+	int err;
+
+	mutex_lock(&log->mutex);
+	spin_lock_irq(&drive->lock);
+	programmed = rdssd_model_programmed(drive->model);
+	err = rdssd_model_power(drive->model, on, why);
+	spin_unlock_irq(&drive->lock);
+
+	if (!err && !on) {
+		drop_programmed(log, programmed, true);
+		list_for_each_entry_safe_reverse(undo, older, &log->writes, link) {
+			put_back(&drive->data, undo);
+			rdssd_undo_drop(undo);
+			cond_resched();
+		}
+	}
+	mutex_unlock(&log->mutex);
+	return err;
+}
+
+static bool is_armed(const struct rdssd_config *cfg)
+{
+	return cfg->power_fault && cfg->store == RDSSD_STORE_RAM;
+}
+
+/* A full write buffer's worth. Writes that wait for room in it take more, for that long. */
+u64 rdssd_undo_footprint(const struct rdssd_config *cfg)
+{
+	return is_armed(cfg) ? cfg->write_buffer : 0;
+}
+
+void rdssd_undo_init(struct rdssd_undo_log *log, const struct rdssd_config *cfg)
+{
+	log->armed = is_armed(cfg);
+	mutex_init(&log->mutex);
+	INIT_LIST_HEAD(&log->writes);
+}
+
+void rdssd_undo_destroy(struct rdssd_undo_log *log)
+{
+	struct rdssd_undo *undo, *newer;
+
+	list_for_each_entry_safe(undo, newer, &log->writes, link) {
+		rdssd_undo_drop(undo);
+		cond_resched();
+	}
+	mutex_destroy(&log->mutex);
+}
