@@ -1,0 +1,57 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Installing into a directory, and what is installed.  "make test-install" tries
+# the packages and DKMS for real.
+
+# shellcheck source=selftests/host/sim_lib.sh
+. "$(dirname "$0")/sim_lib.sh"
+
+# It must not rebuild the tools under the tests that run beside it.
+make_in()
+{
+	MAKEFLAGS='' make -s -C "$top" -o tools DESTDIR="$PWD/$1" "${@:2}" >out 2>err
+}
+
+test_uninstall_leaves_what_it_found()
+{
+	local root='a root' program
+
+	mkdir -p "$root"/opt/{bin,share/man/man1}
+	touch "$root/opt/share/man/man1/other.1"
+	find "$root" | sort >before
+	make_in "$root" install-dkms PREFIX=/opt
+	for program in rdssdctl rdssd-sim; do
+		"$root/opt/bin/$program" --help >/dev/null
+		ls "$root"/opt/share/{man/man?/$program.?,bash-completion/completions/$program} >out
+	done
+	diff -r "$top/drivers" "$root"/usr/src/rdssd-*/drivers
+	grep -qx 'PACKAGE_VERSION="[0-9.]*"' "$root"/usr/src/rdssd-*/dkms.conf
+
+	make_in "$root" install-tools PREFIX=/opt/
+	make_in "$root" uninstall
+	says "nothing is installed under"
+	make_in "$root" uninstall PREFIX=/opt
+	find "$root" | sort | diff before -
+
+	! make_in "$root" install-tools PREFIX=opt || fail "it took a relative PREFIX"
+	says "must start with /"
+}
+
+test_example_jobs_run()
+{
+	local file
+
+	for file in "$top"/scripts/examples/*.fio; do
+		DEVICE=/dev/rdssd0 RANGE=1G RUNTIME=1 run --set time_scale=20 "$file"
+		within .rdssd.nand_page_reads 1000 1e9
+	done
+}
+
+test_reference_is_current()
+{
+	"$top/scripts/reference/generate.sh" | diff "$top/Documentation/reference.rst" - ||
+		fail "run 'make reference', and commit the result"
+}
+
+run_tests
