@@ -36,6 +36,20 @@ link_sources()
 	cp -rsf "${sources[@]}" "$tree"
 }
 
+# Headers that fetch.sh unpacked may bring the /usr of another Debian release,
+# which then replaces the host's, for this one command.
+with_toolchain()
+{
+	if [[ -d $kdir/.toolchain ]]; then
+		# shellcheck disable=SC2016
+		unshare --map-root-user --mount \
+			sh -c 'mount --bind "$0" /usr && PATH=/usr/bin exec "$@"' \
+			"$kdir/.toolchain/usr" "$@"
+	else
+		"$@"
+	fi
+}
+
 (($# >= 2)) || usage_error "expected KDIR and OUTPUT"
 [[ -e $1/include/generated/utsrelease.h && -e $1/Module.symvers ]] ||
 	die "no kernel headers in $1.
@@ -60,7 +74,7 @@ if [[ ! -e $tree/.fingerprint || $wanted != "$(<"$tree/.fingerprint")" ]]; then
 	link_sources
 	rm -f "$tree/.fingerprint"
 	[[ ${MAKEFLAGS-} == *jobserver* ]] || set -- -j"$(nproc)" "$@"
-	make --no-print-directory -C "$kdir" M="$tree" "$@" modules
+	with_toolchain make --no-print-directory -C "$kdir" M="$tree" "$@" modules
 	echo "$wanted" >"$tree/.fingerprint"
 fi
 cp "$tree/rdssd.ko" "$output"

@@ -1,17 +1,24 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# Unpack Debian 12 packages without installing them.  apt runs unprivileged on
+# Unpack Debian packages without installing them.  apt runs unprivileged on
 # package lists of its own, so the host may be any Debian or Ubuntu release.
 # Source this file after lib.sh.
 
-apt_state=${cache:?}/apt
+apt_state=${cache:?}/apt debian_suite=bookworm debian_arch=amd64
+
+# debian_select SUITE ARCHITECTURE: in place of Debian 12 for amd64.  A suite
+# that ends in -backports is laid over its release.
+debian_select()
+{
+	apt_state=$cache/apt-$1-$2 debian_suite=$1 debian_arch=$2
+}
 
 private_apt()
 {
 	"$1" -o Dir::State="$apt_state" -o Dir::State::status=/dev/null \
-		-o Dir::Cache="$apt_state" -o APT::Architecture=amd64 \
-		-o APT::Architectures=amd64 -o APT::Sandbox::User="$(id -un)" \
+		-o Dir::Cache="$apt_state" -o APT::Architecture="$debian_arch" \
+		-o APT::Architectures="$debian_arch" -o APT::Sandbox::User="$(id -un)" \
 		-o Acquire::Languages=none -o Acquire::Retries=3 \
 		"${apt_sources[@]}" "${@:2}"
 }
@@ -40,6 +47,7 @@ use_debian_mirror()
 {
 	local keyring=/usr/share/keyrings/debian-archive-keyring.gpg
 	local mirror=${RDSSD_MIRROR-} security=${RDSSD_SECURITY_MIRROR-}
+	local release=${debian_suite%-backports}
 
 	if [[ ! $mirror ]]; then
 		mirror=$(host_mirror Debian)
@@ -54,9 +62,11 @@ use_debian_mirror()
 		die "$keyring is missing; run scripts/install-deps.sh guest"
 
 	cat >"$apt_state/sources.list" <<-EOF
-		deb [signed-by=$keyring] $mirror bookworm main
-		deb [signed-by=$keyring] $security bookworm-security main
+		deb [signed-by=$keyring] $mirror $release main
+		deb [signed-by=$keyring] $security $release-security main
 	EOF
+	[[ $release == "$debian_suite" ]] ||
+		echo "deb [signed-by=$keyring] $mirror $debian_suite main" >>"$apt_state/sources.list"
 	apt_sources=(-o Dir::Etc::SourceList="$apt_state/sources.list"
 		     -o Dir::Etc::SourceParts=/dev/null
 		     -o Dir::Etc::Preferences=/dev/null
@@ -81,8 +91,8 @@ debian_open()
 	lock "$apt_state/lock"
 
 	apt_sources=()
-	if [[ ! ${RDSSD_MIRROR-} ]] &&
-	   grep -qx VERSION_CODENAME=bookworm /etc/os-release; then
+	if [[ ! ${RDSSD_MIRROR-} && $debian_arch == amd64 ]] &&
+	   grep -qx "VERSION_CODENAME=$debian_suite" /etc/os-release; then
 		# One unrelated source that fails need not stop us.
 		update_lists || true
 		! has_package "$1" || return 0
@@ -90,11 +100,22 @@ debian_open()
 	use_debian_mirror "$1"
 }
 
+debian_dependencies()
+{
+	private_apt apt-cache depends "$1" | sed -n 's/^ *Depends: //p'
+}
+
 # debian_dependency PACKAGE REGEX: the dependency of PACKAGE that REGEX matches.
 debian_dependency()
 {
-	private_apt apt-cache depends "$1" | sed -n 's/^ *Depends: //p' |
-		grep -E "$2" || die "$1 depends on nothing like $2"
+	debian_dependencies "$1" | grep -E "$2" || die "$1 depends on nothing like $2"
+}
+
+# debian_closure PACKAGE...: these, and all that installing them would bring.
+debian_closure()
+{
+	private_apt apt-get --simulate --no-install-recommends install "$@" |
+		awk '$1 == "Inst" { print $2 }'
 }
 
 # debian_unpack DIR PACKAGE...
@@ -102,7 +123,7 @@ debian_unpack()
 {
 	local dir=$1 deb
 
-	say "unpacking ${*:2} into $cache"
+	say "unpacking ${*:2:4}${6:+ and more} into $cache"
 	(cd "$dir" && private_apt apt-get -qq download "${@:2}" >&2)
 	for deb in "$dir"/*.deb; do
 		dpkg-deb --fsys-tarfile "$deb" | tar -x -C "$dir" --keep-directory-symlink

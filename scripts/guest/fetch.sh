@@ -1,12 +1,16 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: fetch.sh 6.1|6.12|busybox|source
+# Usage: fetch.sh 6.1|6.12|rt|7|arm64|i386|busybox|source
 #
-# Unpack a part of Debian 12 into the cache, unless it is there already, and
+# Unpack a part of Debian into the cache, unless it is there already, and
 # print its directory.  Nothing is installed.
 #
 #   6.1, 6.12  a stock kernel: vmlinux, build/ (its headers) and lib/modules/
+#   rt         likewise, 6.12 with PREEMPT_RT
+#   7          likewise, the newest kernel of Debian 13's backports
+#   arm64      only build/, of 6.12 for that architecture
+#   i386       only build/, of 6.1
 #   busybox    bin/busybox, linked statically
 #   source     linux.tar.xz, the 6.12 source, with checkpatch and kselftest's
 #              make rules unpacked beside it
@@ -46,26 +50,67 @@ extract_vmlinux()
 		count="$length" bs=1M status=none | "$decompress"
 }
 
-# unpack_kernel DIR FLAVOUR: FLAVOUR completes the name of linux-image-FLAVOUR.
-unpack_kernel()
+# unpack_headers DIR FLAVOUR: FLAVOUR completes the name of linux-headers-FLAVOUR.
+# Sets release, and kbuild to the package of programs that the headers need.
+unpack_headers()
 {
-	local dir=$1 flavour=$2 headers release support
+	local dir=$1 headers common
 
-	need guest depmod unxz unzstd
-	debian_open "linux-headers-$flavour"
-	headers=$(debian_dependency "linux-headers-$flavour" ^linux-headers-)
+	debian_open "linux-headers-$2"
+	headers=$(debian_dependency "linux-headers-$2" ^linux-headers-)
+	common=$(debian_dependency "$headers" '^linux-headers-.*-common')
+	kbuild=$(debian_dependency "$headers" ^linux-kbuild-)
 	release=${headers#linux-headers-}
-	support=$(debian_dependency "$headers" '^linux-kbuild-|-common$')
-	# shellcheck disable=SC2086
-	debian_unpack "$dir" "linux-image-$release" "$headers" $support
+	debian_unpack "$dir" "$headers" "$common"
 
-	[[ -d $dir/lib ]] || ln -s usr/lib "$dir/lib"
 	ln -s "usr/src/$headers" "$dir/build"
 	# shellcheck disable=SC2016
 	sed -i 's,/usr/src/,$(dir $(realpath $(lastword $(MAKEFILE_LIST))))../,' \
 		"$dir/build/Makefile"
-	extract_vmlinux "$dir/boot/vmlinuz-$release" >"$dir/vmlinux"
+}
+
+# unpack_kernel DIR FLAVOUR
+unpack_kernel()
+{
+	local dir=$1 parts image
+
+	need guest depmod unxz unzstd
+	unpack_headers "$@"
+	# A newer image package is empty, and depends on its parts.
+	parts=$(debian_dependencies "linux-image-$release" | sed -n "/-$release$/p")
+	# shellcheck disable=SC2086
+	debian_unpack "$dir" "linux-image-$release" "$kbuild" $parts
+
+	[[ -d $dir/lib ]] || ln -s usr/lib "$dir/lib"
+	image=$(find "$dir" -type f -name 'vmlinuz*' -print -quit)
+	extract_vmlinux "$image" >"$dir/vmlinux"
 	depmod --basedir "$dir" "$release"
+}
+
+# Its headers need Debian 13's compiler and C library; see build-module.sh.
+unpack_newest_kernel()
+{
+	local dir=$1 compiler packages
+
+	debian_select trixie-backports amd64
+	unpack_kernel "$dir" amd64/trixie-backports
+	compiler=$(debian_dependency "linux-headers-$release" ^gcc-)
+	packages=$(debian_closure "$compiler" "$kbuild" binutils make dash coreutils \
+				  diffutils findutils grep sed mawk)
+	mkdir "$dir/build/.toolchain"
+	# shellcheck disable=SC2086
+	debian_unpack "$dir/build/.toolchain" $packages
+	ln -s mawk "$dir/build/.toolchain/usr/bin/awk"
+}
+
+# unpack_foreign_headers DIR ARCHITECTURE FLAVOUR: kbuild's programs are the host's.
+unpack_foreign_headers()
+{
+	debian_select bookworm "$2"
+	unpack_headers "$1" "$3"
+	debian_select bookworm amd64
+	debian_open "$kbuild"
+	debian_unpack "$1" "$kbuild"
 }
 
 # Installing busybox-static would displace the busybox in the host's initramfs.
@@ -92,6 +137,10 @@ unpack_source()
 case $1 in
 6.1)		name=linux-6.1 recipe=(unpack_kernel amd64) ;;
 6.12)		name=linux-6.12 recipe=(unpack_kernel 6.12-amd64) ;;
+rt)		name=linux-rt recipe=(unpack_kernel 6.12-rt-amd64) ;;
+7)		name=linux-7 recipe=(unpack_newest_kernel) ;;
+arm64)		name=linux-arm64 recipe=(unpack_foreign_headers arm64 6.12-arm64) ;;
+i386)		name=linux-i386 recipe=(unpack_foreign_headers i386 686-pae) ;;
 busybox)	name=busybox recipe=(unpack_busybox) ;;
 source)		name=linux-source recipe=(unpack_source) ;;
 -h | --help)	usage; exit ;;

@@ -8,6 +8,7 @@
 # run.sh leaves the settings in /boot/settings and the command in /boot/command.
 # In the directory that it shares as "control", it expects "booted" before the
 # command starts, "stdout" and "stderr" as it runs, and "status" at the end.
+# A kernel that can look for leaks lists them in "leaks".
 # If this script fails, the kernel panics and QEMU exits.
 
 set -e
@@ -63,6 +64,7 @@ mount_host_directories()
 	mount_host usr /usr ro,cache=loose
 	mount_host etc /run/host-etc ro,cache=loose
 	mount_host checkout "$checkout" ro,cache=loose
+	[ -z "$share" ] || mount_host share "$share" ro,cache=loose
 	mount_host out "$RDSSD_OUT" cache=mmap
 	[ -z "$has_modules" ] || mount_host modules \
 		"/run/kernel/lib/modules/$(uname -r)" ro,cache=loose
@@ -133,6 +135,18 @@ run_in_batch()
 	return $status
 }
 
+# kmemleak reports an object that is five seconds old and unchanged between two scans.
+find_leaks()
+{
+	local kmemleak=/sys/kernel/debug/kmemleak
+
+	[ -e $kmemleak ] || return 0
+	echo scan >$kmemleak
+	sleep 5
+	echo scan >$kmemleak
+	cat $kmemleak
+}
+
 mount_kernel_file_systems
 mount_host_directories
 populate_etc
@@ -150,6 +164,7 @@ else
 	run_in_batch || status=$?
 fi
 
+find_leaks >$control/leaks
 # A warning taints the kernel even if the command has silenced the console.
 cat /proc/sys/kernel/tainted >$control/tainted
 dmesg >$control/dmesg

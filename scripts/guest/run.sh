@@ -6,13 +6,16 @@
 #
 # Build the module, boot a QEMU guest, and run COMMAND there as root.
 #
-#   --kernel KERNEL  6.1, 6.12 (default), or a built kernel tree; modules are
+#   --kernel KERNEL  6.1, 6.12 (default), rt or 7 (see fetch.sh); debug (see
+#                    debug-kernel.sh); or a built kernel tree, whose modules are
 #                    taken from KERNEL/lib/modules, if it exists
 #   --icount         exact time: one CPU, a nanosecond an instruction
 #   --cpus N         default 2
 #   --memory SIZE    default 2G
 #   --timeout S      in host seconds, 0 for none; default 600, or 0 if interactive
 #   --out DIR        the one writable host directory; default build/out
+#   --share DIR      one more read-only directory, at the same path
+#   --env NAME=TEXT  a variable for COMMAND; may be repeated
 #   --append ARGS    more kernel arguments
 #   --no-module      do not build the module
 #   --interactive    give COMMAND the terminal; by default it is a shell with
@@ -27,8 +30,8 @@
 #                    the host, so keep a timed step's files in /tmp.
 #
 # The exit status is COMMAND's; or 124 after a timeout; or 125 if the guest did
-# not boot, or its kernel warned or crashed.  The kernel's log is left in the
-# output directory as kernel.log.
+# not boot, or its kernel warned, crashed or found a leak.  The kernel's log is
+# left in the output directory as kernel.log.
 
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
@@ -39,18 +42,23 @@ set -euo pipefail
 readonly EXIT_TIMEOUT=124 EXIT_GUEST=125 BOOT_TIMEOUT_S=120
 # The bits of kernel.tainted for a bad page, an oops, a warning and a lockup.
 readonly BAD_TAINTS=$((1 << 5 | 1 << 7 | 1 << 9 | 1 << 14))
-readonly BAD_MESSAGES='\] (WARNING:|BUG:|Oops|UBSAN:|Kernel panic|Call Trace:|INFO: task .* blocked|rcu: INFO:)'
+readonly BAD_MESSAGES='\] (WARNING:|BUG:|Oops|UBSAN:|Kernel panic|Call Trace:|INFO: task .* blocked|rcu: INFO:|INFO: trying to register|kmemleak: .*disabled)'
 
 kernel=6.12 cpus='' memory=2G timeout='' out=$top/build/out append=''
-icount='' interactive='' module=1
+icount='' interactive='' module=1 share='' variables=()
 
 parse_options()
 {
 	while [[ ${1-} == -* ]]; do
 		case $1 in
-		--kernel | --cpus | --memory | --timeout | --out | --append)
+		--kernel | --cpus | --memory | --timeout | --out | --share | --append)
 			(($# > 1)) || usage_error "$1 needs a value"
 			printf -v "${1#--}" %s "$2"
+			shift
+			;;
+		--env)
+			[[ ${2-} =~ ^[A-Za-z_][A-Za-z0-9_]*= ]] || usage_error "$1 needs NAME=TEXT"
+			variables+=("$2")
 			shift
 			;;
 		--icount)	icount=1 ;;
@@ -71,6 +79,8 @@ parse_options()
 		usage_error "--timeout is '$timeout'; it must be a number of seconds"
 	[[ $memory =~ ^[1-9][0-9]*[MGmg]$ ]] ||
 		usage_error "--memory is '$memory'; it must be like 512M or 4G"
+	[[ ! $share || -d $share ]] || usage_error "--share is '$share'; it must be a directory"
+	[[ ! $share ]] || share=$(realpath "$share")
 	((!icount || cpus == 1)) || usage_error "--icount allows only one CPU"
 	((interactive || $#)) || usage_error "no command given"
 	(($#)) || command=(bash --rcfile "$top/scripts/guest/bashrc.sh")
@@ -80,9 +90,13 @@ parse_options()
 find_kernel()
 {
 	case $kernel in
-	6.1 | 6.12)
+	6.1 | 6.12 | rt | 7 | debug)
 		need guest gcc-12
-		kernel_dir=$("$top/scripts/guest/fetch.sh" "$kernel")
+		if [[ $kernel == debug ]]; then
+			kernel_dir=$("$top/scripts/guest/debug-kernel.sh")
+		else
+			kernel_dir=$("$top/scripts/guest/fetch.sh" "$kernel")
+		fi
 		kdir=$kernel_dir/build
 		image=$kernel_dir/vmlinux
 		;;
@@ -91,7 +105,7 @@ find_kernel()
 		kdir=$kernel_dir
 		image=$kernel_dir/arch/x86/boot/bzImage
 		[[ -e $image ]] ||
-			usage_error "--kernel is '$kernel'; it must be 6.1, 6.12" \
+			usage_error "--kernel is '$kernel'; it must be 6.1, 6.12, rt, 7, debug" \
 				    "or a tree with arch/x86/boot/bzImage"
 		;;
 	esac
@@ -107,13 +121,14 @@ assign()
 # The settings that init.sh reads.
 print_settings()
 {
-	local rows=0 columns=0 stderr=stderr
+	local rows=0 columns=0 stderr=stderr variable
 
 	# Two streams that end in one place must stay in order.
 	[[ ! /dev/fd/3 -ef /dev/fd/2 ]] || stderr=stdout
 	[[ ! -t 0 ]] || read -r rows columns < <(stty size)
 
 	assign checkout "$top"
+	assign share "$share"
 	assign has_modules "$has_modules"
 	assign interactive "$interactive"
 	assign rows "$rows"
@@ -123,6 +138,9 @@ print_settings()
 	assign "export RDSSD_OUT" "$out"
 	((!module)) || assign "export RDSSD_KO" /boot/rdssd.ko
 	((!icount)) || assign "export RDSSD_ICOUNT" 1
+	for variable in "${variables[@]}"; do
+		assign "export ${variable%%=*}" "${variable#*=}"
+	done
 }
 
 make_initramfs()
@@ -169,6 +187,7 @@ configure_qemu()
 	qemu_share usr /usr readonly=on
 	qemu_share etc /etc readonly=on
 	qemu_share checkout "$top" readonly=on
+	[[ ! $share ]] || qemu_share share "$share" readonly=on
 	((!has_modules)) ||
 		qemu_share modules "$kernel_dir/lib/modules/$release" readonly=on
 }
@@ -239,6 +258,11 @@ judge()
 		fail $EXIT_GUEST "the guest stopped before the command ended"
 	! (($(<"$control/tainted") & BAD_TAINTS)) ||
 		fail $EXIT_GUEST "the guest's kernel is tainted by a warning"
+	if [[ -s $control/leaks ]]; then
+		tee -a "$log" <"$control/leaks" | sed -n 1,60p >&2
+		say "the guest's kernel leaked memory (kernel $release, log in $log)"
+		exit $EXIT_GUEST
+	fi
 	return "$(<"$control/status")"
 }
 
