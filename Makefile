@@ -21,7 +21,7 @@ shell:
 
 # A second make builds the tests, as this one may have started without a compiler.
 test:
-	@scripts/install-deps.sh build guest plot fit
+	@scripts/install-deps.sh build guest plot fit fuzz
 	@$(MAKE) --no-print-directory -j2 tools host-tests
 	@scripts/run-tests.sh $(KERNEL:%=--kernel %) $(TESTS)
 

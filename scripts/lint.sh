@@ -27,6 +27,10 @@ checkpatch_ignores()
 		# Trace events have a layout of their own throughout the kernel.
 		echo OPEN_ENDED_LINE PARENTHESIS_ALIGNMENT
 		;;
+	selftests/fuzz/*)
+		# libFuzzer chose the names of its entry points.
+		echo CAMELCASE
+		;;
 	scripts/*/linux/*.h)
 		# Stand-ins for kernel headers must define u32, list_for_each() and their kin.
 		echo NEW_TYPEDEFS PREFER_KERNEL_TYPES MACRO_ARG_REUSE

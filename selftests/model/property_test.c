@@ -258,7 +258,7 @@ static u64 run_seed(u64 seed)
 	}
 	/* Left alone, the drive comes to rest. */
 	set(run.m, "refresh_days", "0");
-	next_done(run.m, run.m->now_ns + 600 * NSEC_PER_SEC);
+	next_done(run.m, run.m->now_ns + 600ULL * NSEC_PER_SEC);
 	if (!expect(rdssd_model_next_wake(run.m) == RDSSD_NEVER) || !agrees_with_reference(&run))
 		return 0;
 	return run.digest;

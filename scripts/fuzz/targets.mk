@@ -1,0 +1,54 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# Two more builds of the host's code: the fuzzers of selftests/fuzz/ under
+# build/fuzz/, and the model with its property test for 32 bits under build/i386/.
+
+FUZZ_SRC := $(wildcard selftests/fuzz/*_fuzz.c)
+FUZZERS := $(FUZZ_SRC:selftests/fuzz/%.c=build/fuzz/%)
+FUZZ_SIM_SRC := $(wildcard $(addprefix scripts/sim/,distribution.c files.c job.c jobfile.c \
+	lines.c options.c pattern.c results.c settings_text.c spec.c trace*.c units.c util.c))
+FUZZ_FLAGS = -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+FUZZ_SECONDS ?= 300
+
+# Only gcc-multilib makes the link to asm/, whose files serve both sizes.
+I386_CC = gcc-12 -m32 -msse2 -mfpmath=sse -idirafter /usr/include/x86_64-linux-gnu
+
+fuzzed = $(1:%.c=build/fuzz/%.o)
+
+.PHONY: fuzz
+
+host-tests: $(FUZZERS) build/host-tests/property_32bit_test
+
+build/fuzz/%.o: %.c scripts/host.mk scripts/fuzz/targets.mk
+	@mkdir -p $(@D)
+	@echo "  CC      $< (fuzzing)"
+	@clang $(HOST_FLAGS) -Iscripts/sim $(FUZZ_FLAGS) $(FUZZ_COVERAGE) -c -o $@ $<
+
+# Tracing comparisons helps to guess text, and only slows the model down.
+build/fuzz/drivers/%.o: FUZZ_COVERAGE = -fno-sanitize-coverage=trace-cmp
+
+build/fuzz/model_fuzz: $(call fuzzed,selftests/fuzz/model_mutate.c selftests/fuzz/values.c)
+$(FUZZERS): build/fuzz/%: $(call fuzzed,selftests/fuzz/%.c $(FUZZ_SIM_SRC) $(MODEL_SRC))
+	@echo "  LD      $@"
+	@clang $(FUZZ_FLAGS) -o $@ $^ -lm
+
+build/i386/%.o: %.c scripts/host.mk scripts/fuzz/targets.mk
+	@mkdir -p $(@D)
+	@echo "  CC      $< (32 bits)"
+	@$(I386_CC) $(HOST_FLAGS) -Werror -O1 -c -o $@ $<
+
+build/host-tests/property_32bit_test: \
+		$(patsubst %.c,build/i386/%.o,selftests/model/property_test.c $(TEST_LIB_SRC) $(MODEL_SRC))
+	@mkdir -p $(@D)
+	@echo "  LD      $@"
+	@$(I386_CC) -o $@ $^ -lm
+
+fuzz:
+	@scripts/install-deps.sh build fuzz
+	@$(MAKE) --no-print-directory -j2 $(FUZZERS)
+	@RDSSD_FUZZ_SECONDS=$(FUZZ_SECONDS) selftests/host/fuzz.sh
+
+help::
+	@echo 'make fuzz        run each fuzzer for longer [FUZZ_SECONDS=300]'
+
+-include $(shell find build/fuzz build/i386 -name '*.d' 2>/dev/null)
