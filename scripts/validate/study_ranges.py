@@ -68,7 +68,9 @@ def oscillation(report: Report, series: Series) -> None:
     late = series[-5000:]
     fast_mbps, slow_mbps = np.percentile(late, (80, 20))
     slow = series < (fast_mbps + slow_mbps) / 2
-    onset = int(np.argmax(np.convolve(slow, np.ones(100), "valid") > 20))
+    # It lasts from then on, unlike the round of patrols that comes before it.
+    calm = np.flatnonzero(np.convolve(slow, np.ones(100), "valid") <= 20)
+    onset = int(calm.max(initial=0))
     edges = np.flatnonzero(np.diff(slow[-len(late):]))
     spans = np.diff(edges)
     in_slow = slow[-len(late):][edges[1:]]

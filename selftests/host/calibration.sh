@@ -1,0 +1,69 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The short form of "make validate", and the tool that fits profiles.
+
+RDSSD_SIM=$(realpath "$(dirname "$0")/../../build/rdssd-sim")
+# shellcheck source=selftests/host/sim_lib.sh
+. "$(dirname "$0")/sim_lib.sh"
+
+fit()
+{
+	"$top/scripts/validate/fit.py" "$@" >fitted.conf 2>err
+}
+
+# fit_fails STATUS TEXT ARG...
+fit_fails()
+{
+	local status=0
+
+	fit "${@:3}" || status=$?
+	same $status "$1"
+	says "$2"
+}
+
+# A fit of one run changes nothing, and only judges.
+test_profiles_match_their_measurements()
+{
+	local drive
+
+	for drive in ssd-{a..o}; do
+		fit --drive "$drive" --start "$drive" --runs 1 || fail "$drive: $(<err)"
+	done
+}
+
+test_a_wrong_profile_is_a_miss_and_the_fit_mends_it()
+{
+	local wrong=(--drive ssd-d --set reclaim_threshold=15000000 --free reclaim_threshold)
+
+	fit_fails 1 MISS "${wrong[@]}" --runs 1
+	fit "${wrong[@]}" --runs 20 || fail "$(<err)"
+}
+
+test_a_log_becomes_a_profile()
+{
+	local job=$top/scripts/validate/jobs/sequential.fio average
+
+	export DEVICE=none RANGE=1G RUNTIME=1200
+	"$RDSSD_SIM" --profile ssd-g --set prefill=90 link_mbps=5000 patrol_reads=900000 \
+		--output-format=json "$job" >out.json
+	average=$(jq '.jobs[0].read.bw_bytes' out.json)
+	sed 's/$/\r/' bandwidth_bw.1.log >mine.log
+	fit --log mine.log --runs 40 || fail "$(<err)"
+
+	"$RDSSD_SIM" --settings fitted.conf --set prefill=90 --output-format=json "$job" >out.json
+	within ".jobs[0].read.bw_bytes / $average" 0.97 1.03
+}
+
+test_bad_input_is_named()
+{
+	printf '1000, 5000, 0, 0\n2000, fast, 0, 0\n' >bad.log
+	fit_fails 2 bad.log:2 --log bad.log
+	printf '1000, 5000, 0, 0\n2000, 5000, 0, 0\n' >short.log
+	fit_fails 2 'a fit needs 120 s' --log short.log
+	fit_fails 2 'no drive ssd-z' --drive ssd-z
+	printf 'profile,peak_mbps\nmine,5000\n' >table.csv
+	fit_fails 2 "no column 'avg_mbps'" --table table.csv --drive mine
+}
+
+run_tests
