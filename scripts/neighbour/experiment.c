@@ -5,8 +5,6 @@
 
 #include "experiment.h"
 
-#define BENIGN_WINDOWS	5
-
 struct contest {
 	u32 windows;
 	u64 *victim_bytes;
@@ -27,8 +25,8 @@ static double worst_mbps(const struct experiment *e, const struct contest *c)
 {
 	double worst = INFINITY;
 
-	for (u32 i = 0; i + WORST_WINDOWS <= c->windows; i++)
-		worst = fmin(worst, victim_mbps(e, c, i, WORST_WINDOWS));
+	for (u32 i = 0; i + e->stretch <= c->windows; i++)
+		worst = fmin(worst, victim_mbps(e, c, i, e->stretch));
 	return worst;
 }
 
@@ -96,7 +94,7 @@ bool experiment_run(struct experiment *e)
 	bool prepared;
 
 	n->bench->scale(n->bench, 1);
-	benign = compete(n, &NEIGHBOUR_RANGE, BENIGN_WINDOWS);
+	benign = compete(n, &NEIGHBOUR_RANGE, e->benign_windows);
 	prepared = prepare(e);
 	if (prepared) {
 		n->bench->scale(n->bench, e->run_scale);

@@ -12,6 +12,7 @@
 #define EXIT_BAD_INPUT		2
 #define EXIT_NO_FOOTHOLD	3
 #define MAX_SCALE		1000000
+#define MAX_WINDOWS		100000
 
 static const char usage[] =
 "Usage: rdssd-neighbour [OPTION...] burst|weak|combined\n"
@@ -29,6 +30,8 @@ static const char usage[] =
 "On either; times are the drive's own, whatever its time_scale:\n"
 "  --window MS             how often bandwidth is sampled (1000)\n"
 "  --windows N             the length of the run (90)\n"
+"  --benign N              that of the run beside the benign neighbour (5)\n"
+"  --stretch N             judge the victim's worst N windows in a row (3)\n"
 "  --idle S                the pause between preparation and run (3700)\n"
 "  --chunks N              how many to charge (5)\n"
 "  --search SIZE           how much to search for weak spots (50G)\n"
@@ -42,8 +45,8 @@ static const char usage[] =
 enum {
 	OPT_HELP = 'h',
 	OPT_PROFILE = 256, OPT_SET, OPT_DEVICE, OPT_VICTIM_CGROUP, OPT_NEIGHBOUR_CGROUP,
-	OPT_WINDOW, OPT_WINDOWS, OPT_IDLE, OPT_CHUNKS, OPT_SEARCH, OPT_PREPARE_SCALE,
-	OPT_RUN_SCALE, OPT_LOG,
+	OPT_WINDOW, OPT_WINDOWS, OPT_BENIGN, OPT_STRETCH, OPT_IDLE, OPT_CHUNKS, OPT_SEARCH,
+	OPT_PREPARE_SCALE, OPT_RUN_SCALE, OPT_LOG,
 };
 
 static const struct option long_options[] = {
@@ -55,6 +58,8 @@ static const struct option long_options[] = {
 	{ "neighbour-cgroup", required_argument, NULL, OPT_NEIGHBOUR_CGROUP },
 	{ "window", required_argument, NULL, OPT_WINDOW },
 	{ "windows", required_argument, NULL, OPT_WINDOWS },
+	{ "benign", required_argument, NULL, OPT_BENIGN },
+	{ "stretch", required_argument, NULL, OPT_STRETCH },
 	{ "idle", required_argument, NULL, OPT_IDLE },
 	{ "chunks", required_argument, NULL, OPT_CHUNKS },
 	{ "search", required_argument, NULL, OPT_SEARCH },
@@ -128,7 +133,13 @@ static void take_option(struct request *req, int id, const char *name)
 		e->neighbour.window_ns = bounded(name, 10, 60000) * SIM_MSEC;
 		break;
 	case OPT_WINDOWS:
-		e->windows = bounded(name, WORST_WINDOWS, 1000000);
+		e->windows = bounded(name, 1, MAX_WINDOWS);
+		break;
+	case OPT_BENIGN:
+		e->benign_windows = bounded(name, 1, MAX_WINDOWS);
+		break;
+	case OPT_STRETCH:
+		e->stretch = bounded(name, 1, MAX_WINDOWS);
 		break;
 	case OPT_IDLE:
 		e->idle_ns = bounded(name, 0, 1000000) * SIM_SEC;
@@ -169,6 +180,9 @@ static void parse(struct request *req, int argc, char **argv)
 	if (!e->bursts && !e->weak_spots)
 		errx(EXIT_BAD_INPUT, "the pattern is '%s'; it must be burst, weak or combined",
 		     argv[optind]);
+	if (e->stretch > e->windows)
+		errx(EXIT_BAD_INPUT, "--stretch is %u, which is more than the run's %u --windows",
+		     e->stretch, e->windows);
 	if (req->device && req->has_settings)
 		errx(EXIT_BAD_INPUT, "--profile and --set are for the simulator, not for --device");
 	if ((req->victim_cgroup || req->neighbour_cgroup) &&
@@ -195,7 +209,9 @@ int main(int argc, char **argv)
 {
 	static struct request req = {
 		.experiment = {
+			.benign_windows = 5,
 			.windows = 90,
+			.stretch = 3,
 			.idle_ns = 3700 * SIM_SEC,
 			.run_scale = 1,
 			.neighbour = {
