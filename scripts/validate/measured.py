@@ -70,21 +70,29 @@ def drop_targets(row: dict[str, str]) -> list[Target]:
     return targets
 
 
+def table_rows(path: Path) -> list[dict[str, str]]:
+    """The header is the first line that names peak_mbps, and shows the separator."""
+    lines = [line for line in path.read_text("utf-8-sig", "replace").splitlines()
+             if line.strip(" ,;\t") and line[0] != "#"]
+    start = next((index for index, line in enumerate(lines) if "peak_mbps" in line.lower()), 0)
+    separator = max(",;\t", key="".join(lines[start:start + 1]).count)
+    return [{str(key).strip().lower(): str(value or "").strip() for key, value in row.items()}
+            for row in csv.DictReader(lines[start:], delimiter=separator)]
+
+
 def read_drives(path: Path = HERE / "drives.csv") -> dict[str, Drive]:
     drives = {}
-    with path.open(encoding="utf-8-sig", newline="") as lines:
-        rows = csv.DictReader(line for line in lines if line.strip(" ,\r\n") and line[0] != "#")
-        for raw in rows:
-            row = {str(key).strip().lower(): str(value or "").strip() for key, value in raw.items()}
-            try:
-                mbps = {figure: float(row[f"{figure}_mbps"]) for figure in BANDWIDTH_TOLERANCE}
-                drives[row["profile"]] = Drive(row["profile"], row,
-                                               bandwidth_targets(mbps) + drop_targets(row))
-            except KeyError as column:
-                raise Failure(f"{path}: no column {column}; columns are separated by commas, "
-                              "as in scripts/validate/drives.csv") from None
-            except ValueError as error:
-                raise Failure(f"{path}: row {len(drives) + 1}: {error}") from None
+    for number, row in enumerate(table_rows(path), 1):
+        try:
+            mbps = {figure: float(row[f"{figure}_mbps"]) for figure in BANDWIDTH_TOLERANCE}
+            drives[row["profile"]] = Drive(row["profile"], row,
+                                           bandwidth_targets(mbps) + drop_targets(row))
+        except KeyError as column:
+            raise Failure(f"{path}: no column {column}; see scripts/validate/drives.csv") from None
+        except ValueError as error:
+            raise Failure(f"{path}: row {number}: {error}; write plain numbers") from None
+    if not drives:
+        raise Failure(f"{path}: no drive; see scripts/validate/drives.csv")
     return drives
 
 

@@ -50,7 +50,7 @@ def depth_of(series: Series) -> Series:
 
 def find_drops(series: Series) -> list[Drop]:
     depth = depth_of(series)
-    edges = np.flatnonzero(np.diff(np.concatenate(([0], depth > BELOW, [0]))))
+    edges = np.flatnonzero(np.diff(np.pad(depth > BELOW, 1)))
     drops = []
     for start, end in zip(edges[::2], edges[1::2]):
         if depth[start:end].max() < DEPTH:

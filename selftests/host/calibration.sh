@@ -55,6 +55,16 @@ test_a_log_becomes_a_profile()
 	within ".jobs[0].read.bw_bytes / $average" 0.97 1.03
 }
 
+test_a_table_from_a_spreadsheet_is_read()
+{
+	{
+		echo 'My drives;;'
+		grep -v '^#' "$top/scripts/validate/drives.csv" | sed 's/,/;/g; s/^ssd-d/mine/; s/$/\r/'
+	} >table.csv
+	fit --table table.csv --drive mine --runs 1 || fail "$(<err)"
+	same "$(cut -d ' ' -f 1 fitted.conf)" profile=ssd-d
+}
+
 test_bad_input_is_named()
 {
 	printf '1000, 5000, 0, 0\n2000, fast, 0, 0\n' >bad.log
