@@ -178,8 +178,7 @@ static int publish_drive(struct rdssd_drive *drive)
 	if (err)
 		goto destroy_queue;
 
-	/* A drive can be born with internal work to do. */
-	rdssd_pacer_run(drive);
+	rdssd_pacer_retime(drive);
 	return 0;
 
 destroy_queue:
@@ -276,7 +275,7 @@ static void destroy_drive(struct rdssd_drive *drive)
 {
 	lockdep_assert_held(&drives_mutex);
 
-	rdssd_pacer_drain(drive);
+	rdssd_pacer_retime(drive);
 	rdssd_debugfs_remove(drive);
 	/* This waits for requests, which need the pacer and the refill to the last. */
 	del_gendisk(drive->disk);

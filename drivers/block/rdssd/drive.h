@@ -148,7 +148,7 @@ int rdssd_pacer_set(struct rdssd_drive *drive, const struct rdssd_setting *setti
 		    struct rdssd_error *err);
 int rdssd_pacer_wait(struct rdssd_drive *drive);
 void rdssd_pacer_forget_lateness(struct rdssd_drive *drive);
-void rdssd_pacer_drain(struct rdssd_drive *drive);
+void rdssd_pacer_retime(struct rdssd_drive *drive);
 void rdssd_pacer_stop(struct rdssd_drive *drive);
 
 /* refill.c */

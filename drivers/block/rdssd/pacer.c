@@ -327,8 +327,11 @@ int rdssd_pacer_wait(struct rdssd_drive *drive)
 	return err;
 }
 
-/* A dying drive has no timing, so that its removal waits out no modelled stall. */
-void rdssd_pacer_drain(struct rdssd_drive *drive)
+/*
+ * Timing starts when the disk has been added, and ends when the drive is dying.
+ * So neither the search for partitions nor removal waits out modelled time.
+ */
+void rdssd_pacer_retime(struct rdssd_drive *drive)
 {
 	spin_lock_irq(&drive->lock);
 	rebase_clock(drive);
@@ -355,8 +358,4 @@ void rdssd_pacer_init(struct rdssd_drive *drive)
 	pacer->armed_ns = RDSSD_NEVER;
 	hrtimer_setup(&pacer->timer, timer_fired, CLOCK_MONOTONIC, HRTIMER_MODE_ABS);
 	INIT_WORK(&pacer->catch_up, catch_up);
-
-	spin_lock_irq(&drive->lock);
-	rebase_clock(drive);
-	spin_unlock_irq(&drive->lock);
 }
