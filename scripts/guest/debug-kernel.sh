@@ -11,6 +11,10 @@ set -euo pipefail
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
+# Large parts that never touch the driver's memory build and run faster without sanitizers.
+readonly UNCHECKED=(fs/{btrfs,ext4,f2fs,xfs} net/core drivers/{acpi,acpi/acpica,pci,tty/serial}
+		    lib/{raid6,zstd} crypto)
+
 options()
 {
 	grep -E '^(# )?CONFIG_' "$top/scripts/guest/debug.config"
@@ -24,26 +28,38 @@ configure()
 	make -s tinyconfig >/dev/null
 	scripts/kconfig/merge_config.sh -m .config "$top/scripts/guest/debug.config" >/dev/null
 	make -s olddefconfig
-	! dropped=$(options | grep -vxFf .config) ||
+	! dropped=$(options | grep ^CONFIG_ | grep -vxFf .config) ||
 		die "the kernel's configuration refused: $dropped"
 }
 
+unpack()
+{
+	local dir=$1 source part
+
+	source=$("$top/scripts/guest/fetch.sh" source)
+	tar -xf "$source/linux.tar.xz" -C "$dir" --strip-components=1
+	for part in "${UNCHECKED[@]}"; do
+		printf '%s_SANITIZE := n\n' KASAN UBSAN >>"$dir/$part/Makefile"
+	done
+}
+
+# An interrupted build goes on from where it was.
 build()
 {
-	local dir=$1 source
+	local dir=$1 tree=$cache/linux-debug.unfinished
 
 	need full flex bison bc
-	source=$("$top/scripts/guest/fetch.sh" source)
-	say "building the debug kernel in $cache; this takes a quarter of an hour, once"
-	mkdir "$dir/build"
-	cd "$dir/build"
-	tar -xf "$source/linux.tar.xz" --strip-components=1
+	say "building the debug kernel in $cache; this takes ten minutes or more, once"
+	lock "$tree.build.lock"
+	cached "$tree" unpack
+	cd "$tree"
 	export MAKEFLAGS=
 	configure
 	make -s -j"$(nproc)" vmlinux modules >&2
 	make -s INSTALL_MOD_PATH="$dir" modules_install >&2
 	rm "$dir"/lib/modules/*/build
 	cp vmlinux "$dir"
+	mv "$tree" "$dir/build"
 }
 
 main()
