@@ -11,10 +11,14 @@
 #   KERNEL/*.sh      TEST_PROGS of selftests/rdssd/Makefile, each in a new guest:
 #                    with exact time for timing_*.sh, else with two CPUs
 #
+#   --full           run the long tests instead: KERNEL/*.sh on debug, rt and 7,
+#                    and selftests/rdssd/full/*.sh.  One of those names its
+#                    kernels in a comment "Kernels:", and run.sh's options in "Guest:".
+#   --blktests DIR   with --full, also run the built copy of blktests in DIR
 #   --kernel KERNEL  run only the guest tests, on this kernel (see guest/run.sh);
 #                    may be repeated.  The default is 6.12, 6.1 and the host.
 #   --jobs N         tests at a time; default 2
-#   --timeout S      for each test; default 300
+#   --timeout S      for each test; default 300, or 3600 with --full
 #   --list           print the names and run nothing
 #   --verbose        print the output of tests that pass, too
 #
@@ -25,7 +29,7 @@ set -euo pipefail
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-kernels=() filters=() jobs=2 timeout=300 list='' verbose=''
+kernels=() filters=() jobs=2 timeout='' list='' verbose='' full='' blktests=''
 results=$top/build/test-results
 
 # The chosen tests in order, and by name the program and kernel of each.
@@ -55,6 +59,12 @@ parse_options()
 			printf -v "${1#--}" %s "$2"
 			shift
 			;;
+		--blktests)
+			[[ -x ${2-}/check ]] || usage_error "$1 needs a copy of blktests"
+			blktests=$(realpath "$2")
+			shift
+			;;
+		--full)		full=1 ;;
 		--list)		list=1 ;;
 		--verbose)	verbose=1 ;;
 		-h | --help)	usage; exit ;;
@@ -63,6 +73,7 @@ parse_options()
 		esac
 		shift
 	done
+	: "${timeout:=$((full ? 3600 : 300))}"
 }
 
 # add_test PROGRAM [KERNEL]
@@ -89,33 +100,73 @@ kselftest_programs()
 			--eval 'test-progs: ; @echo $(TEST_PROGS)' test-progs
 }
 
-# Guests come first, so that short tests fill the gaps at the end.
-find_tests()
+# declared KEY PROGRAM: the words of its comment "KEY:".
+declared()
 {
-	local programs program kernel on_host=''
+	sed -n "s/^# $1: //p" "$2"
+}
 
-	((${#kernels[@]})) || kernels=(6.12 6.1) on_host=1
+# The debug kernel's own checks take more time than the timing tests allow a request.
+add_kselftests()
+{
+	local programs program kernel
 
 	programs=$(kselftest_programs)
 	for program in $programs; do
-		for kernel in "${kernels[@]}"; do
-			add_test "selftests/rdssd/$program" "$kernel"
+		for kernel; do
+			[[ $kernel == debug && $program == timing_* ]] ||
+				add_test "selftests/rdssd/$program" "$kernel"
 		done
 	done
-	for program in build/host-tests/*_test selftests/host/*.sh; do
-		[[ ! $on_host || ! -x $program ]] || add_test "$program"
+}
+
+add_full_tests()
+{
+	local program kernel
+
+	for program in selftests/rdssd/full/*.sh; do
+		[[ $blktests || $program != */blktests.sh ]] || continue
+		for kernel in $(declared Kernels "$program"); do
+			[[ ! ${kernels[*]} || " ${kernels[*]} " == *" $kernel "* ]] || continue
+			add_test "$program" "${kernel#host}"
+		done
 	done
+}
+
+# Long tests come first, so that short ones fill the gaps at the end.
+find_tests()
+{
+	local program
+
+	((!full)) || add_full_tests
+	if ((${#kernels[@]})); then
+		add_kselftests "${kernels[@]}"
+	elif ((full)); then
+		add_kselftests debug rt 7
+	else
+		add_kselftests 6.12 6.1
+		for program in build/host-tests/*_test selftests/host/*.sh; do
+			[[ ! -x $program ]] || add_test "$program"
+		done
+	fi
 }
 
 start_test()
 {
-	local name=$1 program=${program_of[$1]} kernel=${kernel_of[$1]}
+	local name=$1 program=${program_of[$1]} kernel=${kernel_of[$1]} options variable
 	local out=$results/$name runner=(timeout --verbose --kill-after=5 "$timeout")
 
 	if [[ $kernel ]]; then
 		runner=(scripts/guest/run.sh --kernel "$kernel"
 			--timeout "$timeout" --out "$out")
 		[[ ${program##*/} != timing_* ]] || runner+=(--icount)
+		read -ra options <<<"$(declared Guest "$program")"
+		runner+=("${options[@]}")
+		[[ $program != */blktests.sh ]] ||
+			runner+=(--share "$blktests" --env "RDSSD_BLKTESTS=$blktests")
+		for variable in "${!RDSSD_SOAK_@}"; do
+			runner+=(--env "$variable=${!variable}")
+		done
 	fi
 	rm -rf "$out"
 	mkdir -p "$out"

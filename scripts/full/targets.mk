@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# The tests that are too long for "make test", and the programs that they run.
+
+FULL_DIR := selftests/rdssd/full
+SOAK_SRC := $(wildcard $(FULL_DIR)/soak/*.c) selftests/fuzz/values.c
+
+.PHONY: test-full full-tests
+
+# The kernels come first, so that no test's time runs while one is built.
+test-full:
+	@scripts/install-deps.sh build guest plot full
+	@$(MAKE) --no-print-directory -j2 tools full-tests
+	@scripts/guest/debug-kernel.sh >/dev/null
+	@scripts/run-tests.sh --full $(KERNEL:%=--kernel %) $(BLKTESTS:%=--blktests %) $(TESTS)
+
+full-tests: build/full/soak build/full/fail_each
+
+$(call fast,$(SOAK_SRC)): HOST_FLAGS += -Iscripts/sim -Iselftests/fuzz
+
+build/full/soak: $(call fast,$(SOAK_SRC) scripts/sim/util.c $(MODEL_SRC))
+	$(call link,$(FAST_FLAGS) -pthread)
+
+build/full/fail_each: $(call fast,$(FULL_DIR)/fail_each.c)
+	$(call link,$(FAST_FLAGS))
+
+help::
+	@echo 'make test-full   test on debug, real-time and new kernels [BLKTESTS=DIR] [TESTS=NAME]'

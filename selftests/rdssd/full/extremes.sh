@@ -1,0 +1,90 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The most extreme settings leave the machine usable, even with one CPU.
+#
+# Kernels: 6.12
+# Guest: --icount
+
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+readonly SLOWEST=(time_scale=10000 sense_setup_ns=1000000 sense_ns=1000000 firmware_ns=1000000
+		  decode_ns=1000000 program_ns=20000000 erase_ns=100000000 channel_mbps=10
+		  link_mbps=10)
+# More events a second than any CPU can handle, without end.
+readonly BUSIEST=(sense_setup_ns=0 sense_ns=100 program_ns=1000 erase_ns=1000 decode_ns=0
+		  channel_mbps=100000 refresh_days=1 retention_scale=10000000 temperature=100
+		  reclaim_share=100)
+
+# takes_at_most MILLISECONDS COMMAND...
+takes_at_most()
+{
+	local start=${EPOCHREALTIME/./}
+
+	"${@:2}"
+	within "the time of '${*:2}' in ms" $(((${EPOCHREALTIME/./} - start) / 1000)) 0 "$1"
+}
+
+# A wait for the host takes any amount of the guest's time, so run no program of the host's.
+use_local_programs()
+{
+	local program
+
+	mkdir bin
+	for program in dd insmod rmmod sleep; do
+		ln -s /boot/busybox bin/$program
+	done
+	PATH=$PWD/bin:$PATH
+}
+
+the_slowest_drive_loads_at_once()
+{
+	use_local_programs
+	takes_at_most 1000 load capacity=64M prefill=100 "${SLOWEST[@]}"
+	takes_at_most 1000 unload
+}
+
+the_busiest_drive_leaves_time_for_others()
+{
+	use_local_programs
+	load capacity=64M prefill=100 "${BUSIEST[@]}" "${SMALL_FLASH[@]}"
+	takes_at_most 1000 sleep 0.2
+	counted refresh_write_bytes
+	takes_at_most 2000 dd if="$dev" of=zeroes bs=1M count=1 iflag=direct status=none
+	takes_at_most 1000 unload
+}
+
+# interruptible COMMAND...: it would take far longer than it is given.
+interruptible()
+{
+	local status=0
+
+	"$@" >output &
+	sleep 0.1
+	kill $!
+	wait $! || status=$?
+	equal "the status of '$*'" $status $((128 + 15))
+}
+
+long_actions_and_files_yield_to_a_signal()
+{
+	local file
+
+	use_local_programs
+	load capacity=8T prefill=100 store=none page_size=32K pages_per_block=16384 sub_blocks=16
+	echo 0 8T 1 >disturb
+	echo 0 8T | tee reclaim >corrupt
+	for file in disturb reclaim corrupt; do
+		takes_at_most 200 interruptible dd if=$file of="$sys/$file" status=none
+	done
+	for file in check ranges lost; do
+		takes_at_most 200 interruptible dd if="$debug/$file" status=none
+	done
+	takes_at_most 2000 unload
+}
+
+need_exact_time
+run_tests the_slowest_drive_loads_at_once \
+	the_busiest_drive_leaves_time_for_others \
+	long_actions_and_files_yield_to_a_signal
