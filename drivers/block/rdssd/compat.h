@@ -85,31 +85,32 @@ static inline struct gendisk *rdssd_alloc_ssd(struct blk_mq_tag_set *set,
 #endif
 
 /*
- * rdssd_plug_take() empties the argument of ->queue_rqs() into @list, oldest
- * first, linked by queuelist. Before 6.13 a plug held its newest request first,
+ * rdssd_plug_take() empties the argument of ->queue_rqs(), and returns its requests,
+ * oldest first, linked by rq_next. Before 6.13 a plug held its newest request first,
  * and at one time left it to the driver to publish a request under its tag.
  */
 #ifdef RDSSD_HAVE_RQ_LIST
 #define rdssd_plug		typeof(struct rq_list)
 
-static inline void rdssd_plug_take(struct rq_list *plug, struct list_head *list)
+static inline struct request *rdssd_plug_take(struct rq_list *plug)
 {
-	struct request *rq;
+	struct request *first = rq_list_peek(plug);
 
-	while ((rq = rq_list_pop(plug)))
-		list_add_tail(&rq->queuelist, list);
+	rq_list_init(plug);
+	return first;
 }
 #else
 #define rdssd_plug		typeof(struct request *)
 
-static inline void rdssd_plug_take(struct request **plug, struct list_head *list)
+static inline struct request *rdssd_plug_take(struct request **plug)
 {
-	struct request *rq;
+	struct request *rq, *first = NULL;
 
 	while ((rq = rq_list_pop(plug))) {
 		rq->mq_hctx->tags->rqs[rq->tag] = rq;
-		list_add(&rq->queuelist, list);
+		rq_list_add(&first, rq);
 	}
+	return first;
 }
 #endif
 

@@ -28,9 +28,9 @@
  * @refused: the model failed it at once, so it must not be copied
  * @undo: of a write, if the power can be cut
  * @time_scale: in force when the model finished it; 0 with timing off
- * @start_ns: wall time when it entered the model
+ * @start_ns: wall time when it arrived; with timing off, only if it is traced
  * @due_ns: wall time of its modelled completion, if @time_scale is not 0
- * @poll_node: in its queue's list of finished requests, if @polled
+ * @node: in the inbox, or later in a list of finished requests
  */
 struct rdssd_cmd {
 	struct rdssd_request req;
@@ -40,7 +40,7 @@ struct rdssd_cmd {
 	u32 time_scale;
 	u64 start_ns;
 	u64 due_ns;
-	struct llist_node poll_node;
+	struct llist_node node;
 };
 
 /**
@@ -52,24 +52,31 @@ struct rdssd_cmd {
  * @nr_waiters: actions that wait for internal work
  * @due_ns: wall time when the model must next run; also read without the lock
  * @armed_ns: when @timer will fire, or RDSSD_NEVER
- * @fired_ns: when it last did
+ * @rested_ns: it should not fire again before
+ * @gap_ns: how long it rests
+ * @delivery_ns: how late it fires on a busy CPU, as a rule
  * @nr_judged: completions since the host's speed was last judged
  * @nr_late: those of them that were late
  * @warned: the log already says that the host is too slow
  * @stopped: nothing may be armed or queued any more
  * @timer: the drive's only timer
  * @catch_up: takes over when more events are due than one slice may handle
+ * @inbox: reads that have arrived, for the next slice to admit; needs no lock
+ * @inbox_open: a slice is sure to come soon; also read without the lock
  */
 struct rdssd_pacer {
 	struct rdssd_clock clock;
 	u64 last_arrival_ns;
 	unsigned int nr_cmds, nr_polled, nr_waiters;
-	u64 due_ns, armed_ns, fired_ns;
+	u64 due_ns, armed_ns, rested_ns, gap_ns, delivery_ns;
 	unsigned int nr_judged, nr_late;
 	bool warned;
 	bool stopped;
 	struct hrtimer timer;
 	struct work_struct catch_up;
+
+	struct llist_head inbox ____cacheline_aligned_in_smp;
+	bool inbox_open ____cacheline_aligned_in_smp;
 };
 
 /* What a histogram's file in debugfs shows. */
@@ -136,12 +143,12 @@ int rdssd_drive_walk(struct rdssd_drive *drive, struct rdssd_range range,
 u64 rdssd_queue_footprint(const struct rdssd_config *cfg);
 int rdssd_queue_create(struct rdssd_drive *drive);
 void rdssd_queue_destroy(struct rdssd_drive *drive);
-void rdssd_queue_end(struct list_head *cmds);
+void rdssd_queue_end(struct llist_head *done);
 
 /* pacer.c */
 void rdssd_pacer_init(struct rdssd_drive *drive);
 void rdssd_pacer_submit(struct rdssd_drive *drive, struct rdssd_cmd **cmds, unsigned int count);
-void rdssd_pacer_copied(struct rdssd_drive *drive, struct rdssd_cmd *cmd, struct list_head *done);
+void rdssd_pacer_copied(struct rdssd_drive *drive, struct rdssd_cmd *cmd, struct llist_head *done);
 void rdssd_pacer_run(struct rdssd_drive *drive);
 void rdssd_pacer_poll(struct rdssd_drive *drive);
 int rdssd_pacer_set(struct rdssd_drive *drive, const struct rdssd_setting *setting, u64 value,

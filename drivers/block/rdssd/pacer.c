@@ -8,6 +8,10 @@
  * anything to do, the timer is armed or a worker is queued; and while it has
  * nothing, neither is.
  *
+ * Under a heavy load the timer fires every few microseconds. Reads then go into
+ * an inbox with their time of arrival, and their submitters keep off the lock,
+ * so that the model stays in the cache of one CPU.
+ *
  * With timing off there is no present. A slice runs until the model holds no
  * request and no work that an action waits for, and the timer is not used.
  */
@@ -16,14 +20,21 @@
 #include <linux/delay.h>
 #include <linux/ktime.h>
 #include <linux/lockdep.h>
+#include <linux/prefetch.h>
+#include <linux/sched.h>
+#include <trace/events/rdssd.h>
 
 #include "compat.h"
 #include "drive.h"
 
 /* The most events handled at a time with interrupts off. */
 #define RDSSD_SLICE_EVENTS	256
-/* The least time between two interrupts; completions in between share one. */
+/* The least time from an interrupt or a completion to the next interrupt. */
 #define RDSSD_TIMER_GAP_NS	(4 * NSEC_PER_USEC)
+/* On a busy CPU it is also so many times what an interrupt takes to arrive, up to the slack. */
+#define RDSSD_GAP_DELIVERIES	8
+/* Reads may wait in the inbox for a timer that is no further off than this. */
+#define RDSSD_INBOX_NS		(16 * NSEC_PER_USEC)
 /* How long the model may lie when no request depends on the timer. */
 #define RDSSD_TIMER_SLACK_NS	(250 * NSEC_PER_USEC)
 
@@ -45,9 +56,8 @@ static void judge_host(struct rdssd_drive *drive, bool late)
 
 	if (pacer->nr_late >= RDSSD_JUDGED_CMDS / 4 && !pacer->warned) {
 		pacer->warned = true;
-		pr_warn("%s: this machine is too slow for the modelled times (%u of %u requests were late); raise time_scale from %llu\n",
-			drive->disk->disk_name, pacer->nr_late, pacer->nr_judged,
-			drive->cfg->time_scale);
+		pr_warn("rdssd%u: this machine is too slow for the modelled times (%u of %u requests were late); raise time_scale from %llu\n",
+			drive->id, pacer->nr_late, pacer->nr_judged, drive->cfg->time_scale);
 	}
 	pacer->nr_judged = 0;
 	pacer->nr_late = 0;
@@ -76,7 +86,7 @@ static void record_lateness(struct rdssd_drive *drive, const struct rdssd_cmd *c
 }
 
 /* The model has finished @req. If its copy has too, it joins @done. */
-static void retire(struct rdssd_pacer *pacer, struct rdssd_request *req, struct list_head *done)
+static void retire(struct rdssd_pacer *pacer, struct rdssd_request *req, struct llist_head *done)
 {
 	struct rdssd_cmd *cmd = container_of(req, struct rdssd_cmd, req);
 
@@ -90,7 +100,7 @@ static void retire(struct rdssd_pacer *pacer, struct rdssd_request *req, struct 
 	if (cmd->time_scale)
 		cmd->due_ns = rdssd_clock_wall(&pacer->clock, req->done_ns);
 	if (atomic_dec_and_test(&cmd->holds))
-		list_add_tail(&req->link, done);
+		__llist_add(&cmd->node, done);
 }
 
 static bool is_awaited(struct rdssd_drive *drive)
@@ -99,7 +109,7 @@ static bool is_awaited(struct rdssd_drive *drive)
 }
 
 /* Returns false if the slice ran out before the model was up to date. */
-static bool run_events(struct rdssd_drive *drive, u64 now_ns, struct list_head *done)
+static bool run_events(struct rdssd_drive *drive, u64 now_ns, struct llist_head *done)
 {
 	struct rdssd_pacer *pacer = &drive->pacer;
 	bool timed = pacer->clock.scale;
@@ -116,29 +126,17 @@ static bool run_events(struct rdssd_drive *drive, u64 now_ns, struct list_head *
 	return true;
 }
 
-/* Have the model run at @due_ns in wall time, or not at all for RDSSD_NEVER. */
-static void set_timer(struct rdssd_pacer *pacer, u64 due_ns)
+/* Have the timer fire between @due_ns and @fire_ns, or not at all for RDSSD_NEVER. */
+static void set_timer(struct rdssd_pacer *pacer, u64 due_ns, u64 fire_ns)
 {
-	u64 fire_ns;
-
-	WRITE_ONCE(pacer->due_ns, due_ns);
-	if (due_ns == RDSSD_NEVER) {
-		/* A callback that is already running will find nothing to do. */
-		if (pacer->armed_ns != RDSSD_NEVER)
-			hrtimer_try_to_cancel(&pacer->timer);
-		pacer->armed_ns = RDSSD_NEVER;
+	if (pacer->armed_ns >= due_ns && pacer->armed_ns <= fire_ns)
 		return;
-	}
 
-	if (pacer->nr_cmds == pacer->nr_polled)
-		fire_ns = due_ns + RDSSD_TIMER_SLACK_NS;
-	else
-		fire_ns = max_t(u64, due_ns, pacer->fired_ns + RDSSD_TIMER_GAP_NS);
-
-	if (pacer->armed_ns < due_ns || pacer->armed_ns > fire_ns) {
-		pacer->armed_ns = fire_ns;
+	pacer->armed_ns = fire_ns;
+	if (fire_ns != RDSSD_NEVER)
 		hrtimer_start(&pacer->timer, ns_to_ktime(fire_ns), HRTIMER_MODE_ABS);
-	}
+	else	/* A callback that is already running will find nothing to do. */
+		hrtimer_try_to_cancel(&pacer->timer);
 }
 
 static u64 next_wake(struct rdssd_drive *drive)
@@ -150,7 +148,92 @@ static u64 next_wake(struct rdssd_drive *drive)
 	return rdssd_clock_wall(clock, rdssd_model_next_wake(drive->model));
 }
 
-static void run_slice(struct rdssd_drive *drive, u64 now_ns, struct list_head *done)
+static u64 fire_time(const struct rdssd_pacer *pacer, u64 due_ns)
+{
+	if (due_ns != RDSSD_NEVER && pacer->nr_cmds == pacer->nr_polled)
+		return due_ns + RDSSD_TIMER_SLACK_NS;
+	return max(due_ns, pacer->rested_ns);
+}
+
+/* False, and it stays open, if a read came in first. */
+static bool close_inbox(struct rdssd_pacer *pacer)
+{
+	WRITE_ONCE(pacer->inbox_open, false);
+	/* Either we see the read, or post_reads() sees the inbox closed. */
+	smp_mb();
+	if (llist_empty(&pacer->inbox))
+		return true;
+	WRITE_ONCE(pacer->inbox_open, true);
+	return false;
+}
+
+static void plan_slice(struct rdssd_drive *drive, u64 now_ns)
+{
+	struct rdssd_pacer *pacer = &drive->pacer;
+	u64 due_ns = next_wake(drive), fire_ns = fire_time(pacer, due_ns);
+
+	if (fire_ns <= now_ns + RDSSD_INBOX_NS) {
+		if (!pacer->inbox_open)
+			WRITE_ONCE(pacer->inbox_open, true);
+	} else if (pacer->inbox_open && !close_inbox(pacer)) {
+		due_ns = ktime_get_ns();
+		fire_ns = due_ns + RDSSD_TIMER_GAP_NS;
+	}
+	WRITE_ONCE(pacer->due_ns, due_ns);
+	set_timer(pacer, due_ns, fire_ns);
+}
+
+/* The model's time at @wall_ns. Arrivals never go backwards, even when timing changes. */
+static u64 arrival_time(struct rdssd_drive *drive, u64 wall_ns)
+{
+	const struct rdssd_clock *clock = &drive->pacer.clock;
+	u64 arrival_ns = clock->scale ? rdssd_clock_arrival(clock, max(wall_ns, clock->wall_ns)) :
+					rdssd_model_now(drive->model);
+
+	return max(arrival_ns, drive->pacer.last_arrival_ns);
+}
+
+static void admit(struct rdssd_drive *drive, struct rdssd_cmd *cmd)
+{
+	struct rdssd_pacer *pacer = &drive->pacer;
+
+	pacer->last_arrival_ns = arrival_time(drive, cmd->start_ns);
+	cmd->req.arrival_ns = pacer->last_arrival_ns;
+	pacer->nr_cmds++;
+	pacer->nr_polled += cmd->polled;
+	rdssd_model_submit(drive->model, &cmd->req);
+}
+
+/*
+ * Empty the inbox, oldest first. Other CPUs have its reads cached, so the timer
+ * does this before it takes the lock. A task could be preempted in between.
+ */
+static struct llist_node *collect_reads(struct rdssd_pacer *pacer)
+{
+	LLIST_HEAD(reads);
+	struct rdssd_cmd *cmd, *older;
+	size_t offset;
+
+	if (llist_empty(&pacer->inbox))
+		return NULL;
+
+	llist_for_each_entry_safe(cmd, older, llist_del_all(&pacer->inbox), node) {
+		for (offset = 0; offset < sizeof(*cmd); offset += L1_CACHE_BYTES)
+			prefetchw((char *)cmd + offset);
+		__llist_add(&cmd->node, &reads);
+	}
+	return reads.first;
+}
+
+static void admit_reads(struct rdssd_drive *drive, struct llist_node *reads)
+{
+	struct rdssd_cmd *cmd;
+
+	llist_for_each_entry(cmd, reads, node)
+		admit(drive, cmd);
+}
+
+static void run_slice(struct rdssd_drive *drive, u64 now_ns, struct llist_head *done)
 {
 	struct rdssd_pacer *pacer = &drive->pacer;
 	struct rdssd_cmd *cmd;
@@ -161,17 +244,20 @@ static void run_slice(struct rdssd_drive *drive, u64 now_ns, struct list_head *d
 		return;
 
 	if (run_events(drive, now_ns, done)) {
-		set_timer(pacer, next_wake(drive));
+		/* While submitters come by and end the requests, the timer keeps out of the way. */
+		if (!llist_empty(done))
+			pacer->rested_ns = now_ns + pacer->gap_ns;
+		plan_slice(drive, now_ns);
 	} else {
 		WRITE_ONCE(pacer->due_ns, now_ns);
 		queue_work(rdssd_wq, &pacer->catch_up);
 	}
 	rdssd_refill_check(drive);
 
-	if (pacer->clock.scale && !list_empty(done)) {
+	if (pacer->clock.scale && !llist_empty(done)) {
 		/* The slice's own duration is part of the delay. */
 		now_ns = ktime_get_ns();
-		list_for_each_entry(cmd, done, req.link)
+		llist_for_each_entry(cmd, done->first, node)
 			record_lateness(drive, cmd, now_ns);
 	}
 }
@@ -180,9 +266,10 @@ static void run_slice(struct rdssd_drive *drive, u64 now_ns, struct list_head *d
 void rdssd_pacer_run(struct rdssd_drive *drive)
 {
 	unsigned long flags;
-	LIST_HEAD(done);
+	LLIST_HEAD(done);
 
 	spin_lock_irqsave(&drive->lock, flags);
+	admit_reads(drive, collect_reads(&drive->pacer));
 	run_slice(drive, ktime_get_ns(), &done);
 	spin_unlock_irqrestore(&drive->lock, flags);
 	rdssd_queue_end(&done);
@@ -196,20 +283,43 @@ void rdssd_pacer_poll(struct rdssd_drive *drive)
 		rdssd_pacer_run(drive);
 }
 
+/*
+ * Where interrupts are dear, as under emulation, one for each request would take
+ * the CPU from the application. An idle CPU has time, and someone may be waiting.
+ */
+static u64 timer_gap(struct rdssd_pacer *pacer, u64 now_ns)
+{
+	if (is_idle_task(current) || now_ns < pacer->armed_ns)
+		return RDSSD_TIMER_GAP_NS;
+
+	/* This settles at the median, so that a stray delay does not count. */
+	if (now_ns - pacer->armed_ns > pacer->delivery_ns)
+		pacer->delivery_ns += pacer->delivery_ns / 16 + 1;
+	else
+		pacer->delivery_ns -= pacer->delivery_ns / 16;
+	return clamp_t(u64, RDSSD_GAP_DELIVERIES * pacer->delivery_ns, RDSSD_TIMER_GAP_NS,
+		       RDSSD_TIMER_SLACK_NS);
+}
+
 /* Hard interrupt context, or a softirq on PREEMPT_RT. */
 static enum hrtimer_restart timer_fired(struct hrtimer *timer)
 {
 	struct rdssd_drive *drive = container_of(timer, struct rdssd_drive, pacer.timer);
 	struct rdssd_pacer *pacer = &drive->pacer;
+	struct llist_node *reads = collect_reads(pacer);
 	unsigned long flags;
-	LIST_HEAD(done);
+	LLIST_HEAD(done);
+	u64 now_ns;
 
 	spin_lock_irqsave(&drive->lock, flags);
+	now_ns = ktime_get_ns();
+	pacer->gap_ns = timer_gap(pacer, now_ns);
+	pacer->rested_ns = now_ns + pacer->gap_ns;
 	/* Another CPU may have armed the timer again while this one waited for the lock. */
 	if (!hrtimer_is_queued(timer))
 		pacer->armed_ns = RDSSD_NEVER;
-	pacer->fired_ns = ktime_get_ns();
-	run_slice(drive, pacer->fired_ns, &done);
+	admit_reads(drive, reads);
+	run_slice(drive, now_ns, &done);
 	spin_unlock_irqrestore(&drive->lock, flags);
 	rdssd_queue_end(&done);
 
@@ -223,45 +333,65 @@ static void catch_up(struct work_struct *work)
 	rdssd_pacer_run(container_of(work, struct rdssd_drive, pacer.catch_up));
 }
 
-/* The model's time at @now_ns. Arrivals never go backwards, even when timing changes. */
-static u64 arrival_time(struct rdssd_drive *drive, u64 now_ns)
+/* Anything else must know before its copy whether it is refused, or has no timer to wait for. */
+static bool are_plain_reads(struct rdssd_cmd **cmds, unsigned int count)
 {
-	struct rdssd_pacer *pacer = &drive->pacer;
-	u64 arrival_ns = pacer->clock.scale ? rdssd_clock_arrival(&pacer->clock, now_ns) :
-					      rdssd_model_now(drive->model);
+	while (count--)
+		if (cmds[count]->req.op != RDSSD_OP_READ || cmds[count]->polled)
+			return false;
+	return true;
+}
 
-	return max(arrival_ns, pacer->last_arrival_ns);
+static void post_reads(struct rdssd_drive *drive, struct rdssd_cmd **cmds, unsigned int count)
+{
+	u64 now_ns = ktime_get_ns();
+	LLIST_HEAD(reads);
+	unsigned int i;
+
+	for (i = 0; i < count; i++) {
+		atomic_set(&cmds[i]->holds, 2);
+		cmds[i]->start_ns = now_ns;
+		cmds[i]->refused = false;
+		__llist_add(&cmds[i]->node, &reads);
+	}
+	/* This is a full barrier, which pairs with that of close_inbox(). */
+	llist_add_batch(reads.first, &cmds[0]->node, &drive->pacer.inbox);
+	if (!READ_ONCE(drive->pacer.inbox_open))
+		rdssd_pacer_run(drive);
 }
 
 /* Each of @cmds stays alive until the caller passes it to rdssd_pacer_copied(). */
 void rdssd_pacer_submit(struct rdssd_drive *drive, struct rdssd_cmd **cmds, unsigned int count)
 {
 	struct rdssd_pacer *pacer = &drive->pacer;
-	LIST_HEAD(done);
+	LLIST_HEAD(done);
 	unsigned int i;
 	u64 now_ns;
 
+	if (READ_ONCE(pacer->inbox_open) && are_plain_reads(cmds, count)) {
+		post_reads(drive, cmds, count);
+		return;
+	}
+
 	spin_lock_irq(&drive->lock);
-	now_ns = ktime_get_ns();
-	pacer->last_arrival_ns = arrival_time(drive, now_ns);
+	admit_reads(drive, collect_reads(pacer));
+	now_ns = pacer->clock.scale || trace_rdssd_request_enabled() ? ktime_get_ns() : 0;
 	for (i = 0; i < count; i++) {
 		struct rdssd_cmd *cmd = cmds[i];
 
 		atomic_set(&cmd->holds, 2);
 		cmd->start_ns = now_ns;
-		cmd->req.arrival_ns = pacer->last_arrival_ns;
-		pacer->nr_cmds++;
-		pacer->nr_polled += cmd->polled;
-		rdssd_model_submit(drive->model, &cmd->req);
+		admit(drive, cmd);
 		cmd->refused = cmd->req.status;
 	}
 	run_slice(drive, now_ns, &done);
 	spin_unlock_irq(&drive->lock);
-	rdssd_queue_end(&done);
+	if (!llist_empty(&done))
+		rdssd_queue_end(&done);
 }
 
 /* @cmd's data has been copied. If the model has finished it too, it joins @done. */
-void rdssd_pacer_copied(struct rdssd_drive *drive, struct rdssd_cmd *cmd, struct list_head *done)
+void rdssd_pacer_copied(struct rdssd_drive *drive, struct rdssd_cmd *cmd, struct llist_head *done)
 {
 	if (!atomic_dec_and_test(&cmd->holds))
 		return;
@@ -271,7 +401,7 @@ void rdssd_pacer_copied(struct rdssd_drive *drive, struct rdssd_cmd *cmd, struct
 		record_lateness(drive, cmd, ktime_get_ns());
 		spin_unlock_irq(&drive->lock);
 	}
-	list_add_tail(&cmd->req.link, done);
+	__llist_add(&cmd->node, done);
 }
 
 /* Make the clock follow the settings from this moment on. */

@@ -52,14 +52,14 @@ static void end_cmd(struct rdssd_cmd *cmd, struct io_comp_batch *iob)
 }
 
 /* End finished requests, or leave them for their pollers. Any context, without the lock. */
-void rdssd_queue_end(struct list_head *cmds)
+void rdssd_queue_end(struct llist_head *done)
 {
 	struct rdssd_cmd *cmd, *next;
 	DEFINE_IO_COMP_BATCH(iob);
 
-	list_for_each_entry_safe(cmd, next, cmds, req.link) {
+	llist_for_each_entry_safe(cmd, next, done->first, node) {
 		if (cmd->polled)
-			llist_add(&cmd->poll_node, blk_mq_rq_from_pdu(cmd)->mq_hctx->driver_data);
+			llist_add(&cmd->node, blk_mq_rq_from_pdu(cmd)->mq_hctx->driver_data);
 		else
 			end_cmd(cmd, &iob);
 	}
@@ -71,15 +71,13 @@ static int rdssd_poll(struct blk_mq_hw_ctx *hctx, struct io_comp_batch *iob)
 {
 	struct llist_head *finished = hctx->driver_data;
 	struct rdssd_cmd *cmd, *next;
-	struct llist_node *first;
 	int count = 0;
 
 	rdssd_pacer_poll(hctx->queue->queuedata);
 	if (llist_empty(finished))
 		return 0;
 
-	first = llist_reverse_order(llist_del_all(finished));
-	llist_for_each_entry_safe(cmd, next, first, poll_node) {
+	llist_for_each_entry_safe(cmd, next, llist_del_all(finished), node) {
 		end_cmd(cmd, iob);
 		count++;
 	}
@@ -204,7 +202,7 @@ static void batch_add(struct rdssd_drive *drive, struct rdssd_batch *batch, stru
 
 static void batch_issue(struct rdssd_drive *drive, struct rdssd_batch *batch)
 {
-	LIST_HEAD(done);
+	LLIST_HEAD(done);
 	unsigned int i;
 
 	if (!batch->count)
@@ -215,7 +213,8 @@ static void batch_issue(struct rdssd_drive *drive, struct rdssd_batch *batch)
 		copy_cmd(drive, batch->cmds[i]);
 		rdssd_pacer_copied(drive, batch->cmds[i], &done);
 	}
-	rdssd_queue_end(&done);
+	if (!llist_empty(&done))
+		rdssd_queue_end(&done);
 	batch_init(batch);
 }
 
@@ -250,15 +249,13 @@ static void rdssd_queue_rqs(rdssd_plug *plug)
 	struct rdssd_drive *drive = NULL;
 	struct request *rq, *next;
 	struct rdssd_batch batch;
-	LIST_HEAD(rqs);
-
-	/* Sleeping flushes the task's plug, so empty it first. It is all for one drive. */
-	rdssd_plug_take(plug, &rqs);
 
 	batch_init(&batch);
-	list_for_each_entry_safe(rq, next, &rqs, queuelist) {
+	/* Sleeping flushes the task's plug, so empty it first. It is all for one drive. */
+	for (rq = rdssd_plug_take(plug); rq; rq = next) {
 		drive = rq->q->queuedata;
-		list_del_init(&rq->queuelist);
+		next = rq->rq_next;
+		INIT_LIST_HEAD(&rq->queuelist);
 		queue_one(drive, &batch, rq);
 		if (batch.count == RDSSD_BATCH_CMDS || batch.bytes >= RDSSD_BATCH_BYTES) {
 			batch_issue(drive, &batch);

@@ -50,6 +50,8 @@ static __always_inline int walk_pieces(struct request *rq,
 			piece.index = pos >> PAGE_SHIFT;
 			piece.offset = offset_in_page(pos);
 			piece.len = min_t(unsigned int, bv.bv_len - done, PAGE_SIZE - piece.offset);
+			/* Knowing its bound, gcc would inline a copy in place of the CPU's best. */
+			OPTIMIZER_HIDE_VAR(piece.len);
 			piece.buffer = bv.bv_page;
 			piece.buffer_offset = bv.bv_offset + done;
 			err = fn(&piece, arg);
@@ -58,6 +60,27 @@ static __always_inline int walk_pieces(struct request *rq,
 		}
 	}
 	return 0;
+}
+
+static pgoff_t first_index(struct request *rq)
+{
+	return blk_rq_pos(rq) >> PAGE_SECTORS_SHIFT;
+}
+
+/* Under RCU, with @xas set up at first_index(). The next page needs no walk from the root. */
+static __always_inline struct page *find_page(struct xa_state *xas, pgoff_t index)
+{
+	struct page *page;
+
+	if (index == xas->xa_index + 1) {
+		page = xas_next(xas);
+	} else {
+		xas_set(xas, index);
+		page = xas_load(xas);
+	}
+	while (unlikely(xas_retry(xas, page)))
+		page = xas_load(xas);
+	return page;
 }
 
 /* What @nr_pages count against ram_limit: themselves and their share of the index. */
@@ -150,10 +173,9 @@ int rdssd_store_reserve(struct rdssd_data *data, struct request *rq)
 	return err;
 }
 
-static int write_piece(const struct rdssd_piece *piece, void *arg)
+static int write_piece(const struct rdssd_piece *piece, void *xas)
 {
-	struct rdssd_data *data = arg;
-	struct page *page = xa_load(&data->pages, piece->index);
+	struct page *page = find_page(xas, piece->index);
 
 	if (page)
 		memcpy_page(page, piece->offset, piece->buffer, piece->buffer_offset, piece->len);
@@ -162,18 +184,20 @@ static int write_piece(const struct rdssd_piece *piece, void *arg)
 
 void rdssd_store_write(struct rdssd_data *data, struct request *rq)
 {
+	XA_STATE(xas, &data->pages, first_index(rq));
+
 	if (!data->keep)
 		return;
 
 	rcu_read_lock();
-	walk_pieces(rq, write_piece, data);
+	walk_pieces(rq, write_piece, &xas);
 	rcu_read_unlock();
 }
 
-static int read_piece(const struct rdssd_piece *piece, void *arg)
+/* @xas is NULL for store=none. */
+static __always_inline int read_piece(const struct rdssd_piece *piece, void *xas)
 {
-	struct rdssd_data *data = arg;
-	struct page *page = data->keep ? xa_load(&data->pages, piece->index) : NULL;
+	struct page *page = xas ? find_page(xas, piece->index) : NULL;
 
 	if (page)
 		memcpy_page(piece->buffer, piece->buffer_offset, page, piece->offset, piece->len);
@@ -188,8 +212,10 @@ static int read_piece(const struct rdssd_piece *piece, void *arg)
 /* Even store=none fills the buffer, or the page cache would show stale kernel memory. */
 void rdssd_store_read(struct rdssd_data *data, struct request *rq)
 {
+	XA_STATE(xas, &data->pages, first_index(rq));
+
 	rcu_read_lock();
-	walk_pieces(rq, read_piece, data);
+	walk_pieces(rq, read_piece, data->keep ? &xas : NULL);
 	rcu_read_unlock();
 }
 

@@ -63,7 +63,7 @@ TRACE_EVENT(rdssd_request,
 		__entry->flash_ns	= req->flash_ns;
 		__entry->retry_ns	= req->retry_ns;
 		__entry->internal_ns	= req->internal_ns;
-		__entry->elapsed_ns	= now_ns - start_ns;
+		__entry->elapsed_ns	= start_ns ? now_ns - start_ns : 0;
 		__entry->late_ns	= time_scale ? now_ns - due_ns : 0;
 		__entry->drive		= drive;
 		__entry->length		= req->length_bytes;
