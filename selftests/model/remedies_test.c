@@ -126,6 +126,20 @@ static void wordline_writes_far_less_for_one_page(void)
 	expect_range(saving_by_wordline(page, 4), 80, 100);
 }
 
+/* The 32 blocks under a small range fall due together, and the mover takes one at a time. */
+static void wordline_moves_wait_their_turn(void)
+{
+	struct rdssd_model *m = drive(FULL "reclaim_policy=wordline");
+	u32 pass;
+
+	rdssd_model_disturb(m, 0, 64 * MIB / RDSSD_UNIT_BYTES, 600);
+	for (pass = 0; pass < 100; pass++) {
+		read_range(m, 64 * MIB, 64 * MIB);
+		settle(m);
+	}
+	expect_range(written(m), 16 * MIB, 128 * MIB);
+}
+
 /* The MB/s of a reader of the second stripe, while another tenant reads the first. */
 static double victim_mbps(struct rdssd_model *m)
 {
@@ -253,6 +267,7 @@ int main(void)
 		TEST(adaptive_takes_sequential_data_first),
 		TEST(adaptive_promotes_a_small_range_once),
 		TEST(wordline_writes_far_less_for_one_page),
+		TEST(wordline_moves_wait_their_turn),
 		TEST(no_policy_lets_a_read_fail),
 		TEST(isolation_charges_the_cause),
 		TEST(the_host_can_see_and_reclaim_a_slow_range),

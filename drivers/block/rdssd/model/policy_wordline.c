@@ -14,10 +14,13 @@
 /* Wordlines this near the limit are moved. If over a part of them are, the block is. */
 #define NEAR_PERCENT	94
 #define BLOCK_DIVISOR	8
+/* A block that finds the mover busy asks again after this many reads, while that is safe. */
+#define WAIT_READS	16
 
 struct survey {
 	u64 worst;		/* the stress bound of the wordlines that can stay */
 	u32 first, end;		/* spans those that cannot */
+	u64 worst_due;		/* and their stress bound */
 };
 
 static u64 stress_limit(const struct rdssd_model *m, const struct rdssd_stripe *stripe)
@@ -77,6 +80,7 @@ static struct survey survey_block(const struct rdssd_model *m, const struct rdss
 		} else if (holds_data(m, stripe, slot, wordline)) {
 			survey.first = min(survey.first, wordline);
 			survey.end = wordline + 1;
+			survey.worst_due = max(survey.worst_due, bound);
 		}
 	}
 	return survey;
@@ -116,6 +120,13 @@ static bool move_wordlines(struct rdssd_model *m, const struct rdssd_stripe *str
 	});
 }
 
+static bool can_wait(const struct rdssd_model *m, const struct rdssd_stripe *stripe,
+		     const struct survey *survey)
+{
+	return survey->worst_due + div_u64(WAIT_READS * m->cfg.adjacent_percent, 100) <
+	       stress_limit(m, stripe);
+}
+
 static bool wordline_reclaim(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 slot,
 			     u32 wordline, const struct rdssd_reading *reading)
 {
@@ -128,9 +139,16 @@ static bool wordline_reclaim(struct rdssd_model *m, struct rdssd_stripe *stripe,
 	block->limits.reads = next_survey(m, stripe, slot, &survey);
 	if (!survey.end)
 		return true;
-	if (survey.end - survey.first > m->geo.wordlines / BLOCK_DIVISOR ||
-	    stripe->use != RDSSD_USE_NATIVE || !move_wordlines(m, stripe, slot, &survey))
-		rdssd_rewrite_block(m, stripe, slot, RDSSD_CAUSE_RECLAIM);
+	if (survey.end - survey.first <= m->geo.wordlines / BLOCK_DIVISOR &&
+	    stripe->use == RDSSD_USE_NATIVE) {
+		if (move_wordlines(m, stripe, slot, &survey))
+			return true;
+		if (can_wait(m, stripe, &survey)) {
+			block->limits.reads = min(block->limits.reads, block->reads + WAIT_READS);
+			return true;
+		}
+	}
+	rdssd_rewrite_block(m, stripe, slot, RDSSD_CAUSE_RECLAIM);
 	return true;
 }
 
