@@ -8,6 +8,8 @@
 /* Roughly what these add to a plain read. Only a change in cost matters, never its size. */
 #define STEP_COST	2
 #define SOFT_COST	8
+/* With no more stripes than this, a forecast looks at every wordline. */
+#define FEW_STRIPES	3
 
 static size_t counters(const struct rdssd_geometry *geo)
 {
@@ -189,6 +191,13 @@ static u32 end_affected(const struct footprint *fp, const struct stripe_rates *r
 	return min(r->end + 1, fp->m->geo.wordlines);
 }
 
+static bool triggers(const struct rdssd_model *m, const struct rdssd_block *block,
+		     const struct rdssd_reading *reading)
+{
+	return rdssd_past_limits(&block->limits, 0, reading) ||
+	       (reading->errors >> RDSSD_ERROR_SHIFT >= m->cfg.soft_errors && !m->cfg.protection);
+}
+
 /* Returns the cost of reading the page there. */
 static u32 foresee(const struct footprint *fp, const struct stripe_rates *r, u32 slot,
 		   u32 wordline, bool weak, double seconds, struct forecast *forecast)
@@ -206,9 +215,7 @@ static u32 foresee(const struct footprint *fp, const struct stripe_rates *r, u32
 	reading.stress = rdssd_wordline_stress(m, r->stripe, slot, wordline) +
 			 (s64)(rate * seconds);
 	rdssd_wordline_errors(m, block, wordline, weak, &reading);
-	forecast->triggered |= rdssd_past_limits(&block->limits, 0, &reading) ||
-			       (reading.errors >> RDSSD_ERROR_SHIFT >= m->cfg.soft_errors &&
-				!m->cfg.protection);
+	forecast->triggered |= triggers(m, block, &reading);
 	if (!*own || reading.seen_errors <= m->cfg.ecc_errors << RDSSD_ERROR_SHIFT)
 		return 1;
 	effort = rdssd_decode_effort(m, reading.seen_errors);
@@ -217,13 +224,15 @@ static u32 foresee(const struct footprint *fp, const struct stripe_rates *r, u32
 
 /* Each page costs its channel, and the worst of a die's planes holds up the others. */
 static double foresee_layer(const struct footprint *fp, const struct stripe_rates *r, u32 wordline,
-			    double seconds, struct forecast *forecast)
+			    bool one_die, double seconds, struct forecast *forecast)
 {
 	const struct rdssd_geometry *geo = &fp->m->geo;
 	bool weak = rdssd_wordline_weak(fp->m, r->stripe, wordline);
+	u32 slot = one_die ? wordline % geo->dies * geo->planes : 0;
+	u32 end = one_die ? slot + geo->planes : geo->stripe_blocks;
 	double cost = 0;
 
-	for (u32 slot = 0; slot < geo->stripe_blocks; ) {
+	while (slot < end) {
 		double reads = 0;
 		u32 worst = 0;
 
@@ -237,7 +246,37 @@ static double foresee_layer(const struct footprint *fp, const struct stripe_rate
 		}
 		cost += reads * worst;
 	}
-	return cost;
+	return one_die ? cost * geo->dies : cost;
+}
+
+/* Not even if it were weak, the most sensitive, and next to all reads of the block. */
+static bool no_wordline_can_trigger(const struct footprint *fp, const struct stripe_rates *r,
+				    u32 slot, double seconds)
+{
+	struct rdssd_model *m = fp->m;
+	const struct rdssd_block *block = rdssd_block(m, r->stripe, slot);
+	u32 spread = m->cells.wordline_spread;
+	struct rdssd_reading worst = {
+		.stress = (block->reads + r->block[slot] * seconds) * m->cfg.adjacent_percent / 100,
+	};
+
+	rdssd_wordline_errors(m, block, 0, m->cells.weak_cut, &worst);
+	worst.errors = fmin(ceil((double)worst.errors * (RDSSD_GAIN_ONE + spread) /
+				 (RDSSD_GAIN_ONE - spread)), U32_MAX);
+	return !triggers(m, block, &worst);
+}
+
+/* Where only the cost matters and the dies are read alike, they take turns to stand for all. */
+static bool one_die_will_do(const struct footprint *fp, const struct stripe_rates *r,
+			    double seconds)
+{
+	if (fp->count <= FEW_STRIPES || r->end - r->first < 2 * fp->m->geo.dies)
+		return false;
+	for (u32 slot = 0; slot < fp->m->geo.stripe_blocks; slot++)
+		if (fabs(r->block[slot] - r->block[0]) > r->block[0] / 100 ||
+		    !no_wordline_can_trigger(fp, r, slot, seconds))
+			return false;
+	return true;
 }
 
 struct forecast footprint_forecast(const struct footprint *fp, double seconds)
@@ -246,10 +285,11 @@ struct forecast footprint_forecast(const struct footprint *fp, double seconds)
 
 	for (const struct stripe_rates *r = fp->stripes; r < fp->stripes + fp->count; r++) {
 		double sense_ns = rdssd_sense_ns(fp->m, r->stripe, 0);
+		bool one_die = one_die_will_do(fp, r, seconds);
 
 		for (u32 wordline = first_affected(r); wordline < end_affected(fp, r); wordline++)
-			forecast.cost += sense_ns *
-					 foresee_layer(fp, r, wordline, seconds, &forecast);
+			forecast.cost += sense_ns * foresee_layer(fp, r, wordline, one_die, seconds,
+								  &forecast);
 	}
 	forecast.cost = fp->total ? forecast.cost / fp->total : 1;
 	return forecast;
