@@ -49,7 +49,7 @@ rebuild()
 replace_member()
 {
 	mdadm --quiet $ARRAY --fail "$dev"
-	eventually mdadm --quiet $ARRAY --remove "$dev"
+	eventually mdadm --quiet $ARRAY --remove "$dev" 2>/dev/null
 	ctl destroy "$dev"
 	create id=1 "$@"
 }
