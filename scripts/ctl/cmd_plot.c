@@ -74,6 +74,8 @@ static FILE *run_gnuplot(FILE *commands)
 	if (fflush(commands))
 		die_errno("cannot write a temporary file");
 	rewind(commands);
+	/* The script is in UTF-8, of which gnuplot complains in a locale that is not. */
+	setenv("LC_ALL", "C.UTF-8", 1);
 	pid = child_start(argv, fileno(commands), fileno(picture));
 	if (pid < 0)
 		die(CTL_ABSENT, "cannot run gnuplot: %m; install it (on Debian: gnuplot-nox)");

@@ -141,7 +141,7 @@ test_plots_of_the_simulator()
 	job '[reread]' rw=read bs=1m iodepth=8 size=64m time_based runtime=2 write_bw_log=job \
 		log_avg_msec=500
 	run --set time_scale=4 disturb_scale=1000 --stats-log run.csv job.fio
-	ctl plot -o run.svg --title "$title" run.csv job_bw.1.log >out 2>err
+	LC_ALL=C ctl plot -o run.svg --title "$title" run.csv job_bw.1.log >out 2>err
 	same "$(<out)$(<err)" run.svg
 	grep -qF "$title" run.svg
 	grep -q '>reclaim<' run.svg
