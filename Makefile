@@ -16,7 +16,8 @@ demo:
 	@scripts/demo/demo.sh
 
 shell:
-	@scripts/install-deps.sh build guest
+	@scripts/install-deps.sh build guest plot
+	@$(MAKE) --no-print-directory -j2 tools
 	@scripts/guest/run.sh $(KERNEL:%=--kernel %) --interactive
 
 # A second make builds the tests, as this one may have started without a compiler.

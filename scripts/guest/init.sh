@@ -96,11 +96,12 @@ redirect_modprobe()
 	echo /run/bin/modprobe >/proc/sys/kernel/modprobe
 }
 
+# A terminal forgets its size when it is closed, so it stays open.
 run_on_terminal()
 {
-	stty -F /dev/ttyS1 rows "$rows" cols "$columns"
-	setsid -c /bin/bash /boot/command <>/dev/ttyS1 >&0 2>&0
-}
+	stty rows "$rows" cols "$columns"
+	setsid -c /bin/bash /boot/command
+} <>/dev/ttyS1 >&0 2>&0
 
 # relay STREAM: the command writes to pipes, as ">/dev/stderr" truncates a file.
 relay()
