@@ -34,9 +34,16 @@ need()
 	done
 }
 
+# Exact time races ahead while the guest waits for the host, as it would for a page of fio.
+preload_fio()
+{
+	cat /usr/bin/fio /usr/lib/x86_64-linux-gnu/lib{c.so.6,m.so.6,aio.so.1*} &>/dev/null || true
+}
+
 need_exact_time()
 {
 	[[ ${RDSSD_ICOUNT-} == 1 ]] || skip_all "needs a guest with exact time (QEMU's -icount)"
+	preload_fio
 }
 
 check_machine()

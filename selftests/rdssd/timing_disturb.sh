@@ -21,7 +21,7 @@ reread()
 	run_fio --rw=read --bs=1M --iodepth=32 --size=1G "$@"
 }
 
-# Every 400 ms, print the time, the sectors read, the retry steps and the bytes reclaimed.
+# Every 200 ms, print the time, the sectors read, the retry steps and the bytes reclaimed.
 sample_while()
 {
 	local fields
@@ -31,7 +31,7 @@ sample_while()
 		echo -n "$EPOCHREALTIME ${fields[2]} "
 		awk '{ total[$1] = $2 }
 		     END { print total["read_retries"], total["reclaim_write_bytes"] }' "$debug/stats"
-		sleep 0.4
+		sleep 0.2
 	done
 }
 
@@ -64,14 +64,14 @@ bandwidth_sags_drops_and_recovers()
 {
 	local job course
 
-	load_drive 56
-	reread --io_size=14G &
+	load_drive 140
+	reread --io_size=5500M &
 	job=$!
 	sample_while $job >samples
 	wait $job
 
 	course=$(classify <samples)
-	echo "time_scale $TIME_SCALE, 400 ms a letter: $course"
+	echo "time_scale $TIME_SCALE, 200 ms a letter: $course"
 	[[ $course =~ (P.*S.*D.*){3}P ]] || fail "there are not three cycles"
 	equal host_write_bytes "$(counter host_write_bytes)" 0
 	equal uncorrectable_reads "$(counter uncorrectable_reads)" 0
@@ -84,11 +84,11 @@ period_ms()
 	local blocks
 
 	# At this rate and scale, a reclaim is short beside the period.
-	load_drive 250
+	load_drive 1000
 	put "$sys/time_scale" 1
 	blocks=$(($(<"$sys/total_dies") * $(<"$sys/planes")))
 	start_trace reclaim
-	reread --io_size=2G --rate="$1"m --iodepth=1
+	reread --io_size=512M --rate="$1"m --iodepth=1
 	sleep 5
 	stop_trace
 	unload
@@ -110,9 +110,9 @@ half_the_rate_doubles_the_period()
 {
 	local fast slow
 
-	fast=$(period_ms 40)
-	slow=$(period_ms 20)
-	echo "period: $fast ms at 40 MiB/s, $slow ms at 20 MiB/s"
+	fast=$(period_ms 10)
+	slow=$(period_ms 5)
+	echo "period: $fast ms at 10 MiB/s, $slow ms at 5 MiB/s"
 	within "period" "$fast" 1
 	within "ratio in percent" $((100 * slow / fast)) 190 210
 }

@@ -44,7 +44,7 @@ saturate()
 	local scale=8 seen
 
 	load capacity=2G prefill=100 store=none time_scale=$scale "${@:3}"
-	run_fio --rw=read --bs=1M --size=512M --iodepth=32
+	run_fio --rw=read --bs=1M --size=256M --iodepth=32
 	seen=$(($(result read.bw_bytes) * scale / 1000))
 	echo "bound by $1: $2 MB/s allowed, $((seen / 1000)) MB/s seen at time_scale $scale"
 	within "kB/s" "$seen" $(($2 * 970)) $(($2 * 1001))

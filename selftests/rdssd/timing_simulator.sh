@@ -1,0 +1,102 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The module under real fio, and the simulator, agree on one job file.
+# $RDSSD_SIM names the simulator.
+
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+
+RDSSD_SIM=$(realpath -m "${RDSSD_SIM:-$(dirname "$0")/../../build/rdssd-sim}")
+
+readonly DRIVE=(capacity=16G prefill=50 store=none time_scale=4)
+readonly READ_BYTES=$((768 * M))
+
+# The second job only waits, off the flash, for internal work to end.
+write_job()
+{
+	cat >job.fio <<-END
+		[global]
+		filename=$dev
+		ioengine=libaio
+		direct=1
+		rw=read
+		[reread]
+		bs=1M
+		iodepth=32
+		size=128M
+		io_size=$READ_BYTES
+		[wait]
+		stonewall
+		bs=4k
+		offset=15G
+		size=12k
+		thinktime=30s
+	END
+}
+
+# The disturb_scale at which the job takes its blocks two and a half times to
+# reclaim; or, on a drive that defers reclaim, to the point where retries begin.
+disturb_scale()
+{
+	local limit reads
+
+	limit=$(<"$sys/reclaim_threshold")
+	((limit)) || limit=$(<"$sys/disturb_reads")
+	reads=$((READ_BYTES / (16 * K) / $(<"$sys/total_dies") / $(<"$sys/planes")))
+	echo $((5 * limit / (2 * reads)))
+}
+
+# close WHAT MODULE SIMULATOR: within 3%.
+close()
+{
+	echo "$1: module $2, simulator $3"
+	within "$1" "$2" $(($3 - $3 * 3 / 100)) $(($3 + $3 * 3 / 100))
+}
+
+# agree PROFILE COUNTER: the job must set off the work that COUNTER counts.
+agree()
+{
+	local scale name
+
+	load profile="$1" "${DRIVE[@]}"
+	scale=$(disturb_scale)
+	put "$sys/disturb_scale" "$scale"
+	put "$sys/reset_stats" 1
+	write_job
+	guard
+	fio --output-format=json --output=fio.json job.fio
+	"$RDSSD_SIM" --profile "$1" --set "${DRIVE[*]} disturb_scale=$scale" --exact \
+		--output-format=json --output sim.json job.fio 2>sim.log || fail "$(<sim.log)"
+
+	counted "$2"
+	close "$1 at disturb_scale $scale, bytes a second" "$(result read.bw_bytes)" \
+		"$(json_number sim.json jobs.read.bw_bytes)"
+	for name in reclaimed_blocks read_retries; do
+		close $name "$(counter $name)" "$(json_number sim.json rdssd.$name)"
+	done
+}
+
+ssd_d_agrees()
+{
+	agree ssd-d reclaimed_blocks
+}
+
+ssd_j_agrees()
+{
+	agree ssd-j reclaimed_blocks
+}
+
+ssd_l_agrees()
+{
+	agree ssd-l read_retries
+}
+
+ssd_n_agrees()
+{
+	agree ssd-n read_retries
+}
+
+need_exact_time
+[[ -x $RDSSD_SIM ]] || skip_all "no simulator at $RDSSD_SIM; run 'make tools', or set RDSSD_SIM"
+run_tests ssd_d_agrees ssd_j_agrees ssd_l_agrees ssd_n_agrees
