@@ -1,0 +1,128 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: bench.sh [OPTION...] [ROW...]
+#
+# Measure the rows of scripts/bench/rows, or those that start with one of the
+# ROWs, and print the table.  Documentation/speed.rst explains them.  The exit
+# status is 1 if a target is missed.  "make bench" builds what is needed first.
+#
+#   --nvmevirt DIR  has nvmev.ko: NVMeVirt's 970 Pro model, built for the 6.12 guest
+#   --mqsim DIR     has the program MQSim, and its ssdconfig.xml
+#   --native        measure throughput on this machine's kernel instead of a
+#                   guest's.  This loads rdssd.ko and null_blk, as root.
+#   --rounds N      default 5
+#
+# The samples and the table are left in build/bench/.
+
+set -euo pipefail
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+out=$top/build/bench nvmevirt='' mqsim='' native='' rounds=5 filters=()
+
+parse_options()
+{
+	while (($#)); do
+		case $1 in
+		--nvmevirt | --mqsim)
+			[[ -d ${2-} ]] || usage_error "$1 is '${2-}'; it must be a directory"
+			printf -v "${1#--}" %s "$(realpath "$2")"
+			shift
+			;;
+		--rounds)
+			[[ ${2-} =~ ^[1-9][0-9]?$ ]] || usage_error "--rounds must be from 1 to 99"
+			rounds=$2
+			shift
+			;;
+		--native)	native=1 ;;
+		-h | --help)	usage; exit ;;
+		-*)		usage_error "unknown option $1" ;;
+		*)		filters+=("$1") ;;
+		esac
+		shift
+	done
+	[[ ! $nvmevirt || -f $nvmevirt/nvmev.ko ]] || die "there is no nvmev.ko in $nvmevirt"
+	[[ ! $mqsim || (-x $mqsim/MQSim && -f $mqsim/ssdconfig.xml) ]] ||
+		die "$mqsim lacks MQSim or ssdconfig.xml"
+}
+
+# rows PART PREFIX...: the names of rows.  An empty PART or PREFIX matches any.
+rows()
+{
+	local name part prefix
+
+	while read -r name _ part _; do
+		[[ $name != '#'* && $part == "${1:-$part}" ]] || continue
+		for prefix in "${@:2}"; do
+			[[ $name != "$prefix"* ]] || { echo "$name" && break; }
+		done
+	done <scripts/bench/rows
+}
+
+# in_guest PART ROWS [OPTION...]
+in_guest()
+{
+	scripts/guest/run.sh --timeout 1800 --out "$out" "${@:3}" \
+		bash -c "ROUNDS=$rounds scripts/bench/$1.sh $2"
+}
+
+# measure PART ROW...: print their samples.
+measure()
+{
+	local part=$1 as_root=()
+
+	shift
+	case $part in
+	throughput)
+		((EUID == 0)) || as_root=(sudo)
+		if ((native)); then
+			"${as_root[@]}" env ROUNDS="$rounds" scripts/bench/throughput.sh "$@"
+		else
+			in_guest throughput "$*" --memory 3G
+		fi
+		;;
+	nvmevirt)
+		if [[ ! $nvmevirt ]]; then
+			say "skipping NVMeVirt, which is absent; see NVMEVIRT in 'make help'"
+			return
+		fi
+		cp "$nvmevirt/nvmev.ko" "$out"
+		in_guest nvmevirt "$*" --cpus 3 --memory 5G --append "memmap=1G\$4G"
+		;;
+	exact)
+		in_guest exact "$*" --icount
+		;;
+	*)
+		ROUNDS=$rounds MQSIM=$mqsim "scripts/bench/$part.sh" "$@"
+		;;
+	esac
+}
+
+main()
+{
+	local filter part chosen
+
+	parse_options "$@"
+	cd "$top"
+	for filter in "${filters[@]}"; do
+		[[ $(rows '' "$filter") ]] ||
+			die "no row starts with '$filter'; there are: $(rows '' '' | xargs)"
+	done
+
+	rm -rf "$out"
+	mkdir -p "$out"
+	touch "$out/samples"
+	for part in lock simulator throughput nvmevirt exact; do
+		mapfile -t chosen < <(rows $part "${filters[@]:-}")
+		((${#chosen[@]})) || continue
+		say "measuring ${chosen[*]}"
+		measure $part "${chosen[@]}" >>"$out/samples"
+	done
+
+	echo "$(sed -n 's/^model name\s*: //p;T;q' /proc/cpuinfo), $(nproc) CPUs;" \
+		"medians of $rounds rounds; ran for $SECONDS s"
+	awk -f scripts/bench/table.awk scripts/bench/rows "$out/samples" | tee "$out/table.rst"
+}
+
+main "$@"

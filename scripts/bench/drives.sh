@@ -1,0 +1,105 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# What the parts share that load modules.  They write only to drives that they
+# have made.  Each takes the names of rows, and prints "ROW ours|peer VALUE" for
+# each of $ROUNDS rounds.
+
+set -euo pipefail
+shopt -s inherit_errexit
+# shellcheck source=selftests/rdssd/lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../../selftests/rdssd/lib.sh"
+
+readonly NULL_NAME=rdssd_bench_null
+readonly NULL_CONFIG=/sys/kernel/config/nullb/$NULL_NAME NULL_DEV=/dev/$NULL_NAME
+# The part of each drive that holds data and is used.
+readonly RANGE=256M
+
+# fill DEVICE: with fio's random bytes.
+fill()
+{
+	put "/sys/block/${1##*/}/queue/scheduler" none
+	fio_on "$1" --rw=write --bs=1M --size=$RANGE --iodepth=4 --end_fsync=1
+}
+
+# add_rdssd SETTING...
+add_rdssd()
+{
+	load logical_block_size=4096 "$@"
+	guard
+	fill "$dev"
+}
+
+# add_null [DELAY-NS]: RAM-backed, with rdssd's queues.  Without a delay it
+# completes in the submitter's context, which is its fastest way.
+add_null()
+{
+	local setting
+
+	[[ -d /sys/module/null_blk ]] || { modprobe null_blk nr_devices=0 && loaded_null=1; }
+	mountpoint -q /sys/kernel/config || mount -t configfs configfs /sys/kernel/config
+	[[ ! -e $NULL_DEV ]] || fail "$NULL_DEV exists already"
+	mkdir $NULL_CONFIG
+	made_null=1
+	for setting in memory_backed=1 size=1024 blocksize=4096 submit_queues="$(nproc)" \
+		hw_queue_depth=256 max_sectors=2048 irqmode=$(($# ? 2 : 0)) \
+		completion_nsec="${1-0}" power=1; do
+		put "$NULL_CONFIG/${setting%=*}" "${setting#*=}"
+	done
+	settle
+	[[ -b $NULL_DEV ]] || fail "null_blk made no $NULL_DEV"
+	fill $NULL_DEV
+}
+
+remove_drives()
+{
+	[[ ! ${made_null-} ]] || rmdir $NULL_CONFIG
+	made_null=
+	[[ ! -d $TRACING ]] || rmdir $TRACING
+	[[ ! -d /sys/module/rdssd ]] || unload
+}
+
+# race ROW UNIT FIO-OPTION... -- SIDE=DEVICE...: one run of fio, with a job of
+# depth 32 for each word.  A side called "warm" is not reported.
+race()
+{
+	local row=$1 unit=$2 job=() turn
+
+	shift 2
+	while [[ $1 != -- ]]; do
+		job+=("$1")
+		shift
+	done
+	for turn in "${@:2}"; do
+		job+=(--name="${turn%=*}" --filename="${turn#*=}" --stonewall)
+		[[ $turn != warm=* ]] || job+=(--runtime=500ms)
+	done
+	fio --minimal --thread --ioengine=libaio --direct=1 --iodepth=32 --size=$RANGE \
+		--norandommap --time_based --runtime=2 "${job[@]}" |
+		awk -F ';' -v row="$row" -v unit="$unit" '$3 != "warm" {
+			print row, $3, unit == "IOPS" ? $8 + $49 : ($7 + $48) * 1.024e-3
+		}'
+}
+
+finish()
+{
+	remove_drives
+	[[ ! ${loaded_null-} ]] || rmmod null_blk
+	rm -rf "$scratch"
+}
+
+# measure_rows ROW...: each by the function row_NAME.
+measure_rows()
+{
+	local row
+
+	((EUID == 0)) || fail "this needs root"
+	[[ ! -d /sys/module/rdssd ]] || fail "rdssd is loaded, and its drives may hold data"
+	scratch=$(mktemp -d)
+	trap finish EXIT
+	cd "$scratch"
+	for row; do
+		"row_${row//-/_}"
+		remove_drives
+	done
+}

@@ -1,0 +1,155 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The rows that need a guest's exact time, in which an instruction takes 1 ns.
+
+# shellcheck source=scripts/bench/drives.sh
+. "$(dirname "$0")/drives.sh"
+
+readonly NULL_DELAY_NS=60000
+
+# sample_us ROW SIDE NANOSECONDS
+sample_us()
+{
+	echo "$1 $2 $3e-3"
+}
+
+# one_by_one DEVICE SEED
+one_by_one()
+{
+	fio_on "$1" --rw=randread --bs=4k --size=$RANGE --number_ios=500 --randseed="$2" --thread
+}
+
+# Tracing takes time, so the same reads are made twice: once to learn the model's times.
+row_latency()
+{
+	local round
+
+	add_rdssd capacity=1G
+	add_null $NULL_DELAY_NS
+	for ((round = 1; round <= ROUNDS; round++)); do
+		start_trace request
+		one_by_one "$dev" $round
+		stop_trace
+		one_by_one "$dev" $round
+		sample_us latency ours $(($(result read.lat_ns.mean) - $(modelled_ns)))
+		one_by_one $NULL_DEV $round
+		sample_us latency peer $(($(result read.lat_ns.mean) - NULL_DELAY_NS))
+	done
+}
+
+# All rounds go into one sample, as a median would hide an early read.
+row_early()
+{
+	local depth early=0
+
+	load capacity=1G prefill=100 store=none poll_queues=1
+	for depth in 1 32; do
+		start_trace request
+		run_fio --rw=randread --bs=4k --number_ios=2000 --iodepth=$depth --thread
+		run_fio --rw=randread --bs=4k --number_ios=500 --iodepth=$depth --thread \
+			--ioengine=io_uring --hipri
+		stop_trace
+		within "traced reads" "$(count_traced request)" 2500
+		early=$((early + $(count_traced request 'f["elapsed_ns"] < f["latency_ns"]')))
+	done
+	echo "early ours $early"
+}
+
+# mixed FIO-OPTION...: 4 KiB requests, of which 30% are writes.
+mixed()
+{
+	run_fio --rw=randrw --rwmixread=70 --bs=4k --norandommap --iodepth=32 --thread "$@"
+}
+
+# The top of the bucket that holds the 99.9th percentile.
+lateness_p999()
+{
+	awk 'NR > 1 { top[NR] = $2; seen[NR] = total += $3 }
+	     END { for (i = 2; seen[i] < 0.999 * total; i++); print top[i] }' "$debug/lateness"
+}
+
+# Blocks have their real size here, so that the steps of GC and reclaim do too.
+row_lateness()
+{
+	local round reads writes
+
+	load capacity=8G prefill=100 store=none timing=off time_scale=4 disturb_scale=200
+	run_fio --rw=randwrite --bs=256k --io_size=4G --norandommap --iodepth=8
+	put "$sys/timing" on
+	put "$sys/disturb" "0 8G 1"
+	mixed --number_ios=20000
+	reads=$(($(result read.iops) * 70 / 100)) writes=$(($(result write.iops) * 70 / 100))
+	for ((round = 1; round <= ROUNDS; round++)); do
+		put "$sys/reset_stats" 1
+		mixed --number_ios=20000 --rate_iops=$reads,$writes --randseed=$round
+		counted gc_write_bytes reclaim_write_bytes
+		sample_us lateness ours "$(lateness_p999)"
+	done
+}
+
+row_idle()
+{
+	add_rdssd capacity=1G
+	sleep 1
+	echo "idle ours $(wakeups_in 100)"
+}
+
+# The nanoseconds that the CPU has been busy, interrupts included, and the reads done.
+busy_and_reads()
+{
+	awk '/^now at/ { now = $3 } /\.idle_sleeptime/ { idle = $3 } /^host_reads/ { reads = $2 }
+	     END { printf "%.0f %d\n", now - idle, reads }' /proc/timer_list "$debug/stats"
+}
+
+is_reading()
+{
+	(($(counter host_reads) > 1000))
+}
+
+# cost CAPACITY DEPTH: the CPU's nanoseconds for a random read, fio's share included.
+# The drive is slow enough that the whole depth waits in the model.
+cost()
+{
+	local before after job
+
+	load capacity="$1" prefill=100 store=none queue_depth=512 time_scale=50
+	run_fio --rw=randread --bs=4k --norandommap --iodepth="$2" --thread --time_based \
+		--runtime=1 &
+	job=$!
+	eventually is_reading
+	read -ra before < <(busy_and_reads)
+	sleep 0.5
+	read -ra after < <(busy_and_reads)
+	kill -0 $job || fail "fio ended before the second sample"
+	wait $job
+	unload
+	echo $(((after[0] - before[0]) / (after[1] - before[1])))
+}
+
+# tenfold ROW CAPACITY DEPTH: against 48 GiB at depth 32.
+tenfold()
+{
+	local round ns
+
+	for ((round = 1; round <= ROUNDS; round++)); do
+		ns=$(cost "$2" "$3")
+		echo "$1 ours $ns"
+		ns=$(cost 48G 32)
+		echo "$1 peer $ns"
+	done
+}
+
+row_module_capacity()
+{
+	tenfold module-capacity 480G 32
+}
+
+row_module_depth()
+{
+	tenfold module-depth 48G 320
+}
+
+[[ ${RDSSD_ICOUNT-} ]] || fail "this runs only in the guest of 'make bench'"
+preload_fio
+measure_rows "$@"

@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: GPL-2.0
+
+.PHONY: bench
+
+# The module's pacer runs on the host with linux/threads.h in place of these headers.
+PACER_SRC := scripts/bench/lock.c drivers/block/rdssd/pacer.c
+PACER_OBJ := $(call fast,$(PACER_SRC)) $(call asan,$(PACER_SRC))
+PACER_BLANKS := $(patsubst %,build/blank/%.h,trace/events/rdssd $(addprefix linux/,atomic blk-mq \
+	delay hrtimer ktime llist lockdep mutex prefetch spinlock workqueue xarray))
+
+$(PACER_BLANKS):
+	@mkdir -p $(@D) && touch $@
+
+$(PACER_OBJ): $(PACER_BLANKS)
+$(PACER_OBJ): HOST_FLAGS := -Ibuild/blank -include scripts/bench/linux/threads.h $(HOST_FLAGS)
+
+build/bench-lock: $(call fast,$(PACER_SRC) $(MODEL_SRC))
+	$(call link,$(FAST_FLAGS) -pthread)
+
+build/asan/bench-lock: $(call asan,$(PACER_SRC) $(MODEL_SRC))
+	$(call link,$(ASAN_FLAGS) -pthread)
+
+host-tests: build/asan/bench-lock
+
+bench:
+	@scripts/install-deps.sh build guest bench
+	@$(MAKE) --no-print-directory -j2 build/rdssd-sim build/bench-lock $(if $(NATIVE),module)
+	@scripts/bench/bench.sh $(if $(NATIVE),--native) $(if $(MQSIM),--mqsim '$(MQSIM)') \
+		$(if $(NVMEVIRT),--nvmevirt '$(NVMEVIRT)') $(ROWS)
+
+help::
+	@echo 'make bench       measure speed beside null_blk [ROWS=NAME] [NATIVE=1]'
+	@echo '                 and other emulators [NVMEVIRT=DIR] [MQSIM=DIR]'
