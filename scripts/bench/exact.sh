@@ -91,6 +91,7 @@ row_lateness()
 row_idle()
 {
 	add_rdssd capacity=1G
+	watch_wakeups
 	sleep 1
 	echo "idle ours $(wakeups_in 100)"
 }

@@ -417,20 +417,28 @@ modelled_ns()
 	traced request '{ sum += f["latency_ns"]; n++ } END { printf "%.0f\n", sum / n }'
 }
 
-# How often the module's timer and workers ran in so many seconds.
-wakeups_in()
+# Have wakeups_in watch the timer and workers of the module that is now loaded.
+watch_wakeups()
 {
-	local event
+	local event filter
 
+	filter=$(grep -F '[rdssd]' /proc/kallsyms | awk '$3 ~ /^(timer_fired|catch_up|refill)$/ {
+		printf "%sfunction == 0x%s", n++ ? " || " : "", $1
+	} END { exit n != 3 }')
 	start_trace
+	put $TRACING/tracing_on 0
 	for event in timer/hrtimer_expire_entry workqueue/workqueue_execute_start; do
-		put "$TRACING/events/$event/filter" "$(awk '$4 == "[rdssd]" &&
-			$3 ~ /^(timer_fired|catch_up|refill)$/ {
-				printf "%sfunction == 0x%s", n++ ? " || " : "", $1
-			}' /proc/kallsyms)"
+		put "$TRACING/events/$event/filter" "$filter"
 		put "$TRACING/events/$event/enable" 1
 	done
+}
+
+# How often they ran in so many seconds.
+wakeups_in()
+{
+	: >$TRACING/trace
+	put $TRACING/tracing_on 1
 	sleep "$1"
-	put $TRACING/events/enable 0
+	put $TRACING/tracing_on 0
 	awk '!/^#/ { n++ } END { print n + 0 }' $TRACING/trace
 }

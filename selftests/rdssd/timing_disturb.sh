@@ -9,10 +9,16 @@
 # Leaves the guest's CPU half idle at the drive's full speed.
 readonly TIME_SCALE=4
 
-# load_drive DISTURB_SCALE
+# load_drive DISTURB_SCALE CAPACITY
 load_drive()
 {
-	load capacity=2G prefill=100 store=none time_scale=$TIME_SCALE disturb_scale="$1"
+	load capacity="$2" prefill=100 store=none time_scale=$TIME_SCALE disturb_scale="$1"
+}
+
+# With 128 MiB written, a reclaim has an eighth of the events for the guest to emulate.
+load_small_drive()
+{
+	load_drive "$1" 128M
 }
 
 # reread FIO-OPTION...: the 1 GB range, sequentially.
@@ -21,17 +27,19 @@ reread()
 	run_fio --rw=read --bs=1M --iodepth=32 --size=1G "$@"
 }
 
-# Every 200 ms, print the time, the sectors read, the retry steps and the bytes reclaimed.
+# Every 200 ms, print the time, the sectors read, the retry steps and the bytes
+# reclaimed.  It starts no process, which would take the CPU from fio.
 sample_while()
 {
-	local fields
+	local fields stats
 
+	mkfifo silence
 	while kill -0 "$1" 2>/dev/null; do
 		read -ra fields </sys/block/rdssd0/stat
-		echo -n "$EPOCHREALTIME ${fields[2]} "
-		awk '{ total[$1] = $2 }
-		     END { print total["read_retries"], total["reclaim_write_bytes"] }' "$debug/stats"
-		sleep 0.2
+		read -rd '' stats <"$debug/stats" || true
+		[[ $stats =~ reclaim_write_bytes\ ([0-9]+).*read_retries\ ([0-9]+) ]]
+		echo "$EPOCHREALTIME ${fields[2]} ${BASH_REMATCH[2]} ${BASH_REMATCH[1]}"
+		read -rt 0.2 <>silence || true
 	done
 }
 
@@ -64,8 +72,8 @@ bandwidth_sags_drops_and_recovers()
 {
 	local job course
 
-	load_drive 140
-	reread --io_size=5500M &
+	load_drive 140 2G
+	reread --io_size=6700M &
 	job=$!
 	sample_while $job >samples
 	wait $job
@@ -84,11 +92,11 @@ period_ms()
 	local blocks
 
 	# At this rate and scale, a reclaim is short beside the period.
-	load_drive 1000
+	load_small_drive 1000
 	put "$sys/time_scale" 1
 	blocks=$(($(<"$sys/total_dies") * $(<"$sys/planes")))
 	start_trace reclaim
-	reread --io_size=512M --rate="$1"m --iodepth=1
+	reread --size=128M --io_size=640M --rate="$1"m --iodepth=1
 	sleep 5
 	stop_trace
 	unload
@@ -110,25 +118,26 @@ half_the_rate_doubles_the_period()
 {
 	local fast slow
 
-	fast=$(period_ms 10)
-	slow=$(period_ms 5)
-	echo "period: $fast ms at 10 MiB/s, $slow ms at 5 MiB/s"
+	fast=$(period_ms 40)
+	slow=$(period_ms 20)
+	echo "period: $fast ms at 40 MiB/s, $slow ms at 20 MiB/s"
 	within "period" "$fast" 1
 	within "ratio in percent" $((100 * slow / fast)) 190 210
 }
 
 an_idle_drive_does_nothing()
 {
-	load_drive 1
+	load_small_drive 1
+	watch_wakeups
 	# Reclaim, once it has begun, runs to its end by itself.
-	put "$sys/disturb" "0 1G 200"
+	put "$sys/disturb" "0 128M 1600"
 	read_at 0 $M >/dev/null
 	within "wake-ups during reclaim" "$(wakeups_in 0.1)" 1
 	sleep 30
 	counted reclaimed_blocks
 
 	# The drive is now left one pass short of the next.
-	put "$sys/disturb" "0 1G 180"
+	put "$sys/disturb" "0 128M 1562"
 	cat "$debug/stats" >before
 	equal "wake-ups in 100 idle seconds" "$(wakeups_in 100)" 0
 	diff before "$debug/stats"

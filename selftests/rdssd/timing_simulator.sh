@@ -9,10 +9,11 @@
 
 RDSSD_SIM=$(realpath -m "${RDSSD_SIM:-$(dirname "$0")/../../build/rdssd-sim}")
 
-readonly DRIVE=(capacity=16G prefill=50 store=none time_scale=4)
+# Little is written, so that a reclaim has few events for the guest to emulate.
+readonly DRIVE=(capacity=16G prefill=1 store=none)
 readonly READ_BYTES=$((768 * M))
 
-# The second job only waits, off the flash, for internal work to end.
+# The second job stands for a pause, in which internal work ends.  It reads no flash.
 write_job()
 {
 	cat >job.fio <<-END
@@ -30,12 +31,12 @@ write_job()
 		stonewall
 		bs=4k
 		offset=15G
-		size=12k
+		size=8k
 		thinktime=30s
 	END
 }
 
-# The disturb_scale at which the job takes its blocks two and a half times to
+# disturb_scale PERCENT: at which the job takes its blocks so much of the way to
 # reclaim; or, on a drive that defers reclaim, to the point where retries begin.
 disturb_scale()
 {
@@ -44,7 +45,7 @@ disturb_scale()
 	limit=$(<"$sys/reclaim_threshold")
 	((limit)) || limit=$(<"$sys/disturb_reads")
 	reads=$((READ_BYTES / (16 * K) / $(<"$sys/total_dies") / $(<"$sys/planes")))
-	echo $((5 * limit / (2 * reads)))
+	echo $(($1 * limit / (100 * reads)))
 }
 
 # close WHAT MODULE SIMULATOR: within 3%.
@@ -54,22 +55,24 @@ close()
 	within "$1" "$2" $(($3 - $3 * 3 / 100)) $(($3 + $3 * 3 / 100))
 }
 
-# agree PROFILE COUNTER: the job must set off the work that COUNTER counts.
+# agree PROFILE TIME_SCALE PERCENT COUNTER: the job must set off the work that COUNTER counts.
 agree()
 {
 	local scale name
 
-	load profile="$1" "${DRIVE[@]}"
-	scale=$(disturb_scale)
+	load profile="$1" "${DRIVE[@]}" time_scale="$2"
+	scale=$(disturb_scale "$3")
 	put "$sys/disturb_scale" "$scale"
 	put "$sys/reset_stats" 1
 	write_job
 	guard
-	fio --output-format=json --output=fio.json job.fio
-	"$RDSSD_SIM" --profile "$1" --set "${DRIVE[*]} disturb_scale=$scale" --exact \
-		--output-format=json --output sim.json job.fio 2>sim.log || fail "$(<sim.log)"
+	fio --output-format=json --output=fio.json --section=reread job.fio
+	sleep 30
+	"$RDSSD_SIM" --profile "$1" --set "${DRIVE[*]} time_scale=$2 disturb_scale=$scale" \
+		--exact --output-format=json --output sim.json job.fio 2>sim.log ||
+		fail "$(<sim.log)"
 
-	counted "$2"
+	counted "$4"
 	close "$1 at disturb_scale $scale, bytes a second" "$(result read.bw_bytes)" \
 		"$(json_number sim.json jobs.read.bw_bytes)"
 	for name in reclaimed_blocks read_retries; do
@@ -79,22 +82,22 @@ agree()
 
 ssd_d_agrees()
 {
-	agree ssd-d reclaimed_blocks
+	agree ssd-d 8 250 reclaimed_blocks
 }
 
 ssd_j_agrees()
 {
-	agree ssd-j reclaimed_blocks
+	agree ssd-j 2 130 reclaimed_blocks
 }
 
 ssd_l_agrees()
 {
-	agree ssd-l read_retries
+	agree ssd-l 8 250 read_retries
 }
 
 ssd_n_agrees()
 {
-	agree ssd-n read_retries
+	agree ssd-n 2 100 read_retries
 }
 
 need_exact_time
