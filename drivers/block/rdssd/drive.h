@@ -30,6 +30,7 @@
  * @time_scale: in force when the model finished it; 0 with timing off
  * @start_ns: wall time when it arrived; with timing off, only if it is traced
  * @due_ns: wall time of its modelled completion, if @time_scale is not 0
+ * @slipped_ns: the pacer's, when it entered the model
  * @node: in the inbox, or later in a list of finished requests
  */
 struct rdssd_cmd {
@@ -40,6 +41,7 @@ struct rdssd_cmd {
 	u32 time_scale;
 	u64 start_ns;
 	u64 due_ns;
+	u64 slipped_ns;
 	struct llist_node node;
 };
 
@@ -55,6 +57,8 @@ struct rdssd_cmd {
  * @rested_ns: it should not fire again before
  * @gap_ns: how long it rests
  * @delivery_ns: how late it fires on a busy CPU, as a rule
+ * @behind_ns: since when no slice has brought the model up to date, or RDSSD_NEVER
+ * @slipped_ns: all the wall time that the model gave up catching up with
  * @nr_judged: completions since the host's speed was last judged
  * @nr_late: those of them that were late
  * @warned: the log already says that the host is too slow
@@ -69,6 +73,7 @@ struct rdssd_pacer {
 	u64 last_arrival_ns;
 	unsigned int nr_cmds, nr_polled, nr_waiters;
 	u64 due_ns, armed_ns, rested_ns, gap_ns, delivery_ns;
+	u64 behind_ns, slipped_ns;
 	unsigned int nr_judged, nr_late;
 	bool warned;
 	bool stopped;

@@ -37,6 +37,8 @@
 #define RDSSD_INBOX_NS		(16 * NSEC_PER_USEC)
 /* How long the model may lie when no request depends on the timer. */
 #define RDSSD_TIMER_SLACK_NS	(250 * NSEC_PER_USEC)
+/* How long the model may be behind before its clock slips. */
+#define RDSSD_CATCH_UP_NS	(100 * NSEC_PER_MSEC)
 
 /* How often an action looks whether its internal work is done. */
 #define RDSSD_WAIT_MS		2
@@ -98,7 +100,8 @@ static void retire(struct rdssd_pacer *pacer, struct rdssd_request *req, struct 
 
 	cmd->time_scale = pacer->clock.scale;
 	if (cmd->time_scale)
-		cmd->due_ns = rdssd_clock_wall(&pacer->clock, req->done_ns);
+		cmd->due_ns = rdssd_clock_wall(&pacer->clock, req->done_ns) -
+			      (pacer->slipped_ns - cmd->slipped_ns);
 	if (atomic_dec_and_test(&cmd->holds))
 		__llist_add(&cmd->node, done);
 }
@@ -199,6 +202,7 @@ static void admit(struct rdssd_drive *drive, struct rdssd_cmd *cmd)
 
 	pacer->last_arrival_ns = arrival_time(drive, cmd->start_ns);
 	cmd->req.arrival_ns = pacer->last_arrival_ns;
+	cmd->slipped_ns = pacer->slipped_ns;
 	pacer->nr_cmds++;
 	pacer->nr_polled += cmd->polled;
 	rdssd_model_submit(drive->model, &cmd->req);
@@ -233,6 +237,28 @@ static void admit_reads(struct rdssd_drive *drive, struct llist_node *reads)
 		admit(drive, cmd);
 }
 
+/*
+ * Internal work can have more events than any CPU keeps up with, for ever. The
+ * backlog would then delay each request longer than the last, so it is dropped.
+ * Returns whether it was.
+ */
+static bool slip_clock(struct rdssd_drive *drive, u64 now_ns)
+{
+	struct rdssd_pacer *pacer = &drive->pacer;
+	u64 model_ns = rdssd_model_now(drive->model);
+
+	if (!pacer->clock.scale)
+		return false;
+	pacer->behind_ns = min(pacer->behind_ns, now_ns);
+	if (now_ns - pacer->behind_ns < RDSSD_CATCH_UP_NS)
+		return false;
+
+	pacer->slipped_ns += now_ns - min(rdssd_clock_wall(&pacer->clock, model_ns), now_ns);
+	pacer->clock.model_ns = model_ns;
+	pacer->clock.wall_ns = now_ns;
+	return true;
+}
+
 static void run_slice(struct rdssd_drive *drive, u64 now_ns, struct llist_head *done)
 {
 	struct rdssd_pacer *pacer = &drive->pacer;
@@ -244,10 +270,17 @@ static void run_slice(struct rdssd_drive *drive, u64 now_ns, struct llist_head *
 		return;
 
 	if (run_events(drive, now_ns, done)) {
+		pacer->behind_ns = RDSSD_NEVER;
 		/* While submitters come by and end the requests, the timer keeps out of the way. */
 		if (!llist_empty(done))
 			pacer->rested_ns = now_ns + pacer->gap_ns;
 		plan_slice(drive, now_ns);
+	} else if (slip_clock(drive, now_ns) && !pacer->nr_cmds) {
+		/* Leave the CPU to others for as long as this slice had it. */
+		u64 due_ns = 2 * ktime_get_ns() - now_ns;
+
+		WRITE_ONCE(pacer->due_ns, due_ns);
+		set_timer(pacer, due_ns, fire_time(pacer, due_ns));
 	} else {
 		WRITE_ONCE(pacer->due_ns, now_ns);
 		queue_work(rdssd_wq, &pacer->catch_up);
@@ -486,6 +519,7 @@ void rdssd_pacer_init(struct rdssd_drive *drive)
 
 	pacer->due_ns = RDSSD_NEVER;
 	pacer->armed_ns = RDSSD_NEVER;
+	pacer->behind_ns = RDSSD_NEVER;
 	hrtimer_setup(&pacer->timer, timer_fired, CLOCK_MONOTONIC, HRTIMER_MODE_ABS);
 	INIT_WORK(&pacer->catch_up, catch_up);
 }

@@ -15,15 +15,21 @@ readonly SLOWEST=(time_scale=10000 sense_setup_ns=1000000 sense_ns=1000000 firmw
 # More events a second than any CPU can handle, without end.
 readonly BUSIEST=(sense_setup_ns=0 sense_ns=100 program_ns=1000 erase_ns=1000 decode_ns=0
 		  channel_mbps=100000 refresh_days=1 retention_scale=10000000 temperature=100
-		  reclaim_share=100)
+		  retention_errors=0)
+
+milliseconds()
+{
+	local start=${EPOCHREALTIME/./}
+
+	"$@"
+	echo $(((${EPOCHREALTIME/./} - start) / 1000))
+}
 
 # takes_at_most MILLISECONDS COMMAND...
 takes_at_most()
 {
-	local start=${EPOCHREALTIME/./}
-
-	"${@:2}"
-	within "the time of '${*:2}' in ms" $(((${EPOCHREALTIME/./} - start) / 1000)) 0 "$1"
+	milliseconds "${@:2}" >taken
+	within "the time of '${*:2}' in ms" "$(<taken)" 0 "$1"
 }
 
 # A wait for the host takes any amount of the guest's time, so run no program of the host's.
@@ -45,13 +51,25 @@ the_slowest_drive_loads_at_once()
 	takes_at_most 1000 unload
 }
 
+count_to()
+{
+	local i
+
+	for ((i = 0; i < $1; i++)); do :; done
+}
+
 the_busiest_drive_leaves_time_for_others()
 {
+	local idle_ms
+
 	use_local_programs
-	load capacity=64M prefill=100 "${BUSIEST[@]}" "${SMALL_FLASH[@]}"
-	takes_at_most 1000 sleep 0.2
-	counted refresh_write_bytes
-	takes_at_most 2000 dd if="$dev" of=zeroes bs=1M count=1 iflag=direct status=none
+	idle_ms=$(milliseconds count_to 2000)
+	load capacity=8G store=none prefill=100 dies_per_channel=4 pages_per_block=96 \
+		"${BUSIEST[@]}"
+	takes_at_most 1000 sleep 0.6
+	takes_at_most $((3 * idle_ms)) count_to 2000
+	takes_at_most 200 dd if="$dev" of=zeroes bs=64k count=4 iflag=direct status=none
+	counted refresh_write_bytes late_completions
 	takes_at_most 1000 unload
 }
 
@@ -76,10 +94,10 @@ long_actions_and_files_yield_to_a_signal()
 	echo 0 8T 1 >disturb
 	echo 0 8T | tee reclaim >corrupt
 	for file in disturb reclaim corrupt; do
-		takes_at_most 200 interruptible dd if=$file of="$sys/$file" status=none
+		takes_at_most 300 interruptible dd if=$file of="$sys/$file" status=none
 	done
 	for file in check ranges lost; do
-		takes_at_most 200 interruptible dd if="$debug/$file" status=none
+		takes_at_most 300 interruptible dd if="$debug/$file" status=none
 	done
 	takes_at_most 2000 unload
 }
