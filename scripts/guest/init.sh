@@ -96,6 +96,15 @@ redirect_modprobe()
 	echo /run/bin/modprobe >/proc/sys/kernel/modprobe
 }
 
+start_cpus()
+{
+	local online
+
+	for online in /sys/devices/system/cpu/cpu[1-9]*/online; do
+		[ ! -e "$online" ] || echo 1 >"$online"
+	done
+}
+
 # A terminal forgets its size when it is closed, so it stays open.
 run_on_terminal()
 {
@@ -152,6 +161,7 @@ mount_kernel_file_systems
 mount_host_directories
 populate_etc
 redirect_modprobe
+start_cpus
 hostname rdssd-guest
 
 export HOME=/root PATH=/run/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin

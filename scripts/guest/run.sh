@@ -176,6 +176,9 @@ configure_qemu()
 		qemu_use_emulation
 		# Calibrating the delay loop is slow here, and no better than a guess.
 		arguments+=(lpj=10000000)
+		# QEMU 7.2 can run stale code on one CPU while another patches it, as
+		# a booting kernel often does.  init.sh starts the other CPUs.
+		arguments+=(maxcpus=1)
 	fi
 	qemu+=(-smp "$cpus" -m "$memory" -kernel "$image" -initrd "$run/initramfs"
 	       -append "${arguments[*]} $append" -serial "file:$run/console")
