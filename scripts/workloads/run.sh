@@ -1,0 +1,300 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: run.sh [OPTION...] NAME DEVICE
+#        run.sh --print NAME
+#
+# Run a server workload on a new ext4 file system, record the drive, and plot its
+# bandwidth.  DEVICE must be an rdssd that is not mounted; it is erased.
+#
+# NAME is web-write, web-read, video-write or video-read, for the write-heavy and
+# read-heavy forms at full size.  With -small appended it needs 256 MiB.
+#
+#   --runtime S     default 30000
+#   --fio           run the fio equivalent instead of FileBench
+#   --output DIR    default $RDSSD_OUT/NAME in a guest, else build/workloads/NAME
+#   --archive FILE  append each rotated log to this tar file; by default it is
+#                   read and dropped
+#   --force         erase DEVICE even if it holds a file system or partitions
+#   --print         only print the FileBench workload, for /mnt
+
+set -euo pipefail
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+readonly MIB=1048576 PROBE_S=2
+here=$top/scripts/workloads
+ctl=${RDSSDCTL:-$top/build/rdssdctl}
+runtime=30000 output='' archive=/dev/null fio='' force='' print='' operands=()
+mnt='' recorder=''
+declare -A row
+
+parse_options()
+{
+	while (($#)); do
+		case $1 in
+		--runtime | --output | --archive)
+			[[ ${2-} ]] || usage_error "$1 needs a value"
+			printf -v "${1#--}" %s "$2"
+			shift
+			;;
+		--*=*)		set -- "$1" "${1%%=*}" "${1#*=}" "${@:2}" ;;
+		--fio | --force | --print)
+			printf -v "${1#--}" 1
+			;;
+		-h | --help)	usage; exit ;;
+		-*)		usage_error "unknown option $1" ;;
+		*)		operands+=("$1") ;;
+		esac
+		shift
+	done
+	[[ $runtime =~ ^[1-9][0-9]{0,7}$ ]] ||
+		usage_error "--runtime is '$runtime'; it must be a positive number of seconds"
+	((${#operands[@]} == (print ? 1 : 2))) || usage_error "wrong number of arguments"
+}
+
+# find_workload NAME: fill row[] from its line of the table.
+find_workload()
+{
+	local columns=() values i
+
+	while read -ra values; do
+		if ((!${#columns[@]})); then
+			columns=("${values[@]}")
+		elif [[ ${values[0]} == "$1" ]]; then
+			for i in "${!columns[@]}"; do
+				row[${columns[i]}]=${values[i]}
+			done
+			return
+		fi
+	done < <(grep -v '^#' "$here/workloads.txt")
+	usage_error "there is no workload '$1'"
+}
+
+# filebench_text DIR [COMMAND]: COMMAND runs once the files are made.
+filebench_text()
+{
+	local name
+
+	printf 'set $%s=%s\n' dir "$1"
+	for name in files passive file_bytes threads reads pause_s; do
+		((!row[$name])) || echo "set \$$name=${row[$name]}"
+	done
+	echo
+	sed '/^#/d' "$here/${row[server]}.f"
+	echo
+	[[ ! ${2-} ]] || printf 'create files\nsystem "%s"\n' "$2"
+	echo "run $runtime"
+}
+
+# The device goes by its number, as a name in /dev can point anywhere.
+guard()
+{
+	local node
+
+	[[ -b $device ]] || die "refusing $device: not a block device"
+	node=/sys/dev/block/$(stat -L -c %Hr:%Lr "$device")
+	[[ -d $node/rdssd ]] || die "refusing $device: not an rdssd, or not the whole of one"
+	[[ ! $(lsblk --noheadings --raw --output MOUNTPOINT "$device") ]] ||
+		die "refusing $device: it is mounted"
+	[[ ! $(ls "$node/holders") ]] || die "refusing $device: another device is built on it"
+	[[ $(<"$node/rdssd/store") == ram ]] || die "$device keeps no data; it needs store=ram"
+	((EUID == 0)) || die "this needs root"
+	[[ $force || ! $(wipefs --no-act "$device") ]] ||
+		die "refusing $device: it holds a file system or partitions; --force erases them"
+}
+
+check_programs()
+{
+	need guest mkfs.ext4 iostat fstrim fio jq
+	need plot gnuplot
+	[[ -x $ctl ]] || die "$ctl is missing; run make tools"
+	[[ $fio ]] || command -v filebench >/dev/null ||
+		die "there is no filebench on PATH.  Build it from" \
+		    "https://github.com/filebench/filebench as its README says, or use --fio"
+}
+
+# Each job is a process group, as FileBench and fio start processes of their own.
+stop_jobs()
+{
+	local job
+
+	for job in $(jobs -p); do
+		kill -INT -- "-$job" 2>/dev/null || true
+	done
+	wait
+}
+
+clean_up()
+{
+	set +e
+	stop_jobs
+	if mountpoint -q "$mnt"; then
+		umount "$mnt" || return
+		wipefs --quiet --all "$device"
+	fi
+	rmdir "$mnt"
+}
+
+# background COMMAND...: in a process group of its own, which heeds SIGINT.
+background()
+{
+	set -m
+	"$@" </dev/null &
+	set +m
+}
+
+free_bytes()
+{
+	df --block-size=1 --output=avail "$mnt" | tail -n 1
+}
+
+# Lazy initialisation would add writes of its own to the run.
+prepare_file_system()
+{
+	local needed=$(((row[files] + row[passive]) * row[file_bytes])) size
+
+	size=$(blockdev --getsize64 "$device")
+	((size >= needed + needed / 32 + 64 * MIB)) ||
+		die "$device has $((size / MIB)) MiB, too little for $((needed / MIB)) MiB of files;" \
+		    "use a larger drive, or a -small workload"
+	mnt=$(mktemp -d /tmp/rdssd-workload.XXXXXX)
+	trap clean_up EXIT
+	mkfs.ext4 -q -F -m 0 -b 4096 -E lazy_itable_init=0,lazy_journal_init=0 "$device"
+	mount -o noatime "$device" "$mnt"
+	fstrim "$mnt"
+}
+
+# await PID COMMAND...: until COMMAND succeeds.  Fails if the process ends first.
+await()
+{
+	until "${@:2}"; do
+		kill -0 "$1" 2>/dev/null || return
+		sleep 0.2
+	done
+}
+
+start_recording()
+{
+	sync --file-system "$mnt"
+	rm -f counters.csv
+	background iostat -dxmty "$device" 1 >iostat.txt
+	background "$ctl" record "$device" --output counters.csv
+	recorder=$!
+	await $recorder test -s counters.csv || die "the recording failed"
+}
+
+load_failed()
+{
+	tail load.txt >&2
+	die "the workload failed; $output/load.txt has all that it said"
+}
+
+# Writers that had found the old end leave a hole after a truncation, hence --sparse.
+rotate_log()
+{
+	while sleep "${row[rotate_s]}"; do
+		tar --create --sparse --warning=no-file-changed --directory "$mnt" log |
+			cat >>"$archive" || ((PIPESTATUS[0] == 1 && !PIPESTATUS[1]))
+		find "$mnt/log" -type f -exec truncate --size 0 {} +
+		date +%T >>rotations.txt
+	done
+}
+
+# fill FILE BYTES
+fill()
+{
+	dd if=/dev/zero of="$1" bs=1M count=$(($2 / MIB)) oflag=direct status=none
+}
+
+# FileBench needs address randomisation off, and exits with 0 after most failures.
+run_filebench()
+{
+	local load rotator=''
+
+	filebench_text "$mnt" "touch $mnt/made; until test -e $mnt/go; do sleep 0.2; done" >workload.f
+	background setarch --addr-no-randomize filebench -f workload.f &>load.txt
+	load=$!
+	await $load test -e "$mnt/made" || load_failed
+	start_recording
+	touch "$mnt/go"
+	if ((row[rotate_s])); then
+		background rotate_log
+		rotator=$!
+	fi
+	wait $load || load_failed
+	if ! grep -q 'IO Summary' load.txt || grep -qiE 'fail|error|abort' load.txt; then
+		load_failed
+	fi
+	[[ ! $rotator ]] || kill -0 "$rotator" 2>/dev/null || die "the log could not be rotated"
+}
+
+run_fio()
+{
+	local sections=()
+
+	export RUNTIME=$runtime THREADS=${row[threads]} READ_FILE=$mnt/read WRITE_FILE=$mnt/write
+	export READ_BYTES=$((row[files] * row[file_bytes])) WRITE_OFFSET=0
+	export WRITE_BYTES=$((row[passive] * row[file_bytes])) WRITE_RATE=0
+	export PAUSE_US=$((row[pause_s] * 1000000 * MIB / row[file_bytes]))
+	fill "$READ_FILE" "$READ_BYTES"
+	if [[ ${row[server]} == web ]]; then
+		WRITE_RATE=$(RUNTIME=$PROBE_S fio --section=visitors --output-format=json \
+			     "$here/web.fio" | jq ".jobs[0].read.bw_bytes / ${row[reads]} | ceil")
+		WRITE_BYTES=$((WRITE_RATE * row[rotate_s] + MIB))
+		((WRITE_BYTES < $(free_bytes) * 9 / 10)) || WRITE_BYTES=$(($(free_bytes) * 9 / 10))
+		sections=(--section=visitors --section=log)
+	else
+		fill "$WRITE_FILE" "$WRITE_BYTES"
+	fi
+	start_recording
+	background fio "${sections[@]}" "$here/${row[server]}.fio" &>load.txt
+	wait $! || load_failed
+}
+
+summarise()
+{
+	awk -F, -v seconds="$runtime" 'NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i }
+		 END {
+			read = $column["host_read_bytes"]
+			written = $column["host_write_bytes"]
+			printf "read_mbps %.1f\n", read / seconds / 1e6
+			printf "write_mbps %.1f\n", written / seconds / 1e6
+			printf "read_per_written %.1f\n", written ? read / written : 0
+		 }' counters.csv
+	echo "log_rotations $(wc -l <rotations.txt)"
+}
+
+measure()
+{
+	: >rotations.txt
+	if [[ $fio ]]; then
+		run_fio
+	else
+		run_filebench
+	fi
+	kill -INT "$recorder" 2>/dev/null || true
+	wait "$recorder" || die "the recording failed"
+	stop_jobs
+}
+
+parse_options "$@"
+find_workload "${operands[0]}"
+if [[ $print ]]; then
+	filebench_text /mnt
+	exit
+fi
+device=$(realpath -m -- "${operands[1]}")
+guard
+check_programs
+archive=$(realpath -m -- "$archive")
+: >>"$archive"
+output=$(realpath -m -- "${output:-${RDSSD_OUT:-$top/build/workloads}/${row[name]}}")
+mkdir -p "$output"
+cd "$output"
+
+prepare_file_system
+measure
+summarise | tee summary.txt
+"$ctl" plot --title "${row[name]}" --output bandwidth.svg counters.csv >/dev/null
+say "the recordings and bandwidth.svg are in $output"

@@ -1,0 +1,51 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The runner of the server workloads, with a fio equivalent.
+
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+
+RUN=$(realpath -m "$(dirname "$0")/../../scripts/workloads/run.sh")
+
+# figure NAME: from the last run's summary, in tenths.
+figure()
+{
+	awk -v name="$1" '$1 == name { printf "%.0f", 10 * $2 }' out/summary.txt
+}
+
+# A slow drive spares the emulated CPU.
+the_web_server_runs()
+{
+	load capacity=256M "${SMALL_FLASH[@]}" time_scale=100
+	"$RUN" --fio --runtime 2 --output out web-write-small "$dev"
+	within "the read bandwidth" "$(figure read_mbps)" 1
+	within "the write bandwidth" "$(figure write_mbps)" 1
+	grep -q '^rdssd0 ' out/iostat.txt
+	grep -q '>write<' out/bandwidth.svg
+	equal "what is left on the drive" "$(wipefs "$dev")$(lsblk -nro MOUNTPOINT "$dev")" ""
+	invariants_hold
+}
+
+only_an_unused_rdssd_is_erased()
+{
+	local loop run=("$RUN" --output out web-read-small)
+
+	truncate -s 1M image
+	fails_with "not a block device" "${run[@]}" image
+	[[ -e /dev/loop-control ]] || modprobe loop
+	loop=$(losetup --find --show image)
+	fails_with "not an rdssd" "${run[@]}" --force "$loop"
+	losetup --detach "$loop"
+
+	load capacity=16M "${SMALL_FLASH[@]}"
+	guard
+	mkfs.ext4 -q "$dev"
+	fails_with "--force erases" "${run[@]}" "$dev"
+	fails_with "too little" "${run[@]}" --force --fio "$dev"
+	mount_drive -t ext4
+	fails_with "it is mounted" "${run[@]}" --force "$dev"
+}
+
+need "$RUN" iostat gnuplot
+run_tests the_web_server_runs only_an_unused_rdssd_is_erased
