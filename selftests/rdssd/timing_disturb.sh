@@ -96,7 +96,7 @@ period_ms()
 	put "$sys/time_scale" 1
 	blocks=$(($(<"$sys/total_dies") * $(<"$sys/planes")))
 	start_trace reclaim
-	reread --size=128M --io_size=640M --rate="$1"m --iodepth=1
+	reread --size=128M --io_size=512M --rate="$1"m --iodepth=1
 	sleep 5
 	stop_trace
 	unload
@@ -118,9 +118,9 @@ half_the_rate_doubles_the_period()
 {
 	local fast slow
 
-	fast=$(period_ms 40)
-	slow=$(period_ms 20)
-	echo "period: $fast ms at 40 MiB/s, $slow ms at 20 MiB/s"
+	fast=$(period_ms 20)
+	slow=$(period_ms 10)
+	echo "period: $fast ms at 20 MiB/s, $slow ms at 10 MiB/s"
 	within "period" "$fast" 1
 	within "ratio in percent" $((100 * slow / fast)) 190 210
 }
