@@ -200,7 +200,9 @@ static void admit(struct rdssd_drive *drive, struct rdssd_cmd *cmd)
 {
 	struct rdssd_pacer *pacer = &drive->pacer;
 
-	pacer->last_arrival_ns = arrival_time(drive, cmd->start_ns);
+	/* To the model, a time that is past means now. */
+	if (pacer->clock.scale)
+		pacer->last_arrival_ns = arrival_time(drive, cmd->start_ns);
 	cmd->req.arrival_ns = pacer->last_arrival_ns;
 	cmd->slipped_ns = pacer->slipped_ns;
 	pacer->nr_cmds++;
@@ -229,7 +231,7 @@ static struct llist_node *collect_reads(struct rdssd_pacer *pacer)
 	return reads.first;
 }
 
-static void admit_reads(struct rdssd_drive *drive, struct llist_node *reads)
+static __always_inline void admit_reads(struct rdssd_drive *drive, struct llist_node *reads)
 {
 	struct rdssd_cmd *cmd;
 

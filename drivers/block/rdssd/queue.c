@@ -39,7 +39,7 @@ static void complete_rq(struct request *rq)
 	blk_mq_end_request(rq, errno_to_blk_status(cmd->req.status));
 }
 
-static void end_cmd(struct rdssd_cmd *cmd, struct io_comp_batch *iob)
+static __always_inline void end_cmd(struct rdssd_cmd *cmd, struct io_comp_batch *iob)
 {
 	struct request *rq = blk_mq_rq_from_pdu(cmd);
 	struct rdssd_drive *drive = rq->q->queuedata;
@@ -128,7 +128,8 @@ static int prepare_cmd(struct rdssd_drive *drive, struct request *rq)
 	/* A flush has no position. */
 	cmd->req.offset_bytes = op == RDSSD_OP_FLUSH ? 0 : (u64)blk_rq_pos(rq) << SECTOR_SHIFT;
 	cmd->req.length_bytes = blk_rq_bytes(rq);
-	cmd->req.tenant = rdssd_bio_cgroup_id(rq->bio);
+	cmd->req.tenant = READ_ONCE(drive->cfg->isolation) || trace_rdssd_request_enabled() ?
+			  rdssd_bio_cgroup_id(rq->bio) : 0;
 	/* A flush borrows the queue of the write that asked for it, but nobody polls for it. */
 	cmd->polled = rq->mq_hctx->type == HCTX_TYPE_POLL && (rq->cmd_flags & REQ_POLLED);
 	cmd->undo = NULL;
@@ -221,16 +222,16 @@ static void batch_issue(struct rdssd_drive *drive, struct rdssd_batch *batch)
 /* If the power can be cut, requests go one at a time, so that a cut falls between two copies. */
 static void queue_one(struct rdssd_drive *drive, struct rdssd_batch *batch, struct request *rq)
 {
-	if (likely(!drive->undo.armed)) {
-		batch_add(drive, batch, rq);
-		return;
-	}
+	bool armed = drive->undo.armed;
 
-	mutex_lock(&drive->undo.mutex);
+	if (unlikely(armed))
+		mutex_lock(&drive->undo.mutex);
 	batch_add(drive, batch, rq);
-	batch_issue(drive, batch);
-	mutex_unlock(&drive->undo.mutex);
-	cond_resched();
+	if (unlikely(armed)) {
+		batch_issue(drive, batch);
+		mutex_unlock(&drive->undo.mutex);
+		cond_resched();
+	}
 }
 
 static blk_status_t rdssd_queue_rq(struct blk_mq_hw_ctx *hctx, const struct blk_mq_queue_data *bd)
