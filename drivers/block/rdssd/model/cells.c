@@ -128,11 +128,17 @@ u32 rdssd_block_drift(const struct rdssd_model *m, const struct rdssd_block *blo
 	return ceiling ? div_u64(drift * ceiling, drift + ceiling) : drift;
 }
 
-u32 rdssd_wordline_gain(const struct rdssd_model *m, const struct rdssd_block *block, u32 wordline)
+static __always_inline u32 gain_of(const struct rdssd_model *m, const struct rdssd_block *block,
+				   u32 wordline)
 {
 	u32 fraction = scramble(m->cells.salt + block->id * EVEN_STEP + wordline);
 
 	return block->gain * vary(m->cells.wordline_spread, fraction) >> RDSSD_GAIN_SHIFT;
+}
+
+u32 rdssd_wordline_gain(const struct rdssd_model *m, const struct rdssd_block *block, u32 wordline)
+{
+	return gain_of(m, block, wordline);
 }
 
 /* Weak regions are bands of layers that run through all blocks of a stripe. */
@@ -151,7 +157,7 @@ void rdssd_wordline_errors(const struct rdssd_model *m, const struct rdssd_block
 			   u32 wordline, bool weak, struct rdssd_reading *reading)
 {
 	u64 drift = rdssd_block_drift(m, block, reading->stress);
-	u32 gain = rdssd_wordline_gain(m, block, wordline);
+	u32 gain = gain_of(m, block, wordline);
 
 	if (weak)
 		drift = drift * m->cells.weak_gain >> RDSSD_GAIN_SHIFT;

@@ -10,6 +10,7 @@
 #define RDSSD_GAIN_SHIFT	12
 #define RDSSD_GAIN_ONE		4096U
 #define RDSSD_DAY_SECONDS	86400
+#define RDSSD_RETENTION_TICK_NS	(16 * NSEC_PER_MSEC)
 
 struct rdssd_die;
 struct rdssd_stripe;
@@ -99,7 +100,7 @@ void rdssd_wordline_read(struct rdssd_model *m, struct rdssd_stripe *stripe, u32
 
 /* retention.c */
 void rdssd_retention_advance(struct rdssd_model *m, u64 ms);
-void rdssd_retention_tick(struct rdssd_model *m);
+void rdssd_retention_catch_up(struct rdssd_model *m);
 void rdssd_retention_restart(struct rdssd_model *m);
 u64 rdssd_retention_wait_ns(const struct rdssd_model *m, u64 seconds);
 u64 rdssd_block_age_s(const struct rdssd_model *m, const struct rdssd_block *block);

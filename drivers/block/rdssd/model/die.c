@@ -64,7 +64,7 @@ static s64 host_due_ns(const struct rdssd_die *die, u64 internal_ns)
 }
 
 /* Account for the batch, which has held the die until @end_ns. */
-static void charge(struct rdssd_model *m, struct rdssd_die *die, u64 end_ns)
+static __always_inline void charge(struct rdssd_model *m, struct rdssd_die *die, u64 end_ns)
 {
 	struct rdssd_tenant_info *tenant = &m->tenants[die->tenant].info;
 	struct rdssd_queue *queue = &die->queues[die->tenant];
@@ -146,8 +146,8 @@ static struct rdssd_flash_op *choose(const struct rdssd_model *m, struct rdssd_d
 	return NULL;
 }
 
-static void join_batch(const struct rdssd_model *m, struct rdssd_die *die,
-		       struct rdssd_flash_op *op)
+static __always_inline void join_batch(const struct rdssd_model *m, struct rdssd_die *die,
+				       struct rdssd_flash_op *op)
 {
 	list_move_tail(&op->link, &die->batch);
 	if (!--die->queues[op->tenant].queued)
@@ -183,7 +183,6 @@ static u32 program_ns(const struct rdssd_model *m, const struct rdssd_stripe *st
 /* Start @op, and return the time of the die's next event. */
 static u64 start(struct rdssd_model *m, struct rdssd_die *die, struct rdssd_flash_op *op)
 {
-	die->array_ns = die->started_ns;
 	if (op == die->suspended) {
 		die->suspended = NULL;
 		list_add(&op->link, &die->batch);
@@ -193,7 +192,7 @@ static u64 start(struct rdssd_model *m, struct rdssd_die *die, struct rdssd_flas
 	join_batch(m, die, op);
 	switch (op->kind) {
 	case RDSSD_FLASH_READ:
-		if (op->lane == RDSSD_LANE_READ)
+		if (op->lane == RDSSD_LANE_READ && die->waiting)
 			gather_reads(m, die, op);
 		return rdssd_sense_start(m, die);
 	case RDSSD_FLASH_SCAN:
@@ -208,26 +207,49 @@ static u64 start(struct rdssd_model *m, struct rdssd_die *die, struct rdssd_flas
 	}
 }
 
-static void set_event(struct rdssd_model *m, struct rdssd_die *die, u64 time_ns)
+static __always_inline void set_event(struct rdssd_model *m, struct rdssd_die *die, u64 time_ns)
 {
 	die->end_ns = time_ns;
 	rdssd_agenda_set(&m->flash.agenda, die - m->flash.dies, time_ns);
+}
+
+static __always_inline void rest(struct rdssd_model *m, struct rdssd_die *die)
+{
+	die->busy = false;
+	set_event(m, die, RDSSD_NEVER);
+}
+
+static __always_inline void occupy(const struct rdssd_model *m, struct rdssd_die *die,
+				   const struct rdssd_flash_op *op)
+{
+	die->busy = true;
+	die->lane = op->lane;
+	die->tenant = op->tenant;
+	die->share = op->share;
+	die->started_ns = max(m->now_ns, die->free_ns);
+	die->array_ns = die->started_ns;
 }
 
 static void dispatch(struct rdssd_model *m, struct rdssd_die *die)
 {
 	struct rdssd_flash_op *op = choose(m, die);
 
-	die->busy = op;
 	if (!op) {
-		set_event(m, die, RDSSD_NEVER);
+		rest(m, die);
 		return;
 	}
-	die->lane = op->lane;
-	die->tenant = op->tenant;
-	die->share = op->share;
-	die->started_ns = max(m->now_ns, die->free_ns);
+	occupy(m, die, op);
 	set_event(m, die, start(m, die, op));
+}
+
+/* What dispatch() would do for a host read that has a die to itself. */
+static void read_at_once(struct rdssd_model *m, struct rdssd_die *die, struct rdssd_flash_op *op)
+{
+	die->fair_ns = die->queues[op->tenant].served_ns;
+	occupy(m, die, op);
+	op->internal_ns = 0;
+	list_add(&op->link, &die->batch);
+	set_event(m, die, rdssd_sense_start(m, die));
 }
 
 /* Whether a read of @tenant is owed time by a program or erase that has run for @ran_ns. */
@@ -270,11 +292,17 @@ void rdssd_flash_submit(struct rdssd_model *m, struct rdssd_flash_op *op)
 
 	op->suspends = 0;
 	op->queued_ns = m->now_ns;
+	/* A tenant earns nothing by staying away. */
+	queue->served_ns = max(queue->served_ns, die->fair_ns);
+	if (op->lane == RDSSD_LANE_READ && !die->busy && !die->waiting && !die->suspended &&
+	    !m->flash.stalled) {
+		read_at_once(m, die, op);
+		return;
+	}
+
 	op->internal_ns = internal_clock_ns(m, die);
 	list_add_tail(&op->link, &queue->lanes[op->lane]);
 	queue->queued++;
-	/* A tenant earns nothing by staying away. */
-	queue->served_ns = max(queue->served_ns, die->fair_ns);
 	die->waiting |= BIT(op->tenant);
 	if (!die->busy)
 		dispatch(m, die);
@@ -301,7 +329,10 @@ void rdssd_flash_event(struct rdssd_model *m, u32 index)
 		op->done(m, op);
 	}
 	charge(m, die, die->free_ns);
-	dispatch(m, die);
+	if (die->waiting || die->suspended)
+		dispatch(m, die);
+	else
+		rest(m, die);
 }
 
 /* From now on, no die starts a read or write of these @tenants. */

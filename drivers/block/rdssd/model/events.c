@@ -5,16 +5,25 @@
 /* How long internal work may be left undone when no request waits for it. */
 #define UNATTENDED_NS	NSEC_PER_MSEC
 
-static enum rdssd_timer first_timer(const struct rdssd_model *m)
+static u64 first_due_ns(const struct rdssd_model *m)
 {
-	u32 timer, first = 0;
 	u64 first_ns = m->due_ns[0];
+	u32 timer;
 
-	for (timer = 1; timer < RDSSD_NR_TIMERS; timer++) {
-		first = m->due_ns[timer] < first_ns ? timer : first;
+#pragma GCC unroll 16
+	for (timer = 1; timer < RDSSD_NR_TIMERS; timer++)
 		first_ns = min(first_ns, m->due_ns[timer]);
-	}
-	return first;
+	return first_ns;
+}
+
+/* The first timer that is due now. There must be one. */
+static enum rdssd_timer due_timer(const struct rdssd_model *m)
+{
+	u32 timer = 0;
+
+	while (m->due_ns[timer] != m->now_ns)
+		timer++;
+	return timer;
 }
 
 static void timer_event(struct rdssd_model *m, enum rdssd_timer timer)
@@ -43,8 +52,8 @@ struct rdssd_request *rdssd_model_run(struct rdssd_model *m, u64 until_ns, u32 *
 	struct rdssd_request *req;
 
 	while (list_empty(&m->host.finished)) {
-		enum rdssd_timer timer = first_timer(m);
-		u64 next_ns = min(m->due_ns[timer], die->time_ns);
+		u64 timer_ns = first_due_ns(m);
+		u64 next_ns = min(timer_ns, die->time_ns);
 
 		if (next_ns > until_ns || next_ns == RDSSD_NEVER) {
 			if (until_ns != RDSSD_NEVER)
@@ -55,10 +64,12 @@ struct rdssd_request *rdssd_model_run(struct rdssd_model *m, u64 until_ns, u32 *
 			return NULL;
 		--*budget;
 		m->now_ns = next_ns;
-		if (next_ns == m->due_ns[timer])
-			timer_event(m, timer);
-		else
+		if (next_ns != timer_ns)
 			rdssd_flash_event(m, die->die);
+		else if (next_ns != m->due_ns[RDSSD_TIMER_DONE])
+			timer_event(m, due_timer(m));
+		else
+			return rdssd_request_done(m);
 	}
 	req = list_first_entry(&m->host.finished, struct rdssd_request, link);
 	list_del(&req->link);
@@ -75,7 +86,7 @@ u64 rdssd_model_next_event(const struct rdssd_model *m)
 {
 	if (!list_empty(&m->host.finished))
 		return m->now_ns;
-	return min(m->due_ns[first_timer(m)], rdssd_agenda_first(&m->flash.agenda)->time_ns);
+	return min(first_due_ns(m), rdssd_agenda_first(&m->flash.agenda)->time_ns);
 }
 
 static u64 after(u64 time_ns, u64 ns)

@@ -15,16 +15,6 @@ bool rdssd_fault_draw(struct rdssd_model *m, u32 per_million)
 	return (m->faults.random >> 32) * 1000000 >> 32 < per_million;
 }
 
-/* Why the drive takes no such request now, or 0. */
-int rdssd_faults_refusal(const struct rdssd_model *m, const struct rdssd_request *req)
-{
-	if (m->faults.power_off)
-		return -EIO;
-	if (m->faults.read_only && req->op != RDSSD_OP_READ && req->op != RDSSD_OP_FLUSH)
-		return -EROFS;
-	return 0;
-}
-
 u64 rdssd_model_programmed(const struct rdssd_model *m)
 {
 	return m->ftl.host.retired;

@@ -29,7 +29,6 @@ struct rdssd_faults {
 
 /* faults.c */
 bool rdssd_fault_draw(struct rdssd_model *m, u32 per_million);
-int rdssd_faults_refusal(const struct rdssd_model *m, const struct rdssd_request *req);
 
 /* lost.c */
 bool rdssd_unit_lost(const struct rdssd_model *m, u32 unit, u32 *count);

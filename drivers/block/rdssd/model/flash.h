@@ -77,7 +77,7 @@ struct rdssd_flash_op {
 /* Each user of the flash has its own operations, so none can starve another. */
 struct rdssd_op_pool {
 	struct rdssd_flash_op *ops;
-	struct list_head free;
+	struct list_head *free;		/* a stack, through link.next */
 	u32 size, used;
 };
 
@@ -146,13 +146,18 @@ u32 rdssd_sense_ns(const struct rdssd_model *m, const struct rdssd_stripe *strip
 u64 rdssd_sense_start(struct rdssd_model *m, struct rdssd_die *die);
 u64 rdssd_sense_step(struct rdssd_model *m, struct rdssd_die *die);
 
+static inline void rdssd_op_put(struct rdssd_op_pool *pool, struct rdssd_flash_op *op)
+{
+	op->link.next = pool->free;
+	pool->free = &op->link;
+	pool->used--;
+}
+
 static inline void rdssd_op_pool_init(struct rdssd_op_pool *pool)
 {
-	u32 i;
-
-	INIT_LIST_HEAD(&pool->free);
-	for (i = 0; i < pool->size; i++)
-		list_add_tail(&pool->ops[i].link, &pool->free);
+	pool->used = pool->size;
+	while (pool->used)
+		rdssd_op_put(pool, &pool->ops[pool->used - 1]);
 }
 
 static inline bool rdssd_op_available(const struct rdssd_op_pool *pool)
@@ -163,19 +168,13 @@ static inline bool rdssd_op_available(const struct rdssd_op_pool *pool)
 /* The pool must have one available. */
 static inline struct rdssd_flash_op *rdssd_op_get(struct rdssd_op_pool *pool)
 {
-	struct rdssd_flash_op *op = list_first_entry(&pool->free, struct rdssd_flash_op, link);
+	struct rdssd_flash_op *op = list_entry(pool->free, struct rdssd_flash_op, link);
 
-	list_del(&op->link);
+	pool->free = op->link.next;
 	pool->used++;
 	op->req = NULL;
 	op->ready_ns = 0;
 	return op;
-}
-
-static inline void rdssd_op_put(struct rdssd_op_pool *pool, struct rdssd_flash_op *op)
-{
-	list_add(&op->link, &pool->free);
-	pool->used--;
 }
 
 static inline u32 rdssd_transfer_ns(const struct rdssd_flash *flash, u32 units)

@@ -72,8 +72,8 @@ static void read_done(struct rdssd_model *m, struct rdssd_flash_op *op)
 	settle(m, req);
 }
 
-static void submit_read(struct rdssd_model *m, struct rdssd_request *req,
-			const struct rdssd_place *place, u32 units)
+static __always_inline void submit_read(struct rdssd_model *m, struct rdssd_request *req,
+					const struct rdssd_place *place, u32 units)
 {
 	struct rdssd_flash_op *op = rdssd_op_get(&m->host.pool);
 

@@ -38,7 +38,7 @@ void rdssd_request_stage(struct rdssd_model *m, struct rdssd_request *req, enum 
 		m->due_ns[stage] = time_ns;
 }
 
-static void count_done(struct rdssd_model *m, const struct rdssd_request *req)
+static __always_inline void count_done(struct rdssd_model *m, const struct rdssd_request *req)
 {
 	u64 latency_ns = req->done_ns - req->arrival_ns;
 
@@ -61,7 +61,7 @@ static void count_done(struct rdssd_model *m, const struct rdssd_request *req)
 	}
 }
 
-void rdssd_request_finish(struct rdssd_model *m, struct rdssd_request *req)
+static __always_inline void conclude(struct rdssd_model *m, struct rdssd_request *req)
 {
 	req->done_ns = m->now_ns;
 	if (unlikely(req->power_cuts != m->faults.power_cuts))
@@ -69,6 +69,11 @@ void rdssd_request_finish(struct rdssd_model *m, struct rdssd_request *req)
 	if (!req->status)
 		count_done(m, req);
 	rdssd_tenant_leave(m, req);
+}
+
+void rdssd_request_finish(struct rdssd_model *m, struct rdssd_request *req)
+{
+	conclude(m, req);
 	list_add_tail(&req->link, &m->host.finished);
 }
 
@@ -98,35 +103,55 @@ static void leave_flash(struct rdssd_model *m, struct rdssd_request *req)
 			    rdssd_book(&host->link_out_free_ns, at_ns - early_ns, whole_ns));
 }
 
-/* The first request at @stage is due. */
-void rdssd_request_event(struct rdssd_model *m, enum rdssd_timer stage)
+static __always_inline struct rdssd_request *leave_stage(struct rdssd_model *m,
+							 enum rdssd_timer stage)
 {
 	struct list_head *head = &m->host.stages[stage];
 	struct rdssd_request *req = list_first_entry(head, struct rdssd_request, link);
 
 	list_del(&req->link);
-	if (!list_empty(head))
-		m->due_ns[stage] = list_first_entry(head, struct rdssd_request, link)->done_ns;
+	m->due_ns[stage] = list_empty(head) ? RDSSD_NEVER :
+			   list_first_entry(head, struct rdssd_request, link)->done_ns;
+	return req;
+}
 
-	switch (stage) {
-	case RDSSD_TIMER_ARRIVAL:
-		rdssd_read_start(m, req);
-		break;
-	case RDSSD_TIMER_FETCHED:
+/* The first request at the last stage is due, and goes straight back to the host. */
+struct rdssd_request *rdssd_request_done(struct rdssd_model *m)
+{
+	struct rdssd_request *req = leave_stage(m, RDSSD_TIMER_DONE);
+
+	conclude(m, req);
+	m->host.requests--;
+	return req;
+}
+
+/* The first request at any other @stage is due. */
+void rdssd_request_event(struct rdssd_model *m, enum rdssd_timer stage)
+{
+	struct rdssd_request *req = leave_stage(m, stage);
+
+	if (stage == RDSSD_TIMER_FETCHED)
 		leave_flash(m, req);
-		break;
-	case RDSSD_TIMER_RECEIVED:
+	else if (stage == RDSSD_TIMER_ARRIVAL)
+		rdssd_read_start(m, req);
+	else
 		rdssd_write_received(m, req);
-		break;
-	default:
-		rdssd_request_finish(m, req);
-	}
 }
 
 static bool range_is_valid(const struct rdssd_model *m, const struct rdssd_request *req)
 {
 	return req->offset_bytes <= m->cfg.capacity &&
 	       req->length_bytes <= m->cfg.capacity - req->offset_bytes;
+}
+
+/* Why the drive takes no such request now, or 0. */
+static int refusal(const struct rdssd_model *m, const struct rdssd_request *req)
+{
+	if (m->faults.power_off)
+		return -EIO;
+	if (m->faults.read_only && req->op != RDSSD_OP_READ && req->op != RDSSD_OP_FLUSH)
+		return -EROFS;
+	return 0;
 }
 
 void rdssd_model_submit(struct rdssd_model *m, struct rdssd_request *req)
@@ -137,7 +162,7 @@ void rdssd_model_submit(struct rdssd_model *m, struct rdssd_request *req)
 	req->tenant_slot = m->cfg.isolation ? rdssd_tenant_enter(m, req->tenant) : 0;
 	req->arrival_ns = max(req->arrival_ns, m->now_ns);
 	req->done_ns = req->arrival_ns;
-	req->status = rdssd_faults_refusal(m, req);
+	req->status = refusal(m, req);
 	req->power_cuts = m->faults.power_cuts;
 	req->sequence = 0;
 	req->retry_steps = 0;

@@ -6,7 +6,6 @@
  */
 #include "state.h"
 
-#define TICK_NS		(16 * NSEC_PER_MSEC)
 /* Blocks work out their errors anew each time the clock passes 2^16 ms. */
 #define EPOCH_SHIFT	16
 #define MAX_AGE_S	(100ULL * 366 * RDSSD_DAY_SECONDS)
@@ -64,13 +63,10 @@ void rdssd_retention_advance(struct rdssd_model *m, u64 ms)
 		rdssd_cells_outdate(m);
 }
 
-void rdssd_retention_tick(struct rdssd_model *m)
+void rdssd_retention_catch_up(struct rdssd_model *m)
 {
-	u64 ms;
+	u64 ms = div_u64(m->now_ns - m->cells.ticked_ns, NSEC_PER_MSEC);
 
-	if (likely(m->now_ns - m->cells.ticked_ns < TICK_NS))
-		return;
-	ms = div_u64(m->now_ns - m->cells.ticked_ns, NSEC_PER_MSEC);
 	m->cells.ticked_ns += ms * NSEC_PER_MSEC;
 	rdssd_retention_advance(m, ms);
 }
@@ -90,7 +86,7 @@ u64 rdssd_retention_wait_ns(const struct rdssd_model *m, u64 seconds)
 {
 	u64 ms = div64_u64(seconds * MSEC_PER_SEC << RDSSD_GAIN_SHIFT, clock_rate(m));
 
-	return min_t(u64, ms, 3600 * MSEC_PER_SEC) * NSEC_PER_MSEC + TICK_NS;
+	return min_t(u64, ms, 3600 * MSEC_PER_SEC) * NSEC_PER_MSEC + RDSSD_RETENTION_TICK_NS;
 }
 
 u64 rdssd_block_age_s(const struct rdssd_model *m, const struct rdssd_block *block)

@@ -118,6 +118,17 @@ static void disturb(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 slot
 		rdssd_reclaim_probe(m, stripe, slot, wordline);
 }
 
+/* Most reads take none, and the bucket for that needs no working out. */
+static void count_steps(struct rdssd_model *m, u32 steps)
+{
+	struct rdssd_histogram *histogram = &m->stats.histogram[RDSSD_HIST_RETRY_STEPS];
+
+	if (likely(!steps))
+		rdssd_histogram_add(histogram, 0, 1);
+	else
+		rdssd_histogram_add(histogram, steps, 1);
+}
+
 static void sense_pages(struct rdssd_model *m, struct rdssd_die *die, struct rdssd_flash_op *op)
 {
 	struct rdssd_stripe *stripe = op->stripe;
@@ -141,7 +152,7 @@ static void sense_pages(struct rdssd_model *m, struct rdssd_die *die, struct rds
 			steps = plan_retry(m, die, op, slot, wordline, &reading);
 		rdssd_count(m, RDSSD_NAND_PAGE_READS, 1);
 		if (op->req) {
-			rdssd_histogram_add(&m->stats.histogram[RDSSD_HIST_RETRY_STEPS], steps, 1);
+			count_steps(m, steps);
 			disturb(m, stripe, slot, wordline, &reading);
 		}
 	}

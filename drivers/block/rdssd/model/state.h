@@ -92,6 +92,7 @@ void rdssd_host_init(struct rdssd_model *m);
 void rdssd_request_stage(struct rdssd_model *m, struct rdssd_request *req, enum rdssd_timer stage,
 			 u64 time_ns);
 void rdssd_request_event(struct rdssd_model *m, enum rdssd_timer stage);
+struct rdssd_request *rdssd_request_done(struct rdssd_model *m);
 void rdssd_request_finish(struct rdssd_model *m, struct rdssd_request *req);
 
 static inline bool rdssd_request_covers(const struct rdssd_request *req, u32 unit)
@@ -145,6 +146,12 @@ static inline void rdssd_chores_later(struct rdssd_model *m)
 	u64 *due_ns = &m->due_ns[RDSSD_TIMER_CHORES];
 
 	*due_ns = min_t(u64, *due_ns, m->now_ns + NSEC_PER_USEC);
+}
+
+static inline void rdssd_retention_tick(struct rdssd_model *m)
+{
+	if (unlikely(m->now_ns - m->cells.ticked_ns >= RDSSD_RETENTION_TICK_NS))
+		rdssd_retention_catch_up(m);
 }
 
 static inline bool rdssd_work_is_held(const struct rdssd_model *m)
