@@ -14,6 +14,8 @@ readonly NULL_NAME=rdssd_bench_null
 readonly NULL_CONFIG=/sys/kernel/config/nullb/$NULL_NAME NULL_DEV=/dev/$NULL_NAME
 # The part of each drive that holds data and is used.
 readonly RANGE=256M
+# Short turns spread the machine's changes of speed over both sides.
+readonly TURNS=4
 
 # fill DEVICE: with fio's random bytes.
 fill()
@@ -59,8 +61,9 @@ remove_drives()
 	[[ ! -d /sys/module/rdssd ]] || unload
 }
 
-# race ROW UNIT FIO-OPTION... -- SIDE=DEVICE...: one run of fio, with a job of
-# depth 32 for each word.  A side called "warm" is not reported.
+# race ROW UNIT FIO-OPTION... -- SIDE=DEVICE...: one run of fio, with a turn of
+# half a second at depth 32 for each word.  A round is the mean of $TURNS of a
+# side's turns.  A side called "warm" is not reported.
 race()
 {
 	local row=$1 unit=$2 job=() turn
@@ -72,12 +75,15 @@ race()
 	done
 	for turn in "${@:2}"; do
 		job+=(--name="${turn%=*}" --filename="${turn#*=}" --stonewall)
-		[[ $turn != warm=* ]] || job+=(--runtime=500ms)
 	done
 	fio --minimal --thread --ioengine=libaio --direct=1 --iodepth=32 --size=$RANGE \
-		--norandommap --time_based --runtime=2 "${job[@]}" |
-		awk -F ';' -v row="$row" -v unit="$unit" '$3 != "warm" {
-			print row, $3, unit == "IOPS" ? $8 + $49 : ($7 + $48) * 1.024e-3
+		--norandommap --time_based --runtime=500ms "${job[@]}" |
+		awk -F ';' -v row="$row" -v unit="$unit" -v turns=$TURNS '$3 != "warm" {
+			sum[$3] += unit == "IOPS" ? $8 + $49 : ($7 + $48) * 1.024e-3
+			if (++taken[$3] % turns == 0) {
+				print row, $3, sum[$3] / turns
+				sum[$3] = 0
+			}
 		}'
 }
 

@@ -69,22 +69,37 @@ lateness_p999()
 	     END { for (i = 2; seen[i] < 0.999 * total; i++); print top[i] }' "$debug/lateness"
 }
 
+# scatter BYTES SEED: use up free space, in no time.
+scatter()
+{
+	put "$sys/timing" off
+	run_fio --rw=randwrite --bs=256k --io_size="$1" --randseed="$2" --norandommap --iodepth=8 \
+		--zero_buffers --thread
+	put "$sys/timing" on
+}
+
 # Blocks have their real size here, so that the steps of GC and reclaim do too.
+# The load is 70% of what the drive can take during GC.  Reclaim then saturates it.
 row_lateness()
 {
-	local round reads writes
+	local round rate
 
-	load capacity=8G prefill=100 store=none timing=off time_scale=4 disturb_scale=200
-	run_fio --rw=randwrite --bs=256k --io_size=4G --norandommap --iodepth=8
-	put "$sys/timing" on
-	put "$sys/disturb" "0 8G 1"
-	mixed --number_ios=20000
-	reads=$(($(result read.iops) * 70 / 100)) writes=$(($(result write.iops) * 70 / 100))
+	load capacity=8G prefill=100 store=none time_scale=4
+	scatter 4G 0
+	mixed --number_ios=10000
+	rate=$(($(result read.iops) * 70 / 100)),$(($(result write.iops) * 70 / 100))
+	echo "lateness: offering $rate reads and writes a second" >&2
 	for ((round = 1; round <= ROUNDS; round++)); do
+		scatter 600M $round
 		put "$sys/reset_stats" 1
-		mixed --number_ios=20000 --rate_iops=$reads,$writes --randseed=$round
-		counted gc_write_bytes reclaim_write_bytes
+		mixed --number_ios=15000 --rate_iops=$rate --randseed=$round
+		counted gc_write_bytes
+		put "$sys/reclaim" "$((round % 8))G 1M" &
+		mixed --number_ios=4000 --rate_iops=$rate --randseed=$round
+		counted reclaim_write_bytes
 		sample_us lateness ours "$(lateness_p999)"
+		put "$sys/timing" off
+		wait $!
 	done
 }
 

@@ -10,10 +10,15 @@
 
 readonly NVME=/dev/nvme0n1
 
-# turn SIDE DEVICE
-turn()
+# take_turns SIDE DEVICE
+take_turns()
 {
-	race nvmevirt IOPS --rw=randread --bs=4k --cpus_allowed=0 -- warm="$2" "$1=$2"
+	local turns=(warm="$2")
+
+	while ((${#turns[@]} <= TURNS)); do
+		turns+=("$1=$2")
+	done
+	race nvmevirt IOPS --rw=randread --bs=4k --cpus_allowed=0 -- "${turns[@]}"
 }
 
 row_nvmevirt()
@@ -24,13 +29,13 @@ row_nvmevirt()
 	add_rdssd capacity=native logical_block_size=512
 	modprobe nvme
 	for ((round = 0; round < ROUNDS; round++)); do
-		turn ours "$dev"
+		take_turns ours "$dev"
 
 		insmod "$RDSSD_OUT/nvmev.ko" memmap_start=4G memmap_size=1G cpus=1,2
 		eventually test -b $NVME
 		grep -q '^CSL_Virt' /sys/block/nvme0n1/device/model || fail "$NVME is not NVMeVirt's"
 		fill $NVME
-		turn peer $NVME
+		take_turns peer $NVME
 		rmmod nvmev
 	done
 }

@@ -4,8 +4,8 @@
 # The simulator's rows.  It takes their names, and prints "ROW ours|peer VALUE"
 # for each of $ROUNDS rounds.  $MQSIM is the peer's directory, if there is one.
 #
-# The cost of a request is the user time of a long run, less that of a run of one
-# request, over the requests.  Both simulators get 16 KiB pages, a map in DRAM,
+# The cost of a request is the user time of a long run, less that of a run of 100
+# requests, over the requests.  Both simulators get 16 KiB pages, a map in DRAM,
 # depth 32, and about 512 GB, of which they read a hundredth.
 
 set -euo pipefail
@@ -70,7 +70,7 @@ cost()
 {
 	local short long
 
-	short=$("$1" %U 1 "${@:3}")
+	short=$("$1" %U 100 "${@:3}")
 	long=$("$1" %U "${@:2}")
 	awk "BEGIN { print ($long - $short) * 1e9 / $2 }"
 }
@@ -107,7 +107,7 @@ one_round()
 	sim-memory)
 		# rdssd-sim reads all over the drive, which touches all its counters.
 		sample ours mebibytes ours %M 2000000 randread 4 32 native 100%
-		sample peer mebibytes peer %M 1 randread 4
+		sample peer mebibytes peer %M 100 randread 4
 		;;
 	sim-capacity)
 		sample ours cost ours 4000000 randread 4 32 480G 100%

@@ -9,9 +9,9 @@
 # against_null ROW UNIT FIO-OPTION...
 against_null()
 {
-	local round turns=(warm="$dev" warm="$NULL_DEV")
+	local turn turns=(warm="$dev" warm="$NULL_DEV")
 
-	for ((round = 0; round < ROUNDS; round++)); do
+	for ((turn = 0; turn < ROUNDS * TURNS; turn++)); do
 		turns+=(ours="$dev" peer="$NULL_DEV")
 	done
 	guard
