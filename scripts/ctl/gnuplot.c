@@ -70,11 +70,15 @@ static int panel_height(const struct figure *fig, enum panel panel)
 	return FIRST_HEIGHT;
 }
 
+/* A blank line keeps gnuplot from drawing across a time that has no value. */
 static void put_data(FILE *out, const struct series *series, int number)
 {
 	fprintf(out, "$series%d << END\n", number);
-	for (const struct patch *p = series->patches; p < series->patches + series->count; p++)
+	for (const struct patch *p = series->patches; p < series->patches + series->count; p++) {
+		if (p > series->patches && p->from - p[-1].to > (p->to - p->from) / 100)
+			fputc('\n', out);
 		fprintf(out, "%.9g %.9g %.9g\n", p->from, p->to, p->value);
+	}
 	fputs("END\n", out);
 }
 
@@ -220,6 +224,14 @@ static int source_number(const struct figure *fig, const struct series *series)
 	return number;
 }
 
+/* Latency has gaps, where no request ended, and a value between two of them needs a dot. */
+static const char *style_of(const struct series *series)
+{
+	if (series->count == 1)
+		return "points pointtype 7";
+	return series->panel == PANEL_LATENCY ? "linespoints pointtype 7 pointsize 0.3" : "lines";
+}
+
 /* One source is coloured by what its series measure, and several by source. */
 static void put_line(const struct page *page, const struct series *series, int number)
 {
@@ -231,7 +243,7 @@ static void put_line(const struct page *page, const struct series *series, int n
 	several = last->source != page->fig->series->source;
 
 	fprintf(page->out, "$series%d using (($1 + $2) / 2):3 with %s linewidth %d ", number,
-		series->count > 1 ? "lines" : "points pointtype 7", series->count > 500 ? 1 : 2);
+		style_of(series), series->count > 500 ? 1 : 2);
 	fprintf(page->out, "linecolor '%s' dashtype %d title '",
 		colours[several ? source_number(page->fig, series) % NR_ROLES : series->role],
 		several && (series->role == ROLE_WRITE || series->role == ROLE_OTHER) ? 2 : 1);
@@ -280,7 +292,7 @@ static void put_heat(struct page *page)
 	put_tics(out, "cb", 0, most, 6);
 	fprintf(out, "unset grid\nset yrange [%.9g:%.9g]\nset cbrange [0:%g]\n"
 		"set palette defined (0 '#fdf3d0', 1 '#f2b24c', 2 '#c8401e', 3 '#4a0d1c')\n"
-		"set cblabel '", low / unit, high / unit, most);
+		"set cblabel offset 1 '", low / unit, high / unit, most);
 	put_escaped(out, heat->label);
 	fputs("'\nplot $heat using 1:3:1:2:3:4:5 with boxxyerror ", out);
 	fputs("fill solid 1 linecolor palette notitle\n", out);

@@ -122,6 +122,9 @@ test_fio_logs_add_up()
 	same "$(plotted series0 a_bw.?.log)" "0 1 2.024,1 2 0.512,2 3 2.512"
 	printf '%s\n' '100, 1000000, 1, 4096, 0' '1000, 3000000, 1, 4096, 0' >a_clat.1.log
 	same "$(plotted series0 a_clat.1.log)" "0 1 2"
+	# No line joins the two sides of a stall.
+	echo '4000, 9000000, 1, 4096, 0' >>a_clat.1.log
+	same "$(plotted series0 a_clat.1.log)" "0 1 2,,3 4 9"
 }
 
 test_heat_map_merges_equal_regions()
