@@ -34,8 +34,9 @@ cat >debian/changelog <<-END
 	 -- $maintainer  $(date -R ${SOURCE_DATE_EPOCH:+-d "@$SOURCE_DATE_EPOCH"})
 END
 
+# The check of build dependencies would ask for a C++ compiler, through build-essential.
 if ! CHECKOUT=$top MAKEFLAGS='' dpkg-buildpackage --build=binary --no-sign --no-pre-clean \
-	&>"$out/log"; then
+	--no-check-builddeps &>"$out/log"; then
 	cat "$out/log" >&2
 	die "the packages did not build"
 fi

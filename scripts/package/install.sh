@@ -57,6 +57,17 @@ put_all()
 	done < <(cd "$2" && find "${@:3}" -type f ! -name '.*' | sed 's,^\./,,')
 }
 
+# With their variables set, so that FileBench takes them as they are.
+install_workloads()
+{
+	local name text
+
+	while read -r name; do
+		text=$(scripts/workloads/run.sh --print "$name")
+		put 644 <(echo "$text") "$share/rdssd/workloads/$name.f"
+	done < <(awk '!/^#/ && rows++ { print $1 }' scripts/workloads/workloads.txt)
+}
+
 install_tools()
 {
 	local name
@@ -69,8 +80,7 @@ install_tools()
 	done
 	put_all "$share/doc/rdssd" Documentation .
 	put_all "$share/rdssd/examples" scripts/examples .
-	[[ ! -d scripts/workloads ]] ||
-		put_all "$share/rdssd/workloads" scripts/workloads . '(' -name '*.f' -o -name '*.fio' ')'
+	install_workloads
 	echo "Installed rdssdctl and rdssd-sim in $DESTDIR$PREFIX/bin."
 }
 

@@ -7,7 +7,8 @@
 # scratch Debian 12 root.  A guest then runs that root's modprobe and fio until
 # the drive reclaims.  After removal, the root must have the files that it had.
 #
-# It needs root, the Debian mirror and 2 GB under build/test-install/.
+# It needs root, the Debian mirror and 2 GB under build/test-install/.  The root,
+# as it is before the clone, stays in the cache.
 
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
@@ -16,7 +17,7 @@ set -euo pipefail
 . "$top/scripts/guest/debian.sh"
 
 readonly work=$top/build/test-install
-readonly root=$work/root
+root=$work/root
 
 # The mounts are private, and end with the command.
 inside()
@@ -33,8 +34,10 @@ apt_get()
 	inside apt-get --yes --no-install-recommends "$@"
 }
 
-prepare()
+# make_base DIR: a machine with a kernel, and nothing of ours.
+make_base()
 {
+	local root=$1
 	local mirror=${RDSSD_MIRROR:-$(host_mirror Debian)}
 	local security=${RDSSD_SECURITY_MIRROR:-$(host_mirror Debian-Security)}
 
@@ -42,10 +45,17 @@ prepare()
 	debootstrap --variant=minbase --include=make bookworm "$root" "$mirror"
 	echo "deb $security bookworm-security main" >>"$root/etc/apt/sources.list"
 	echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/scratch"
-	git clone --quiet "file://$top" "$root/src/rdssd"
-
+	mkdir -p "$root/src/rdssd"
 	apt_get update
 	apt_get install "linux-image-$release" "linux-headers-$release" dkms fio gnuplot-nox
+	apt_get clean
+}
+
+prepare()
+{
+	cached "$cache/install-root-$release" make_base
+	cp -a "$cache/install-root-$release" "$root"
+	git clone --quiet "file://$top" "$root/src/rdssd"
 	inside make deb
 }
 

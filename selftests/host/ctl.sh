@@ -112,6 +112,8 @@ test_recording_becomes_rates()
 	same "$(plotted series3 run.csv)" "0 1 0,1 3 0.5,3 4 0"
 	same "$(plotted spans2 run.csv)" "1 3"
 	same "$(plotted series0 --window 4 run.csv)" "0 3 2,3 4.01 0.99009901"
+	sed '1s/[^,]*/"&"/g; s/$/\r/' run.csv >saved.csv
+	same "$(plotted series0 saved.csv)" "0 1 4,1 3 1,3 4 0"
 }
 
 test_fio_logs_add_up()

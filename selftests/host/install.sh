@@ -25,6 +25,7 @@ test_uninstall_leaves_what_it_found()
 		"$root/opt/bin/$program" --help >/dev/null
 		ls "$root"/opt/share/{man/man?/$program.?,bash-completion/completions/$program} >out
 	done
+	grep -q '^set .threads=100$' "$root/opt/share/rdssd/workloads/web-read.f"
 	diff -r "$top/drivers" "$root"/usr/src/rdssd-*/drivers
 	grep -qx 'PACKAGE_VERSION="[0-9.]*"' "$root"/usr/src/rdssd-*/dkms.conf
 
