@@ -39,7 +39,7 @@ unpack()
 	source=$("$top/scripts/guest/fetch.sh" source)
 	tar -xf "$source/linux.tar.xz" -C "$dir" --strip-components=1
 	for part in "${UNCHECKED[@]}"; do
-		printf '%s_SANITIZE := n\n' KASAN UBSAN >>"$dir/$part/Makefile"
+		printf '\n%s_SANITIZE := n\n' KASAN UBSAN >>"$dir/$part/Makefile"
 	done
 }
 
