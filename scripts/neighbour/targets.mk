@@ -11,3 +11,16 @@ build/rdssd-neighbour: $(call fast,$(NEIGHBOUR_SRC))
 
 build/asan/rdssd-neighbour: $(call asan,$(NEIGHBOUR_SRC))
 	$(call link,$(ASAN_FLAGS))
+
+.PHONY: neighbour
+
+# Under icount, QEMU runs the string instructions that clear pages very slowly.
+neighbour:
+	@scripts/install-deps.sh build guest
+	@$(MAKE) --no-print-directory -j2 tools
+	@scripts/guest/run.sh $(KERNEL:%=--kernel %) --icount --timeout 0 \
+		--append clearcpuid=rep_good \
+		scripts/neighbour/isolation.sh $(CASES)
+
+help::
+	@echo 'make neighbour   test isolation against hostile readers, in a guest [CASES=NAME]'

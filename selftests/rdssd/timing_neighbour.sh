@@ -1,0 +1,53 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# A hostile reader in one cgroup harms a reader in another, unless isolation is on.
+# To be brief, this judges the worst 80 ms of one pattern.  "make neighbour" judges
+# the worst three seconds of each.
+
+# shellcheck source=neighbour_lib.sh
+. "$(dirname "$0")/neighbour_lib.sh"
+
+# Stripes an eighth as large take an eighth as long to reclaim.
+isolation_cures_a_burst()
+{
+	isolation_cures "profile=ssd-d pages_per_block=384" burst --window 10 --windows 16 \
+		--stretch 8 --benign 8 --prepare-scale 32000 --run-scale 24000
+}
+
+only_an_unmounted_rdssd_is_worn()
+{
+	local loop
+
+	truncate -s 1M image
+	fails_with "not a block device" "$NEIGHBOUR" --device image burst
+	[[ -e /dev/loop-control ]] || modprobe loop
+	loop=$(losetup --find --show image)
+	fails_with "not an rdssd" "$NEIGHBOUR" --device "$loop" burst
+	losetup --detach "$loop"
+
+	load capacity=16M "${SMALL_FLASH[@]}"
+	fails_with "use capacity=native" "$NEIGHBOUR" --device "$dev" burst
+	guard
+	mkfs.ext4 -q "$dev"
+	mount_drive -t ext4
+	fails_with "it is mounted" "$NEIGHBOUR" --device "$dev" burst
+}
+
+an_interrupt_restores_the_scale()
+{
+	local job
+
+	load "${DRIVE[@]}" time_scale=100 disturb_scale=7
+	"$NEIGHBOUR" --device "$dev" burst &
+	job=$!
+	eventually grep -qx 1 "$sys/disturb_scale"
+	kill $job
+	! wait $job || fail "it ran to its end"
+	equal disturb_scale "$(<"$sys/disturb_scale")" 7
+	eventually unload 2>/dev/null
+}
+
+need_exact_time
+need "$NEIGHBOUR"
+run_tests isolation_cures_a_burst only_an_unmounted_rdssd_is_worn an_interrupt_restores_the_scale
