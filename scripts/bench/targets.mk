@@ -3,7 +3,7 @@
 .PHONY: bench
 
 # The module's pacer runs on the host with linux/threads.h in place of these headers.
-PACER_SRC := scripts/bench/lock.c drivers/block/rdssd/pacer.c
+PACER_SRC := scripts/bench/lock.c $(addprefix drivers/block/rdssd/,pacer.c lateness.c)
 PACER_OBJ := $(call fast,$(PACER_SRC)) $(call asan,$(PACER_SRC))
 PACER_BLANKS := $(patsubst %,build/blank/%.h,trace/events/rdssd $(addprefix linux/,atomic blk-mq \
 	delay hrtimer ktime llist lockdep mutex prefetch spinlock workqueue xarray))

@@ -152,7 +152,7 @@ static int run_reset(struct rdssd_drive *drive, struct rdssd_words *words)
 
 	spin_lock_irq(&drive->lock);
 	memset(rdssd_model_stats(drive->model), 0, sizeof(struct rdssd_stats));
-	rdssd_pacer_forget_lateness(drive);
+	rdssd_lateness_forget(drive);
 	spin_unlock_irq(&drive->lock);
 	return 0;
 }

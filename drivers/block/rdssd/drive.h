@@ -159,9 +159,12 @@ void rdssd_pacer_poll(struct rdssd_drive *drive);
 int rdssd_pacer_set(struct rdssd_drive *drive, const struct rdssd_setting *setting, u64 value,
 		    struct rdssd_error *err);
 int rdssd_pacer_wait(struct rdssd_drive *drive);
-void rdssd_pacer_forget_lateness(struct rdssd_drive *drive);
 void rdssd_pacer_retime(struct rdssd_drive *drive);
 void rdssd_pacer_stop(struct rdssd_drive *drive);
+
+/* lateness.c */
+void rdssd_lateness_record(struct rdssd_drive *drive, const struct rdssd_cmd *cmd, u64 now_ns);
+void rdssd_lateness_forget(struct rdssd_drive *drive);
 
 /* refill.c */
 void rdssd_refill_init(struct rdssd_drive *drive);

@@ -15,8 +15,6 @@
  * With timing off there is no present. A slice runs until the model holds no
  * request and no work that an action waits for, and the timer is not used.
  */
-#define pr_fmt(fmt) "rdssd: " fmt
-
 #include <linux/delay.h>
 #include <linux/ktime.h>
 #include <linux/lockdep.h>
@@ -42,50 +40,6 @@
 
 /* How often an action looks whether its internal work is done. */
 #define RDSSD_WAIT_MS		2
-
-/* A completion is late if it misses its time by this and by a tenth of its latency. */
-#define RDSSD_LATE_NS		(50 * NSEC_PER_USEC)
-/* The host is too slow if a quarter of so many completions in a row are late. */
-#define RDSSD_JUDGED_CMDS	512
-
-static void judge_host(struct rdssd_drive *drive, bool late)
-{
-	struct rdssd_pacer *pacer = &drive->pacer;
-
-	pacer->nr_late += late;
-	if (++pacer->nr_judged < RDSSD_JUDGED_CMDS)
-		return;
-
-	if (pacer->nr_late >= RDSSD_JUDGED_CMDS / 4 && !pacer->warned) {
-		pacer->warned = true;
-		pr_warn("rdssd%u: this machine is too slow for the modelled times (%u of %u requests were late); raise time_scale from %llu\n",
-			drive->id, pacer->nr_late, pacer->nr_judged, drive->cfg->time_scale);
-	}
-	pacer->nr_judged = 0;
-	pacer->nr_late = 0;
-}
-
-void rdssd_pacer_forget_lateness(struct rdssd_drive *drive)
-{
-	lockdep_assert_held(&drive->lock);
-
-	drive->pacer.nr_judged = 0;
-	drive->pacer.nr_late = 0;
-	drive->pacer.warned = false;
-}
-
-static void record_lateness(struct rdssd_drive *drive, const struct rdssd_cmd *cmd, u64 now_ns)
-{
-	struct rdssd_stats *stats = rdssd_model_stats(drive->model);
-	u64 late_ns = now_ns - cmd->due_ns;
-	bool late = late_ns > RDSSD_LATE_NS && late_ns * 10 > cmd->due_ns - cmd->start_ns;
-
-	lockdep_assert_held(&drive->lock);
-
-	rdssd_histogram_add(&stats->histogram[RDSSD_HIST_LATENESS], late_ns, 1);
-	stats->counter[RDSSD_LATE_COMPLETIONS] += late;
-	judge_host(drive, late);
-}
 
 /* The model has finished @req. If its copy has too, it joins @done. */
 static void retire(struct rdssd_pacer *pacer, struct rdssd_request *req, struct llist_head *done)
@@ -293,7 +247,7 @@ static void run_slice(struct rdssd_drive *drive, u64 now_ns, struct llist_head *
 		/* The slice's own duration is part of the delay. */
 		now_ns = ktime_get_ns();
 		llist_for_each_entry(cmd, done->first, node)
-			record_lateness(drive, cmd, now_ns);
+			rdssd_lateness_record(drive, cmd, now_ns);
 	}
 }
 
@@ -433,7 +387,7 @@ void rdssd_pacer_copied(struct rdssd_drive *drive, struct rdssd_cmd *cmd, struct
 
 	if (cmd->time_scale) {
 		spin_lock_irq(&drive->lock);
-		record_lateness(drive, cmd, ktime_get_ns());
+		rdssd_lateness_record(drive, cmd, ktime_get_ns());
 		spin_unlock_irq(&drive->lock);
 	}
 	__llist_add(&cmd->node, done);
@@ -452,7 +406,7 @@ static void rebase_clock(struct rdssd_drive *drive)
 	clock->model_ns = arrival_time(drive, now_ns);
 	clock->wall_ns = now_ns;
 	clock->scale = scale;
-	rdssd_pacer_forget_lateness(drive);
+	rdssd_lateness_forget(drive);
 }
 
 /* Change a live setting. */

@@ -89,18 +89,19 @@ u64 rdssd_store_cost(u64 nr_pages)
 	return nr_pages * (PAGE_SIZE + DIV_ROUND_UP(sizeof(struct xa_node), XA_CHUNK_SIZE - 1));
 }
 
-static bool piece_needs_page(struct rdssd_data *data, const struct rdssd_piece *piece)
+static bool is_zero(const struct rdssd_piece *piece)
 {
-	void *buffer;
-	bool nonzero;
+	void *buffer = kmap_local_page(piece->buffer);
+	bool zero = !memchr_inv(buffer + piece->buffer_offset, 0, piece->len);
 
-	if (xa_load(&data->pages, piece->index))
-		return false;
-
-	buffer = kmap_local_page(piece->buffer);
-	nonzero = memchr_inv(buffer + piece->buffer_offset, 0, piece->len);
 	kunmap_local(buffer);
-	return nonzero;
+	return zero;
+}
+
+static __always_inline bool piece_needs_page(struct rdssd_data *data,
+					     const struct rdssd_piece *piece)
+{
+	return !xa_load(&data->pages, piece->index) && !is_zero(piece);
 }
 
 struct rdssd_reservation {

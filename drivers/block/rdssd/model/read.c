@@ -179,9 +179,19 @@ static bool issue_reads(struct rdssd_model *m, struct rdssd_request *req)
 	return true;
 }
 
+static bool writes_whole_units(const struct rdssd_request *req)
+{
+	return req->op == RDSSD_OP_WRITE &&
+	       !((req->offset_bytes | req->length_bytes) & (RDSSD_UNIT_BYTES - 1));
+}
+
 void rdssd_read_start(struct rdssd_model *m, struct rdssd_request *req)
 {
 	rdssd_retention_tick(m);
+	if (writes_whole_units(req) && list_empty(&m->host.readers)) {
+		rdssd_request_stage(m, req, RDSSD_TIMER_FETCHED, m->now_ns);
+		return;
+	}
 	if (m->policy->read && req->op == RDSSD_OP_READ && req->end_unit && !req->mark)
 		m->policy->read(m, req);
 	/* Held until all its reads are issued. */
