@@ -15,6 +15,9 @@
 
 #define MAX_THREADS	16
 #define MAX_IN_FLIGHT	4096
+/* No slice takes so long. The thread lost its CPU, as a kernel's holder cannot. */
+#define PREEMPTED_NS	200000ULL
+#define IDLE_PAUSES	8
 #define CAPACITY	(8ULL << 30)
 
 struct read {
@@ -28,7 +31,7 @@ struct cpu {
 	pthread_t thread;
 	unsigned int seed;
 	u64 depth, to_read;
-	u64 locked_ns, held_ns, holds;
+	u64 locked_ns, held_ns, holds, preempted;
 };
 
 struct workqueue_struct *rdssd_wq;
@@ -55,12 +58,15 @@ void spin_lock_irq(spinlock_t *lock)
 void spin_unlock_irq(spinlock_t *lock)
 {
 	const struct rdssd_pacer *pacer = &drive.pacer;
+	u64 held_ns = ktime_get_ns() - this_cpu->locked_ns;
 
 	if ((pacer->inbox_open || pacer->nr_cmds) && pacer->due_ns == RDSSD_NEVER)
 		errx(1, "reads may be waiting, but no slice is planned");
-	this_cpu->held_ns += ktime_get_ns() - this_cpu->locked_ns;
-	this_cpu->holds++;
 	pthread_spin_unlock(lock);
+
+	this_cpu->holds++;
+	this_cpu->preempted += held_ns > PREEMPTED_NS;
+	this_cpu->held_ns += min(held_ns, PREEMPTED_NS);
 }
 
 void hrtimer_arm(struct hrtimer *timer, u64 expires_ns)
@@ -174,7 +180,8 @@ static void *run_cpu(void *arg)
 	while (READ_ONCE(busy_cpus)) {
 		take_interrupts();
 		if (llist_empty(&cpu->returned)) {
-			cpu_relax();
+			for (int i = 0; i < IDLE_PAUSES; i++)
+				cpu_relax();
 			continue;
 		}
 		llist_for_each_entry_safe(read, next, llist_del_all(&cpu->returned), cmd.node) {
@@ -241,7 +248,7 @@ int main(int argc, char **argv)
 {
 	static struct read reads[MAX_IN_FLIGHT];
 	static struct cpu cpus[MAX_THREADS];
-	u64 threads, in_flight, total, elapsed_ns, held_ns = 0, holds = 0, i;
+	u64 threads, in_flight, total, elapsed_ns, held_ns = 0, holds = 0, preempted = 0, i;
 
 	if (argc != 4 && argc != 5)
 		errx(2, "expected THREADS IN-FLIGHT READS [SETTINGS]");
@@ -272,13 +279,14 @@ int main(int argc, char **argv)
 		pthread_join(cpus[i].thread, NULL);
 		held_ns += cpus[i].held_ns;
 		holds += cpus[i].holds;
+		preempted += cpus[i].preempted;
 	}
 	elapsed_ns = ktime_get_ns() - elapsed_ns;
 
 	check_model(total);
-	printf("%llu ns and %.2f holds for each of %llu reads, at %llu IOPS; threads: %llu\n",
-	       held_ns / total, (double)holds / total, total, total * NSEC_PER_SEC / elapsed_ns,
-	       threads);
+	printf("%llu ns and %.2f holds for each of %llu reads, at %llu IOPS; ", held_ns / total,
+	       (double)holds / total, total, total * NSEC_PER_SEC / elapsed_ns);
+	printf("threads: %llu; holds cut to %llu ns: %llu\n", threads, PREEMPTED_NS, preempted);
 	rdssd_model_destroy(drive.model);
 	return 0;
 }

@@ -20,18 +20,19 @@
 #define WRITE_ONCE(x, value)		__atomic_store_n(&(x), value, __ATOMIC_RELAXED)
 /* Also orders a store before a load. */
 #define smp_mb()			__atomic_thread_fence(__ATOMIC_SEQ_CST)
-#define prefetchw(address)		__builtin_prefetch(address, 1)
-#define pr_warn(...)			fprintf(stderr, __VA_ARGS__)
+#define pr_warn(...)			((void)sizeof(printf(__VA_ARGS__)))
 #define lockdep_assert_held(lock)	((void)(lock))
 #define msleep_interruptible(ms)	((void)(ms))
 #define trace_rdssd_request_enabled()	false
 #define is_idle_task(...)		false
 #define ns_to_ktime(ns)			(ns)
 
-/* An idle CPU leaves its core to its sibling. */
+/* On x86, gcc's own prefetch would only share the line, where the kernel's takes it. */
 #ifdef __x86_64__
+#define prefetchw(address)		({ asm volatile("prefetchw %0" : : "m" (*(address))); })
 #define cpu_relax()			__builtin_ia32_pause()
 #else
+#define prefetchw(address)		__builtin_prefetch(address, 1)
 #define cpu_relax()			((void)0)
 #endif
 
