@@ -33,6 +33,7 @@
 /* A mode is the share of die time that a patrol claims, or 0, and these flags. */
 #define MODE_SLC		0x100	/* writes go to the SLC buffer */
 #define MODE_BUSY		0x200	/* nothing is steady */
+#define MODE_BEHIND		0x400	/* the writer is behind its rate, so it runs flat out */
 #define MODE_PATROL		0xff
 
 struct skipper {
@@ -106,15 +107,43 @@ static bool overlap(const struct job_extent *a, const struct job_extent *b)
 	       b->offset_bytes < a->offset_bytes + a->size_bytes;
 }
 
+static double rate_lag_ns(const struct sim *sim, const struct sim_job *job)
+{
+	return (double)(sim->clock_ns - job->origin_ns) - job->due_ns[job->spec.op];
+}
+
 /* One that has fallen behind its rate runs faster until it has caught up. */
 static bool keeps_its_rate(const struct sim *sim, const struct sim_job *job)
 {
 	enum sim_op op = job->spec.op;
-	double lag_ns = (double)(sim->clock_ns - job->origin_ns) - job->due_ns[op];
+	double lag_ns = rate_lag_ns(sim, job);
 
 	return !job->interval_ns[op] ||
 	       lag_ns < 4.0 * spec_depth(&job->spec) * job->interval_ns[op] ||
 	       lag_ns < 10 * SIM_MSEC;
+}
+
+static u32 mode_with(const struct sim *sim, const struct sim_job *writer)
+{
+	u32 mode = drive_mode(sim->model, writer);
+
+	if (mode != MODE_BUSY && writer && !keeps_its_rate(sim, writer))
+		mode |= MODE_BEHIND;
+	return mode;
+}
+
+static const struct job_sample *writer_of(const struct sample *s)
+{
+	for (u32 i = 0; s->writes && i < s->nr_jobs; i++)
+		if (s->jobs[i].job->spec.op == SIM_WRITE)
+			return &s->jobs[i];
+	return NULL;
+}
+
+/* The seconds of its lag that a writer makes up in a second; negative if it falls back. */
+static double catching_up(const struct sample *s, const struct job_sample *writer)
+{
+	return sample_rate(s, writer->ios) * writer->job->interval_ns[SIM_WRITE] / SIM_SEC - 1;
 }
 
 static bool is_steady(const struct sim *sim, const struct sim_job *job)
@@ -122,12 +151,13 @@ static bool is_steady(const struct sim *sim, const struct sim_job *job)
 	const struct pattern *pattern = job->pattern[job->spec.op];
 
 	if (job->source.next || job->observe || job->spec.mixed || job->spec.fsync_blocks ||
-	    job->spec.poisson || !keeps_its_rate(sim, job))
+	    job->spec.poisson)
 		return false;
 	if (job->spec.op == SIM_WRITE)
 		return pattern->kind == PATTERN_SEQUENTIAL &&
 		       (pattern->offset_bytes | pattern->bs_bytes) % RDSSD_UNIT_BYTES == 0;
-	return job->spec.op == SIM_READ && pattern->kind != PATTERN_SKEWED;
+	return job->spec.op == SIM_READ && pattern->kind != PATTERN_SKEWED &&
+	       keeps_its_rate(sim, job);
 }
 
 struct census {
@@ -287,7 +317,7 @@ static void finish_recording(struct skipper *sk, struct sim *sim)
 static u32 record(struct skipper *sk, struct sim *sim)
 {
 	struct sample *s = sk->recording;
-	bool same_mode = drive_mode(sim->model, s->writes) == s->mode;
+	bool same_mode = mode_with(sim, s->writes ? writer_of(s)->job : NULL) == s->mode;
 
 	if (same_mode && !sample_step(s, sim))
 		return 1;
@@ -324,6 +354,9 @@ static double known_horizon(struct sim *sim, const struct sample *s, u64 until_n
 		seconds = fmin(seconds,
 			       ((double)rdssd_patrol_steps(m) - m->sweeper.cursor - m->geo.dies) /
 				       patrol_steps_a_second(m, s));
+	if (s->mode & MODE_BEHIND && catching_up(s, writer_of(s)) > 0)
+		seconds = fmin(seconds, rate_lag_ns(sim, writer_of(s)->job) / SIM_SEC /
+						catching_up(s, writer_of(s)));
 	if (m->cfg.map_rewrite_reads && map_reads)
 		seconds = fmin(seconds,
 			       ((double)m->cfg.map_rewrite_reads - m->map_cache.reads) / map_reads);
@@ -361,6 +394,8 @@ static void skip(struct skipper *sk, struct sim *sim, const struct sample *s, do
 
 	if (s->mode & MODE_PATROL)
 		m->sweeper.cursor += patrol_steps_a_second(m, s) * seconds;
+	if (s->mode & MODE_BEHIND)
+		writer_of(s)->job->due_ns[SIM_WRITE] += catching_up(s, writer_of(s)) * ns;
 	sample_repeat(s, sim, ns, &sk->random, sk->ios);
 	lay_out(sk, sim, s, true);
 	footprint_apply(&sk->footprint, sk->scale);
@@ -422,7 +457,7 @@ u32 skipper_poll(struct skipper *sk, struct sim *sim, u64 until_ns)
 	if (!jobs_are_steady(sim, &census) || has_faults(&sim->model->cfg))
 		mode = MODE_BUSY;
 	else
-		mode = drive_mode(sim->model, census.writer);
+		mode = mode_with(sim, census.writer);
 
 	/* The queues need a few turns to get over a change, and the write buffer to fill. */
 	if (mode != sk->mode) {

@@ -30,6 +30,20 @@ test_the_log_keeps_its_rate_beside_the_visitors()
 	within '.jobs[2].write.bw_bytes / 1048576' 9.8 10.2
 }
 
+# On this slow drive the log cannot keep its rate.
+test_a_log_behind_its_rate_is_skipped_too()
+{
+	local exact drive=(--set capacity=8G prefill=0 time_scale=20 write_buffer=1M)
+
+	export THREADS=10 WRITE_RATE=200m WRITE_BYTES=4g
+	run "${drive[@]}" "$workloads/web.fio"
+	exact=$(jq '.jobs[2].write.bw_bytes' out.json)
+	within '.jobs[2].write.bw_bytes / 1048576' 1 150
+	RUNTIME=100 "$RDSSD_SIM" "${drive[@]}" --output-format=json "$workloads/web.fio" >out.json
+	within '.simulation | .skipped_ns / .time_ns' 0.8 1
+	within ".jobs[2].write.bw_bytes / $exact" 0.95 1.05
+}
+
 test_the_uploader_pauses_beside_the_viewers()
 {
 	THREADS=4 PAUSE_US=100000 run --set time_scale=20 "$workloads/video.fio"
