@@ -88,10 +88,11 @@ def select(results: Results, server: str, letters: str) -> dict[str, Result]:
 
 
 def judge_writes(results: Results, alone: dict[str, Result], report: Report) -> None:
-    mixed = {drive: float(np.mean([loss(result.reads) for result in
+    # The start is left out, as the SLC buffer's filling is no effect of disturbance.
+    mixed = {drive: float(np.mean([loss(result.reads[EARLY_S:]) for result in
                                    select(results, "", drive[-1]).values()])) for drive in DRIVES}
-    report.each(15, "Over the four workloads, the average is nearer the peak than in the "
-                "sequential test",
+    report.each(15, f"Over the four workloads, after {EARLY_S:,} s, the average is nearer the "
+                "peak than in the sequential test",
                 {drive: (f"{mixed[drive]:.1f}% under, against {loss(alone[drive].reads):.1f}%",
                          mixed[drive] < loss(alone[drive].reads)) for drive in DRIVES})
     calm = {}
