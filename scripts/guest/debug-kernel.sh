@@ -38,6 +38,8 @@ unpack()
 
 	source=$("$top/scripts/guest/fetch.sh" source)
 	tar -xf "$source/linux.tar.xz" -C "$dir" --strip-components=1
+	# Only TCP uses this file, and in some releases it does not link without.
+	sed -i 's/ request_sock\.o//' "$dir/net/core/Makefile"
 	for part in "${UNCHECKED[@]}"; do
 		printf '\n%s_SANITIZE := n\n' KASAN UBSAN >>"$dir/$part/Makefile"
 	done
