@@ -300,6 +300,8 @@ void rdssd_flash_submit(struct rdssd_model *m, struct rdssd_flash_op *op)
 		return;
 	}
 
+	if (op->lane == RDSSD_LANE_READ && op->units <= m->geo.page_units && op->stripe)
+		rdssd_sense_prefetch(m, op);
 	op->internal_ns = internal_clock_ns(m, die);
 	list_add_tail(&op->link, &queue->lanes[op->lane]);
 	queue->queued++;

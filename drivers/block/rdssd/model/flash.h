@@ -143,6 +143,7 @@ u32 rdssd_tenant_behind(const struct rdssd_die *die, u32 tenants);
 
 /* sense.c */
 u32 rdssd_sense_ns(const struct rdssd_model *m, const struct rdssd_stripe *stripe, u32 row);
+void rdssd_sense_prefetch(const struct rdssd_model *m, const struct rdssd_flash_op *op);
 u64 rdssd_sense_start(struct rdssd_model *m, struct rdssd_die *die);
 u64 rdssd_sense_step(struct rdssd_model *m, struct rdssd_die *die);
 

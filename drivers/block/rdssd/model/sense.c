@@ -4,6 +4,8 @@
  * retry step. There is one event for each sense. The die is held from the
  * first sense to the last; the decoders are not part of it.
  */
+#include <linux/prefetch.h>
+
 #include "state.h"
 
 /* The controller looks at a wordline's neighbours each time its reads pass a multiple of this. */
@@ -156,6 +158,21 @@ static void sense_pages(struct rdssd_model *m, struct rdssd_die *die, struct rds
 			disturb(m, stripe, slot, wordline, &reading);
 		}
 	}
+}
+
+/* A large drive's counters are not in the CPU's cache. A read that waits has time to get them. */
+void rdssd_sense_prefetch(const struct rdssd_model *m, const struct rdssd_flash_op *op)
+{
+	const struct rdssd_stripe *stripe = op->stripe;
+	u32 slot = op->die * m->geo.planes + __ffs(op->planes);
+	const u32 *own = rdssd_wordline_counter(m, stripe, slot,
+						rdssd_row_wordline(m, stripe, op->row));
+
+	prefetch(own - m->geo.stripe_blocks);
+	prefetch(own);
+	prefetch(own + m->geo.stripe_blocks);
+	prefetch(&stripe->blocks[slot].reads);
+	prefetch(&stripe->blocks[slot].limits.errors);
 }
 
 /* Sense the die's batch, and return when that is done. */
