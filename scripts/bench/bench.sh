@@ -101,7 +101,7 @@ measure()
 
 main()
 {
-	local filter part chosen
+	local filter part chosen status=0
 
 	parse_options "$@"
 	cd "$top"
@@ -117,12 +117,18 @@ main()
 		mapfile -t chosen < <(rows $part "${filters[@]:-}")
 		((${#chosen[@]})) || continue
 		say "measuring ${chosen[*]}"
-		measure $part "${chosen[@]}" >>"$out/samples"
+		# The other parts still run after a failure.
+		if measure $part "${chosen[@]}" >"$out/part"; then
+			cat "$out/part" >>"$out/samples"
+		else
+			status=1
+		fi
 	done
 
 	echo "$(sed -n 's/^model name\s*: //p;T;q' /proc/cpuinfo), $(nproc) CPUs;" \
 		"medians of $rounds rounds; ran for $SECONDS s"
 	awk -f scripts/bench/table.awk scripts/bench/rows "$out/samples" | tee "$out/table.rst"
+	((!status)) || die "some rows could not be measured; see above"
 }
 
 main "$@"

@@ -78,11 +78,18 @@ scatter()
 	put "$sys/timing" on
 }
 
+gc_runs()
+{
+	put "$sys/reset_stats" 1
+	sleep 0.05
+	(($(counter gc_write_bytes)))
+}
+
 # Blocks have their real size here, so that the steps of GC and reclaim do too.
 # The load is 70% of what the drive can take during GC.  Reclaim then saturates it.
 row_lateness()
 {
-	local round rate
+	local round rate seed=0
 
 	load capacity=8G prefill=100 store=none time_scale=4
 	scatter 4G 0
@@ -90,16 +97,22 @@ row_lateness()
 	rate=$(($(result read.iops) * 70 / 100)),$(($(result write.iops) * 70 / 100))
 	echo "lateness: offering $rate reads and writes a second" >&2
 	for ((round = 1; round <= ROUNDS; round++)); do
-		scatter 600M $round
+		until gc_runs; do
+			((++seed < 100)) || fail "GC does not start"
+			scatter 300M $seed
+		done
 		put "$sys/reset_stats" 1
 		mixed --number_ios=15000 --rate_iops=$rate --randseed=$round
 		counted gc_write_bytes
-		put "$sys/reclaim" "$((round % 8))G 1M" &
-		mixed --number_ios=4000 --rate_iops=$rate --randseed=$round
-		counted reclaim_write_bytes
+		# Reclaim has nothing to do in a range that GC is emptying.
+		until (($(counter reclaim_write_bytes))); do
+			((++seed < 100)) || fail "reclaim does not start"
+			put "$sys/reclaim" "$((seed % 8))G 1M" &
+			mixed --number_ios=4000 --rate_iops=$rate --randseed=$seed
+		done
 		sample_us lateness ours "$(lateness_p999)"
 		put "$sys/timing" off
-		wait $!
+		wait
 	done
 }
 
