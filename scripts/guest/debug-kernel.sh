@@ -5,7 +5,8 @@
 #
 # Build Debian's 6.12 source with the checks of debug.config, unless the cache
 # has that kernel already, and print its directory.  That is laid out as
-# fetch.sh lays out a stock kernel.
+# fetch.sh lays out a stock kernel, but has no vmlinux: with KASAN, only
+# build/arch/x86/boot/bzImage boots.
 
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
@@ -57,10 +58,9 @@ build()
 	cd "$tree"
 	export MAKEFLAGS=
 	configure
-	make -s -j"$(nproc)" vmlinux modules >&2
+	make -s -j"$(nproc)" bzImage modules >&2
 	make -s INSTALL_MOD_PATH="$dir" modules_install >&2
 	rm "$dir"/lib/modules/*/build
-	cp vmlinux "$dir"
 	mv "$tree" "$dir/build"
 }
 

@@ -99,6 +99,7 @@ find_kernel()
 		fi
 		kdir=$kernel_dir/build
 		image=$kernel_dir/vmlinux
+		[[ $kernel != debug ]] || image=$kdir/arch/x86/boot/bzImage
 		;;
 	*)
 		kernel_dir=$(realpath -m "$kernel")
