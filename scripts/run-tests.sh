@@ -16,7 +16,9 @@
 #                    kernels in a comment "Kernels:", and run.sh's options in "Guest:".
 #   --blktests DIR   with --full, also run the built copy of blktests in DIR
 #   --kernel KERNEL  run only the guest tests, on this kernel (see guest/run.sh);
-#                    may be repeated.  The default is 6.12, 6.1 and the host.
+#                    may be repeated.  The default is 6.12, 6.1 and the host; but
+#                    not 6.1 for a test with a comment "Subject:", which says
+#                    that it is about the tools or the model.
 #   --jobs N         tests at a time; default 2
 #   --timeout S      for each test; default 300, or 3600 with --full
 #   --list           print the names and run nothing
@@ -120,6 +122,18 @@ add_kselftests()
 	done
 }
 
+# Those that test a tool or the model, more than the driver, can do with one kernel.
+drop_tool_tests()
+{
+	local name kept=()
+
+	for name in "${names[@]}"; do
+		[[ ${kernel_of[$name]} == "$1" && $(declared Subject "${program_of[$name]}") ]] ||
+			kept+=("$name")
+	done
+	names=("${kept[@]}")
+}
+
 add_full_tests()
 {
 	local program kernel
@@ -145,6 +159,7 @@ find_tests()
 		add_kselftests debug rt 7
 	else
 		add_kselftests 6.12 6.1
+		drop_tool_tests 6.1
 		for program in build/host-tests/*_test selftests/host/*.sh; do
 			[[ ! -x $program ]] || add_test "$program"
 		done

@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # rdssdctl against the module.  selftests/host/ctl.sh has what needs no drive.
+#
+# Subject: tools
 
 # shellcheck source=selftests/rdssd/ctl_lib.sh
 . "$(dirname "$0")/ctl_lib.sh"

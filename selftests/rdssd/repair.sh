@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # rdssdctl repair, on a member of an md RAID5 array.  full/repair.sh has more.
+#
+# Subject: tools
 
 # shellcheck source=selftests/rdssd/md_lib.sh
 . "$(dirname "$0")/md_lib.sh"

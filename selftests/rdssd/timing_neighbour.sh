@@ -4,6 +4,8 @@
 # A hostile reader in one cgroup harms a reader in another, unless isolation is on.
 # To be brief, this judges the worst 80 ms of one pattern.  "make neighbour" judges
 # the worst three seconds of each.
+#
+# Subject: tools
 
 # shellcheck source=neighbour_lib.sh
 . "$(dirname "$0")/neighbour_lib.sh"

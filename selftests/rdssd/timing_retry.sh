@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # At depth 1, an application sees each retry scheme's equation.
+#
+# Subject: model
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"

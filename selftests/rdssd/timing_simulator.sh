@@ -3,6 +3,8 @@
 #
 # The module under real fio, and the simulator, agree on one job file.
 # $RDSSD_SIM names the simulator.
+#
+# Subject: model
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"

@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # The runner of the server workloads, with a fio equivalent.
+#
+# Subject: tools
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
