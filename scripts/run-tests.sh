@@ -179,7 +179,7 @@ start_test()
 		runner+=("${options[@]}")
 		[[ $program != */blktests.sh ]] ||
 			runner+=(--share "$blktests" --env "RDSSD_BLKTESTS=$blktests")
-		for variable in "${!RDSSD_SOAK_@}"; do
+		for variable in "${!RDSSD_SOAK_@}" "${!RDSSD_FAULT_@}"; do
 			runner+=(--env "$variable=${!variable}")
 		done
 	fi

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Usage: soak SECONDS SEED. The module must be loaded, with rdssd0 alone. */
+/* Usage: soak SECONDS SEED. The module must be loaded, with rdssd0, which is left alone. */
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -12,6 +12,7 @@
 
 #define CONTROL		"/sys/kernel/rdssd/%s"
 #define MEDDLERS	3
+#define FIRST_ID	10
 
 struct soak_drive soak_drives[SOAK_DRIVES];
 struct soak_totals soak_totals;
@@ -196,10 +197,9 @@ int main(int argc, char **argv)
 	end_s = now_s() + atoi(argv[1]);
 	random = strtoull(argv[2], NULL, 0);
 	discover_files();
-	remove_drive(0);
 
 	for (u32 i = 0; i < SOAK_DRIVES; i++) {
-		soak_drives[i].id = i;
+		soak_drives[i].id = FIRST_ID + i;
 		owners[i].run = come_and_go;
 		start(&owners[i], &soak_drives[i], &random);
 	}
