@@ -13,7 +13,8 @@ set -euo pipefail
 . "$(dirname "$0")/../lib.sh"
 
 # Large parts that never touch the driver's memory build and run faster without sanitizers.
-readonly UNCHECKED=(fs/{btrfs,ext4,f2fs,xfs} net/core drivers/{acpi,acpi/acpica,pci,tty/serial}
+readonly UNCHECKED=(fs/{9p,btrfs,ext4,f2fs,netfs,xfs} net/{9p,core} mm arch/x86/{kernel,mm}
+		    kernel/{sched,locking/lockdep.o} drivers/{acpi,acpi/acpica,pci,tty/serial}
 		    lib/{raid6,zstd} crypto)
 
 options()
@@ -35,21 +36,23 @@ configure()
 
 unpack()
 {
-	local dir=$1 source part
+	local dir=$1 source part file
 
 	source=$("$top/scripts/guest/fetch.sh" source)
 	tar -xf "$source/linux.tar.xz" -C "$dir" --strip-components=1
 	# Only TCP uses this file, and in some releases it does not link without.
 	sed -i 's/ request_sock\.o//' "$dir/net/core/Makefile"
 	for part in "${UNCHECKED[@]}"; do
-		printf '\n%s_SANITIZE := n\n' KASAN UBSAN >>"$dir/$part/Makefile"
+		file=
+		[[ -d $dir/$part ]] || file=_${part##*/} part=${part%/*}
+		printf '\n%s := n\n' {KASAN,UBSAN}"_SANITIZE$file" >>"$dir/$part/Makefile"
 	done
 }
 
 # An interrupted build goes on from where it was.
 build()
 {
-	local dir=$1 tree=$cache/linux-debug.unfinished
+	local dir=$1 tree=${1%.new}.unfinished
 
 	need full flex bison bc
 	say "building the debug kernel in $cache; this takes ten minutes or more, once"
@@ -69,7 +72,7 @@ main()
 	local dir
 
 	(($# == 0)) || usage_error "expected no argument"
-	dir=$cache/linux-debug-$(options | cksum | cut -d' ' -f1)
+	dir=$cache/linux-debug-$({ options && echo "${UNCHECKED[*]}"; } | cksum | cut -d' ' -f1)
 	cached "$dir" build
 	echo "$dir"
 }
