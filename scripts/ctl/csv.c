@@ -31,17 +31,6 @@ static char *next_line(struct csv *csv)
 	return got ? line : NULL;
 }
 
-/* Spreadsheets and R put quotes around a heading. */
-static char *unquote(char *field)
-{
-	size_t len = strlen(field);
-
-	if (len < 2 || field[0] != '"' || field[len - 1] != '"')
-		return field;
-	field[len - 1] = '\0';
-	return field + 1;
-}
-
 static int split(const struct csv *csv, char *line, char **fields)
 {
 	int count = 0;
@@ -49,7 +38,7 @@ static int split(const struct csv *csv, char *line, char **fields)
 	while (line) {
 		if (count == CSV_MAX_COLUMNS)
 			csv_blame(csv, "more than %d columns", CSV_MAX_COLUMNS);
-		fields[count++] = unquote(text_trim(strsep(&line, ",")));
+		fields[count++] = text_unquote(strsep(&line, ","));
 	}
 	return count;
 }

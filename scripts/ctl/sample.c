@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "../sim/util.h"
 #include "sample.h"
 
 /* As the module judges it, but over a span. */
@@ -17,10 +18,7 @@ const char *const latency_names[NR_LATENCIES] = {
 
 double clock_seconds(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec + now.tv_nsec / 1e9;
+	return (double)wall_ns() / SIM_SEC;
 }
 
 struct timespec timespec_of(double seconds)

@@ -14,14 +14,6 @@
 /* A buffer within one huge page is one segment, and far cheaper for the kernel to pin. */
 #define HUGE_PAGE_BYTES	(2 * MIB)
 
-u64 wall_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * SIM_SEC + now.tv_nsec;
-}
-
 void reader_init(struct reader *reader, int fd)
 {
 	*reader = (struct reader){ .fd = fd };

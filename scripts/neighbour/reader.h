@@ -14,8 +14,6 @@ struct reader {
 	u32 in_flight;
 };
 
-u64 wall_ns(void);
-
 /* Each process needs a reader of its own. */
 void reader_init(struct reader *reader, int fd);
 

@@ -25,6 +25,19 @@ char *text_trim(char *text)
 	return text;
 }
 
+/* Spreadsheets and R put quotes around a field. */
+char *text_unquote(char *field)
+{
+	size_t len;
+
+	field = text_trim(field);
+	len = strlen(field);
+	if (len < 2 || field[0] != '"' || field[len - 1] != '"')
+		return field;
+	field[len - 1] = '\0';
+	return text_trim(field + 1);
+}
+
 /* Neither byte of a UTF-16 mark occurs in UTF-8, so one byte of lookahead tells. */
 static void detect_encoding(struct line_reader *lines)
 {

@@ -32,5 +32,6 @@ int lines_next(struct line_reader *lines, char **line, struct sim_error *err);
 int lines_blame(const struct line_reader *lines, struct sim_error *err);
 
 char *text_trim(char *text);
+char *text_unquote(char *field);
 
 #endif

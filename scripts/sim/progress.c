@@ -1,21 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "progress.h"
 
 #define REDRAW_NS	(250 * SIM_MSEC)
 #define CLEAR_LINE	"\r\033[K"
-
-static u64 real_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * SIM_SEC + now.tv_nsec;
-}
 
 /* A job ends with its runtime or its bytes, whichever it uses up first. */
 static double job_fraction(const struct sim_job *job, u64 now_ns)
@@ -36,9 +27,9 @@ static void draw(void *context, const struct sim *sim)
 	double done = 0;
 	u64 ios = 0;
 
-	if (real_ns() < progress->next_ns)
+	if (wall_ns() < progress->next_ns)
 		return;
-	progress->next_ns = real_ns() + REDRAW_NS;
+	progress->next_ns = wall_ns() + REDRAW_NS;
 	progress->shown = true;
 	for (u32 i = 0; i < sim->nr_jobs; i++) {
 		const struct sim_job *job = sim->jobs[i];
@@ -56,7 +47,7 @@ static void draw(void *context, const struct sim *sim)
 
 void progress_start(struct progress *progress, struct sim *sim)
 {
-	*progress = (struct progress){ .next_ns = real_ns() + REDRAW_NS };
+	*progress = (struct progress){ .next_ns = wall_ns() + REDRAW_NS };
 	if (!isatty(STDERR_FILENO))
 		return;
 	sim->progress = draw;

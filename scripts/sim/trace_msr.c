@@ -16,18 +16,6 @@ enum { TIME, TYPE, OFFSET, SIZE, NR_COLUMNS };
 static const char * const column_names[NR_COLUMNS] = { "timestamp", "type", "offset", "size" };
 static const u32 usual_columns[NR_COLUMNS] = { 0, 3, 4, 5 };
 
-static char *unquote(char *field)
-{
-	size_t len;
-
-	field = text_trim(field);
-	len = strlen(field);
-	if (len < 2 || field[0] != '"' || field[len - 1] != '"')
-		return field;
-	field[len - 1] = '\0';
-	return text_trim(field + 1);
-}
-
 /* Unlike trace_split(), this keeps empty fields, which hold the columns in place. */
 static u32 split(char *line, char **fields)
 {
@@ -35,7 +23,7 @@ static u32 split(char *line, char **fields)
 	u32 count = 0;
 
 	while (line && count < TRACE_MAX_FIELDS)
-		fields[count++] = unquote(strsep(&line, separator));
+		fields[count++] = text_unquote(strsep(&line, separator));
 	return count;
 }
 

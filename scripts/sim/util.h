@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Errors, memory and random numbers for every part of the simulator. */
+/* Errors, memory, the clock and random numbers for every part of the simulator. */
 #ifndef _SIM_UTIL_H
 #define _SIM_UTIL_H
 
@@ -26,6 +26,9 @@ struct sim_error {
 __printf(2, 3) int sim_fail(struct sim_error *err, const char *format, ...);
 __printf(2, 3) int sim_prefix(struct sim_error *err, const char *format, ...);
 __printf(1, 2) void sim_warn(const char *format, ...);
+
+/* The monotonic clock of the machine. */
+u64 wall_ns(void);
 
 /* These end the program when memory runs out, so the parsers do not use them. */
 void *sim_zalloc(size_t count, size_t size);

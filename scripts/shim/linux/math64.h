@@ -15,12 +15,6 @@ static inline u64 div64_u64(u64 n, u64 d)
 	return n / d;
 }
 
-static inline u64 div_u64_rem(u64 n, u32 d, u32 *remainder)
-{
-	*remainder = n % d;
-	return n / d;
-}
-
 /* For shifts of 1 to 63. */
 static inline u64 mul_u64_u64_shr(u64 a, u64 b, unsigned int shift)
 {

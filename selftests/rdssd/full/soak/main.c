@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "soak.h"
@@ -26,7 +25,7 @@ struct thread {
 	u64 offset_bytes;	/* of a worker, which has no @run */
 };
 
-static time_t end_s;
+static u64 end_ns;
 
 void soak_fail(const char *format, ...)
 {
@@ -60,14 +59,6 @@ int write_file(const char *text, const char *path_format, ...)
 void nap_ms(u64 ms)
 {
 	usleep(ms * 1000);
-}
-
-static time_t now_s(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec;
 }
 
 static void *thread_main(void *arg)
@@ -176,7 +167,7 @@ static u32 report_counters(void)
 
 static void come_and_go(struct soak_drive *drive, u64 random)
 {
-	for (u32 life = drive->id; now_s() < end_s; life++) {
+	for (u32 life = drive->id; wall_ns() < end_ns; life++) {
 		add_drive(drive, life % 2, &random);
 		use_drive(drive, &random);
 		add_up_counters(drive);
@@ -194,7 +185,7 @@ int main(int argc, char **argv)
 
 	if (argc != 3)
 		soak_fail("usage: %s SECONDS SEED", argv[0]);
-	end_s = now_s() + atoi(argv[1]);
+	end_ns = wall_ns() + atoi(argv[1]) * SIM_SEC;
 	random = strtoull(argv[2], NULL, 0);
 	discover_files();
 
