@@ -11,7 +11,7 @@
 #   KERNEL/*.sh      TEST_PROGS of selftests/rdssd/Makefile, each in a new guest:
 #                    with exact time for timing_*.sh, else with two CPUs
 #
-#   --full           run the long tests instead: KERNEL/*.sh on debug, rt and 7,
+#   --full           run the long tests instead: KERNEL/*.sh on every kernel,
 #                    and selftests/rdssd/full/*.sh.  One of those names its
 #                    kernels in a comment "Kernels:", and run.sh's options in "Guest:".
 #   --blktests DIR   with --full, also run the built copy of blktests in DIR
@@ -108,7 +108,17 @@ declared()
 	sed -n "s/^# $1: //p" "$2"
 }
 
-# The debug kernel's own checks take more time than the timing tests allow a request.
+# suits PROGRAM KERNEL
+suits()
+{
+	case $2 in
+	# Its own checks take more time than the timing tests allow a request.
+	debug)	[[ ${1##*/} != timing_* ]] ;;
+	# A test of a tool or the model, more than of the driver, can do with one kernel.
+	6.1)	((${#kernels[@]} || full)) || [[ ! $(declared Subject "$1") ]] ;;
+	esac
+}
+
 add_kselftests()
 {
 	local programs program kernel
@@ -116,22 +126,10 @@ add_kselftests()
 	programs=$(kselftest_programs)
 	for program in $programs; do
 		for kernel; do
-			[[ $kernel == debug && $program == timing_* ]] ||
+			! suits "selftests/rdssd/$program" "$kernel" ||
 				add_test "selftests/rdssd/$program" "$kernel"
 		done
 	done
-}
-
-# Those that test a tool or the model, more than the driver, can do with one kernel.
-drop_tool_tests()
-{
-	local name kept=()
-
-	for name in "${names[@]}"; do
-		[[ ${kernel_of[$name]} == "$1" && $(declared Subject "${program_of[$name]}") ]] ||
-			kept+=("$name")
-	done
-	names=("${kept[@]}")
 }
 
 add_full_tests()
@@ -156,10 +154,9 @@ find_tests()
 	if ((${#kernels[@]})); then
 		add_kselftests "${kernels[@]}"
 	elif ((full)); then
-		add_kselftests debug rt 7
+		add_kselftests debug rt 7 6.12 6.1
 	else
 		add_kselftests 6.12 6.1
-		drop_tool_tests 6.1
 		for program in build/host-tests/*_test selftests/host/*.sh; do
 			[[ ! -x $program ]] || add_test "$program"
 		done

@@ -12,6 +12,15 @@
 readonly DRIVE=(prefill=100 spare_percent=1 disturb_scale=20000 channels=2 dies_per_channel=1
 		planes=2 pages_per_block=12)
 
+# An array or a target that a failure left would hold the module.
+unload()
+{
+	[[ ! -d /sys/block/md0/md/dev-rdssd0 ]] || mdadm --quiet --stop /dev/md0
+	[[ ! -d /sys/block/rdssd0/holders/dm-0 ]] || dmsetup remove --noudevsync pair
+	settle
+	rmmod rdssd
+}
+
 # drives COUNT CAPACITY
 drives()
 {
