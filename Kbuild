@@ -3,12 +3,15 @@
 # What the kernel's build reads.  Use "make", which keeps objects under build/.
 
 rdssd-dir := drivers/block/rdssd
-rdssd-sources := $(wildcard $(src)/$(rdssd-dir)/*.c $(src)/$(rdssd-dir)/model/*.c)
+rdssd-included := $(shell cut -s -d '"' -f 2 $(src)/$(rdssd-dir)/fast_path.c)
+rdssd-sources := $(filter-out $(addprefix $(src)/$(rdssd-dir)/,$(rdssd-included)), \
+		   $(wildcard $(src)/$(rdssd-dir)/*.c $(src)/$(rdssd-dir)/model/*.c))
 
 obj-m := rdssd.o
 rdssd-y := $(sort $(rdssd-sources:$(src)/%.c=%.o))
 
 ccflags-y := -I$(src)/include -I$(obj)
+CFLAGS_$(rdssd-dir)/fast_path.o := $(call cc-option,--param=max-inline-insns-auto=200)
 
 quiet_cmd_probe = PROBE   $@
       cmd_probe = $(CONFIG_SHELL) $< $(CC) $(NOSTDINC_FLAGS) $(LINUXINCLUDE) \

@@ -21,6 +21,7 @@
 #define RDSSD_UNIT_SHIFT	12
 #define RDSSD_UNIT_BYTES	4096U	/* what the FTL maps */
 #define RDSSD_TABLE_BYTES	4096
+#define RDSSD_TABLE_SPAN_BYTES	(RDSSD_TABLE_BYTES / sizeof(u32) * RDSSD_UNIT_BYTES)
 
 struct rdssd_model;
 
@@ -163,11 +164,14 @@ u64 rdssd_model_next_wake(const struct rdssd_model *m);
  * The maps grow by tables of RDSSD_TABLE_BYTES from a pool, which starts full.
  * When it runs low, rdssd_model_tables_wanted() is not zero and the host should
  * add that many, from kmalloc(); the model frees them when it is destroyed.
- * Work that finds the pool empty waits for it. rdssd_model_bytes() is the
- * footprint, which includes the first tables, plus the tables added since.
+ * Work that finds the pool empty waits for it. Tables come back to the pool as
+ * the maps shrink, and the host may remove and free those that are unwanted;
+ * after the last it gets NULL. rdssd_model_bytes() counts all that the model owns.
  */
 u32 rdssd_model_tables_wanted(const struct rdssd_model *m);
 void rdssd_model_add_table(struct rdssd_model *m, void *table);
+u32 rdssd_model_tables_unwanted(const struct rdssd_model *m);
+void *rdssd_model_remove_table(struct rdssd_model *m);
 u64 rdssd_model_bytes(const struct rdssd_model *m);
 
 /*

@@ -15,7 +15,7 @@ readonly NULL_CONFIG=/sys/kernel/config/nullb/$NULL_NAME NULL_DEV=/dev/$NULL_NAM
 # The part of each drive that holds data and is used.
 readonly RANGE=256M
 # Short turns spread the machine's changes of speed over both sides.
-readonly TURNS=4
+readonly TURNS=10
 
 # fill DEVICE: with fio's random bytes.
 fill()
@@ -62,7 +62,7 @@ remove_drives()
 }
 
 # race ROW UNIT FIO-OPTION... -- SIDE=DEVICE...: one run of fio, with a turn of
-# half a second at depth 32 for each word.  A round is the mean of $TURNS of a
+# 200 ms at depth 32 for each word.  A round is the mean of $TURNS of a
 # side's turns.  A side called "warm" is not reported.
 race()
 {
@@ -77,7 +77,7 @@ race()
 		job+=(--name="${turn%=*}" --filename="${turn#*=}" --stonewall)
 	done
 	fio --minimal --thread --ioengine=libaio --direct=1 --iodepth=32 --size=$RANGE \
-		--norandommap --time_based --runtime=500ms "${job[@]}" |
+		--norandommap --time_based --runtime=200ms "${job[@]}" |
 		awk -F ';' -v row="$row" -v unit="$unit" -v turns=$TURNS '$3 != "warm" {
 			sum[$3] += unit == "IOPS" ? $8 + $49 : ($7 + $48) * 1.024e-3
 			if (++taken[$3] % turns == 0) {

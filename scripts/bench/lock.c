@@ -165,7 +165,7 @@ static void submit(struct rdssd_cmd *cmd)
 	cmd->req.op = RDSSD_OP_READ;
 	cmd->req.offset_bytes = unit << RDSSD_UNIT_SHIFT;
 	cmd->req.length_bytes = RDSSD_UNIT_BYTES;
-	rdssd_pacer_submit(&drive, &cmd, 1);
+	rdssd_pacer_submit(&drive, cmd);
 	rdssd_pacer_copied(&drive, cmd, &done);
 	if (!llist_empty(&done))
 		rdssd_queue_end(&done);

@@ -144,6 +144,33 @@ map_tables_count_against_ram_limit()
 	invariants_hold
 }
 
+# Each of these discards cuts into the range of another table.
+scattered_discards_stop_at_an_overdraft()
+{
+	local empty limit
+
+	load capacity=32G prefill=100 store=none timing=off
+	empty=$(<$CONTROL/ram_used)
+	limit=$((empty + 2 * M))
+	put $CONTROL/ram_limit $limit
+	refused "" "rdssd0: a discard .*ram_limit" \
+		run_fio --ioengine=psync --rw=trim:$((4 * M - 4 * K)) --bs=4k
+	fails_with "$NO_SPACE" discard $((31 * G)) $((4 * K))
+	within ram_used "$(<$CONTROL/ram_used)" $((limit + 16 * M)) $((limit + 20 * M))
+
+	# Whole ranges need no table, and give theirs back.
+	discard 0 $((32 * G))
+	eventually uses_at_most $((empty + M))
+	random_file data $((4 * K))
+	write_at 0 data
+	invariants_hold
+}
+
+uses_at_most()
+{
+	(($(<$CONTROL/ram_used) <= $1))
+}
+
 need blkdiscard
 run_tests drives_are_independent \
 	an_open_drive_cannot_be_removed \
@@ -151,4 +178,5 @@ run_tests drives_are_independent \
 	the_default_capacity_is_what_ram_allows \
 	a_shortage_of_memory_is_enomem \
 	a_write_past_ram_limit_is_enospc \
-	map_tables_count_against_ram_limit
+	map_tables_count_against_ram_limit \
+	scattered_discards_stop_at_an_overdraft

@@ -31,6 +31,7 @@
  * @start_ns: wall time when it arrived; with timing off, only if it is traced
  * @due_ns: wall time of its modelled completion, if @time_scale is not 0
  * @slipped_ns: the pacer's, when it entered the model
+ * @next: in its submitter's batch
  * @node: in the inbox, or later in a list of finished requests
  */
 struct rdssd_cmd {
@@ -42,6 +43,7 @@ struct rdssd_cmd {
 	u64 start_ns;
 	u64 due_ns;
 	u64 slipped_ns;
+	struct rdssd_cmd *next;
 	struct llist_node node;
 };
 
@@ -100,9 +102,9 @@ struct rdssd_histogram_file {
  * @undo: those that buffered writes have replaced
  * @disk: the block device
  * @tag_set: its queues
- * @charged_bytes: counted against ram_limit, @data apart; @refill adds to it
+ * @charged_bytes: counted against ram_limit, @data apart; @refill changes it
  * @promised_bytes: the RAM that it would take when full
- * @refill: adds tables to the model's pool
+ * @refill: keeps the model's pool of tables at its size
  * @debugfs: its directory
  * @histogram_files: one for each histogram
  * @lock: protects every call on @model, and @pacer
@@ -152,7 +154,7 @@ void rdssd_queue_end(struct llist_head *done);
 
 /* pacer.c */
 void rdssd_pacer_init(struct rdssd_drive *drive);
-void rdssd_pacer_submit(struct rdssd_drive *drive, struct rdssd_cmd **cmds, unsigned int count);
+void rdssd_pacer_submit(struct rdssd_drive *drive, struct rdssd_cmd *cmds);
 void rdssd_pacer_copied(struct rdssd_drive *drive, struct rdssd_cmd *cmd, struct llist_head *done);
 void rdssd_pacer_run(struct rdssd_drive *drive);
 void rdssd_pacer_poll(struct rdssd_drive *drive);

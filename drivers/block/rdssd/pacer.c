@@ -29,9 +29,10 @@
 #define RDSSD_SLICE_EVENTS	256
 /* The least time from an interrupt or a completion to the next interrupt. */
 #define RDSSD_TIMER_GAP_NS	(4 * NSEC_PER_USEC)
-/* On a busy CPU it is also so many times what an interrupt takes to arrive, up to the slack. */
-#define RDSSD_GAP_DELIVERIES	8
-/* Reads may wait in the inbox for a timer that is no further off than this. */
+/* On a busy CPU it grows to so many times what an interrupt takes to arrive, up to a limit. */
+#define RDSSD_GAP_DELIVERIES	16
+#define RDSSD_MAX_GAP_NS	NSEC_PER_MSEC
+/* Reads may wait in the inbox for a timer that is no further off than this, or than the gap. */
 #define RDSSD_INBOX_NS		(16 * NSEC_PER_USEC)
 /* How long the model may lie when no request depends on the timer. */
 #define RDSSD_TIMER_SLACK_NS	(250 * NSEC_PER_USEC)
@@ -40,6 +41,12 @@
 
 /* How often an action looks whether its internal work is done. */
 #define RDSSD_WAIT_MS		2
+
+/* True for the last holder. One that is alone already needs no atomic operation. */
+static bool let_go(struct rdssd_cmd *cmd)
+{
+	return atomic_read_acquire(&cmd->holds) == 1 || atomic_dec_and_test(&cmd->holds);
+}
 
 /* The model has finished @req. If its copy has too, it joins @done. */
 static void retire(struct rdssd_pacer *pacer, struct rdssd_request *req, struct llist_head *done)
@@ -56,7 +63,7 @@ static void retire(struct rdssd_pacer *pacer, struct rdssd_request *req, struct 
 	if (cmd->time_scale)
 		cmd->due_ns = rdssd_clock_wall(&pacer->clock, req->done_ns) -
 			      (pacer->slipped_ns - cmd->slipped_ns);
-	if (atomic_dec_and_test(&cmd->holds))
+	if (let_go(cmd))
 		__llist_add(&cmd->node, done);
 }
 
@@ -129,7 +136,7 @@ static void plan_slice(struct rdssd_drive *drive, u64 now_ns)
 	struct rdssd_pacer *pacer = &drive->pacer;
 	u64 due_ns = next_wake(drive), fire_ns = fire_time(pacer, due_ns);
 
-	if (fire_ns <= now_ns + RDSSD_INBOX_NS) {
+	if (fire_ns <= now_ns + max_t(u64, RDSSD_INBOX_NS, pacer->gap_ns)) {
 		if (!pacer->inbox_open)
 			WRITE_ONCE(pacer->inbox_open, true);
 	} else if (pacer->inbox_open && !close_inbox(pacer)) {
@@ -274,20 +281,22 @@ void rdssd_pacer_poll(struct rdssd_drive *drive)
 
 /*
  * Where interrupts are dear, as under emulation, one for each request would take
- * the CPU from the application. An idle CPU has time, and someone may be waiting.
+ * the CPU from the application. So the gap grows while the CPU is busy. An idle
+ * CPU has time, and someone may be waiting.
  */
 static u64 timer_gap(struct rdssd_pacer *pacer, u64 now_ns)
 {
-	if (is_idle_task(current) || now_ns < pacer->armed_ns)
-		return RDSSD_TIMER_GAP_NS;
+	if (now_ns < pacer->armed_ns)
+		return pacer->gap_ns;
+	if (is_idle_task(current))
+		return pacer->gap_ns / 2;
 
 	/* This settles at the median, so that a stray delay does not count. */
 	if (now_ns - pacer->armed_ns > pacer->delivery_ns)
 		pacer->delivery_ns += pacer->delivery_ns / 16 + 1;
 	else
 		pacer->delivery_ns -= pacer->delivery_ns / 16;
-	return clamp_t(u64, RDSSD_GAP_DELIVERIES * pacer->delivery_ns, RDSSD_TIMER_GAP_NS,
-		       RDSSD_TIMER_SLACK_NS);
+	return min(pacer->gap_ns + pacer->gap_ns / 4, RDSSD_GAP_DELIVERIES * pacer->delivery_ns);
 }
 
 /* Hard interrupt context, or a softirq on PREEMPT_RT. */
@@ -302,7 +311,7 @@ static enum hrtimer_restart timer_fired(struct hrtimer *timer)
 
 	spin_lock_irqsave(&drive->lock, flags);
 	now_ns = ktime_get_ns();
-	pacer->gap_ns = timer_gap(pacer, now_ns);
+	pacer->gap_ns = clamp_t(u64, timer_gap(pacer, now_ns), RDSSD_TIMER_GAP_NS, RDSSD_MAX_GAP_NS);
 	pacer->rested_ns = now_ns + pacer->gap_ns;
 	/* Another CPU may have armed the timer again while this one waited for the lock. */
 	if (!hrtimer_is_queued(timer))
@@ -323,51 +332,49 @@ static void catch_up(struct work_struct *work)
 }
 
 /* Anything else must know before its copy whether it is refused, or has no timer to wait for. */
-static bool are_plain_reads(struct rdssd_cmd **cmds, unsigned int count)
+static bool are_plain_reads(const struct rdssd_cmd *cmd)
 {
-	while (count--)
-		if (cmds[count]->req.op != RDSSD_OP_READ || cmds[count]->polled)
+	for (; cmd; cmd = cmd->next)
+		if (cmd->req.op != RDSSD_OP_READ || cmd->polled)
 			return false;
 	return true;
 }
 
-static void post_reads(struct rdssd_drive *drive, struct rdssd_cmd **cmds, unsigned int count)
+static void post_reads(struct rdssd_drive *drive, struct rdssd_cmd *cmds)
 {
 	u64 now_ns = ktime_get_ns();
+	struct rdssd_cmd *cmd;
 	LLIST_HEAD(reads);
-	unsigned int i;
 
-	for (i = 0; i < count; i++) {
-		atomic_set(&cmds[i]->holds, 2);
-		cmds[i]->start_ns = now_ns;
-		cmds[i]->refused = false;
-		__llist_add(&cmds[i]->node, &reads);
+	for (cmd = cmds; cmd; cmd = cmd->next) {
+		atomic_set(&cmd->holds, 2);
+		cmd->start_ns = now_ns;
+		cmd->refused = false;
+		__llist_add(&cmd->node, &reads);
 	}
 	/* This is a full barrier, which pairs with that of close_inbox(). */
-	llist_add_batch(reads.first, &cmds[0]->node, &drive->pacer.inbox);
+	llist_add_batch(reads.first, &cmds->node, &drive->pacer.inbox);
 	if (!READ_ONCE(drive->pacer.inbox_open))
 		rdssd_pacer_run(drive);
 }
 
-/* Each of @cmds stays alive until the caller passes it to rdssd_pacer_copied(). */
-void rdssd_pacer_submit(struct rdssd_drive *drive, struct rdssd_cmd **cmds, unsigned int count)
+/* Each of the list @cmds stays alive until the caller passes it to rdssd_pacer_copied(). */
+void rdssd_pacer_submit(struct rdssd_drive *drive, struct rdssd_cmd *cmds)
 {
 	struct rdssd_pacer *pacer = &drive->pacer;
+	struct rdssd_cmd *cmd;
 	LLIST_HEAD(done);
-	unsigned int i;
 	u64 now_ns;
 
-	if (READ_ONCE(pacer->inbox_open) && are_plain_reads(cmds, count)) {
-		post_reads(drive, cmds, count);
+	if (READ_ONCE(pacer->inbox_open) && are_plain_reads(cmds)) {
+		post_reads(drive, cmds);
 		return;
 	}
 
 	spin_lock_irq(&drive->lock);
 	admit_reads(drive, collect_reads(pacer));
 	now_ns = pacer->clock.scale || trace_rdssd_request_enabled() ? ktime_get_ns() : 0;
-	for (i = 0; i < count; i++) {
-		struct rdssd_cmd *cmd = cmds[i];
-
+	for (cmd = cmds; cmd; cmd = cmd->next) {
 		atomic_set(&cmd->holds, 2);
 		cmd->start_ns = now_ns;
 		admit(drive, cmd);
@@ -382,7 +389,7 @@ void rdssd_pacer_submit(struct rdssd_drive *drive, struct rdssd_cmd **cmds, unsi
 /* @cmd's data has been copied. If the model has finished it too, it joins @done. */
 void rdssd_pacer_copied(struct rdssd_drive *drive, struct rdssd_cmd *cmd, struct llist_head *done)
 {
-	if (!atomic_dec_and_test(&cmd->holds))
+	if (!let_go(cmd))
 		return;
 
 	if (cmd->time_scale) {

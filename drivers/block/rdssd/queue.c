@@ -27,7 +27,7 @@
 #define RDSSD_BATCH_BYTES		SZ_256K
 
 struct rdssd_batch {
-	struct rdssd_cmd *cmds[RDSSD_BATCH_CMDS];
+	struct rdssd_cmd *cmds, **tail;
 	unsigned int count;
 	unsigned int bytes;
 };
@@ -35,8 +35,9 @@ struct rdssd_batch {
 static void complete_rq(struct request *rq)
 {
 	struct rdssd_cmd *cmd = blk_mq_rq_to_pdu(rq);
+	int status = cmd->req.status;
 
-	blk_mq_end_request(rq, errno_to_blk_status(cmd->req.status));
+	blk_mq_end_request(rq, likely(!status) ? BLK_STS_OK : errno_to_blk_status(status));
 }
 
 static __always_inline void end_cmd(struct rdssd_cmd *cmd, struct io_comp_batch *iob)
@@ -56,12 +57,14 @@ void rdssd_queue_end(struct llist_head *done)
 {
 	struct rdssd_cmd *cmd, *next;
 	DEFINE_IO_COMP_BATCH(iob);
+	/* A batch of one costs more than none. */
+	bool several = done->first && done->first->next;
 
 	llist_for_each_entry_safe(cmd, next, done->first, node) {
 		if (cmd->polled)
 			llist_add(&cmd->node, blk_mq_rq_from_pdu(cmd)->mq_hctx->driver_data);
 		else
-			end_cmd(cmd, &iob);
+			end_cmd(cmd, several ? &iob : NULL);
 	}
 	if (iob.complete)
 		iob.complete(&iob);
@@ -114,6 +117,13 @@ static int reserve_write(struct rdssd_drive *drive, struct request *rq)
 	return cmd->undo ? 0 : -ENOMEM;
 }
 
+/* A discard needs a table of the map at each end that cuts into one's range. */
+static bool may_discard(const struct rdssd_request *req)
+{
+	return !rdssd_ram_overdrawn() ||
+	       IS_ALIGNED(req->offset_bytes | req->length_bytes, RDSSD_TABLE_SPAN_BYTES);
+}
+
 /* All that can fail. */
 static int prepare_cmd(struct rdssd_drive *drive, struct request *rq)
 {
@@ -134,6 +144,8 @@ static int prepare_cmd(struct rdssd_drive *drive, struct request *rq)
 	cmd->polled = rq->mq_hctx->type == HCTX_TYPE_POLL && (rq->cmd_flags & REQ_POLLED);
 	cmd->undo = NULL;
 
+	if (op == RDSSD_OP_DISCARD || op == RDSSD_OP_WRITE_ZEROES)
+		return may_discard(&cmd->req) ? 0 : -ENOSPC;
 	return op == RDSSD_OP_WRITE ? reserve_write(drive, rq) : 0;
 }
 
@@ -146,8 +158,10 @@ static void refuse_rq(struct rdssd_drive *drive, struct request *rq, int err)
 		return;
 	}
 	if (err == -ENOSPC)
-		pr_err_ratelimited("%s: a write does not fit in ram_limit (%lluK); discard data or raise the limit\n",
-				   drive->disk->disk_name, rdssd_ram_limit() / SZ_1K);
+		pr_err_ratelimited("%s: a %s does not fit in ram_limit (%lluK); discard data or raise the limit\n",
+				   drive->disk->disk_name,
+				   req_op(rq) == REQ_OP_WRITE ? "write" : "discard of part of 4M",
+				   rdssd_ram_limit() / SZ_1K);
 	blk_mq_end_request(rq, errno_to_blk_status(err));
 }
 
@@ -183,12 +197,14 @@ static void copy_cmd(struct rdssd_drive *drive, struct rdssd_cmd *cmd)
 
 static void batch_init(struct rdssd_batch *batch)
 {
+	batch->tail = &batch->cmds;
 	batch->count = 0;
 	batch->bytes = 0;
 }
 
 static void batch_add(struct rdssd_drive *drive, struct rdssd_batch *batch, struct request *rq)
 {
+	struct rdssd_cmd *cmd = blk_mq_rq_to_pdu(rq);
 	int err;
 
 	blk_mq_start_request(rq);
@@ -197,22 +213,26 @@ static void batch_add(struct rdssd_drive *drive, struct rdssd_batch *batch, stru
 		refuse_rq(drive, rq, err);
 		return;
 	}
-	batch->cmds[batch->count++] = blk_mq_rq_to_pdu(rq);
+	cmd->next = NULL;
+	*batch->tail = cmd;
+	batch->tail = &cmd->next;
+	batch->count++;
 	batch->bytes += blk_rq_bytes(rq);
 }
 
 static void batch_issue(struct rdssd_drive *drive, struct rdssd_batch *batch)
 {
+	struct rdssd_cmd *cmd, *next;
 	LLIST_HEAD(done);
-	unsigned int i;
 
 	if (!batch->count)
 		return;
 
-	rdssd_pacer_submit(drive, batch->cmds, batch->count);
-	for (i = 0; i < batch->count; i++) {
-		copy_cmd(drive, batch->cmds[i]);
-		rdssd_pacer_copied(drive, batch->cmds[i], &done);
+	rdssd_pacer_submit(drive, batch->cmds);
+	for (cmd = batch->cmds; cmd; cmd = next) {
+		next = cmd->next;
+		copy_cmd(drive, cmd);
+		rdssd_pacer_copied(drive, cmd, &done);
 	}
 	if (!llist_empty(&done))
 		rdssd_queue_end(&done);

@@ -8,7 +8,8 @@
  * New drives and new data must fit below the limit, less a margin. Map tables
  * are never refused, because admitted writes, discards and GC would wait for
  * ever. They use up the margin first, and once they pass the limit, even writes
- * that need no page are refused.
+ * that need no page are refused. Discards are the way out of that, so those that
+ * could need a table are refused only once the tables have used up an overdraft.
  */
 #define pr_fmt(fmt) "rdssd: " fmt
 
@@ -22,6 +23,7 @@
 
 #define RDSSD_RAM_MIN_LIMIT	SZ_1M
 #define RDSSD_RAM_MARGIN_SHIFT	7
+#define RDSSD_RAM_OVERDRAFT	SZ_16M
 
 static atomic64_t limit_bytes, used_bytes, promised_bytes;
 
@@ -82,6 +84,11 @@ bool rdssd_ram_try_charge(u64 bytes)
 			return false;
 	} while (!atomic64_try_cmpxchg(&used_bytes, &used, used + bytes));
 	return true;
+}
+
+bool rdssd_ram_overdrawn(void)
+{
+	return rdssd_ram_used() > rdssd_ram_limit() + RDSSD_RAM_OVERDRAFT;
 }
 
 void rdssd_ram_charge(u64 bytes)

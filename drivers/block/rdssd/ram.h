@@ -10,6 +10,7 @@ u64 rdssd_ram_limit(void);
 u64 rdssd_ram_used(void);
 
 bool rdssd_ram_try_charge(u64 bytes);
+bool rdssd_ram_overdrawn(void);
 void rdssd_ram_charge(u64 bytes);
 void rdssd_ram_uncharge(u64 bytes);
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The model grows its maps from timer context, where it cannot allocate. It
- * takes tables from a pool instead, which this worker keeps full. ram.c says
- * why ram_limit never refuses one.
+ * takes tables from a pool instead, which this worker keeps full, and trims when
+ * the maps shrink. ram.c says why ram_limit never refuses a table.
  */
 #include <linux/lockdep.h>
 #include <linux/slab.h>
@@ -10,7 +10,7 @@
 #include "drive.h"
 #include "ram.h"
 
-/* Tables added before the model is run and other work gets its turn. */
+/* Tables added or removed before the model is run and other work gets its turn. */
 #define RDSSD_REFILL_BATCH	64U
 #define RDSSD_REFILL_RETRY	(HZ / 50)
 
@@ -29,10 +29,27 @@ static bool add_table(struct rdssd_drive *drive)
 	return true;
 }
 
+static bool remove_table(struct rdssd_drive *drive)
+{
+	void *table;
+
+	spin_lock_irq(&drive->lock);
+	table = rdssd_model_remove_table(drive->model);
+	if (table)
+		drive->charged_bytes -= RDSSD_TABLE_BYTES;
+	spin_unlock_irq(&drive->lock);
+	if (!table)
+		return false;
+
+	kfree(table);
+	rdssd_ram_uncharge(RDSSD_TABLE_BYTES);
+	return true;
+}
+
 static void refill(struct work_struct *work)
 {
 	struct rdssd_drive *drive = container_of(work, struct rdssd_drive, refill.work);
-	u32 wanted;
+	u32 wanted, removed = 0;
 
 	spin_lock_irq(&drive->lock);
 	wanted = min(rdssd_model_tables_wanted(drive->model), RDSSD_REFILL_BATCH);
@@ -42,6 +59,8 @@ static void refill(struct work_struct *work)
 		wanted--;
 	if (wanted)
 		mod_delayed_work(rdssd_wq, &drive->refill, RDSSD_REFILL_RETRY);
+	while (removed < RDSSD_REFILL_BATCH && remove_table(drive))
+		removed++;
 
 	/* This resumes what waited for a table, and asks for the next batch. */
 	rdssd_pacer_run(drive);
@@ -52,7 +71,7 @@ void rdssd_refill_check(struct rdssd_drive *drive)
 {
 	lockdep_assert_held(&drive->lock);
 
-	if (rdssd_model_tables_wanted(drive->model))
+	if (rdssd_model_tables_wanted(drive->model) || rdssd_model_tables_unwanted(drive->model))
 		queue_delayed_work(rdssd_wq, &drive->refill, 0);
 }
 

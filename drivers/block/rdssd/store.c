@@ -30,6 +30,18 @@ struct rdssd_piece {
 	unsigned int buffer_offset;
 };
 
+/* Most small requests are one piece, and need no walk. */
+static __always_inline bool sole_piece(struct request *rq, struct rdssd_piece *piece)
+{
+	struct bio_vec bv = bio_iovec(rq->bio);
+	u64 pos = (u64)blk_rq_pos(rq) << SECTOR_SHIFT;
+
+	*piece = (struct rdssd_piece){ pos >> PAGE_SHIFT, offset_in_page(pos), bv.bv_len,
+				       bv.bv_page, bv.bv_offset };
+	OPTIMIZER_HIDE_VAR(piece->len);
+	return bv.bv_len == blk_rq_bytes(rq) && piece->offset + bv.bv_len <= PAGE_SIZE;
+}
+
 /*
  * Call @fn for each piece of @rq in ascending order, until it returns an error.
  * A segment is aligned only to 512 bytes, so it may straddle two stored pages.
@@ -44,6 +56,9 @@ static __always_inline int walk_pieces(struct request *rq,
 	struct bio_vec bv;
 	unsigned int done;
 	int err;
+
+	if (sole_piece(rq, &piece))
+		return fn(&piece, arg);
 
 	rq_for_each_segment(bv, rq, iter) {
 		for (done = 0; done < bv.bv_len; done += piece.len, pos += piece.len) {

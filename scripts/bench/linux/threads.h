@@ -45,6 +45,7 @@ typedef long atomic_long_t;
 
 typedef int atomic_t;
 #define atomic_set(v, value)		WRITE_ONCE(*(v), value)
+#define atomic_read_acquire(v)		__atomic_load_n(v, __ATOMIC_ACQUIRE)
 #define atomic_dec_and_test(v)		(!__atomic_sub_fetch(v, 1, __ATOMIC_SEQ_CST))
 
 struct llist_node {

@@ -166,22 +166,6 @@ void rdssd_model_destroy(struct rdssd_model *m)
 	kvfree(m);
 }
 
-u32 rdssd_model_tables_wanted(const struct rdssd_model *m)
-{
-	u32 free = m->ftl.tables.free;
-
-	return free < RDSSD_POOL_TABLES / 2 ? RDSSD_POOL_TABLES - free : 0;
-}
-
-void rdssd_model_add_table(struct rdssd_model *m, void *table)
-{
-	/* Work stops below two tables: one for each direction of the map. */
-	if (m->ftl.tables.free < 2)
-		rdssd_chores_due(m);
-	rdssd_pool_put(&m->ftl.tables, table);
-	m->ftl.tables.owned++;
-}
-
 u64 rdssd_model_bytes(const struct rdssd_model *m)
 {
 	return sizeof(*m) + m->array_bytes + (u64)m->ftl.tables.owned * RDSSD_TABLE_BYTES;

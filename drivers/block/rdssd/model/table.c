@@ -1,47 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The sparse arrays of table.h, and the pool that they grow from. */
+/* The sparse arrays of table.h. */
 #include <linux/sched.h>
 #include <linux/slab.h>
 
 #include "table.h"
-
-void rdssd_pool_put(struct rdssd_table_pool *pool, void *table)
-{
-	*(void **)table = pool->first;
-	pool->first = table;
-	pool->free++;
-}
-
-static void *pool_take(struct rdssd_table_pool *pool)
-{
-	void *table = pool->first;
-
-	pool->first = *(void **)table;
-	pool->free--;
-	return table;
-}
-
-/* Only while the model is being created: it may sleep. */
-int rdssd_pool_fill(struct rdssd_table_pool *pool)
-{
-	while (pool->free < RDSSD_POOL_TABLES) {
-		void *table = kmalloc(RDSSD_TABLE_BYTES, GFP_KERNEL | __GFP_NOWARN);
-
-		if (!table)
-			return -ENOMEM;
-		rdssd_pool_put(pool, table);
-		pool->owned++;
-	}
-	return 0;
-}
-
-void rdssd_pool_free(struct rdssd_table_pool *pool)
-{
-	while (pool->free) {
-		kfree(pool_take(pool));
-		cond_resched();
-	}
-}
 
 void rdssd_table_init(struct rdssd_table *table)
 {
@@ -100,7 +62,7 @@ void rdssd_table_set(struct rdssd_table *table, struct rdssd_table_pool *pool,
 	if (!chunk->entries) {
 		if (rdssd_run_value(chunk->base, at) == value)
 			return;
-		chunk->entries = pool_take(pool);
+		chunk->entries = rdssd_pool_take(pool);
 		fill_run(chunk->entries, chunk->base, RDSSD_CHUNK_UNITS);
 	}
 	fill_run(chunk->entries + at, value, count);

@@ -33,10 +33,13 @@ struct rdssd_table {
 	u32 nr_chunks;
 };
 
+/* pool.c */
 void rdssd_pool_put(struct rdssd_table_pool *pool, void *table);
+void *rdssd_pool_take(struct rdssd_table_pool *pool);
 int rdssd_pool_fill(struct rdssd_table_pool *pool);
 void rdssd_pool_free(struct rdssd_table_pool *pool);
 
+/* table.c */
 void rdssd_table_init(struct rdssd_table *table);
 void rdssd_table_free(struct rdssd_table *table);
 void rdssd_table_set(struct rdssd_table *table, struct rdssd_table_pool *pool,
