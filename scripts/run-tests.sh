@@ -11,7 +11,8 @@
 #   KERNEL/*.sh      TEST_PROGS of selftests/rdssd/Makefile, each in a new guest:
 #                    with exact time for timing_*.sh, else with two CPUs
 #
-#   --full           run the long tests instead: KERNEL/*.sh on every kernel,
+#   --full           run the long tests instead: KERNEL/*.sh on debug, rt and 7,
+#                    those that the default leaves out on 6.1,
 #                    and selftests/rdssd/full/*.sh.  One of those names its
 #                    kernels in a comment "Kernels:", and run.sh's options in "Guest:".
 #   --blktests DIR   with --full, also run the built copy of blktests in DIR
@@ -111,11 +112,15 @@ declared()
 # suits PROGRAM KERNEL
 suits()
 {
+	local subject
+
 	case $2 in
 	# Its own checks take more time than the timing tests allow a request.
 	debug)	[[ ${1##*/} != timing_* ]] ;;
-	# A test of a tool or the model, more than of the driver, can do with one kernel.
-	6.1)	((${#kernels[@]} || full)) || [[ ! $(declared Subject "$1") ]] ;;
+	# A test of a tool or the model, more than of the driver, is left to the long run.
+	6.1)	subject=$(declared Subject "$1")
+		((${#kernels[@]})) || [[ ${subject:+1} == "$full" ]]
+		;;
 	esac
 }
 
@@ -154,7 +159,7 @@ find_tests()
 	if ((${#kernels[@]})); then
 		add_kselftests "${kernels[@]}"
 	elif ((full)); then
-		add_kselftests debug rt 7 6.12 6.1
+		add_kselftests debug rt 7 6.1
 	else
 		add_kselftests 6.12 6.1
 		for program in build/host-tests/*_test selftests/host/*.sh; do

@@ -6,7 +6,7 @@
 PACER_SRC := scripts/bench/lock.c $(addprefix drivers/block/rdssd/,pacer.c lateness.c)
 PACER_OBJ := $(call fast,$(PACER_SRC)) $(call asan,$(PACER_SRC))
 PACER_BLANKS := $(patsubst %,build/blank/%.h,trace/events/rdssd $(addprefix linux/,atomic blk-mq \
-	delay hrtimer ktime llist lockdep mutex prefetch spinlock workqueue xarray))
+	delay hrtimer ktime llist lockdep mutex prefetch sched/stat spinlock workqueue xarray))
 
 $(PACER_BLANKS):
 	@mkdir -p $(@D) && touch $@

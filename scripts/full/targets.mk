@@ -7,8 +7,8 @@ SOAK_SRC := $(wildcard $(FULL_DIR)/soak/*.c) selftests/fuzz/values.c
 
 .PHONY: test-full full-tests
 
-# The kernels come first, so that no test's time runs while one is built.
-test-full:
+# The debug kernel comes first, so that no test's time runs while it is built.
+test-full: $(if $(KERNEL)$(TESTS),,test)
 	@scripts/install-deps.sh build guest plot full
 	@$(MAKE) --no-print-directory -j2 tools full-tests
 	@scripts/guest/debug-kernel.sh >/dev/null
@@ -25,4 +25,4 @@ build/full/fail_each: $(call fast,$(FULL_DIR)/fail_each.c)
 	$(call link,$(FAST_FLAGS))
 
 help::
-	@echo 'make test-full   test on debug, real-time and new kernels [BLKTESTS=DIR] [TESTS=NAME]'
+	@echo 'make test-full   test, also on debug, real-time and new kernels [BLKTESTS=DIR] [TESTS=NAME]'

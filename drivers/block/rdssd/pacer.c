@@ -20,6 +20,7 @@
 #include <linux/lockdep.h>
 #include <linux/prefetch.h>
 #include <linux/sched.h>
+#include <linux/sched/stat.h>
 #include <trace/events/rdssd.h>
 
 #include "compat.h"
@@ -279,6 +280,12 @@ void rdssd_pacer_poll(struct rdssd_drive *drive)
 		rdssd_pacer_run(drive);
 }
 
+/* On PREEMPT_RT the timer runs in a thread, which then is the CPU's only task. */
+static bool cpu_was_idle(void)
+{
+	return in_hardirq() ? is_idle_task(current) : single_task_running();
+}
+
 /*
  * Where interrupts are dear, as under emulation, one for each request would take
  * the CPU from the application. So the gap grows while the CPU is busy. An idle
@@ -288,7 +295,7 @@ static u64 timer_gap(struct rdssd_pacer *pacer, u64 now_ns)
 {
 	if (now_ns < pacer->armed_ns)
 		return pacer->gap_ns;
-	if (is_idle_task(current))
+	if (cpu_was_idle())
 		return pacer->gap_ns / 2;
 
 	/* This settles at the median, so that a stray delay does not count. */

@@ -24,7 +24,9 @@
 #define lockdep_assert_held(lock)	((void)(lock))
 #define msleep_interruptible(ms)	((void)(ms))
 #define trace_rdssd_request_enabled()	false
+#define in_hardirq()			true
 #define is_idle_task(...)		false
+#define single_task_running()		false
 #define ns_to_ktime(ns)			(ns)
 
 /* On x86, gcc's own prefetch would only share the line, where the kernel's takes it. */

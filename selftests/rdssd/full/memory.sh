@@ -5,7 +5,7 @@
 # the module fail too, down to $RDSSD_FAULT_DEPTH calls below it; by default 32.
 #
 # Kernels: debug
-# Guest: --memory 640M
+# Guest: --memory 640M --cpus 1
 
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"

@@ -4,6 +4,7 @@
 # The module and its drives go away with work under way.
 #
 # Kernels: debug
+# Guest: --memory 640M --append rcupdate.rcu_expedited=1
 
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
