@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# rdssdctl repair, on a member of an md RAID5 array.  full/repair.sh has more.
+# rdssdctl repair, on a member of an md RAID5 array.  full/repair_cases.sh has more.
 #
 # Subject: tools
 

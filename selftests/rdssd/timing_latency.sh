@@ -6,6 +6,10 @@
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
+# On PREEMPT_RT, a timer has to wake a thread first.
+THREAD_NS=0
+[[ $(uname -v) != *PREEMPT_RT* ]] || THREAD_NS=4000
+
 # depth_one SCALE FIO-OPTION...: fio's completion latency against the model's.
 depth_one()
 {
@@ -21,9 +25,9 @@ depth_one()
 	seen=$(result read.clat_ns.mean)
 	whole=$(result read.lat_ns.mean)
 	echo "${*:2} at time_scale $scale: model $model ns, fio $seen ns, with submission $whole ns"
-	within "completion latency above the model's" $((seen - model)) -10000 10000
+	within "completion latency above the model's" $((seen - model)) -10000 $((10000 + THREAD_NS))
 	# The submitting system call costs any device another 5 us here.
-	within "whole latency above the model's" $((whole - model)) 0 16000
+	within "whole latency above the model's" $((whole - model)) 0 $((16000 + THREAD_NS))
 	equal "early requests" "$(count_traced request \
 		"f[\"elapsed_ns\"] < $scale * f[\"latency_ns\"]")" 0
 	equal late_completions "$(counter late_completions)" 0

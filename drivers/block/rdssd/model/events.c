@@ -99,8 +99,8 @@ u64 rdssd_model_next_wake(const struct rdssd_model *m)
 {
 	const struct rdssd_host *host = &m->host;
 	u64 next_ns = rdssd_model_next_event(m);
-	u64 firmware_ns = m->cfg.firmware_ns;
-	u64 flash_ns = rdssd_transfer_ns(&m->flash, 1) + m->cfg.decode_ns + firmware_ns;
+	u64 tail_ns = m->cfg.firmware_ns + rdssd_link_ns(host, host->least_tail_bytes);
+	u64 flash_ns = rdssd_transfer_ns(&m->flash, 1) + m->cfg.decode_ns + tail_ns;
 	u64 wake_ns;
 
 	if (!host->requests)
@@ -110,7 +110,7 @@ u64 rdssd_model_next_wake(const struct rdssd_model *m)
 		return next_ns;
 
 	wake_ns = min(m->due_ns[RDSSD_TIMER_DONE], m->due_ns[RDSSD_TIMER_RECEIVED]);
-	wake_ns = min(wake_ns, after(m->due_ns[RDSSD_TIMER_FETCHED], firmware_ns));
-	wake_ns = min(wake_ns, after(m->due_ns[RDSSD_TIMER_ARRIVAL], firmware_ns));
+	wake_ns = min(wake_ns, after(m->due_ns[RDSSD_TIMER_FETCHED], tail_ns));
+	wake_ns = min(wake_ns, after(m->due_ns[RDSSD_TIMER_ARRIVAL], tail_ns));
 	return min(wake_ns, after(next_ns, flash_ns));
 }

@@ -77,11 +77,6 @@ void rdssd_request_finish(struct rdssd_model *m, struct rdssd_request *req)
 	list_add_tail(&req->link, &m->host.finished);
 }
 
-static u64 link_ns(const struct rdssd_host *host, u64 bytes)
-{
-	return bytes * host->link_byte_q16 >> 16;
-}
-
 static void leave_flash(struct rdssd_model *m, struct rdssd_request *req)
 {
 	struct rdssd_host *host = &m->host;
@@ -89,15 +84,15 @@ static void leave_flash(struct rdssd_model *m, struct rdssd_request *req)
 	u64 whole_ns, last_ns, early_ns;
 
 	if (req->op != RDSSD_OP_READ) {
-		whole_ns = req->op == RDSSD_OP_WRITE ? link_ns(host, req->length_bytes) : 0;
+		whole_ns = req->op == RDSSD_OP_WRITE ? rdssd_link_ns(host, req->length_bytes) : 0;
 		rdssd_request_stage(m, req, RDSSD_TIMER_RECEIVED,
 				    rdssd_book(&host->link_in_free_ns, at_ns, whole_ns));
 		return;
 	}
 
 	/* If the link was free, all but the last piece has been crossing it since it was read. */
-	whole_ns = link_ns(host, req->length_bytes);
-	last_ns = min(link_ns(host, (u64)req->last_units << RDSSD_UNIT_SHIFT), whole_ns);
+	whole_ns = rdssd_link_ns(host, req->length_bytes);
+	last_ns = min(rdssd_link_ns(host, (u64)req->last_units << RDSSD_UNIT_SHIFT), whole_ns);
 	early_ns = min(m->now_ns - min(req->first_data_ns, m->now_ns), whole_ns - last_ns);
 	rdssd_request_stage(m, req, RDSSD_TIMER_DONE,
 			    rdssd_book(&host->link_out_free_ns, at_ns - early_ns, whole_ns));
@@ -154,10 +149,20 @@ static int refusal(const struct rdssd_model *m, const struct rdssd_request *req)
 	return 0;
 }
 
+/* The least of @req that crosses the link last. */
+static u32 tail_bytes(const struct rdssd_request *req)
+{
+	if (req->op != RDSSD_OP_READ && req->op != RDSSD_OP_WRITE)
+		return 0;
+	return min(req->length_bytes, RDSSD_UNIT_BYTES);
+}
+
 void rdssd_model_submit(struct rdssd_model *m, struct rdssd_request *req)
 {
 	u64 end_bytes = req->offset_bytes + req->length_bytes;
+	u32 others_bytes = m->host.requests ? m->host.least_tail_bytes : U32_MAX;
 
+	m->host.least_tail_bytes = min(others_bytes, tail_bytes(req));
 	m->host.requests++;
 	req->tenant_slot = m->cfg.isolation ? rdssd_tenant_enter(m, req->tenant) : 0;
 	req->arrival_ns = max(req->arrival_ns, m->now_ns);

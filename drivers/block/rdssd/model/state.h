@@ -47,6 +47,7 @@ struct rdssd_host {
 	u64 firmware_free_ns, link_in_free_ns, link_out_free_ns;
 	u64 link_byte_q16;		/* ns x 2^16 */
 	u32 requests;
+	u32 least_tail_bytes;		/* no request has less to send after its firmware's turn */
 	bool fresh_stripe;		/* the next write must not join aged data */
 };
 
@@ -94,6 +95,11 @@ void rdssd_request_stage(struct rdssd_model *m, struct rdssd_request *req, enum 
 void rdssd_request_event(struct rdssd_model *m, enum rdssd_timer stage);
 struct rdssd_request *rdssd_request_done(struct rdssd_model *m);
 void rdssd_request_finish(struct rdssd_model *m, struct rdssd_request *req);
+
+static inline u64 rdssd_link_ns(const struct rdssd_host *host, u64 bytes)
+{
+	return bytes * host->link_byte_q16 >> 16;
+}
 
 static inline bool rdssd_request_covers(const struct rdssd_request *req, u32 unit)
 {
