@@ -40,6 +40,7 @@ prepare()
 	step mount -o noatime $dev /mnt
 	echo "Writing a file of $FILE_SIZE with checksums."
 	fio "${job[@]}" "${checksums[@]}" --do_verify=0 --end_fsync=1
+	sync
 }
 
 watch_reads()
