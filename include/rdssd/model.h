@@ -21,7 +21,6 @@
 #define RDSSD_UNIT_SHIFT	12
 #define RDSSD_UNIT_BYTES	4096U	/* what the FTL maps */
 #define RDSSD_TABLE_BYTES	4096
-#define RDSSD_TABLE_SPAN_BYTES	(RDSSD_TABLE_BYTES / sizeof(u32) * RDSSD_UNIT_BYTES)
 
 struct rdssd_model;
 
@@ -37,6 +36,7 @@ enum rdssd_op {
  * struct rdssd_request - a host request, owned by the model until it returns
  * @op: what to do
  * @fua: a write completes only once it is in flash
+ * @frugal: a discard or write-zeroes leaves units mapped rather than take a table
  * @offset_bytes: where; the range must lie within the capacity
  * @length_bytes: how much
  * @tenant: who asks: any number that tells one user of the drive from another
@@ -56,7 +56,7 @@ enum rdssd_op {
  */
 struct rdssd_request {
 	enum rdssd_op op;
-	bool fua;
+	bool fua, frugal;
 	u64 offset_bytes;
 	u32 length_bytes;
 	u64 tenant;

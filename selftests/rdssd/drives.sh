@@ -149,19 +149,25 @@ scattered_discards_stop_at_an_overdraft()
 {
 	local empty limit
 
-	load capacity=32G prefill=100 store=none timing=off
+	load capacity=32G prefill=100 timing=off
 	empty=$(<$CONTROL/ram_used)
-	limit=$((empty + 2 * M))
+	random_file data $((4 * M))
+	write_at $((31 * G)) data
+	limit=$((empty + 6 * M))
 	put $CONTROL/ram_limit $limit
-	refused "" "rdssd0: a discard .*ram_limit" \
-		run_fio --ioengine=psync --rw=trim:$((4 * M - 4 * K)) --bs=4k
-	fails_with "$NO_SPACE" discard $((31 * G)) $((4 * K))
+	mark_log
+	run_fio --ioengine=psync --rw=trim:$((4 * M - 4 * K)) --bs=4k --size=30G --io_size=30M
+	logged "rdssd0: the maps have outgrown ram_limit"
 	within ram_used "$(<$CONTROL/ram_used)" $((limit + 16 * M)) $((limit + 20 * M))
+
+	# The data still goes.
+	discard $((31 * G)) $((4 * K))
+	dd if=/dev/zero of=data bs=4k count=1 conv=notrunc status=none
+	holds $((31 * G)) data
 
 	# Whole ranges need no table, and give theirs back.
 	discard 0 $((32 * G))
 	eventually uses_at_most $((empty + M))
-	random_file data $((4 * K))
 	write_at 0 data
 	invariants_hold
 }

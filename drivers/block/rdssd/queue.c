@@ -117,11 +117,14 @@ static int reserve_write(struct rdssd_drive *drive, struct request *rq)
 	return cmd->undo ? 0 : -ENOMEM;
 }
 
-/* A discard needs a table of the map at each end that cuts into one's range. */
-static bool may_discard(const struct rdssd_request *req)
+/* A discard is never refused, as it is the cure for a lack of RAM; but it can need map tables. */
+static bool must_be_frugal(const struct rdssd_drive *drive)
 {
-	return !rdssd_ram_overdrawn() ||
-	       IS_ALIGNED(req->offset_bytes | req->length_bytes, RDSSD_TABLE_SPAN_BYTES);
+	if (!rdssd_ram_overdrawn())
+		return false;
+	pr_warn_ratelimited("%s: the maps have outgrown ram_limit (%lluK), so small discards free no flash; raise the limit\n",
+			    drive->disk->disk_name, rdssd_ram_limit() / SZ_1K);
+	return true;
 }
 
 /* All that can fail. */
@@ -145,7 +148,7 @@ static int prepare_cmd(struct rdssd_drive *drive, struct request *rq)
 	cmd->undo = NULL;
 
 	if (op == RDSSD_OP_DISCARD || op == RDSSD_OP_WRITE_ZEROES)
-		return may_discard(&cmd->req) ? 0 : -ENOSPC;
+		cmd->req.frugal = must_be_frugal(drive);
 	return op == RDSSD_OP_WRITE ? reserve_write(drive, rq) : 0;
 }
 
@@ -158,10 +161,8 @@ static void refuse_rq(struct rdssd_drive *drive, struct request *rq, int err)
 		return;
 	}
 	if (err == -ENOSPC)
-		pr_err_ratelimited("%s: a %s does not fit in ram_limit (%lluK); discard data or raise the limit\n",
-				   drive->disk->disk_name,
-				   req_op(rq) == REQ_OP_WRITE ? "write" : "discard of part of 4M",
-				   rdssd_ram_limit() / SZ_1K);
+		pr_err_ratelimited("%s: a write does not fit in ram_limit (%lluK); discard data or raise the limit\n",
+				   drive->disk->disk_name, rdssd_ram_limit() / SZ_1K);
 	blk_mq_end_request(rq, errno_to_blk_status(err));
 }
 

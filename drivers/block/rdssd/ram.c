@@ -8,8 +8,8 @@
  * New drives and new data must fit below the limit, less a margin. Map tables
  * are never refused, because admitted writes, discards and GC would wait for
  * ever. They use up the margin first, and once they pass the limit, even writes
- * that need no page are refused. Discards are the way out of that, so those that
- * could need a table are refused only once the tables have used up an overdraft.
+ * that need no page are refused. Discards are the way out of that, and always
+ * succeed. Once the tables have used up an overdraft, they take no new one.
  */
 #define pr_fmt(fmt) "rdssd: " fmt
 

@@ -72,6 +72,14 @@ static inline u32 rdssd_table_get(const struct rdssd_table *table, u32 index)
 	return chunk->entries ? chunk->entries[at] : rdssd_run_value(chunk->base, at);
 }
 
+/* Would a change to @count entries cut into a formula of addresses? */
+static inline bool rdssd_table_splits_run(const struct rdssd_table *table, u32 index, u32 count)
+{
+	const struct rdssd_chunk *chunk = &table->chunks[index / RDSSD_CHUNK_UNITS];
+
+	return count < RDSSD_CHUNK_UNITS && !chunk->entries && rdssd_is_address(chunk->base);
+}
+
 /* Entry @index; *@count shrinks to the length of the run that it starts. */
 static inline u32 rdssd_table_get_run(const struct rdssd_table *table, u32 index, u32 *count)
 {

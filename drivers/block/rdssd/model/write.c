@@ -82,11 +82,12 @@ static bool discard_units(struct rdssd_model *m, struct rdssd_request *req)
 
 		if (!m->ftl.tables.free)
 			return false;
-		rdssd_map_set(m, unit, RDSSD_UNMAPPED, count);
+		if (!req->frugal || !rdssd_table_splits_run(&m->ftl.l2p, unit, count))
+			rdssd_map_set(m, unit, RDSSD_UNMAPPED, count);
 		req->next_unit += count;
 		return true;
 	}
-	if (req->op == RDSSD_OP_WRITE_ZEROES &&
+	if (req->op == RDSSD_OP_WRITE_ZEROES && !req->frugal &&
 	    rdssd_table_get(&m->ftl.l2p, unit) != RDSSD_UNMAPPED)
 		return buffer_units(m, req, 1);
 	req->next_unit++;
