@@ -165,9 +165,10 @@ scattered_discards_stop_at_an_overdraft()
 	dd if=/dev/zero of=data bs=4k count=1 conv=notrunc status=none
 	holds $((31 * G)) data
 
-	# Whole ranges need no table, and give theirs back.
+	# Whole ranges give their tables back.  The pool keeps 1 MiB of them, and
+	# a few may stay where the block layer cut the discard.
 	discard 0 $((32 * G))
-	eventually uses_at_most $((empty + M))
+	eventually uses_at_most $((empty + 2 * M))
 	write_at 0 data
 	invariants_hold
 }
