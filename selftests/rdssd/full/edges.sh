@@ -52,10 +52,11 @@ the_largest_request_passes_through_the_smallest_buffer()
 	load capacity=16M write_buffer=4K page_size=4K planes=1 channels=2 pages_per_block=48
 	equal "the largest request" "$(</sys/block/rdssd0/queue/max_hw_sectors_kb)" 1024
 	start_trace request
-	run_fio --rw=write --bs=1M --offset=512 --size=6M --iodepth=6 --verify=crc32c
+	run_fio --rw=write --bs=1M --size=6M --iodepth=6 --verify=crc32c
 	stop_trace
 	equal "writes of 1 MiB" "$(count_traced request "f[\"op\"] == \"write\" && f[\"length\"] == $M")" 6
-	run_fio --rw=write --bs=1M --size=2M --sync=dsync --verify=crc32c
+	# The block layer cuts these where a physical block ends.
+	run_fio --rw=write --bs=1M --offset=512 --size=2M --sync=dsync --verify=crc32c
 	invariants_hold
 }
 
