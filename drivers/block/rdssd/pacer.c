@@ -318,7 +318,8 @@ static enum hrtimer_restart timer_fired(struct hrtimer *timer)
 
 	spin_lock_irqsave(&drive->lock, flags);
 	now_ns = ktime_get_ns();
-	pacer->gap_ns = clamp_t(u64, timer_gap(pacer, now_ns), RDSSD_TIMER_GAP_NS, RDSSD_MAX_GAP_NS);
+	pacer->gap_ns = clamp_t(u64, timer_gap(pacer, now_ns), RDSSD_TIMER_GAP_NS,
+				RDSSD_MAX_GAP_NS);
 	pacer->rested_ns = now_ns + pacer->gap_ns;
 	/* Another CPU may have armed the timer again while this one waited for the lock. */
 	if (!hrtimer_is_queued(timer))

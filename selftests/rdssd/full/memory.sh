@@ -31,11 +31,23 @@ inject()
 	done
 }
 
-# arm DEPTH: any allocation may fail, if the module is among so many callers.
+# extent_of FUNCTION: its address and that of the next.
+extent_of()
+{
+	grep -m1 -A1 " [Tt] $1$" /proc/kallsyms | awk '{ printf "0x%s ", $1 } END { print "" }'
+}
+
+# arm DEPTH: any allocation may fail, if the module is among so many callers.  The
+# exception is vzalloc(), which only the kernel's search for partitions calls,
+# and which dumps the stack when it fails.
 arm()
 {
+	local start end
+
+	read -r start end < <(extent_of vzalloc_noprof)
 	inject probability 0 verbose 0 ignore-gfp-wait N ignore-gfp-highmem N min-order 0 \
-		require-start $MODULES_START require-end $MODULES_END stacktrace-depth "$1"
+		require-start $MODULES_START require-end $MODULES_END stacktrace-depth "$1" \
+		reject-start "${start:?}" reject-end "${end:?}"
 	put /sys/kernel/rcu_expedited 1
 }
 
