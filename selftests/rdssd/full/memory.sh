@@ -12,7 +12,8 @@
 
 readonly FAIL_EACH=$PWD/build/full/fail_each
 readonly INJECTORS=(/sys/kernel/debug/{failslab,fail_page_alloc})
-readonly SMALL_DRIVE="capacity=4M prefill=50 queue_depth=4 poll_queues=1 map_cache=4K"
+# No poll queue: blk-mq leaks the other queue if it cannot register a CPU under both.
+readonly SMALL_DRIVE="capacity=4M prefill=50 queue_depth=4 map_cache=4K"
 # Where x86-64 puts modules.
 readonly MODULES_START=0xffffffffa0000000 MODULES_END=0xffffffffff000000
 readonly DEPTH=${RDSSD_FAULT_DEPTH:-32}
