@@ -38,11 +38,12 @@ read_rate()
 	result read.bw_bytes
 }
 
+# Guest time races ahead while the host serves a file, so this starts no program.
 rebuild()
 {
-	mdadm --quiet $ARRAY --add "$dev"
+	put $MD/sync_action idle
 	until array_is_idle; do
-		sleep 0.05
+		read -rt 0.05 <>silence || true
 	done
 }
 
@@ -52,6 +53,9 @@ replace_member()
 	eventually mdadm --quiet $ARRAY --remove "$dev" 2>/dev/null
 	ctl destroy "$dev"
 	create id=1 "$@"
+	put $MD/sync_action frozen
+	mdadm --quiet $ARRAY --add "$dev"
+	mkfifo silence
 }
 
 # compare DIES
@@ -73,6 +77,8 @@ compare()
 
 	ctl fault "$dev" --die 3
 	measure repair query repair "$dev"
+	# Its own figure leaves out the wait for the host to serve its libraries.
+	repair_us=$(awk "BEGIN { printf \"%d\", ${got[seconds]} * 1e6 }")
 	member_is_whole
 	array_holds $DATA
 	parity_matches
@@ -108,5 +114,6 @@ with_128_dies()
 }
 
 need_exact_time
-cp "$RDSSD_OUT/data" $DATA || exit
+cp "$RDSSD_OUT/data" $DATA && cp "$RDSSDCTL" /tmp || exit
+RDSSDCTL=/tmp/rdssdctl
 run_tests with_8_dies with_32_dies with_128_dies
