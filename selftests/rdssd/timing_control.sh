@@ -62,8 +62,12 @@ a_hold_puts_reclaim_off()
 	put "$sys/disturb" "0 64M 10"
 	put "$sys/time_scale" 100
 	put "$sys/hold" 60000
-	echo "0 3M" | timeout 5 dd of="$sys/reclaim" status=none || status=$?
-	equal "exit status of the interrupted wait" $status 124
+	# Not timeout(1): its time can run out while the host serves the program.
+	put "$sys/reclaim" "0 3M" &
+	sleep 5
+	kill $!
+	wait $! || status=$?
+	equal "exit status of the interrupted wait" $status 143
 	equal reclaim_write_bytes "$(counter reclaim_write_bytes)" 0
 
 	put "$sys/hold" 0
