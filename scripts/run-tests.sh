@@ -16,6 +16,7 @@
 #                    and selftests/rdssd/full/*.sh.  One of those names its
 #                    kernels in a comment "Kernels:", and run.sh's options in "Guest:".
 #   --blktests DIR   with --full, also run the built copy of blktests in DIR
+#   --xfstests DIR   the same for xfstests
 #   --kernel KERNEL  run only the guest tests, on this kernel (see guest/run.sh);
 #                    may be repeated.  The default is 6.12, 6.1 and the host; but
 #                    not 6.1 for a test with a comment "Subject:", which says
@@ -32,7 +33,9 @@ set -euo pipefail
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-kernels=() filters=() jobs=2 timeout='' list='' verbose='' full='' blktests=''
+kernels=() filters=() jobs=2 timeout='' list='' verbose='' full=''
+# Other projects' test suites, by the test that runs each: the directory, if given.
+declare -A suite_of=([blktests.sh]='' [xfstests.sh]='')
 results=$top/build/test-results
 
 # The chosen tests in order, and by name the program and kernel of each.
@@ -62,9 +65,9 @@ parse_options()
 			printf -v "${1#--}" %s "$2"
 			shift
 			;;
-		--blktests)
-			[[ -x ${2-}/check ]] || usage_error "$1 needs a copy of blktests"
-			blktests=$(realpath "$2")
+		--blktests | --xfstests)
+			[[ -x ${2-}/check ]] || usage_error "$1 needs a copy of ${1#--}"
+			suite_of[${1#--}.sh]=$(realpath "$2")
 			shift
 			;;
 		--full)		full=1 ;;
@@ -142,7 +145,7 @@ add_full_tests()
 	local program kernel
 
 	for program in selftests/rdssd/full/*.sh; do
-		[[ $blktests || $program != */blktests.sh ]] || continue
+		[[ ${suite_of[${program##*/}]-none needed} ]] || continue
 		for kernel in $(declared Kernels "$program"); do
 			[[ ! ${kernels[*]} || " ${kernels[*]} " == *" $kernel "* ]] || continue
 			add_test "$program" "${kernel#host}"
@@ -171,6 +174,7 @@ find_tests()
 start_test()
 {
 	local name=$1 program=${program_of[$1]} kernel=${kernel_of[$1]} options variable
+	local suite=${suite_of[${program##*/}]-}
 	local out=$results/$name runner=(timeout --verbose --kill-after=5 "$timeout")
 
 	if [[ $kernel ]]; then
@@ -179,8 +183,7 @@ start_test()
 		[[ ${program##*/} != timing_* ]] || runner+=(--icount)
 		read -ra options <<<"$(declared Guest "$program")"
 		runner+=("${options[@]}")
-		[[ $program != */blktests.sh ]] ||
-			runner+=(--share "$blktests" --env "RDSSD_BLKTESTS=$blktests")
+		[[ ! $suite ]] || runner+=(--share "$suite" --env "RDSSD_SUITE=$suite")
 		for variable in "${!RDSSD_SOAK_@}" "${!RDSSD_FAULT_@}"; do
 			runner+=(--env "$variable=${!variable}")
 		done

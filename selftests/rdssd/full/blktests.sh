@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # The tests of blktests' block group that take a device, from the built copy in
-# $RDSSD_BLKTESTS.  Those that need what the drive is not, such as a PCI device,
+# $RDSSD_SUITE.  Those that need what the drive is not, such as a PCI device,
 # are named and not counted.  Two allow fio 15 s to start and stop, which is too
 # little on an emulated debug kernel.
 #
@@ -15,7 +15,7 @@ results=${RDSSD_OUT:-$PWD}/blktests
 
 run_block_group()
 (
-	cd "$RDSSD_BLKTESTS" || exit
+	cd "$RDSSD_SUITE" || exit
 	printf '%s\n' "TEST_DEVS=($dev)" TIMEOUT=20 >/tmp/blktests.config
 	./check --config=/tmp/blktests.config --device-only --output="$results" block
 )
@@ -26,7 +26,7 @@ field()
 }
 
 check_machine
-[[ -x ${RDSSD_BLKTESTS-}/check ]] || skip_all "RDSSD_BLKTESTS names no copy of blktests"
+[[ -x ${RDSSD_SUITE-}/check ]] || skip_all "RDSSD_SUITE names no copy of blktests"
 load capacity=128M poll_queues=1 disturb_scale=1000 "${SMALL_FLASH[@]}" || exit $KSFT_FAIL
 
 echo "KTAP version 1"
