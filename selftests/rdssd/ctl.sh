@@ -152,6 +152,35 @@ top_draws_on_a_terminal()
 	equal "top's lines" "$(ctl top -n 2 -i 0.02 | wc -l)" 3
 }
 
+released_names_are_still_offered()
+{
+	local name
+
+	create "${DRIVE[@]}"
+	modinfo --field parm "$RDSSD_KO" | cut -d: -f1 | still_offered parameters
+	dir $CONTROL | still_offered "control files"
+	dir "$sys" | still_offered "sysfs files"
+	dir "$debug" | still_offered "debugfs files"
+	cut -d' ' -f1 "$debug/stats" | still_offered counters
+	cut -d' ' -f1 "$debug/health" | still_offered health
+	for name in blocks dies cgroups pins read_latency retry_steps; do
+		head -n 1 "$debug/$name" | still_offered "$name columns"
+	done
+	for name in request retry reclaim gc; do
+		grep -o '[a-z_]*=%' "/sys/kernel/tracing/events/rdssd/rdssd_$name/format" |
+			tr -d '=%' | still_offered "rdssd_$name columns"
+	done
+	ctl age --reads 1000
+	for name in list stats smart "top -n 1 -i 0.01"; do
+		# shellcheck disable=SC2086
+		ctl $name --json | json_keys | still_offered "${name%% *} keys"
+	done
+	ctl record --heat heat.csv -- true 2>/dev/null
+	head -n 1 rdssd.csv | still_offered "record columns"
+	head -n 1 heat.csv | still_offered "heat columns"
+}
+
 need setpriv unshare script sfdisk
 run_tests drives_come_and_go refusals_name_cause_and_cure settings_change_all_or_not_at_all \
-	ageing_shows_and_reclaim_clears_it record_follows_a_command top_draws_on_a_terminal
+	ageing_shows_and_reclaim_clears_it record_follows_a_command top_draws_on_a_terminal \
+	released_names_are_still_offered

@@ -5,6 +5,8 @@
 
 # shellcheck source=selftests/rdssd/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+# shellcheck source=selftests/rdssd/released_lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/released_lib.sh"
 
 RDSSDCTL=$(realpath -m "${RDSSDCTL:-$(dirname "${BASH_SOURCE[0]}")/../../build/rdssdctl}")
 need "$RDSSDCTL"

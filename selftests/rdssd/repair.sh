@@ -15,6 +15,7 @@ a_failed_die_is_repaired()
 	filled_array --bitmap=internal
 	ctl fault "$dev" --die 3
 	query repair --dry-run "$dev"
+	still_offered "repair keys" <<<"${!got[*]}"
 	lost=${got[lost_bytes]}
 	within "the loss" "$lost" $((5 * M / 10)) $((5 * M / 6))
 	answered written_bytes=0 still_lost_bytes="$lost"
