@@ -37,6 +37,9 @@ enum rdssd_op {
  * @op: what to do
  * @fua: a write completes only once it is in flash
  * @frugal: a discard or write-zeroes leaves units mapped rather than take a table
+ * @no_unmap: a write-zeroes writes all its units to flash, frugal or not
+ * @origins: NULL, or for a write, a zeroed entry for each unit that it touches. Until
+ *	     a power cut, the model notes there where the data that it replaces was.
  * @offset_bytes: where; the range must lie within the capacity
  * @length_bytes: how much
  * @tenant: who asks: any number that tells one user of the drive from another
@@ -56,7 +59,8 @@ enum rdssd_op {
  */
 struct rdssd_request {
 	enum rdssd_op op;
-	bool fua, frugal;
+	bool fua, frugal, no_unmap;
+	u32 *origins;
 	u64 offset_bytes;
 	u32 length_bytes;
 	u64 tenant;
@@ -229,6 +233,9 @@ void rdssd_model_range_info(struct rdssd_model *m, u32 first_unit, u32 units,
  * Writes reach flash in the order of their sequence. When rdssd_model_power()
  * turns the drive off, those above rdssd_model_programmed() are lost, and the
  * host has to undo them; requests that are under way fail when they complete.
+ * If rdssd_model_origin_lost() is true of a unit that it undoes, the old data
+ * is gone too, and the host must corrupt the unit. A write takes a place in the
+ * buffer for every unit that it touches, which bounds what there is to undo.
  */
 struct rdssd_health {
 	bool powered, read_only;
@@ -241,6 +248,7 @@ int rdssd_model_fail_die(struct rdssd_model *m, u32 die, struct rdssd_error *err
 bool rdssd_model_lost(const struct rdssd_model *m, u32 unit, u32 *units);
 int rdssd_model_power(struct rdssd_model *m, bool on, struct rdssd_error *err);
 u64 rdssd_model_programmed(const struct rdssd_model *m);
+bool rdssd_model_origin_lost(const struct rdssd_model *m, u32 origin);
 void rdssd_model_health(const struct rdssd_model *m, struct rdssd_health *health);
 
 /*

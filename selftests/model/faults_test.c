@@ -51,6 +51,7 @@ static void a_corrupt_unit_heals_only_when_replaced_whole(void)
 
 	io(m, RDSSD_OP_WRITE, 41 * KIB, 10 * KIB);
 	expect(is_lost(m, 10) && !is_lost(m, 11) && is_lost(m, 12));
+	expect_eq(counter(m, RDSSD_USER_WRITE_BYTES), 12 * KIB);
 	io(m, RDSSD_OP_WRITE, 40 * KIB, 4 * KIB);
 	io(m, RDSSD_OP_DISCARD, 48 * KIB, 4 * KIB);
 	expect_eq(status_of(m, RDSSD_OP_READ, 0, MIB), 0);
@@ -130,6 +131,43 @@ static void a_power_cut_keeps_what_was_flushed(void)
 	expect_eq(status_of(m, RDSSD_OP_READ, 0, MIB), 0);
 }
 
+static void a_write_notes_what_a_cut_would_lose(void)
+{
+	struct rdssd_model *m = drive(SMALL "spare_percent=50 power_fault=on");
+	u32 origins[3] = { };
+	struct rdssd_request write = { .op = RDSSD_OP_WRITE, .offset_bytes = 184 * KIB,
+				       .length_bytes = 12 * KIB, .origins = origins };
+	struct rdssd_error err;
+
+	rdssd_model_corrupt(m, 46, 1);
+	rdssd_model_submit(m, &write);
+	next_done(m, RDSSD_NEVER);
+	expect(!is_lost(m, 46) && rdssd_model_origin_lost(m, origins[0]));
+	expect(!rdssd_model_origin_lost(m, origins[2]));
+	rdssd_model_fail_die(m, 3, &err);
+	expect(!rdssd_model_origin_lost(m, origins[1]) && rdssd_model_origin_lost(m, origins[2]));
+
+	/* One that is under way at a cut heals nothing. */
+	rdssd_model_corrupt(m, 46, 1);
+	rdssd_model_submit(m, &write);
+	rdssd_model_power(m, false, &err);
+	next_done(m, RDSSD_NEVER);
+	expect(is_lost(m, 46));
+}
+
+static void write_zeroes_may_keep_its_units_mapped(void)
+{
+	struct rdssd_request zero = { .op = RDSSD_OP_WRITE_ZEROES, .no_unmap = true,
+				      .offset_bytes = 512, .length_bytes = 8 * MIB };
+	struct rdssd_model *m = drive(SMALL "prefill=0");
+
+	rdssd_model_submit(m, &zero);
+	expect(next_done(m, RDSSD_NEVER) == &zero && latency(&zero) > m->cfg.program_ns);
+	expect_eq(counter(m, RDSSD_USER_WRITE_BYTES), 8 * MIB + 4 * KIB);
+	io(m, RDSSD_OP_READ, 0, 8 * MIB);
+	expect_eq(counter(m, RDSSD_UNMAPPED_READ_BYTES), 0);
+}
+
 static void a_failed_die_loses_its_share_and_is_left_alone(void)
 {
 	struct rdssd_model *m = drive(SMALL "spare_percent=50 reclaim_threshold=300");
@@ -183,6 +221,8 @@ int main(void)
 		TEST(reads_fail_at_their_rate_and_by_the_seed),
 		TEST(bad_blocks_end_in_a_readable_read_only_drive),
 		TEST(a_power_cut_keeps_what_was_flushed),
+		TEST(a_write_notes_what_a_cut_would_lose),
+		TEST(write_zeroes_may_keep_its_units_mapped),
 		TEST(a_failed_die_loses_its_share_and_is_left_alone),
 		TEST(a_failure_that_the_spare_cannot_absorb_is_refused),
 	};

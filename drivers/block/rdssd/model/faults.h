@@ -32,6 +32,7 @@ bool rdssd_fault_draw(struct rdssd_model *m, u32 per_million);
 
 /* lost.c */
 bool rdssd_unit_lost(const struct rdssd_model *m, u32 unit, u32 *count);
+u32 rdssd_unit_origin(const struct rdssd_model *m, u32 unit);
 
 /* retire.c */
 void rdssd_retire_programmed(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 slot);

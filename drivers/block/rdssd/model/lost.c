@@ -23,6 +23,21 @@ bool rdssd_unit_lost(const struct rdssd_model *m, u32 unit, u32 *count)
 	return m->flash.dies[place.die].failed;
 }
 
+/* Where @unit's data is: 0 for nowhere, RDSSD_LOST, or one more than its die. */
+u32 rdssd_unit_origin(const struct rdssd_model *m, u32 unit)
+{
+	u32 address = rdssd_table_get(&m->ftl.l2p, unit);
+
+	if (rdssd_is_address(address))
+		return rdssd_locate(m, address).die + 1;
+	return address == RDSSD_LOST ? RDSSD_LOST : 0;
+}
+
+bool rdssd_model_origin_lost(const struct rdssd_model *m, u32 origin)
+{
+	return origin == RDSSD_LOST || (origin && m->flash.dies[origin - 1].failed);
+}
+
 bool rdssd_model_lost(const struct rdssd_model *m, u32 unit, u32 *units)
 {
 	u32 most = min(*units, m->geo.user_units - min(unit, m->geo.user_units));

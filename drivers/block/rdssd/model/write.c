@@ -34,34 +34,44 @@ static bool have_open_stripe(struct rdssd_model *m)
 	return stream->stripe;
 }
 
-/* Writing part of a lost unit leaves it lost. Returns how many of @units need no such care. */
-static u32 whole_or_sound(const struct rdssd_model *m, const struct rdssd_request *req, u32 units)
+/* Whether next_unit is lost, and written only in part. *@units shrinks to a run of the same. */
+static bool stays_lost(const struct rdssd_model *m, const struct rdssd_request *req, u32 *units)
 {
-	u32 one = 1;
+	if (rdssd_request_covers(req, req->next_unit)) {
+		*units -= !rdssd_request_covers(req, req->next_unit + *units - 1);
+		return false;
+	}
+	*units = 1;
+	return rdssd_unit_lost(m, req->next_unit, units);
+}
 
-	if (!rdssd_request_covers(req, req->next_unit))
-		return !rdssd_unit_lost(m, req->next_unit, &one);
-	return units - !rdssd_request_covers(req, req->next_unit + units - 1);
+/* A unit that then finds no place is noted again when its turn comes. */
+static void note_origins(const struct rdssd_model *m, struct rdssd_request *req, u32 units)
+{
+	u32 *origin = req->origins + (req->next_unit - (req->offset_bytes >> RDSSD_UNIT_SHIFT));
+	u32 i;
+
+	for (i = 0; i < min(units, m->geo.die_units); i++)
+		origin[i] = rdssd_unit_origin(m, req->next_unit + i);
 }
 
 /* Buffer up to @units from next_unit on. False if none would go in. */
 static bool buffer_units(struct rdssd_model *m, struct rdssd_request *req, u32 units)
 {
+	bool lost = unlikely(m->faults.damaged) && stays_lost(m, req, &units);
 	u32 allowance = rdssd_gc_allowance(m);
 
-	if (unlikely(m->faults.damaged)) {
-		units = whole_or_sound(m, req, units);
-		if (!units) {
-			req->next_unit++;
-			return true;
-		}
-	}
 	units = min(units, min(allowance, buffer_room(m)));
-	if (!units || !have_open_stripe(m))
+	/* A place can take two tables, and losing the unit again a third. */
+	if (!units || (lost && m->ftl.tables.free < 3) || !have_open_stripe(m))
 		return false;
+	if (unlikely(req->origins))
+		note_origins(m, req, units);
 	m->ftl.host.tenant = req->tenant_slot;
 	units = rdssd_stream_write(m, &m->ftl.host, req->next_unit, units, RDSSD_USER_WRITE_BYTES);
-	if (m->pins.count && units)
+	if (lost && units)
+		rdssd_map_set(m, req->next_unit, RDSSD_LOST, units);
+	else if (m->pins.count && units)
 		rdssd_pins_touch(m, req->next_unit, units);
 	req->next_unit += units;
 	if (allowance != U32_MAX)
@@ -97,12 +107,15 @@ static bool discard_units(struct rdssd_model *m, struct rdssd_request *req)
 /* Take in what will go of @req, within *@slice. False if some is left. */
 static bool take_in(struct rdssd_model *m, struct rdssd_request *req, int *slice)
 {
+	/* The host has undone this write, so it must heal nothing. */
+	if (unlikely(req->power_cuts != m->faults.power_cuts) && req->op == RDSSD_OP_WRITE)
+		return true;
 	while (req->next_unit < req->end_unit) {
 		if (*slice <= 0) {
 			rdssd_chores_later(m);
 			return false;
 		}
-		if (req->op == RDSSD_OP_WRITE) {
+		if (req->op == RDSSD_OP_WRITE || req->no_unmap) {
 			if (!buffer_units(m, req, req->end_unit - req->next_unit))
 				return false;
 			--*slice;
