@@ -13,7 +13,17 @@
 
 #define SECTOR		512ULL
 #define BLOCK		4096ULL
+
+/* The bitmap with a bit for each chunk. Version 5 is a cluster's, and 6 is the lockless one. */
 #define BITMAP_HEADER	256
+#define BITMAP_MAGIC	0x6d746962
+#define BITMAP_VERSION	4
+
+#define LAST_LAYOUT	5	/* parity-last */
+/* None of these adds metadata that repair would have to restore. */
+#define KNOWN_FEATURES	(MD_FEATURE_BITMAP_OFFSET | MD_FEATURE_RECOVERY_OFFSET | \
+			 MD_FEATURE_RECOVERY_BITMAP | MD_FEATURE_REPLACEMENT | \
+			 MD_FEATURE_BAD_BLOCKS)
 
 /* md shows "recover" for a moment whenever it looks for work. */
 #define IDLE_TRIES	20
@@ -117,18 +127,77 @@ static void find_members(struct md_array *md, const struct drive *drive)
 		open_member(md, &md->peers[i], O_RDONLY);
 }
 
+/* In bytes from the superblock; 0 without an internal bitmap. */
+static s64 bitmap_location(const struct md_array *md)
+{
+	if (!attr_exists(md->dir, "bitmap/location"))
+		return 0;
+	return strtoll(attr_read(md->dir, "bitmap/location").text, NULL, 10) * (s64)SECTOR;
+}
+
 static void find_bitmap(struct md_array *md)
 {
-	s64 sectors = 0;
 	u64 bits;
 
-	if (attr_exists(md->dir, "bitmap/location"))
-		sectors = strtoll(attr_read(md->dir, "bitmap/location").text, NULL, 10);
-	if (!sectors)
+	md->bitmap_offset = bitmap_location(md);
+	if (!md->bitmap_offset)
 		return;
 	bits = DIV_ROUND_UP(md->data_bytes, attr_number(md->dir, "bitmap/chunksize"));
-	md->bitmap_offset = sectors * (s64)SECTOR;
 	md->bitmap_bytes = BITMAP_HEADER + DIV_ROUND_UP(bits, 8);
+}
+
+/* Read @bytes that lie within one block. */
+static bool read_metadata(const struct md_member *member, s64 from_super, void *to, size_t bytes)
+{
+	static alignas(BLOCK) u8 block[BLOCK];
+	u64 offset = member->super_offset + from_super;
+
+	if (pread(member->fd, block, BLOCK, offset - offset % BLOCK) != BLOCK)
+		return false;
+	memcpy(to, block + offset % BLOCK, bytes);
+	return true;
+}
+
+#define unknown(md, format, value) \
+	die(CTL_BAD_INPUT, "%s has " format ", which repair does not know", (md)->name, value)
+
+/* False if @peer's metadata cannot be read. */
+static bool check_format(const struct md_array *md, const struct md_member *peer)
+{
+	struct { __le32 magic, version; } bitmap;
+	struct mdp_superblock_1 super;
+	s64 offset;
+
+	if (!read_metadata(peer, 0, &super, sizeof(super)) || le32toh(super.magic) != MD_SB_MAGIC)
+		return false;
+	if (le32toh(super.feature_map) & ~KNOWN_FEATURES)
+		unknown(md, "feature bits %#x", le32toh(super.feature_map) & ~KNOWN_FEATURES);
+	if (le32toh(super.layout) > LAST_LAYOUT)
+		unknown(md, "layout %u", le32toh(super.layout));
+	if (!(le32toh(super.feature_map) & MD_FEATURE_BITMAP_OFFSET))
+		return true;
+
+	offset = (int)le32toh(super.bitmap_offset) * (s64)SECTOR;
+	if (!read_metadata(peer, offset, &bitmap, sizeof(bitmap)))
+		return false;
+	if (le32toh(bitmap.magic) != BITMAP_MAGIC)
+		unknown(md, "a bitmap with magic number %#x", le32toh(bitmap.magic));
+	if (le32toh(bitmap.version) != BITMAP_VERSION)
+		unknown(md, "a bitmap of version %u", le32toh(bitmap.version));
+	if (offset != bitmap_location(md))
+		unknown(md, "a bitmap at byte %lld from its superblock", (long long)offset);
+	return true;
+}
+
+/* Repair zeroes whatever it takes for unused, so it must know all that md keeps on a member. */
+static void require_known_format(const struct md_array *md)
+{
+	bool checked = false;
+
+	for (int i = 0; i < md->nr_peers; i++)
+		checked |= check_format(md, &md->peers[i]);
+	if (!checked && !check_format(md, &md->self))
+		die(CTL_FAILED, "no member of %s has metadata that can be read", md->name);
 }
 
 static void require_at_rest(const struct md_array *md)
@@ -163,6 +232,7 @@ void md_open(struct md_array *md, const struct drive *drive)
 	require_at_rest(md);
 	find_members(md, drive);
 	md->data_bytes = attr_number(md->dir, "component_size") * 1024;
+	require_known_format(md);
 	find_bitmap(md);
 }
 
@@ -217,15 +287,6 @@ void md_resume(void)
 	store(quiesced->dir, "sync_action", "idle");
 }
 
-static void read_superblock(const struct md_member *member, struct mdp_superblock_1 *super)
-{
-	static alignas(BLOCK) u8 block[BLOCK];
-
-	if (pread(member->fd, block, BLOCK, member->super_offset) != BLOCK)
-		die_errno("cannot read the superblock of %s", member->name);
-	memcpy(super, block, sizeof(*super));
-}
-
 void md_rewrite_superblock(const struct md_array *md)
 {
 	bool mostly = strstr(attr_read(md->self.dir, "state").text, "write_mostly");
@@ -233,7 +294,8 @@ void md_rewrite_superblock(const struct md_array *md)
 
 	/* Giving this flag the value that it has changes nothing, but md saves it at once. */
 	store(md->self.dir, "state", mostly ? "writemostly" : "-writemostly");
-	read_superblock(&md->self, &super);
+	if (!read_metadata(&md->self, 0, &super, sizeof(super)))
+		die_errno("cannot read the superblock of %s", md->self.name);
 	if (le32toh(super.magic) != MD_SB_MAGIC)
 		die(CTL_FAILED, "%s lacks its superblock; write to %s before you stop it",
 		    md->self.name, md->name);

@@ -30,4 +30,29 @@ a_failed_die_is_repaired()
 	array_rests_on_the_repair
 }
 
-run_tests a_failed_die_is_repaired
+# refused_with OFFSET BYTE MESSAGE: while a peer has that byte there.
+refused_with()
+{
+	use 0
+	read_at 4096 8192 >metadata
+	cp metadata changed
+	printf %b "$2" | dd of=changed bs=1 seek=$(($1 - 4096)) conv=notrunc status=none
+	write_at 4096 changed
+	exits 2 "$3" ctl repair 1
+	write_at 4096 metadata
+}
+
+unknown_metadata_is_refused()
+{
+	create_members capacity=6M timing=off "${SMALL_FLASH[@]}"
+	create_array --bitmap=internal
+	ctl fault 1 --corrupt --offset 8K --length 4K
+	refused_with 8196 '\x06' "bitmap of version 6"
+	refused_with 8192 x "bitmap with magic number 0x6d746978"
+	refused_with 4106 '\x10' "feature bits 0x100000"
+	refused_with 4172 '\x09' "layout 9"
+	use 1
+	equal "what is lost" "$(<"$debug/lost")" "8192 4096"
+}
+
+run_tests a_failed_die_is_repaired unknown_metadata_is_refused
