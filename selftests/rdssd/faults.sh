@@ -185,11 +185,81 @@ a_power_cut_fails_and_undoes_a_write_under_way()
 	fails_with "$EIO" write_at 0 new oflag=dsync &
 	job=$!
 	eventually grep -q program "$debug/dies"
-	put "$sys/power" off
-	put "$sys/power" on
+	cut_power
 	put "$sys/timing" off
 	wait $job
 	holds 0 old
+}
+
+cut_power()
+{
+	put "$sys/power" off
+	put "$sys/power" on
+}
+
+a_power_cut_brings_back_nothing_that_was_lost()
+{
+	local job
+
+	load capacity=24M spare_percent=150 power_fault=on "${SMALL_FLASH[@]}"
+	random_file old $((128 * K))
+	random_file new $((4 * K))
+	write_at 0 old conv=fsync
+
+	# Die 2 holds 64K to 96K, and the buffer is bound for die 1 once die 0 has two more pages.
+	put "$sys/corrupt" "0 16K"
+	write_at 0 new oflag=dsync
+	write_at 0 new oflag=dsync
+	write_at $((4 * K)) new
+	write_at $((8 * K)) new
+	discard $((8 * K)) $((4 * K))
+	write_at $((64 * K)) new
+	put "$sys/fail_die" 2
+	write_at $((68 * K)) new
+	cut_power
+	equal lost "$(xargs <"$debug/lost")" "4096 4096 12288 4096 65536 32768"
+	unreadable $((64 * K))
+	holds 0 new
+
+	# Nor does a write that reaches the buffer only after the cut.
+	put "$sys/time_scale" 10000
+	random_file new $M
+	fails_with "$EIO" write_at 0 new &
+	job=$!
+	eventually is_writing
+	cut_power
+	put "$sys/timing" off
+	wait $job
+	equal lost "$(xargs <"$debug/lost")" "4096 4096 12288 4096 65536 32768"
+	invariants_hold
+}
+
+the_undo_log_is_bounded()
+{
+	local before charged
+
+	load capacity=64M power_fault=on write_buffer=1M timing=off
+	charged=$(($(<$CONTROL/ram_used) / K))
+	random_file data $((32 * M))
+	write_at 0 data conv=fsync
+	put "$sys/corrupt" "0 4K"
+	before=$(memory_kib SUnreclaim)
+	head -c 4K data >unit
+	write_at $M unit
+	run_fio --rw=write --bs=512 --size=4k --io_size=2M
+	within "KiB taken by writes to a lost unit" \
+		$(($(memory_kib SUnreclaim) - before)) -99999 $charged
+
+	# All of these wait for the buffer at once, and none fails.
+	put "$sys/time_scale" 10000
+	put "$sys/timing" on
+	run_fio --rw=write --bs=1M --size=32M --iodepth=32 --verify=crc32c &
+	eventually is_writing
+	sleep 1
+	within "KiB taken by waiting writes" \
+		$(($(memory_kib SUnreclaim) - before)) -99999 $charged
+	put "$sys/time_scale" 1
+	wait $!
 }
 
 # Make, rename and sync files until the drive fails, and list those that were synced.
@@ -248,4 +318,6 @@ run_tests a_corrupt_range_fails_until_it_is_rewritten \
 	impossible_faults_are_refused \
 	a_power_cut_loses_only_the_buffer \
 	a_power_cut_fails_and_undoes_a_write_under_way \
+	a_power_cut_brings_back_nothing_that_was_lost \
+	the_undo_log_is_bounded \
 	ext4_survives_power_cuts

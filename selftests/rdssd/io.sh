@@ -82,7 +82,7 @@ partitions_map_to_their_ranges()
 	exec 3<&-
 }
 
-# clear_range [BLKDISCARD-OPTION]: the range starts and ends within a page.
+# clear_range FREED COMMAND...: its range starts and ends within a page.  FREED is 1 or 0.
 clear_range()
 {
 	local start=$((M + 512)) length=$((2 * M + K)) before
@@ -92,29 +92,43 @@ clear_range()
 	write_at 0 data
 	before=$(<"$sys/ram_used")
 
-	discard $start $length "$@"
-	discard 512 $K "$@"
+	"${@:2}" $start $length
+	"${@:2}" 512 $K
 	blank data $start $length
 	blank data 512 $K
 	holds 0 data
-	within "RAM freed" $((before - $(<"$sys/ram_used"))) $M $((3 * M))
+	within "RAM freed" $((before - $(<"$sys/ram_used"))) $(($1 * 2 * M - M)) $(($1 * 2 * M + M))
 
 	put "$sys/reset_stats" 1
 	read_at $((2 * M)) $M >/dev/null
-	equal unmapped_read_bytes "$(counter unmapped_read_bytes)" $M
+	equal unmapped_read_bytes "$(counter unmapped_read_bytes)" $(($1 * M))
 	invariants_hold
 }
 
 discard_frees_its_range_and_no_more()
 {
-	clear_range
+	clear_range 1 discard
 	discard 0 $((64 * M))
 	equal host_discard_bytes "$(counter host_discard_bytes)" $((64 * M))
 }
 
+# zero MODE OFFSET BYTES: of the two, only --punch-hole lets the drive unmap.
+zero()
+{
+	guard
+	fallocate "$1" --offset "$2" --length "$3" "$dev"
+}
+
+write_zeroes_that_may_not_unmap_is_a_write()
+{
+	clear_range 0 zero --zero-range
+	zero --zero-range $((32 * M)) $((8 * M))
+	equal user_write_bytes "$(counter user_write_bytes)" $((8 * M))
+}
+
 write_zeroes_clears_its_range_and_no_more()
 {
-	clear_range --zeroout
+	clear_range 1 zero --punch-hole
 	within write_zeroes_max_bytes "$(queue write_zeroes_max_bytes)" $M
 }
 
@@ -186,6 +200,27 @@ polled_requests_keep_data()
 		--verify=crc32c
 }
 
+a_stopped_poller_holds_up_nobody()
+{
+	local poller status=0
+
+	load capacity=64M poll_queues=2 time_scale=1000
+	guard
+	fio --name=poller --thread --filename="$dev" --direct=1 --ioengine=io_uring --hipri \
+		--rw=randwrite --bs=4k --size=1M --iodepth=32 --verify=crc32c \
+		--verify_state_save=0 --output=report &
+	poller=$!
+	eventually is_writing
+	kill -STOP $poller
+	put "$sys/time_scale" 1
+	put /sys/block/rdssd0/queue/scheduler mq-deadline &
+	timeout 10 tail --pid=$! --sleep-interval=0.1 -f /dev/null || status=$?
+	kill -CONT $poller
+	wait $poller
+	equal "the status of the wait for a new scheduler" $status 0
+	[[ $(queue scheduler) == *'[mq-deadline]'* ]]
+}
+
 the_tests_refuse_other_and_mounted_devices()
 {
 	local loop
@@ -208,16 +243,18 @@ the_tests_refuse_other_and_mounted_devices()
 	fails_with "is mounted" guard
 }
 
-need sfdisk blkdiscard mkfs.ext4 losetup
+need fallocate sfdisk blkdiscard mkfs.ext4 losetup
 run_tests a_bare_load_gives_an_empty_ssd \
 	blocks_of_512_bytes_keep_data \
 	blocks_of_4096_bytes_keep_data \
 	partitions_map_to_their_ranges \
 	discard_frees_its_range_and_no_more \
 	write_zeroes_clears_its_range_and_no_more \
+	write_zeroes_that_may_not_unmap_is_a_write \
 	zeroes_and_prefill_take_no_ram \
 	store_none_keeps_nothing \
 	flush_and_fua_wait_for_the_flash \
 	discards_race_reads_and_writes \
 	polled_requests_keep_data \
+	a_stopped_poller_holds_up_nobody \
 	the_tests_refuse_other_and_mounted_devices

@@ -269,6 +269,17 @@ eventually()
 	fail "'$*' never came true"
 }
 
+# memory_kib NAME: from /proc/meminfo.
+memory_kib()
+{
+	awk -v name="$1:" '$1 == name { print $2 }' /proc/meminfo
+}
+
+is_writing()
+{
+	[[ $(<"$sys/../inflight") != *" 0" ]]
+}
+
 invariants_hold()
 {
 	equal "the FTL's check" "$(<"$debug/check")" ok

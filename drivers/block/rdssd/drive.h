@@ -24,7 +24,7 @@
  * struct rdssd_cmd - the driver's part of a request, allocated with its tag
  * @req: what the model sees
  * @holds: the model has one and the copy another; the last to let go ends it
- * @polled: only ->poll() may end it
+ * @polled: it is left for ->poll() to end
  * @refused: the model failed it at once, so it must not be copied
  * @undo: of a write, if the power can be cut
  * @time_scale: in force when the model finished it; 0 with timing off
@@ -102,6 +102,7 @@ struct rdssd_histogram_file {
  * @undo: those that buffered writes have replaced
  * @disk: the block device
  * @tag_set: its queues
+ * @polls: for each of them, the requests that await a poll
  * @charged_bytes: counted against ram_limit, @data apart; @refill changes it
  * @promised_bytes: the RAM that it would take when full
  * @refill: keeps the model's pool of tables at its size
@@ -119,6 +120,7 @@ struct rdssd_drive {
 	struct rdssd_undo_log undo;
 	struct gendisk *disk;
 	struct blk_mq_tag_set tag_set;
+	struct rdssd_poll_list *polls;
 	u64 charged_bytes, promised_bytes;
 	struct delayed_work refill;
 	struct dentry *debugfs;

@@ -18,9 +18,9 @@
 #include "drive.h"
 #include "ram.h"
 
-#define RDSSD_MAX_TRANSFER_BYTES	SZ_1M
 #define RDSSD_MAX_DISCARD_BYTES		SZ_256M
 #define RDSSD_REQUEUE_MS		10
+#define RDSSD_POLL_PATIENCE		(HZ / 10)
 
 /* A batch shares one hold of the lock. It closes early when it has much to copy. */
 #define RDSSD_BATCH_CMDS		16
@@ -31,6 +31,18 @@ struct rdssd_batch {
 	unsigned int count;
 	unsigned int bytes;
 };
+
+/**
+ * struct rdssd_poll_list - a queue's requests that have finished and await a poll
+ * @finished: the requests
+ * @attended: a poller has taken some since @rescue last ran
+ * @rescue: ends them if none comes, as they would keep the queue from freezing
+ */
+struct rdssd_poll_list {
+	struct llist_head finished;
+	bool attended;
+	struct delayed_work rescue;
+} ____cacheline_aligned_in_smp;
 
 static void complete_rq(struct request *rq)
 {
@@ -47,9 +59,28 @@ static __always_inline void end_cmd(struct rdssd_cmd *cmd, struct io_comp_batch 
 
 	trace_rdssd_request(drive->id, &cmd->req, cmd->time_scale, cmd->start_ns, cmd->due_ns);
 
+	/* Older writes have reached flash to let this one in, so the undo log has room. */
+	if (unlikely(cmd->undo) && READ_ONCE(drive->undo.full))
+		blk_mq_kick_requeue_list(rq->q);
+
 	if (!blk_mq_complete_request_remote(rq) &&
 	    !blk_mq_add_to_batch(rq, iob, cmd->req.status != 0, blk_mq_end_request_batch))
 		complete_rq(rq);
+}
+
+static struct rdssd_poll_list *poll_list(struct blk_mq_hw_ctx *hctx)
+{
+	struct rdssd_drive *drive = hctx->queue->queuedata;
+
+	return &drive->polls[hctx->queue_num];
+}
+
+static void await_poll(struct rdssd_cmd *cmd)
+{
+	struct rdssd_poll_list *list = poll_list(blk_mq_rq_from_pdu(cmd)->mq_hctx);
+
+	if (llist_add(&cmd->node, &list->finished))
+		queue_delayed_work(rdssd_wq, &list->rescue, RDSSD_POLL_PATIENCE);
 }
 
 /* End finished requests, or leave them for their pollers. Any context, without the lock. */
@@ -62,7 +93,7 @@ void rdssd_queue_end(struct llist_head *done)
 
 	llist_for_each_entry_safe(cmd, next, done->first, node) {
 		if (cmd->polled)
-			llist_add(&cmd->node, blk_mq_rq_from_pdu(cmd)->mq_hctx->driver_data);
+			await_poll(cmd);
 		else
 			end_cmd(cmd, several ? &iob : NULL);
 	}
@@ -70,21 +101,38 @@ void rdssd_queue_end(struct llist_head *done)
 		iob.complete(&iob);
 }
 
-static int rdssd_poll(struct blk_mq_hw_ctx *hctx, struct io_comp_batch *iob)
+static int end_polled(struct rdssd_poll_list *list, struct io_comp_batch *iob)
 {
-	struct llist_head *finished = hctx->driver_data;
 	struct rdssd_cmd *cmd, *next;
 	int count = 0;
 
-	rdssd_pacer_poll(hctx->queue->queuedata);
-	if (llist_empty(finished))
-		return 0;
-
-	llist_for_each_entry_safe(cmd, next, llist_del_all(finished), node) {
+	llist_for_each_entry_safe(cmd, next, llist_del_all(&list->finished), node) {
 		end_cmd(cmd, iob);
 		count++;
 	}
 	return count;
+}
+
+static int rdssd_poll(struct blk_mq_hw_ctx *hctx, struct io_comp_batch *iob)
+{
+	struct rdssd_poll_list *list = poll_list(hctx);
+
+	rdssd_pacer_poll(hctx->queue->queuedata);
+	if (llist_empty(&list->finished))
+		return 0;
+	WRITE_ONCE(list->attended, true);
+	return end_polled(list, iob);
+}
+
+static void rescue_polled(struct work_struct *work)
+{
+	struct rdssd_poll_list *list = container_of(work, struct rdssd_poll_list, rescue.work);
+
+	if (!READ_ONCE(list->attended))
+		end_polled(list, NULL);
+	WRITE_ONCE(list->attended, false);
+	if (!llist_empty(&list->finished))
+		queue_delayed_work(rdssd_wq, &list->rescue, RDSSD_POLL_PATIENCE);
 }
 
 static int translate_op(struct request *rq)
@@ -113,7 +161,7 @@ static int reserve_write(struct rdssd_drive *drive, struct request *rq)
 	if (err || likely(!drive->undo.armed))
 		return err;
 
-	cmd->undo = rdssd_undo_save(drive, cmd->req.offset_bytes, cmd->req.length_bytes);
+	cmd->undo = rdssd_undo_save(drive, &cmd->req);
 	return cmd->undo ? 0 : -ENOMEM;
 }
 
@@ -138,6 +186,8 @@ static int prepare_cmd(struct rdssd_drive *drive, struct request *rq)
 
 	cmd->req.op = op;
 	cmd->req.fua = rq->cmd_flags & REQ_FUA;
+	cmd->req.no_unmap = op == RDSSD_OP_WRITE_ZEROES && (rq->cmd_flags & REQ_NOUNMAP);
+	cmd->req.origins = NULL;
 	/* A flush has no position. */
 	cmd->req.offset_bytes = op == RDSSD_OP_FLUSH ? 0 : (u64)blk_rq_pos(rq) << SECTOR_SHIFT;
 	cmd->req.length_bytes = blk_rq_bytes(rq);
@@ -147,6 +197,9 @@ static int prepare_cmd(struct rdssd_drive *drive, struct request *rq)
 	cmd->polled = rq->mq_hctx->type == HCTX_TYPE_POLL && (rq->cmd_flags & REQ_POLLED);
 	cmd->undo = NULL;
 
+	/* It needs no page, but map tables like any write. */
+	if (cmd->req.no_unmap)
+		return rdssd_ram_admit(0);
 	if (op == RDSSD_OP_DISCARD || op == RDSSD_OP_WRITE_ZEROES)
 		cmd->req.frugal = must_be_frugal(drive);
 	return op == RDSSD_OP_WRITE ? reserve_write(drive, rq) : 0;
@@ -154,16 +207,19 @@ static int prepare_cmd(struct rdssd_drive *drive, struct request *rq)
 
 static void refuse_rq(struct rdssd_drive *drive, struct request *rq, int err)
 {
-	/* The machine is short of memory, which passes; ram_limit does not. */
+	/* The machine or the undo log is short of memory, which may pass. */
 	if (err == -ENOMEM) {
 		blk_mq_requeue_request(rq, false);
 		blk_mq_delay_kick_requeue_list(drive->disk->queue, RDSSD_REQUEUE_MS);
 		return;
 	}
 	if (err == -ENOSPC)
+		pr_err_ratelimited("%s: a write does not fit, as the machine is out of memory; discard data or free some\n",
+				   drive->disk->disk_name);
+	if (err == -EDQUOT)
 		pr_err_ratelimited("%s: a write does not fit in ram_limit (%lluK); discard data or raise the limit\n",
 				   drive->disk->disk_name, rdssd_ram_limit() / SZ_1K);
-	blk_mq_end_request(rq, errno_to_blk_status(err));
+	blk_mq_end_request(rq, errno_to_blk_status(err == -EDQUOT ? -ENOSPC : err));
 }
 
 static void copy_cmd(struct rdssd_drive *drive, struct rdssd_cmd *cmd)
@@ -174,7 +230,7 @@ static void copy_cmd(struct rdssd_drive *drive, struct rdssd_cmd *cmd)
 
 	if (unlikely(cmd->refused)) {
 		if (cmd->undo)
-			rdssd_undo_drop(cmd->undo);
+			rdssd_undo_drop(&drive->undo, cmd->undo);
 		return;
 	}
 
@@ -189,7 +245,7 @@ static void copy_cmd(struct rdssd_drive *drive, struct rdssd_cmd *cmd)
 	case REQ_OP_WRITE_ZEROES:
 		if (drive->undo.armed)
 			rdssd_undo_discard(&drive->undo, offset_bytes, blk_rq_bytes(rq));
-		rdssd_store_zero(&drive->data, offset_bytes, blk_rq_bytes(rq));
+		rdssd_store_zero(&drive->data, offset_bytes, blk_rq_bytes(rq), cmd->req.no_unmap);
 		break;
 	default:
 		break;
@@ -287,23 +343,6 @@ static void rdssd_queue_rqs(rdssd_plug *plug)
 	batch_issue(drive, &batch);
 }
 
-/* A queue's private data is its list of requests that have finished and await a poll. */
-static int rdssd_init_hctx(struct blk_mq_hw_ctx *hctx, void *driver_data, unsigned int index)
-{
-	struct llist_head *finished = kmalloc_node(L1_CACHE_BYTES, GFP_KERNEL, hctx->numa_node);
-
-	if (!finished)
-		return -ENOMEM;
-	init_llist_head(finished);
-	hctx->driver_data = finished;
-	return 0;
-}
-
-static void rdssd_exit_hctx(struct blk_mq_hw_ctx *hctx, unsigned int index)
-{
-	kfree(hctx->driver_data);
-}
-
 static void rdssd_map_queues(struct blk_mq_tag_set *set)
 {
 	struct rdssd_drive *drive = set->driver_data;
@@ -326,8 +365,6 @@ static const struct blk_mq_ops rdssd_mq_ops = {
 	.queue_rqs	= rdssd_queue_rqs,
 	.complete	= complete_rq,
 	.poll		= rdssd_poll,
-	.init_hctx	= rdssd_init_hctx,
-	.exit_hctx	= rdssd_exit_hctx,
 	.map_queues	= rdssd_map_queues,
 };
 
@@ -385,16 +422,24 @@ int rdssd_queue_create(struct rdssd_drive *drive)
 		.discard_granularity		= RDSSD_UNIT_BYTES,
 	};
 	struct gendisk *disk;
+	unsigned int i;
 	int err;
+
+	drive->polls = kcalloc(nr_hw_queues(drive->cfg), sizeof(*drive->polls), GFP_KERNEL);
+	if (!drive->polls)
+		return -ENOMEM;
+	for (i = 0; i < nr_hw_queues(drive->cfg); i++)
+		INIT_DELAYED_WORK(&drive->polls[i].rescue, rescue_polled);
 
 	err = create_tag_set(drive);
 	if (err)
-		return err;
+		goto free_polls;
 
 	disk = rdssd_alloc_ssd(&drive->tag_set, &lim, drive);
 	if (IS_ERR(disk)) {
 		blk_mq_free_tag_set(&drive->tag_set);
-		return PTR_ERR(disk);
+		err = PTR_ERR(disk);
+		goto free_polls;
 	}
 
 	/* With no major number, the disk and its partitions get dynamic ones. */
@@ -404,10 +449,20 @@ int rdssd_queue_create(struct rdssd_drive *drive)
 	set_capacity(disk, drive->cfg->capacity >> SECTOR_SHIFT);
 	drive->disk = disk;
 	return 0;
+
+free_polls:
+	kfree(drive->polls);
+	return err;
 }
 
+/* The pacer must have stopped. */
 void rdssd_queue_destroy(struct rdssd_drive *drive)
 {
+	unsigned int i;
+
+	for (i = 0; i < nr_hw_queues(drive->cfg); i++)
+		cancel_delayed_work_sync(&drive->polls[i].rescue);
+	kfree(drive->polls);
 	put_disk(drive->disk);
 	blk_mq_free_tag_set(&drive->tag_set);
 }

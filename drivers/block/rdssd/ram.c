@@ -10,13 +10,18 @@
  * ever. They use up the margin first, and once they pass the limit, even writes
  * that need no page are refused. Discards are the way out of that, and always
  * succeed. Once the tables have used up an overdraft, they take no new one.
+ *
+ * Whatever the limit, writes leave the machine a reserve. The kernel can neither
+ * reclaim a drive's pages nor kill their owner, so it would stall without one.
  */
 #define pr_fmt(fmt) "rdssd: " fmt
 
 #include <linux/atomic.h>
+#include <linux/jiffies.h>
 #include <linux/mm.h>
 #include <linux/sizes.h>
 #include <linux/string.h>
+#include <linux/swap.h>
 #include <rdssd/settings.h>
 
 #include "ram.h"
@@ -24,12 +29,29 @@
 #define RDSSD_RAM_MIN_LIMIT	SZ_1M
 #define RDSSD_RAM_MARGIN_SHIFT	7
 #define RDSSD_RAM_OVERDRAFT	SZ_16M
+#define RDSSD_RAM_MAX_RESERVE	SZ_128M
+/* How long writes wait for a shortage of the machine's memory to pass. */
+#define RDSSD_RAM_PATIENCE	HZ
 
 static atomic64_t limit_bytes, used_bytes, promised_bytes;
+/* When writes stop waiting, in jiffies; 0 if the last one found memory. */
+static unsigned long give_up_at;
+/* The last table came out of the machine's reserve. */
+static bool tables_starve;
 
 static u64 machine_bytes(void)
 {
 	return (u64)totalram_pages() << PAGE_SHIFT;
+}
+
+static bool machine_can_spare(u64 bytes)
+{
+	u64 reserve = min_t(u64, machine_bytes() / 64, RDSSD_RAM_MAX_RESERVE);
+	long anonymous = global_node_page_state(NR_ACTIVE_ANON) +
+			 global_node_page_state(NR_INACTIVE_ANON);
+	u64 pages = si_mem_available() + clamp(get_nr_swap_pages(), 0L, anonymous);
+
+	return pages << PAGE_SHIFT >= reserve + bytes;
 }
 
 /* Runs after the module's parameters are read, one of which may be the limit. */
@@ -51,6 +73,9 @@ int rdssd_ram_set_limit(const char *text)
 		       DIV_ROUND_UP_ULL(least, SZ_1K), machine_bytes() / SZ_1K);
 		return -EINVAL;
 	}
+	if (bytes > machine_bytes() / 4 * 3)
+		pr_warn("ram_limit (%lluM) leaves the machine little of its %lluM, so writes may fail below the limit\n",
+			bytes / SZ_1M, machine_bytes() / SZ_1M);
 	atomic64_set(&limit_bytes, bytes);
 	return 0;
 }
@@ -84,6 +109,39 @@ bool rdssd_ram_try_charge(u64 bytes)
 			return false;
 	} while (!atomic64_try_cmpxchg(&used_bytes, &used, used + bytes));
 	return true;
+}
+
+static int ask_machine(u64 bytes)
+{
+	unsigned long deadline = READ_ONCE(give_up_at);
+
+	if (machine_can_spare(bytes)) {
+		if (deadline) {
+			WRITE_ONCE(give_up_at, 0);
+			WRITE_ONCE(tables_starve, false);
+		}
+		return 0;
+	}
+	if (!deadline)
+		WRITE_ONCE(give_up_at, (jiffies + RDSSD_RAM_PATIENCE) | 1);
+	return deadline && time_after(jiffies, deadline) ? -ENOSPC : -ENOMEM;
+}
+
+/*
+ * Charge the @bytes that a write needs. Returns -EDQUOT at the limit. If the
+ * machine is out of memory, returns -ENOMEM while that may pass, then -ENOSPC.
+ */
+int rdssd_ram_admit(u64 bytes)
+{
+	int err = bytes || READ_ONCE(tables_starve) ? ask_machine(bytes) : 0;
+
+	return err ?: rdssd_ram_try_charge(bytes) ? 0 : -EDQUOT;
+}
+
+void rdssd_ram_charge_table(u64 bytes)
+{
+	WRITE_ONCE(tables_starve, !machine_can_spare(0));
+	rdssd_ram_charge(bytes);
 }
 
 bool rdssd_ram_overdrawn(void)

@@ -10,8 +10,10 @@ u64 rdssd_ram_limit(void);
 u64 rdssd_ram_used(void);
 
 bool rdssd_ram_try_charge(u64 bytes);
+int rdssd_ram_admit(u64 bytes);
 bool rdssd_ram_overdrawn(void);
 void rdssd_ram_charge(u64 bytes);
+void rdssd_ram_charge_table(u64 bytes);
 void rdssd_ram_uncharge(u64 bytes);
 
 u64 rdssd_ram_promised(void);

@@ -21,7 +21,7 @@ static bool add_table(struct rdssd_drive *drive)
 	if (!table)
 		return false;
 
-	rdssd_ram_charge(RDSSD_TABLE_BYTES);
+	rdssd_ram_charge_table(RDSSD_TABLE_BYTES);
 	spin_lock_irq(&drive->lock);
 	drive->charged_bytes += RDSSD_TABLE_BYTES;
 	rdssd_model_add_table(drive->model, table);

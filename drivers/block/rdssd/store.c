@@ -163,7 +163,7 @@ static int populate_piece(const struct rdssd_piece *piece, void *arg)
 
 /*
  * Add the pages that the write @rq needs, which changes no byte that a read
- * sees. They are counted first, so that -ENOSPC leaves nothing behind. After
+ * sees. They are counted first, so that a refusal leaves nothing behind. After
  * -ENOMEM the call may be repeated.
  */
 int rdssd_store_reserve(struct rdssd_data *data, struct request *rq)
@@ -173,10 +173,9 @@ int rdssd_store_reserve(struct rdssd_data *data, struct request *rq)
 
 	if (data->keep)
 		walk_pieces(rq, count_piece, &res);
-	if (!rdssd_ram_try_charge(rdssd_store_cost(res.counted)))
-		return -ENOSPC;
-	if (!res.counted)
-		return 0;
+	err = rdssd_ram_admit(rdssd_store_cost(res.counted));
+	if (err || !res.counted)
+		return err;
 
 	err = walk_pieces(rq, populate_piece, &res);
 	atomic_long_add(res.added, &data->nr_pages);
@@ -297,13 +296,17 @@ static void drop_pages(struct rdssd_data *data, pgoff_t first, pgoff_t last)
 }
 
 /* Make a range read as zeroes. It allocates nothing, so it works at ram_limit. */
-void rdssd_store_zero(struct rdssd_data *data, u64 offset_bytes, u32 length_bytes)
+void rdssd_store_zero(struct rdssd_data *data, u64 offset_bytes, u32 length_bytes, bool keep_pages)
 {
 	u64 end = offset_bytes + length_bytes;
 	u64 whole_start = min(round_up(offset_bytes, (u64)PAGE_SIZE), end);
 	u64 whole_end = max(round_down(end, (u64)PAGE_SIZE), whole_start);
 
 	zero_within_page(data, offset_bytes, whole_start);
+	for (; keep_pages && whole_start < whole_end; whole_start += PAGE_SIZE) {
+		zero_within_page(data, whole_start, whole_start + PAGE_SIZE);
+		cond_resched();
+	}
 	if (whole_start < whole_end)
 		drop_pages(data, whole_start >> PAGE_SHIFT, (whole_end >> PAGE_SHIFT) - 1);
 	zero_within_page(data, whole_end, end);

@@ -26,7 +26,7 @@ u64 rdssd_store_cost(u64 nr_pages);
 int rdssd_store_reserve(struct rdssd_data *data, struct request *rq);
 void rdssd_store_write(struct rdssd_data *data, struct request *rq);
 void rdssd_store_read(struct rdssd_data *data, struct request *rq);
-void rdssd_store_zero(struct rdssd_data *data, u64 offset_bytes, u32 length_bytes);
+void rdssd_store_zero(struct rdssd_data *data, u64 offset_bytes, u32 length_bytes, bool keep_pages);
 
 /* For a range within one page. Poking does nothing to a page that is absent. */
 void rdssd_store_peek(struct rdssd_data *data, u64 offset_bytes, void *to, u32 length_bytes);

@@ -6,7 +6,12 @@
  * A write becomes final when the model has programmed it, and a discard at once.
  * Overlapping requests can become final out of order, so one that does takes its
  * sectors out of all older records: no cut may reach back past it.
+ *
+ * The log has a fixed size, which is charged when the drive is made. It holds
+ * more than the write buffer, so only writes that would wait there wait for it.
  */
+#include <linux/delay.h>
+#include <linux/jiffies.h>
 #include <linux/lockdep.h>
 #include <linux/slab.h>
 #include <linux/string.h>
@@ -15,6 +20,9 @@
 
 #define RDSSD_UNDO_GFP		(GFP_NOIO | __GFP_NOWARN)
 #define RDSSD_UNIT_SECTORS	(RDSSD_UNIT_BYTES >> SECTOR_SHIFT)
+/* The most units that one write touches, and the most RAM that each takes. */
+#define RDSSD_WRITE_UNITS	(RDSSD_MAX_TRANSFER_BYTES / RDSSD_UNIT_BYTES + 1)
+#define RDSSD_UNDO_UNIT_BYTES	(RDSSD_UNIT_BYTES + 128)
 
 /* A unit as it was, or NULL for zeroes; and a bit for each sector to put back. */
 struct rdssd_old_unit {
@@ -29,6 +37,7 @@ struct rdssd_old_unit {
  * @end: the byte after its last
  * @buffered: it has completed, and @sequence is valid; set without the mutex
  * @sequence: see &struct rdssd_request
+ * @origins: likewise; they follow @old
  * @old: one for each unit that it touches
  */
 struct rdssd_undo {
@@ -36,6 +45,7 @@ struct rdssd_undo {
 	u64 start, end;
 	bool buffered;
 	u64 sequence;
+	u32 *origins;
 	struct rdssd_old_unit old[];
 };
 
@@ -65,12 +75,13 @@ static unsigned long sectors_within(u32 unit, u64 start, u64 end)
 }
 
 /* Also for a write that the model refused, which is never copied. */
-void rdssd_undo_drop(struct rdssd_undo *undo)
+void rdssd_undo_drop(struct rdssd_undo_log *log, struct rdssd_undo *undo)
 {
 	u32 unit;
 
 	for (unit = first_unit(undo->start); unit < end_unit(undo->end); unit++)
 		kfree(old_unit(undo, unit)->bytes);
+	log->units -= end_unit(undo->end) - first_unit(undo->start);
 	list_del(&undo->link);
 	kfree(undo);
 }
@@ -90,6 +101,7 @@ static void make_final(struct rdssd_undo_log *log, struct list_head *newer, u64 
 			break;
 		for (unit = first_unit(from); from < to && unit < end_unit(to); unit++)
 			old_unit(undo, unit)->sectors &= ~sectors_within(unit, from, to);
+		cond_resched();
 	}
 }
 
@@ -109,7 +121,7 @@ static void drop_programmed(struct rdssd_undo_log *log, u64 programmed, bool all
 			continue;
 		if (undo->sequence <= programmed) {
 			make_final(log, &undo->link, undo->start, undo->end);
-			rdssd_undo_drop(undo);
+			rdssd_undo_drop(log, undo);
 			cond_resched();
 		} else if (!all) {
 			break;
@@ -127,6 +139,8 @@ void rdssd_undo_buffered(struct rdssd_undo *undo, u64 sequence)
 
 static int save_unit(struct rdssd_data *data, u32 unit, struct rdssd_old_unit *old)
 {
+	if (!data->keep)
+		return 0;
 	old->bytes = kmalloc(RDSSD_UNIT_BYTES, RDSSD_UNDO_GFP);
 	if (!old->bytes)
 		return -ENOMEM;
@@ -139,40 +153,83 @@ static int save_unit(struct rdssd_data *data, u32 unit, struct rdssd_old_unit *o
 	return 0;
 }
 
-/* Log what a write is about to replace. NULL means that memory is short. */
-struct rdssd_undo *rdssd_undo_save(struct rdssd_drive *drive, u64 offset_bytes, u32 length_bytes)
+/* The buffer, a write that has partly left it, and two that wait for it. */
+static u32 full_units(const struct rdssd_config *cfg)
 {
-	u64 programmed, end = offset_bytes + length_bytes;
-	u32 unit = first_unit(offset_bytes);
-	struct rdssd_undo *undo;
+	return (cfg->write_buffer >> RDSSD_UNIT_SHIFT) + 3 * RDSSD_WRITE_UNITS;
+}
 
-	lockdep_assert_held(&drive->undo.mutex);
+static bool make_room(struct rdssd_drive *drive)
+{
+	struct rdssd_undo_log *log = &drive->undo;
+	u32 full = full_units(drive->cfg);
+	u64 programmed;
 
 	spin_lock_irq(&drive->lock);
 	programmed = rdssd_model_programmed(drive->model);
 	spin_unlock_irq(&drive->lock);
-	drop_programmed(&drive->undo, programmed, false);
 
-	undo = kzalloc(struct_size(undo, old, end_unit(end) - unit), RDSSD_UNDO_GFP);
+	drop_programmed(log, programmed, false);
+	/* Writes that overtook a buffered one are rare, and dear to find. */
+	if (log->units >= full && !time_in_range(jiffies, log->searched, log->searched + 1)) {
+		drop_programmed(log, programmed, true);
+		log->searched = jiffies;
+	}
+	WRITE_ONCE(log->full, log->units >= full);
+	return !log->full;
+}
+
+/* Log what the write @req is about to replace. NULL means that it has to wait for memory. */
+struct rdssd_undo *rdssd_undo_save(struct rdssd_drive *drive, struct rdssd_request *req)
+{
+	u64 offset_bytes = req->offset_bytes, end = offset_bytes + req->length_bytes;
+	u32 unit = first_unit(offset_bytes), units = end_unit(end) - unit;
+	struct rdssd_undo_log *log = &drive->undo;
+	struct rdssd_undo *undo;
+
+	lockdep_assert_held(&log->mutex);
+
+	if (!make_room(drive))
+		return NULL;
+	undo = kzalloc(struct_size(undo, old, units) + units * sizeof(u32), RDSSD_UNDO_GFP);
 	if (!undo)
 		return NULL;
+	undo->origins = (u32 *)&undo->old[units];
+	req->origins = undo->origins;
 	undo->start = offset_bytes;
 	undo->end = end;
-	list_add_tail(&undo->link, &drive->undo.writes);
+	list_add_tail(&undo->link, &log->writes);
+	log->units += units;
 
 	for (; unit < end_unit(end); unit++) {
 		old_unit(undo, unit)->sectors = sectors_within(unit, offset_bytes, end);
 		if (save_unit(&drive->data, unit, old_unit(undo, unit))) {
-			rdssd_undo_drop(undo);
+			rdssd_undo_drop(log, undo);
 			return NULL;
 		}
 	}
 	return undo;
 }
 
-/* Old bytes that are not zero still have their page: only a discard frees one. */
-static void put_back(struct rdssd_data *data, struct rdssd_undo *undo)
+/* Old data that the flash has lost, before the write or since, must not come back from here. */
+static void lose_again(struct rdssd_drive *drive, u32 unit, u32 origin)
 {
+	spin_lock_irq(&drive->lock);
+	while (rdssd_model_origin_lost(drive->model, origin) &&
+	       !rdssd_model_corrupt(drive->model, unit, 1)) {
+		/* The map needs a table. */
+		rdssd_refill_check(drive);
+		spin_unlock_irq(&drive->lock);
+		fsleep(USEC_PER_MSEC);
+		spin_lock_irq(&drive->lock);
+	}
+	spin_unlock_irq(&drive->lock);
+}
+
+/* Old bytes that are not zero still have their page: only a discard frees one. */
+static void put_back(struct rdssd_drive *drive, struct rdssd_undo *undo)
+{
+	struct rdssd_data *data = &drive->data;
 	unsigned int sector;
 	u32 unit;
 
@@ -180,6 +237,8 @@ static void put_back(struct rdssd_data *data, struct rdssd_undo *undo)
 		const struct rdssd_old_unit *old = old_unit(undo, unit);
 		u64 base = (u64)unit << RDSSD_UNIT_SHIFT;
 
+		if (old->sectors)
+			lose_again(drive, unit, undo->origins[old - undo->old]);
 		for_each_set_bit(sector, &old->sectors, RDSSD_UNIT_SECTORS) {
 			u32 offset = sector << SECTOR_SHIFT;
 
@@ -187,7 +246,7 @@ static void put_back(struct rdssd_data *data, struct rdssd_undo *undo)
 				rdssd_store_poke(data, base + offset, old->bytes + offset,
 						 SECTOR_SIZE);
 			else
-				rdssd_store_zero(data, base + offset, SECTOR_SIZE);
+				rdssd_store_zero(data, base + offset, SECTOR_SIZE, false);
 		}
 	}
 }
@@ -209,8 +268,8 @@ int rdssd_undo_power(struct rdssd_drive *drive, bool on, struct rdssd_error *why
 	if (!err && !on) {
 		drop_programmed(log, programmed, true);
 		list_for_each_entry_safe_reverse(undo, older, &log->writes, link) {
-			put_back(&drive->data, undo);
-			rdssd_undo_drop(undo);
+			put_back(drive, undo);
+			rdssd_undo_drop(log, undo);
 			cond_resched();
 		}
 	}
@@ -218,20 +277,17 @@ int rdssd_undo_power(struct rdssd_drive *drive, bool on, struct rdssd_error *why
 	return err;
 }
 
-static bool is_armed(const struct rdssd_config *cfg)
-{
-	return cfg->power_fault && cfg->store == RDSSD_STORE_RAM;
-}
-
-/* A full write buffer's worth. Writes that wait for room in it take more, for that long. */
+/* A log that is nearly full admits one more write. */
 u64 rdssd_undo_footprint(const struct rdssd_config *cfg)
 {
-	return is_armed(cfg) ? cfg->write_buffer : 0;
+	u64 units = full_units(cfg) + RDSSD_WRITE_UNITS;
+
+	return cfg->power_fault ? units * RDSSD_UNDO_UNIT_BYTES : 0;
 }
 
 void rdssd_undo_init(struct rdssd_undo_log *log, const struct rdssd_config *cfg)
 {
-	log->armed = is_armed(cfg);
+	log->armed = cfg->power_fault;
 	mutex_init(&log->mutex);
 	INIT_LIST_HEAD(&log->writes);
 }
@@ -241,7 +297,7 @@ void rdssd_undo_destroy(struct rdssd_undo_log *log)
 	struct rdssd_undo *undo, *newer;
 
 	list_for_each_entry_safe(undo, newer, &log->writes, link) {
-		rdssd_undo_drop(undo);
+		rdssd_undo_drop(log, undo);
 		cond_resched();
 	}
 	mutex_destroy(&log->mutex);
