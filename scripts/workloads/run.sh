@@ -90,10 +90,11 @@ filebench_text()
 # The device goes by its number, as a name in /dev can point anywhere.
 guard()
 {
-	local node
+	local node major minor
 
 	[[ -b $device ]] || die "refusing $device: not a block device"
-	node=/sys/dev/block/$(stat -L -c %Hr:%Lr "$device")
+	read -r major minor < <(stat -L -c '0x%t 0x%T' "$device")
+	node=/sys/dev/block/$((major)):$((minor))
 	[[ -d $node/rdssd ]] || die "refusing $device: not an rdssd, or not the whole of one"
 	[[ ! $(lsblk --noheadings --raw --output MOUNTPOINT "$device") ]] ||
 		die "refusing $device: it is mounted"
@@ -176,7 +177,9 @@ await()
 
 start_recording()
 {
-	sync --file-system "$mnt"
+	sync --file-system "$mnt" ||
+		die "the files did not reach $device; unless they hold zeroes they take RAM, and" \
+		    "ram_limit is $(($(</sys/kernel/rdssd/ram_limit) / MIB)) MiB"
 	rm -f counters.csv
 	background iostat -dxmty "$device" 1 >iostat.txt
 	background "$ctl" record "$device" --output counters.csv
@@ -207,13 +210,16 @@ fill()
 	dd if=/dev/zero of="$1" bs=1M count=$(($2 / MIB)) oflag=direct status=none
 }
 
-# FileBench needs address randomisation off, and exits with 0 after most failures.
+# FileBench needs address randomisation off.  It fills its files from memory that it never
+# sets, so glibc is told to hand that out as zeroes, which take no RAM.  Its exit status and
+# its complaints say little: a good run is one that lasted, and gave a summary.
 run_filebench()
 {
 	local load rotator=''
 
 	filebench_text "$mnt" "touch $mnt/made; until test -e $mnt/go; do sleep 0.2; done" >workload.f
-	background setarch --addr-no-randomize filebench -f workload.f &>load.txt
+	background env MALLOC_PERTURB_=255 setarch --addr-no-randomize filebench -f workload.f \
+		&>load.txt
 	load=$!
 	await $load test -e "$mnt/made" || load_failed
 	start_recording
@@ -223,9 +229,7 @@ run_filebench()
 		rotator=$!
 	fi
 	wait $load || load_failed
-	if ! grep -q 'IO Summary' load.txt || grep -qiE 'fail|error|abort' load.txt; then
-		load_failed
-	fi
+	[[ $(<load.txt) == *"Run took $runtime seconds"*"IO Summary"* ]] || load_failed
 	[[ ! $rotator ]] || kill -0 "$rotator" 2>/dev/null || die "the log could not be rotated"
 }
 

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# The runner of the server workloads, with a fio equivalent.
+# The runner of the server workloads, with a fio equivalent and a stand-in for FileBench.
 #
 # Subject: tools
 
@@ -29,6 +29,32 @@ the_web_server_runs()
 	invariants_hold
 }
 
+# filebench_says TEXT [FILLER]: run a stand-in, which like FileBench fills its file from
+# memory that it has not set.  That holds zeroes only if the C library was asked for them.
+filebench_says()
+{
+	cat >filebench <<-EOF
+		#!/bin/bash
+		((MALLOC_PERTURB_ == 255)) && source="${2:-cat /dev/zero}" || source=yes
+		\$source | head -c 16M >"\$(sed -n 's/^set .dir=//p' "\$2")/file"
+		eval "sh -c \$(sed -n 's/^system //p' "\$2")"
+		dd if=$dev of=/dev/null count=1 iflag=direct status=none
+		echo "$1"
+	EOF
+	chmod +x filebench
+	PATH=$PWD:$PATH "$RUN" --runtime 2 --output out video-read-small "$dev"
+}
+
+filebench_is_judged_by_its_result()
+{
+	local good=$'Failed to open cvar directory\nRun took 2 seconds...\nIO Summary: 9 ops'
+
+	load capacity=256M ram_limit=12M "${SMALL_FLASH[@]}"
+	filebench_says "$good"
+	fails_with "the workload failed" filebench_says "${good/2/1}"
+	fails_with "take RAM" filebench_says "$good" yes
+}
+
 only_an_unused_rdssd_is_erased()
 {
 	local loop run=("$RUN" --output out web-read-small)
@@ -50,4 +76,4 @@ only_an_unused_rdssd_is_erased()
 }
 
 need "$RUN" iostat gnuplot
-run_tests the_web_server_runs only_an_unused_rdssd_is_erased
+run_tests the_web_server_runs filebench_is_judged_by_its_result only_an_unused_rdssd_is_erased
