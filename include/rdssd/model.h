@@ -131,7 +131,12 @@ struct rdssd_geometry {
 	u32 page_units, die_units, row_units, stripe_units;
 	u32 user_units;
 	u32 spare_permille;	/* effective: flash beyond the capacity, over the capacity */
+	bool minimum_spare;	/* spare_percent would have given too few stripes */
 };
+
+/* Check @cfg's values against each other, and work out @geo. */
+int rdssd_config_validate(const struct rdssd_config *cfg, struct rdssd_geometry *geo,
+			  struct rdssd_error *err);
 
 /* Life cycle. @cfg comes from rdssd_config_resolve(); @observer may be NULL. */
 u64 rdssd_model_footprint(const struct rdssd_config *cfg);

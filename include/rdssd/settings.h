@@ -83,6 +83,7 @@ enum rdssd_setting_type {
  * @max: the largest
  * @word: names value N, or returns NULL; a number may have named values too
  * @live: it can change while the drive runs
+ * @scales: a profile gives it for its native capacity, and it scales with the capacity
  * @unit: of a number, or NULL
  * @initial: its value in the generic profile, as text
  * @help: one sentence
@@ -94,7 +95,7 @@ struct rdssd_setting {
 	enum rdssd_setting_type type;
 	u64 min, max;
 	const char *(*word)(u64 value);
-	bool live;
+	bool live, scales;
 	const char *unit;
 	const char *initial;
 	const char *help;

@@ -45,6 +45,7 @@ enum rdssd_counter {
 	RDSSD_PROGRAM_FAILURES,
 	RDSSD_ERASE_FAILURES,
 	RDSSD_LATE_COMPLETIONS,		/* kept by the model's host */
+	RDSSD_SLC_READ_BYTES,
 	RDSSD_NR_COUNTERS
 };
 

@@ -35,28 +35,36 @@ static void finish(FILE *file, const char *path)
 		die(CTL_FAILED, "%s", why.text);
 }
 
+/* Columns keep their places, so the counters from this one on come after all else. */
+#define LATER_COUNTERS	RDSSD_SLC_READ_BYTES
+
 static void write_heading(FILE *csv)
 {
 	fputs("time_s", csv);
-	for (int i = 0; i < RDSSD_NR_COUNTERS; i++)
+	for (int i = 0; i < LATER_COUNTERS; i++)
 		fprintf(csv, ",%s", rdssd_counters[i].name);
 	for (int i = 0; i < NR_LATENCIES; i++)
 		fprintf(csv, ",%s", latency_names[i]);
-	fputs(",time_scale\n", csv);
+	fputs(",time_scale", csv);
+	for (int i = LATER_COUNTERS; i < RDSSD_NR_COUNTERS; i++)
+		fprintf(csv, ",%s", rdssd_counters[i].name);
+	fputc('\n', csv);
 }
 
 static void write_row(struct recording *rec)
 {
 	const struct sample *span = &rec->sampler.span;
+	u64 *total = rec->total.counter;
 
 	fprintf(rec->csv, "%.6f", sampler_elapsed(&rec->sampler));
-	for (int i = 0; i < RDSSD_NR_COUNTERS; i++) {
-		rec->total.counter[i] += span->counter[i];
-		fprintf(rec->csv, ",%llu", rec->total.counter[i]);
-	}
+	for (int i = 0; i < LATER_COUNTERS; i++)
+		fprintf(rec->csv, ",%llu", total[i] += span->counter[i]);
 	for (int i = 0; i < NR_LATENCIES; i++)
 		fprintf(rec->csv, ",%llu", sample_latency_ns(span, i));
-	fprintf(rec->csv, ",%llu\n", span->time_scale);
+	fprintf(rec->csv, ",%llu", span->time_scale);
+	for (int i = LATER_COUNTERS; i < RDSSD_NR_COUNTERS; i++)
+		fprintf(rec->csv, ",%llu", total[i] += span->counter[i]);
+	fputc('\n', rec->csv);
 	fflush(rec->csv);
 }
 
@@ -93,6 +101,7 @@ static void follow(struct recording *rec, pid_t child, const sigset_t *signals)
 static void summarise(const struct recording *rec)
 {
 	const u64 *count = rec->total.counter;
+	const char *advice[MOST_ADVICE];
 
 	say("%s has %.1f s: %s read, %s written, %llu retry steps, %llu blocks reclaimed", output,
 	    sampler_elapsed(&rec->sampler), size_text(count[RDSSD_HOST_READ_BYTES]).text,
@@ -101,8 +110,8 @@ static void summarise(const struct recording *rec)
 	if (!count[RDSSD_HOST_READS] && !count[RDSSD_HOST_WRITES])
 		say("warning: no request reached %s; did the page cache answer them?",
 		    rec->sampler.drive->node);
-	if (count[RDSSD_UNMAPPED_READ_BYTES] > count[RDSSD_HOST_READ_BYTES] / 2)
-		say("warning: most reads were of unwritten data, not of flash; use prefill");
+	for (int i = 0; i < span_advice(&rec->total, &rec->sampler.config, advice); i++)
+		say("warning: %s", advice[i]);
 	if (span_too_late(&rec->total))
 		say("warning: the host is too slow: %.0f%% of requests were late; raise time_scale",
 		    span_too_late(&rec->total));
@@ -201,7 +210,7 @@ const struct ctl_command cmd_record = {
 	.details =
 	"Without a command it records until it is interrupted. A row has time_s; every counter,\n"
 	"as a total since the start; the model's latency percentiles since the row before; and\n"
-	"time_scale, which is 0 while timing is off.\n"
+	"time_scale, which is 0 while timing is off. The counters from slc_read_bytes on come last.\n"
 	"\n"
 	"The exit status is the command's; 125 if rdssdctl itself fails; 126 or 127 if the\n"
 	"command cannot be run or found.\n",

@@ -26,7 +26,9 @@ static void put_nearest(json_object *state, const struct nearest *nearest)
 static void print_state(const struct sampler *sampler, const struct nearest *nearest)
 {
 	json_object *state = must(json_object_new_object());
+	json_object *warnings = must(json_object_new_array());
 	const struct sample *span = &sampler->span;
+	const char *advice[MOST_ADVICE];
 
 	put_real(state, "time_s", sampler_elapsed(sampler), 3);
 	put_number(state, "time_scale", span->time_scale);
@@ -41,7 +43,27 @@ static void print_state(const struct sampler *sampler, const struct nearest *nea
 	put_number(state, "reclaimed_blocks", sampler->last.counter[RDSSD_RECLAIMED_BLOCKS]);
 	json_object_object_add(state, "too_slow", json_object_new_boolean(!!span_too_late(span)));
 	put_nearest(state, nearest);
+	for (int i = 0; i < span_advice(span, &sampler->config, advice); i++)
+		json_object_array_add(warnings, must(json_object_new_string(advice[i])));
+	json_object_object_add(state, "warnings", warnings);
 	print_json_line(state);
+}
+
+/* Each line only once. They last, and so are told apart by their addresses. */
+static void warn_once(const struct sampler *sampler)
+{
+	static const char *said[8];
+	const char *advice[MOST_ADVICE];
+
+	for (int i = 0; i < span_advice(&sampler->span, &sampler->config, advice); i++) {
+		const char **slot = said;
+
+		while (*slot && *slot != advice[i])
+			slot++;
+		if (!*slot)
+			say("warning: %s", advice[i]);
+		*slot = advice[i];
+	}
 }
 
 static void run_in_lines(struct sampler *sampler, u64 left)
@@ -60,6 +82,7 @@ static void run_in_lines(struct sampler *sampler, u64 left)
 			print_state(sampler, &nearest);
 		} else {
 			ticker_line(stdout, sampler);
+			warn_once(sampler);
 		}
 	}
 }
@@ -99,7 +122,8 @@ const struct ctl_command cmd_top = {
 	.summary = "watch a drive live",
 	.details =
 	"It shows bandwidth, latency, retries, reclaim and the blocks nearest their limit, and\n"
-	"warns when the host is too slow for the model. Latency on the screen is the model's\n"
+	"warns when the host is too slow for the model, when reads miss ordinary flash, or when\n"
+	"a small drive has more spare than spare_percent. Latency on the screen is the model's\n"
 	"times time_scale; --json prints the model's own, in one object a line.\n",
 	.examples = "  rdssdctl top\n"
 		    "  rdssdctl top --json --count 10 | jq .read_mbps\n",

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "../sim/advice.h"
 #include "../sim/util.h"
 #include "sample.h"
 
@@ -99,6 +100,16 @@ double span_too_late(const struct sample *span)
 	return 100.0 * late / requests;
 }
 
+int span_advice(const struct sample *span, const struct rdssd_config *cfg, const char *lines[])
+{
+	int count;
+
+	lines[0] = advice_on_reads(span->counter);
+	count = !!lines[0];
+	lines[count] = advice_on_spare(span->counter, cfg);
+	return count + !!lines[count];
+}
+
 /* Counts only grow, unless someone resets them; they then run from zero. */
 static void subtract(u64 *span, const u64 *now, const u64 *last, size_t count)
 {
@@ -113,6 +124,7 @@ static void subtract(u64 *span, const u64 *now, const u64 *last, size_t count)
 void sampler_start(struct sampler *sampler, const struct drive *drive, double interval)
 {
 	*sampler = (struct sampler){ .drive = drive, .interval = interval };
+	sampler->config = drive_config(drive);
 	sample_take(drive, &sampler->last);
 	sampler->start = sampler->last.seconds;
 	sampler->span.time_scale = sampler->last.time_scale;

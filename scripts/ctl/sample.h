@@ -23,6 +23,7 @@ struct sample {
 /* Samples at a steady pace. */
 struct sampler {
 	const struct drive *drive;
+	struct rdssd_config config;	/* at the start */
 	double start, interval;
 	struct sample last;
 	struct sample span;	/* between the last two samples */
@@ -42,6 +43,10 @@ double span_other_mbps(const struct sample *span);
 
 /* The part of the requests that were late, in percent, if that distorts the results; else 0. */
 double span_too_late(const struct sample *span);
+
+/* What makes @span a poor picture of the drive, as lines that last until the next call. */
+#define MOST_ADVICE	2
+int span_advice(const struct sample *span, const struct rdssd_config *cfg, const char *lines[]);
 
 void sampler_start(struct sampler *sampler, const struct drive *drive, double interval);
 void sampler_step(struct sampler *sampler);

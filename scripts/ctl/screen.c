@@ -8,7 +8,7 @@
 
 #define HISTORY		512
 #define AXIS_COLUMNS	9
-#define GRAPH_TOP	9
+#define GRAPH_TOP	10
 #define BLOCK_LINES	3	/* above the blocks themselves */
 
 enum colour { PLAIN, CALM, RETRY, RECLAIM };
@@ -82,6 +82,7 @@ static void draw_figures(const struct sampler *sampler)
 {
 	const struct sample *span = &sampler->span;
 	const struct drive *drive = sampler->drive;
+	const char *advice[MOST_ADVICE];
 
 	line(0, A_BOLD, "%s  %s  %s  time_scale %s  disturb_scale %s  (q quits)", drive->node,
 	     attr_read(drive->sys, "profile").text,
@@ -103,6 +104,8 @@ static void draw_figures(const struct sampler *sampler)
 	     span_mbps(span, RDSSD_RECLAIM_WRITE_BYTES),
 	     sampler->last.counter[RDSSD_RECLAIMED_BLOCKS], sampler->last.counter[RDSSD_PATROLS],
 	     span_other_mbps(span));
+	for (int i = 0; i < span_advice(span, &sampler->config, advice); i++)
+		line(7 + i, A_BOLD | COLOR_PAIR(RETRY), "Warning: %s", advice[i]);
 }
 
 static void draw_graph(int height)

@@ -5,7 +5,7 @@
 
 VERSION := 1.0
 
-CTL_SRC := $(wildcard scripts/ctl/*.c) $(addprefix scripts/sim/,files.c lines.c util.c) \
+CTL_SRC := $(wildcard scripts/ctl/*.c) $(addprefix scripts/sim/,advice.c files.c lines.c util.c) \
 	$(MODEL_SRC)
 
 tools: build/rdssdctl

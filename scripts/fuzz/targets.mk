@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# Two more builds of the host's code: the fuzzers of selftests/fuzz/ under
-# build/fuzz/, and the model with its property test for 32 bits under build/i386/.
+# More builds of the host's code: the fuzzers of selftests/fuzz/ under build/fuzz/,
+# and the model for 32 bits and with overflow checks, under build/i386/ and build/extremes/.
 
 FUZZ_SRC := $(wildcard selftests/fuzz/*_fuzz.c)
 FUZZERS := $(FUZZ_SRC:selftests/fuzz/%.c=build/fuzz/%)
@@ -9,6 +9,9 @@ FUZZ_SIM_SRC := $(wildcard $(addprefix scripts/sim/,distribution.c files.c job.c
 	lines.c options.c pattern.c results.c settings_text.c spec.c trace*.c units.c util.c))
 FUZZ_FLAGS = -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 FUZZ_SECONDS ?= 300
+EXTREMES_FLAGS = -O1 -gline-tables-only -fno-sanitize-recover=all \
+	-fsanitize=undefined,unsigned-integer-overflow,implicit-integer-truncation \
+	-fsanitize-ignorelist=scripts/fuzz/wrapping.txt
 
 # Only gcc-multilib makes the link to asm/, whose files serve both sizes.
 I386_CC = gcc-12 -m32 -msse2 -mfpmath=sse -idirafter /usr/include/x86_64-linux-gnu
@@ -43,6 +46,17 @@ build/host-tests/property_32bit_test: \
 	@echo "  LD      $@"
 	@$(I386_CC) -o $@ $^ -lm
 
+build/extremes/%.o: %.c scripts/host.mk scripts/fuzz/targets.mk scripts/fuzz/wrapping.txt
+	@mkdir -p $(@D)
+	@echo "  CC      $< (overflow checks)"
+	@clang $(HOST_FLAGS) $(EXTREMES_FLAGS) -fsanitize-coverage=trace-pc -c -o $@ $<
+
+build/host-tests/extremes_test: selftests/model/extremes_test.c $(TEST_LIB_SRC) \
+		$(MODEL_SRC:%.c=build/extremes/%.o)
+	@mkdir -p $(@D)
+	@echo "  LD      $@"
+	@clang $(filter-out -M%,$(HOST_FLAGS)) $(EXTREMES_FLAGS) -o $@ $^ -lm
+
 fuzz:
 	@scripts/install-deps.sh build fuzz
 	@$(MAKE) --no-print-directory -j2 $(FUZZERS)
@@ -51,4 +65,4 @@ fuzz:
 help::
 	@echo 'make fuzz        run each fuzzer for longer [FUZZ_SECONDS=300]'
 
--include $(shell find build/fuzz build/i386 -name '*.d' 2>/dev/null)
+-include $(shell find build/fuzz build/i386 build/extremes -name '*.d' 2>/dev/null)

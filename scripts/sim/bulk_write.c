@@ -18,7 +18,7 @@ u64 bulk_write_room(struct rdssd_model *m)
 	const struct rdssd_stripe *open = m->ftl.host.stripe, *stripe;
 	u64 stripes = m->ftl.spare - min(m->ftl.spare, RDSSD_RESERVED_STRIPES + 1U);
 
-	if (!open || m->host.fresh_stripe)
+	if (!open)
 		return 0;
 	if (open->use != RDSSD_USE_NATIVE || rdssd_slc_host_use(m) != RDSSD_USE_NATIVE)
 		return open->size - open->written;
@@ -56,6 +56,7 @@ void bulk_write(struct rdssd_model *m, u32 unit, u32 units)
 		}
 		stripe = stream->stripe;
 		refill_tables(m);
+		rdssd_retention_stamp(m, stripe, stream->issued);
 		count = rdssd_map_append(m, stripe, unit, units);
 		unit += count;
 		units -= count;

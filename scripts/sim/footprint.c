@@ -214,6 +214,8 @@ static u32 foresee(const struct footprint *fp, const struct stripe_rates *r, u32
 		return 1;
 	reading.stress = rdssd_wordline_stress(m, r->stripe, slot, wordline) +
 			 (s64)(rate * seconds);
+	reading.retention = rdssd_page_retention(m, r->stripe, slot,
+						 wordline * r->stripe->bits * m->cfg.sub_blocks);
 	rdssd_wordline_errors(m, block, wordline, weak, &reading);
 	forecast->triggered |= triggers(m, block, &reading);
 	if (!*own || reading.seen_errors <= m->cfg.ecc_errors << RDSSD_ERROR_SHIFT)
@@ -258,6 +260,7 @@ static bool no_wordline_can_trigger(const struct footprint *fp, const struct str
 	u32 spread = m->cells.wordline_spread;
 	struct rdssd_reading worst = {
 		.stress = (block->reads + r->block[slot] * seconds) * m->cfg.adjacent_percent / 100,
+		.retention = block->retention,
 	};
 
 	rdssd_wordline_errors(m, block, 0, m->cells.weak_cut, &worst);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <string.h>
 
+#include "advice.h"
 #include "files.h"
 #include "logs.h"
 #include "progress.h"
@@ -65,8 +66,10 @@ static bool read_unwritten(const struct sim *sim, const struct job_results *res)
 	       unmapped_bytes > res->op[SIM_READ].bytes / 2;
 }
 
-static void warn_of_unwritten(const struct sim *sim)
+static void advise(const struct sim *sim)
 {
+	const u64 *counter = rdssd_model_stats(sim->model)->counter;
+	const char *spare = advice_on_spare(counter, rdssd_model_config(sim->model));
 	const struct sim_job *warned = NULL;
 
 	for (u32 i = 0; i < sim->nr_jobs; i++) {
@@ -79,6 +82,10 @@ static void warn_of_unwritten(const struct sim *sim)
 			 job->spec.name);
 		warned = job;
 	}
+	if (!warned && advice_on_reads(counter))
+		sim_warn("%s", advice_on_reads(counter));
+	if (spare)
+		sim_warn("%s", spare);
 }
 
 static enum sim_status check_jobs(const struct sim *sim, struct sim_error *err)
@@ -127,6 +134,6 @@ enum sim_status run_and_report(const struct command *cmd, struct sim *sim, struc
 	if (close_outputs(&out, cmd, err))
 		return STATUS_FAILED;
 	if (status == STATUS_OK)
-		warn_of_unwritten(sim);
+		advise(sim);
 	return status;
 }

@@ -227,7 +227,7 @@ static u64 repeat_job(const struct sample *s, const struct job_sample *js, struc
 static const enum rdssd_counter steady_counters[] = {
 	RDSSD_UNMAPPED_READ_BYTES, RDSSD_BUFFER_READ_BYTES, RDSSD_NAND_PAGE_READS, RDSSD_MAP_READS,
 	RDSSD_PATROL_PAGE_READS, RDSSD_SUSPENSIONS, RDSSD_RETRIED_READS, RDSSD_READ_RETRIES,
-	RDSSD_RETRY_FALLBACKS, RDSSD_SOFT_DECODES, RDSSD_RESCUED_READS,
+	RDSSD_RETRY_FALLBACKS, RDSSD_SOFT_DECODES, RDSSD_RESCUED_READS, RDSSD_SLC_READ_BYTES,
 };
 
 void sample_repeat(const struct sample *s, struct sim *sim, u64 ns, u64 *random, double *ios)

@@ -32,6 +32,21 @@ test_profiles_match_their_measurements()
 	done
 }
 
+test_a_small_drive_behaves_so_on_written_data()
+{
+	local drive average
+
+	job bs=1m iodepth=32 size=1g '[write]' rw=write '[read]' stonewall startdelay=1800 \
+		time_based runtime=30000
+	for drive in ssd-{e,k,l,m,n,o}; do
+		"$RDSSD_SIM" --profile "$drive" --set capacity=8G --output-format=json job.fio \
+			>out.json 2>err
+		average=$(awk -F, -v drive="$drive" '/^profile/ { while ($(++at) != "avg_mbps"); }
+			$1 == drive { print $at }' "$top/scripts/validate/drives.csv")
+		within ".jobs[1].read.bw_bytes / 1e6 / $average" 0.8 1.2
+	done
+}
+
 test_a_wrong_profile_is_a_miss_and_the_fit_mends_it()
 {
 	local wrong=(--drive ssd-d --set reclaim_threshold=15000000 --free reclaim_threshold)

@@ -61,6 +61,17 @@ test_unwritten_data_warns()
 	same "$(<err)" ''
 }
 
+test_slc_reads_and_the_minimum_spare_warn()
+{
+	job size=64m bs=1m '[writer]' rw=write '[reader]' stonewall startdelay=5
+	run --profile ssd-l --set capacity=8G prefill=0 slc_keep=1G job.fio
+	says 'most reads came from SLC'
+	says 'replaces spare_percent=7'
+	is .rdssd.slc_read_bytes $((64 << 20))
+	run --profile ssd-l --set capacity=4G prefill=0 pages_per_block=24 job.fio
+	same "$(<err)" ''
+}
+
 test_later_settings_win()
 {
 	printf '# mine\r\nseed = 7  # note\r\n\r\ntemperature=40 pe_cycles=5\r\n' >drive

@@ -152,6 +152,21 @@ static void hot_data_is_promoted_and_comes_back(void)
 	expect(invariants_hold(m));
 }
 
+static void a_file_smaller_than_a_stripe_leaves_slc_too(void)
+{
+	struct rdssd_model *m = drive("profile=ssd-l capacity=8G");
+
+	write_range(m, 0, 32 * MIB);
+	settle(m);
+	read_range(m, 0, 16 * MIB);
+	expect_eq(counter(m, RDSSD_SLC_READ_BYTES), 16 * MIB);
+	write_range(m, 32 * MIB, 200 * MIB);
+	settle(m);
+	read_range(m, 0, 200 * MIB);
+	expect_eq(counter(m, RDSSD_SLC_READ_BYTES), 16 * MIB);
+	expect_eq(bits_at(m, 0), 3);
+}
+
 int main(void)
 {
 	static const struct test tests[] = {
@@ -163,6 +178,7 @@ int main(void)
 		TEST(a_small_map_cache_costs_random_reads),
 		TEST(the_slc_buffer_fills_folds_and_keeps),
 		TEST(hot_data_is_promoted_and_comes_back),
+		TEST(a_file_smaller_than_a_stripe_leaves_slc_too),
 	};
 
 	return run_tests(tests, ARRAY_SIZE(tests));

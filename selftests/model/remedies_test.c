@@ -258,6 +258,83 @@ static void pinned_data_stays_in_slc(void)
 	expect_eq(slc_pages(m, 4096), 0);
 }
 
+/* Once @m has begun to write for @cause, a hold or a cut must stop it until that ends. */
+static void interrupt_work(struct rdssd_model *m, enum rdssd_counter cause, bool cut)
+{
+	struct rdssd_error err;
+	u64 before;
+
+	while (!counter(m, cause) && expect(m->now_ns < 10 * NSEC_PER_SEC))
+		next_done(m, m->now_ns + NSEC_PER_MSEC);
+	before = counter(m, cause);
+	expect(!(cut ? rdssd_model_power(m, false, &err) :
+		       rdssd_model_hold(m, 9 * NSEC_PER_SEC, &err)));
+	next_done(m, m->now_ns + 8 * NSEC_PER_SEC);
+	expect_range(counter(m, cause) - before, 0, MIB);
+	rdssd_model_power(m, true, &err);
+	settle(m);
+	expect(counter(m, cause) > before + 4 * MIB && invariants_hold(m));
+}
+
+static void a_hold_and_a_cut_stop_work_that_is_running(void)
+{
+	struct load write = { .op = RDSSD_OP_WRITE, .size = 400 * MIB, .bs = MIB, .depth = 4 };
+	struct rdssd_error err;
+	struct rdssd_model *m;
+
+	for (u32 cut = 0; cut < 2; cut++) {
+		m = drive("power_fault=on slc_buffer=300M");
+		run_load(m, write);
+		interrupt_work(m, RDSSD_FOLD_WRITE_BYTES, cut);
+
+		m = drive(FULL "power_fault=on spare_percent=400");
+		expect(!rdssd_model_pin(m, 0, 25600, &err));
+		interrupt_work(m, RDSSD_PIN_WRITE_BYTES, cut);
+
+		m = drive(FULL "power_fault=on capacity=256M pages_per_block=96 write_buffer=1M");
+		while (!counter(m, RDSSD_GC_WRITE_BYTES))
+			io(m, RDSSD_OP_WRITE, random_below(1024) * 256 * KIB, 256 * KIB);
+		interrupt_work(m, RDSSD_GC_WRITE_BYTES, cut);
+	}
+
+	/* A hold yields to data that is near loss; without power, nothing can. */
+	m = drive(FULL "power_fault=on reclaim_unit=stripe");
+	rdssd_model_disturb(m, 0, m->geo.stripe_units, 600);
+	rdssd_model_submit(m, &(struct rdssd_request){ .length_bytes = 4 * KIB });
+	interrupt_work(m, RDSSD_RECLAIM_WRITE_BYTES, true);
+}
+
+static void writes_get_their_gc_during_a_hold(void)
+{
+	struct rdssd_model *m = drive(FULL "capacity=64M pages_per_block=12");
+	struct rdssd_error err;
+
+	rdssd_model_hold(m, RDSSD_MAX_HOLD_NS, &err);
+	run_load(m, (struct load){
+		.op = RDSSD_OP_WRITE, .random = true, .size = 64 * MIB, .bs = 64 * KIB, .depth = 1,
+		.total = 128 * MIB,
+	});
+	expect(counter(m, RDSSD_GC_WRITE_BYTES) && m->now_ns < 5 * NSEC_PER_SEC);
+}
+
+static void a_policy_can_move_a_logical_range_or_is_told_no(void)
+{
+	struct rdssd_model *m = drive(FULL);
+	struct rdssd_move move = {
+		.cause = RDSSD_CAUSE_RECLAIM, .logical = true, .next = 256, .end = 1280,
+		.stream = &m->ftl.moved, .share = 50,
+	};
+
+	expect(rdssd_mover_request(m, &move));
+	settle(m);
+	expect_eq(written(m), 4 * MIB);
+	move.share = 0;
+	expect(!rdssd_mover_request(m, &move));
+	move.share = 50;
+	move.end = m->geo.user_units + 1;
+	expect(!rdssd_mover_request(m, &move));
+}
+
 int main(void)
 {
 	static const struct test tests[] = {
@@ -273,6 +350,9 @@ int main(void)
 		TEST(the_host_can_see_and_reclaim_a_slow_range),
 		TEST(a_hold_ends_by_itself_and_yields_to_danger),
 		TEST(pinned_data_stays_in_slc),
+		TEST(a_hold_and_a_cut_stop_work_that_is_running),
+		TEST(writes_get_their_gc_during_a_hold),
+		TEST(a_policy_can_move_a_logical_range_or_is_told_no),
 	};
 
 	return run_tests(tests, ARRAY_SIZE(tests));

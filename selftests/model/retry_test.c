@@ -228,6 +228,36 @@ static void refresh_rewrites_old_data(void)
 	expect_eq(counter(m, RDSSD_REFRESH_WRITE_BYTES), 3 * 288 * MIB);
 }
 
+static void data_in_one_stripe_has_its_own_age(void)
+{
+	struct rdssd_model *m = drive("profile=retry-study capacity=1G retention_scale=1000000");
+	u32 i;
+
+	for (i = 0; i < 40; i++) {
+		io(m, RDSSD_OP_WRITE, i * PAGE, PAGE);
+		io(m, RDSSD_OP_FLUSH, 0, 0);
+		expect_eq(steps_at(m, i * PAGE), 0);
+		next_done(m, m->now_ns + NSEC_PER_SEC);
+	}
+	expect(steps_at(m, 0) > steps_at(m, 36 * PAGE) + 3);
+	expect_eq(steps_at(m, 39 * PAGE), 0);
+}
+
+static void moved_data_is_new_in_an_old_stripe(void)
+{
+	struct rdssd_model *m = drive("profile=retry-study capacity=1G prefill=100 %s",
+				      "spare_percent=400 retention_errors=1000");
+	struct rdssd_error err;
+
+	expect(!rdssd_model_pin(m, 0, 256, &err));
+	settle(m);
+	set(m, "retention_days", "365");
+	expect(!rdssd_model_pin(m, 256, 256, &err));
+	settle(m);
+	expect(steps_at(m, 0) > 4);
+	expect_eq(steps_at(m, MIB), 0);
+}
+
 int main(void)
 {
 	static const struct test tests[] = {
@@ -241,6 +271,8 @@ int main(void)
 		TEST(rewritten_data_is_fresh_and_cold_data_stays_old),
 		TEST(data_ages_as_the_drive_runs),
 		TEST(refresh_rewrites_old_data),
+		TEST(data_in_one_stripe_has_its_own_age),
+		TEST(moved_data_is_new_in_an_old_stripe),
 	};
 
 	return run_tests(tests, ARRAY_SIZE(tests));

@@ -117,6 +117,43 @@ static void histogram_buckets_hold_their_values(void)
 	}
 }
 
+static void a_profiles_sizes_follow_the_capacity(void)
+{
+	const struct rdssd_config *cfg = &drive("profile=ssd-l capacity=native")->cfg;
+	double part = 8.0 * GIB / cfg->capacity;
+
+	expect(cfg->slc_buffer == 24 * GIB && cfg->slc_keep == 4 * GIB);
+	cfg = &drive("profile=ssd-l capacity=8G")->cfg;
+	expect_near(cfg->slc_buffer, 24 * GIB * part, 4096);
+	expect_near(cfg->slc_keep, 4 * GIB * part, 4096);
+	expect_near(cfg->promote_limit, 4 * GIB * part, 4096);
+	expect_near(drive("profile=ssd-g capacity=100G")->cfg.voltage_cache, 6.44 * GIB, GIB / 99);
+	expect_eq(drive("profile=ssd-g capacity=8G")->cfg.voltage_cache, 2 * 1584 * MIB);
+
+	cfg = &drive("profile=ssd-l capacity=8G slc_keep=1G promote_limit=3G")->cfg;
+	expect(cfg->slc_keep == GIB && cfg->slc_buffer == GIB && cfg->promote_limit == 3 * GIB);
+	expect_eq(drive("profile=ssd-l slc_buffer=0")->cfg.slc_keep, 0);
+}
+
+static void too_large_a_capacity_names_the_largest(void)
+{
+	static const char *const others[] = { "", "spare_percent=400", "pages_per_block=4" };
+	struct rdssd_options opts;
+	struct rdssd_config cfg;
+	struct rdssd_error err;
+	u64 most;
+
+	for (u32 i = 0; i < ARRAY_SIZE(others); i++) {
+		opts = (struct rdssd_options){};
+		rdssd_options_parse(&opts, others[i], &err);
+		if (!expect(rdssd_config_resolve(&cfg, &opts, 15 * 1024 * GIB, &err) &&
+			    sscanf(strstr(err.text, "at most") ?: "", "at most %lluM", &most) == 1))
+			continue;
+		expect(!rdssd_config_resolve(&cfg, &opts, most * MIB, &err));
+		expect(rdssd_config_resolve(&cfg, &opts, (most + 1) * MIB, &err));
+	}
+}
+
 int main(void)
 {
 	static const struct test tests[] = {
@@ -127,6 +164,8 @@ int main(void)
 		TEST(refusals_name_the_cause),
 		TEST(a_refused_change_changes_nothing),
 		TEST(histogram_buckets_hold_their_values),
+		TEST(a_profiles_sizes_follow_the_capacity),
+		TEST(too_large_a_capacity_names_the_largest),
 	};
 
 	return run_tests(tests, ARRAY_SIZE(tests));

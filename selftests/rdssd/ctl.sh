@@ -142,6 +142,23 @@ record_follows_a_command()
 	exits 143 "rdssd.csv has" ctl record -- sh -c 'kill $PPID; exec sleep 60'
 }
 
+top_and_record_warn_of_slc_and_the_minimum_spare()
+{
+	local load="dd if=/dev/rdssd0 of=/dev/rdssd0 bs=1M count=4 iflag=direct oflag=direct,sync"
+
+	create profile=ssd-l capacity=2G slc_keep=1G store=none timing=off
+	$load 2>/dev/null
+	exits 0 "came from SLC" ctl record -o run.csv -- sh -c "$load 2>/dev/null"
+	equal "the last columns" "$(head -n 1 run.csv | cut -d, -f43,44)" time_scale,slc_read_bytes
+	exits 0 "replaces spare_percent" ctl record -o run.csv -- sh -c "$load 2>/dev/null"
+	while [[ ! -e stop ]]; do $load 2>/dev/null; done &
+	ctl top -n 4 -i 0.5 --json >top.json
+	touch stop
+	wait
+	grep -q "came from SLC" top.json
+	grep -q "replaces spare_percent" top.json
+}
+
 top_draws_on_a_terminal()
 {
 	create "${DRIVE[@]}"
@@ -183,4 +200,4 @@ released_names_are_still_offered()
 need setpriv unshare script sfdisk
 run_tests drives_come_and_go refusals_name_cause_and_cure settings_change_all_or_not_at_all \
 	ageing_shows_and_reclaim_clears_it record_follows_a_command top_draws_on_a_terminal \
-	released_names_are_still_offered
+	top_and_record_warn_of_slc_and_the_minimum_spare released_names_are_still_offered

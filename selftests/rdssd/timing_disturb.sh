@@ -143,7 +143,33 @@ an_idle_drive_does_nothing()
 	diff before "$debug/stats"
 }
 
+a_measured_drive_slows_down_on_a_file()
+{
+	local job=(mnt/file --bs=1M --iodepth=32 --size=64M) fresh
+	local checksums=(--rw=write --verify=crc32c)
+
+	load profile=ssd-l capacity=1G time_scale=10
+	mkfs.ext4 -q -E lazy_itable_init=0,lazy_journal_init=0 "$dev"
+	mount_drive -t ext4
+	fio_on "${job[@]}" "${checksums[@]}" --do_verify=0 --end_fsync=1
+	sleep 30
+	fio_on "${job[@]}" --rw=read
+	fresh=$(result read.bw_bytes)
+	equal read_retries "$(counter read_retries)" 0
+
+	put "$sys/disturb_scale" 200000
+	fio_on "${job[@]}" --rw=read --loops=4
+	put "$sys/disturb_scale" 1
+	# Patrols would slow the reader too, so let them end.
+	sleep 60
+	fio_on "${job[@]}" --rw=read
+	within "the bandwidth" "$(result read.bw_bytes)" 1 $((fresh / 2))
+	counted read_retries
+	fio_on "${job[@]}" "${checksums[@]}" --verify_only
+}
+
 need_exact_time
 run_tests bandwidth_sags_drops_and_recovers \
 	half_the_rate_doubles_the_period \
-	an_idle_drive_does_nothing
+	an_idle_drive_does_nothing \
+	a_measured_drive_slows_down_on_a_file

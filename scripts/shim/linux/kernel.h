@@ -15,6 +15,7 @@
 
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
 #define DIV_ROUND_UP(n, d)	({ __auto_type __d = (d); ((n) + __d - 1) / __d; })
+#define round_up(n, power)	(((n) + (power) - 1) & ~((power) - 1))
 #define container_of(member_ptr, type, member) \
 	((type *)((char *)(member_ptr) - offsetof(type, member)))
 

@@ -13,13 +13,18 @@
 /* 2^32 over the golden ratio: its multiples spread evenly, however few are taken. */
 #define EVEN_STEP	0x9e3779b9U
 #define MAX_STRESS	BIT_ULL(40)
-#define MAX_DRIFT	BIT(22)
 
 static u32 scramble(u32 x)
 {
 	x = (x ^ x >> 16) * 0x2c1b3c6dU;
 	x = (x ^ x >> 13) * 0x297a2d39U;
 	return x ^ x >> 16;
+}
+
+/* The @n'th of a series of fractions of 2^32 that the seed starts, and @offset more. */
+static u32 even_fraction(const struct rdssd_cells *cells, u32 n, u32 offset)
+{
+	return cells->salt + n * EVEN_STEP + offset;
 }
 
 static u32 percent_gain(u64 percent)
@@ -37,7 +42,8 @@ void rdssd_cells_init(struct rdssd_model *m)
 {
 	struct rdssd_cells *cells = &m->cells;
 
-	cells->salt = scramble(scramble(m->cfg.seed >> 32) + (u32)m->cfg.seed + EVEN_STEP);
+	cells->salt = scramble(m->cfg.seed >> 32);
+	cells->salt = scramble(even_fraction(cells, 1, (u32)m->cfg.seed));
 	cells->adjacent_gain = percent_gain(m->cfg.adjacent_percent - 100);
 	cells->wordline_spread = percent_gain(m->cfg.wordline_variation);
 	cells->weak_cut = U32_MAX / 100 * (u32)m->cfg.weak_percent;
@@ -80,18 +86,17 @@ void rdssd_block_update(struct rdssd_model *m, const struct rdssd_stripe *stripe
 	u32 cycles = min(rdssd_block_cycles(m, block), 1000000U);
 	/* Each bit fewer doubles the room between a cell's states. */
 	u32 robust = cfg->bits_per_cell - stripe->bits;
-	u64 yearly = worn(cfg->retention_errors << RDSSD_ERROR_SHIFT, cfg->retention_wear_percent,
-			  cycles);
-	u64 retention = yearly * rdssd_retention_factor(rdssd_block_age_s(m, block));
 	u64 endured = worn(cfg->ecc_errors << RDSSD_ERROR_SHIFT, cfg->disturb_wear_percent, cycles);
 
 	block->epoch = m->cells.epoch;
 	block->gain = vary(percent_gain(cfg->block_variation),
-			   m->cells.salt + block->id * EVEN_STEP);
+			   even_fraction(&m->cells, block->id, 0));
 	block->rest_errors = ((cfg->fresh_errors << RDSSD_ERROR_SHIFT) +
 			      div_u64((cfg->wear_errors << RDSSD_ERROR_SHIFT) * cycles, 1000)) >>
 			     robust;
-	block->retention = min_t(u64, retention >> (RDSSD_GAIN_SHIFT + robust), MAX_DRIFT);
+	block->yearly = worn(cfg->retention_errors << RDSSD_ERROR_SHIFT,
+			     cfg->retention_wear_percent, cycles) >> robust;
+	block->retention = rdssd_retention_errors(block, rdssd_block_age_s(m, block));
 	block->slope = div64_u64(min_t(u64, endured, S32_MAX) << 32, cfg->disturb_reads << robust);
 	block->precharge_cut = rdssd_precharge_cut(m, block);
 	rdssd_reclaim_limits(m, stripe, block);
@@ -124,14 +129,14 @@ u32 rdssd_block_drift(const struct rdssd_model *m, const struct rdssd_block *blo
 	u64 ceiling = m->cfg.disturb_ceiling << RDSSD_ERROR_SHIFT;
 	u64 drift = mul_u64_u64_shr(min(stress, MAX_STRESS), block->slope, 32);
 
-	drift = min_t(u64, drift, MAX_DRIFT);
+	drift = min_t(u64, drift, RDSSD_MAX_DRIFT);
 	return ceiling ? div_u64(drift * ceiling, drift + ceiling) : drift;
 }
 
 static __always_inline u32 gain_of(const struct rdssd_model *m, const struct rdssd_block *block,
 				   u32 wordline)
 {
-	u32 fraction = scramble(m->cells.salt + block->id * EVEN_STEP + wordline);
+	u32 fraction = scramble(even_fraction(&m->cells, block->id, wordline));
 
 	return block->gain * vary(m->cells.wordline_spread, fraction) >> RDSSD_GAIN_SHIFT;
 }
@@ -149,10 +154,10 @@ bool rdssd_wordline_weak(const struct rdssd_model *m, const struct rdssd_stripe 
 	u32 middle = rdssd_address(m, stripe, wordline * layer_units + layer_units / 2);
 	u32 band = middle / (u32)(m->cfg.weak_size >> RDSSD_UNIT_SHIFT);
 
-	return m->cells.salt + band * EVEN_STEP < m->cells.weak_cut;
+	return even_fraction(&m->cells, band, 0) < m->cells.weak_cut;
 }
 
-/* Work out the errors of @reading from its stress. */
+/* Work out the errors of @reading from its stress and retention. */
 void rdssd_wordline_errors(const struct rdssd_model *m, const struct rdssd_block *block,
 			   u32 wordline, bool weak, struct rdssd_reading *reading)
 {
@@ -161,7 +166,7 @@ void rdssd_wordline_errors(const struct rdssd_model *m, const struct rdssd_block
 
 	if (weak)
 		drift = drift * m->cells.weak_gain >> RDSSD_GAIN_SHIFT;
-	drift += block->retention;
+	drift += reading->retention;
 	reading->errors = block->rest_errors + (drift * gain >> RDSSD_GAIN_SHIFT);
 	drift -= min_t(u64, drift, block->learnt);
 	reading->seen_errors = block->rest_errors + (drift * gain >> RDSSD_GAIN_SHIFT);
@@ -171,7 +176,10 @@ void rdssd_wordline_errors(const struct rdssd_model *m, const struct rdssd_block
 void rdssd_wordline_read(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 slot,
 			 u32 wordline, struct rdssd_reading *reading)
 {
+	u32 row = wordline * stripe->bits * (u32)m->cfg.sub_blocks;
+
 	reading->stress = rdssd_wordline_stress(m, stripe, slot, wordline);
+	reading->retention = rdssd_page_retention(m, stripe, slot, row);
 	rdssd_wordline_errors(m, rdssd_block(m, stripe, slot), wordline,
 			      rdssd_wordline_weak(m, stripe, wordline), reading);
 }

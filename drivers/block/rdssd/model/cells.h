@@ -9,6 +9,7 @@
 #define RDSSD_ERROR_SHIFT	8
 #define RDSSD_GAIN_SHIFT	12
 #define RDSSD_GAIN_ONE		4096U
+#define RDSSD_MAX_DRIFT		BIT(22)
 #define RDSSD_DAY_SECONDS	86400
 #define RDSSD_RETENTION_TICK_NS	(16 * NSEC_PER_MSEC)
 
@@ -36,7 +37,8 @@ struct rdssd_limits {
  * @epoch: the following, and @precharge_cut, hold while this equals the cells'
  * @gain: its sensitivity
  * @rest_errors: of fresh, undisturbed data at its wear
- * @retention: errors that age adds on a typical wordline
+ * @yearly: errors that a year adds on a typical wordline
+ * @retention: those that the age of its oldest data adds
  * @slope: errors that a unit of stress adds there, x 2^32
  * @limits: from the reclaim policy
  */
@@ -50,7 +52,7 @@ struct rdssd_block {
 
 	u32 epoch;
 	u32 gain, rest_errors, retention;
-	u64 slope;
+	u64 yearly, slope;
 	struct rdssd_limits limits;
 };
 
@@ -70,6 +72,7 @@ struct rdssd_cells {
 /* One wordline as a read finds it. */
 struct rdssd_reading {
 	u64 stress;
+	u32 retention;		/* errors that its age adds, were it typical */
 	u32 errors;		/* at the default voltages */
 	u32 seen_errors;	/* at the voltages that the controller starts from */
 };
@@ -105,6 +108,10 @@ void rdssd_retention_restart(struct rdssd_model *m);
 u64 rdssd_retention_wait_ns(const struct rdssd_model *m, u64 seconds);
 u64 rdssd_block_age_s(const struct rdssd_model *m, const struct rdssd_block *block);
 u32 rdssd_retention_factor(u64 age_s);
+u32 rdssd_retention_errors(const struct rdssd_block *block, u64 age_s);
+void rdssd_retention_stamp(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 offset);
+u64 rdssd_page_age_s(const struct rdssd_model *m, const struct rdssd_stripe *stripe, u32 slot,
+		     u32 row);
 u32 rdssd_log2(u64 gain);
 
 /* retry.c */

@@ -68,27 +68,49 @@ static int derive_stripe(const struct rdssd_config *cfg, struct rdssd_geometry *
 	return 0;
 }
 
+/* The stripes that @units take with spare_percent, before the minimum is applied. */
+static u64 stripes_asked(const struct rdssd_config *cfg, const struct rdssd_geometry *geo, u64 units)
+{
+	return div_u64(div_u64(units * (100 + cfg->spare_percent), 100) + geo->stripe_units - 1,
+		       geo->stripe_units);
+}
+
+static u64 stripes_for(const struct rdssd_config *cfg, const struct rdssd_geometry *geo, u64 units)
+{
+	return max(stripes_asked(cfg, geo, units),
+		   div_u64(units + geo->stripe_units - 1, geo->stripe_units) +
+		   RDSSD_MIN_SPARE_STRIPES);
+}
+
+static u32 largest_mib(const struct rdssd_config *cfg, const struct rdssd_geometry *geo, u32 stripes)
+{
+	u32 mib = 0, bit;
+
+	for (bit = BIT(24); bit; bit /= 2)
+		if (stripes_for(cfg, geo, (u64)(mib + bit) << (20 - RDSSD_UNIT_SHIFT)) <= stripes)
+			mib += bit;
+	return mib;
+}
+
 static int derive_capacity(const struct rdssd_config *cfg, struct rdssd_geometry *geo,
 			   struct rdssd_error *err)
 {
-	u64 units = cfg->capacity >> RDSSD_UNIT_SHIFT;
-	u64 round = geo->stripe_units - 1;
-	u64 stripes = div_u64(div_u64(units * (100 + cfg->spare_percent), 100) + round,
-			      geo->stripe_units);
+	u32 by_map = MAX_FLASH_UNITS / geo->stripe_units, by_blocks = MAX_BLOCKS / geo->stripe_blocks;
+	u64 units = cfg->capacity >> RDSSD_UNIT_SHIFT, stripes = stripes_for(cfg, geo, units);
 
-	stripes = max(stripes, div_u64(units + round, geo->stripe_units) + RDSSD_MIN_SPARE_STRIPES);
-	if (stripes * geo->stripe_units > MAX_FLASH_UNITS)
+	if (stripes > by_map && by_map <= by_blocks)
 		return rdssd_fail(err, -EINVAL,
-				  "capacity: %llu and its spare need more than the 16T of flash that 32-bit map entries reach",
-				  cfg->capacity);
-	if (stripes * geo->stripe_blocks > MAX_BLOCKS)
+				  "capacity: %llu and its spare need more than the 16T of flash that 32-bit map entries reach; at most %uM works",
+				  cfg->capacity, largest_mib(cfg, geo, by_map));
+	if (stripes > by_blocks)
 		return rdssd_fail(err, -EINVAL,
-				  "pages_per_block: %llu makes more than %u blocks at this capacity",
-				  cfg->pages_per_block, MAX_BLOCKS);
+				  "pages_per_block: %llu makes more than %u blocks at this capacity; at most %uM works",
+				  cfg->pages_per_block, MAX_BLOCKS, largest_mib(cfg, geo, by_blocks));
 	geo->user_units = units;
 	geo->stripes = stripes;
 	geo->blocks = geo->stripes * geo->stripe_blocks;
 	geo->spare_permille = div_u64((stripes * geo->stripe_units - units) * 1000, units);
+	geo->minimum_spare = stripes > stripes_asked(cfg, geo, units);
 	return 0;
 }
 
@@ -129,10 +151,38 @@ static int apply_profile(struct rdssd_config *cfg, const struct rdssd_profile *p
 	return error;
 }
 
+/* Make the sizes that the profile gives for a drive of @native_bytes suit this one. */
+static void scale_sizes(struct rdssd_config *cfg, const struct rdssd_options *opts, u64 native_bytes)
+{
+	u64 stripe_bytes = cfg->channels * cfg->dies_per_channel * cfg->planes *
+			   cfg->pages_per_block * cfg->page_size;
+	u32 i;
+
+	for (i = 0; i < RDSSD_NR_SETTINGS; i++) {
+		const struct rdssd_setting *setting = &rdssd_settings[i];
+		u64 *field = rdssd_config_field(cfg, setting), least = setting->min, units;
+
+		if (!setting->scales || opts->given[i])
+			continue;
+		units = div_u64((*field >> RDSSD_UNIT_SHIFT) * (cfg->capacity >> RDSSD_UNIT_SHIFT),
+				native_bytes >> RDSSD_UNIT_SHIFT);
+		/* Voltages are kept by the stripe, and even a small file can lie in two. */
+		if (field == &cfg->voltage_cache)
+			least = min(*field, 2 * stripe_bytes);
+		*field = clamp_t(u64, units << RDSSD_UNIT_SHIFT, least, setting->max);
+	}
+}
+
+static bool is_given(const struct rdssd_options *opts, const char *name)
+{
+	return opts->given[rdssd_setting_find(name, strlen(name)) - rdssd_settings];
+}
+
 int rdssd_config_resolve(struct rdssd_config *cfg, const struct rdssd_options *opts,
 			 u64 default_capacity, struct rdssd_error *err)
 {
 	struct rdssd_geometry geo;
+	u64 native_bytes;
 	int error;
 
 	cfg->profile = 0;
@@ -140,9 +190,16 @@ int rdssd_config_resolve(struct rdssd_config *cfg, const struct rdssd_options *o
 	error = apply_profile(cfg, rdssd_profile(cfg->profile), err);
 	if (error)
 		return error;
+	native_bytes = cfg->native_capacity;
 	cfg->capacity = default_capacity;
 	apply(cfg, opts);
 	if (cfg->capacity == RDSSD_CAPACITY_NATIVE)
 		cfg->capacity = cfg->native_capacity - cfg->native_capacity % RDSSD_UNIT_BYTES;
+	scale_sizes(cfg, opts, native_bytes);
+	/* Of the profile's SLC buffer and what it keeps, the one that was not given gives way. */
+	if (!is_given(opts, "slc_keep"))
+		cfg->slc_keep = min(cfg->slc_keep, cfg->slc_buffer);
+	else if (cfg->slc_buffer && !is_given(opts, "slc_buffer"))
+		cfg->slc_buffer = max(cfg->slc_buffer, cfg->slc_keep);
 	return rdssd_config_validate(cfg, &geo, err);
 }

@@ -51,7 +51,7 @@ static bool lane_waits(const struct rdssd_die *die, enum rdssd_lane lane)
 	       (suspended && suspended->lane == lane);
 }
 
-static void pay(s64 *owed_ns, u64 ns, bool debtor_waits)
+static void pay(s64 *owed_ns, s64 ns, bool debtor_waits)
 {
 	*owed_ns -= ns;
 	if (!debtor_waits && *owed_ns < 0)
@@ -68,7 +68,7 @@ static __always_inline void charge(struct rdssd_model *m, struct rdssd_die *die,
 {
 	struct rdssd_tenant_info *tenant = &m->tenants[die->tenant].info;
 	struct rdssd_queue *queue = &die->queues[die->tenant];
-	u64 ns = end_ns - die->started_ns;
+	s64 ns = end_ns - die->started_ns;
 
 	queue->served_ns += ns;
 	if (die->lane == RDSSD_LANE_INTERNAL) {

@@ -65,10 +65,10 @@ struct rdssd_flash_op {
 	u32 row;
 	u16 die;
 	u8 kind, lane, tenant, share, planes;
-	u16 units, retry_units, soft_units, steps;
+	u16 units, retry_units, steps;
 	u8 suspends;
 	bool failed;
-	u32 left_ns;
+	u32 soft_units, left_ns;
 	u32 address, end_address;
 	u64 queued_ns, ready_ns, internal_ns, flash_ns, decoded_ns;
 	struct list_head order;

@@ -37,6 +37,14 @@ enum rdssd_stripe_use {
 	RDSSD_NR_USES
 };
 
+#define RDSSD_MAX_COHORTS	16
+
+/* The pages of a stripe from @first_page on were programmed at about one time. */
+struct rdssd_cohort {
+	u64 programmed_s;
+	u32 first_page;
+};
+
 /**
  * struct rdssd_stripe - a unit of allocation and of garbage collection
  * @link: in the free list, or when full in the bucket for its valid count
@@ -66,6 +74,8 @@ enum rdssd_stripe_use {
  * @urgent: its errors are near the limit of decoding
  * @demote: its read-hot data is to go back to native cells
  * @learnt: it has a place in the cache of reference voltages
+ * @nr_cohorts: more than one if it stayed open while its data aged
+ * @cohorts: oldest first
  */
 struct rdssd_stripe {
 	struct list_head link, by_use, rewrite_link, patrol_link;
@@ -78,6 +88,8 @@ struct rdssd_stripe {
 	u8 state, use, bits, cause, tenant;
 	s8 sequential;
 	bool busy, urgent, demote, learnt;
+	u8 nr_cohorts;
+	struct rdssd_cohort cohorts[RDSSD_MAX_COHORTS];
 };
 
 /* Units are placed in order, and programmed a die's worth at a time. */
@@ -135,6 +147,7 @@ void rdssd_stripe_invalidate(struct rdssd_model *m, struct rdssd_stripe *stripe,
 void rdssd_stripe_erase_block(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 slot);
 void rdssd_stripe_swap_block(struct rdssd_model *m, struct rdssd_stripe *stripe,
 			     struct rdssd_stripe *spare, u32 slot);
+void rdssd_stripe_recount_wear(const struct rdssd_model *m, struct rdssd_stripe *stripe);
 void rdssd_stripe_recycle(struct rdssd_model *m, struct rdssd_stripe *stripe);
 
 /* map.c */

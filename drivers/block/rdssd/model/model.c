@@ -192,10 +192,8 @@ int rdssd_model_set(struct rdssd_model *m, const struct rdssd_setting *setting, 
 	}
 
 	m->policy = rdssd_policy(m->cfg.reclaim_policy);
-	if (field == &m->cfg.retention_days) {
+	if (field == &m->cfg.retention_days)
 		rdssd_retention_restart(m);
-		m->host.fresh_stripe = true;
-	}
 	rdssd_cells_outdate(m);
 	rdssd_refresh_restart(m);
 	rdssd_chores_due(m);

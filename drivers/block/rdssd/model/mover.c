@@ -26,10 +26,18 @@ void rdssd_move_stripe(struct rdssd_model *m, struct rdssd_move *move,
 		rdssd_pins_touch(m, 0, m->geo.user_units);
 }
 
-/* Ask for a range to be moved. False if another is waiting, or there is no room for it. */
+static bool is_valid_range(const struct rdssd_model *m, const struct rdssd_move *move)
+{
+	u32 end = move->logical ? m->geo.user_units : m->geo.stripes * m->geo.stripe_units;
+
+	return !move->stripe && move->next <= move->end && move->end <= end &&
+	       move->stream != &m->ftl.host && move->share && move->share <= RDSSD_STALL_SHARE;
+}
+
+/* Ask for a range to be moved. False if it makes no sense, another waits, or there is no room. */
 bool rdssd_mover_request(struct rdssd_model *m, const struct rdssd_move *move)
 {
-	if (m->mover.wanted.stream ||
+	if (!is_valid_range(m, move) || m->mover.wanted.stream ||
 	    (!move->stream->stripe && m->ftl.spare <= RDSSD_RESERVED_STRIPES))
 		return false;
 	m->mover.wanted = *move;
@@ -130,8 +138,9 @@ static void fetch_piece(struct rdssd_model *m, struct rdssd_move *move)
 	place = rdssd_locate(m, address);
 	count = min(count, move->one_block ? m->geo.page_units : m->geo.die_units - place.unit);
 	move->next += min(move->one_block ? m->geo.row_units : count, move->end - move->next);
-	/* Data that is already where it should go, or somewhere better, stays. */
-	if (move->logical && place.stripe->use >= move->stream->use)
+	/* Pinned data stays where it is, and so does promoted data that is to be promoted. */
+	if (move->logical && (place.stripe->use == RDSSD_USE_PINNED ||
+			      (place.stripe->use == RDSSD_USE_HOT && move->stream == &m->ftl.hot)))
 		return;
 
 	planes = rdssd_map_valid_planes(m, address, count, &valid);
@@ -238,6 +247,19 @@ static void finish(struct rdssd_model *m)
 	rdssd_chores_due(m);
 }
 
+/* A hold yields to a write that waits for GC, and to data that is near loss. */
+static bool is_paused(const struct rdssd_model *m)
+{
+	const struct rdssd_move *move = m->mover.active ? &m->mover.move : NULL;
+
+	if (!rdssd_work_is_held(m))
+		return false;
+	if (!list_empty(&m->host.intake) &&
+	    (m->ftl.spare <= RDSSD_RESERVED_STRIPES || (move && move->cause == RDSSD_CAUSE_GC)))
+		return false;
+	return m->faults.power_off || !move || !move->stripe || !move->stripe->urgent;
+}
+
 /* Called from the chores: do whatever can be done now. */
 void rdssd_mover_run(struct rdssd_model *m)
 {
@@ -245,7 +267,7 @@ void rdssd_mover_run(struct rdssd_model *m)
 	struct rdssd_move *move = &mover->move;
 	u32 i;
 
-	if (!mover->active && !begin(m))
+	if (is_paused(m) || (!mover->active && !begin(m)))
 		return;
 	place_fetched(m);
 	for (i = 0; move->next < move->end && rdssd_op_available(&mover->pool); i++) {

@@ -31,18 +31,15 @@ static u64 stress_limit(const struct rdssd_model *m, const struct rdssd_stripe *
 	       (cfg->bits_per_cell - stripe->bits);
 }
 
-/* The most stress that @wordline can have, if all reads of the groups beside it were adjacent. */
-static u64 stress_bound(const struct rdssd_model *m, const struct rdssd_stripe *stripe, u32 slot,
-			u32 wordline)
+static u64 group_reads(const struct rdssd_model *m, const struct rdssd_stripe *stripe, u32 slot,
+		       u32 group, u32 size)
 {
-	u32 size = DIV_ROUND_UP(m->geo.wordlines, GROUPS);
-	u32 at = (max(wordline, 1U) - 1) / size * size;
-	u32 end = min(((wordline + 1) / size + 1) * size, m->geo.wordlines);
-	u64 near = 0;
+	u32 at, end = min((group + 1) * size, m->geo.wordlines);
+	u64 reads = 0;
 
-	for (; at < end; at++)
-		near += *rdssd_wordline_counter(m, stripe, slot, at);
-	return stripe->blocks[slot].reads + (near * m->cells.adjacent_gain >> RDSSD_GAIN_SHIFT);
+	for (at = group * size; at < end; at++)
+		reads += *rdssd_wordline_counter(m, stripe, slot, at);
+	return reads;
 }
 
 /* The address of the block's first page on @wordline. */
@@ -65,23 +62,53 @@ static bool holds_data(const struct rdssd_model *m, const struct rdssd_stripe *s
 	return false;
 }
 
+/* Enter the wordlines @first to @end, which have the stress bound @bound. */
+static void survey_run(const struct rdssd_model *m, const struct rdssd_stripe *stripe, u32 slot,
+		       u32 first, u32 end, u64 bound, struct survey *survey)
+{
+	if (first >= end)
+		return;
+	if (bound < rdssd_limit_part(stress_limit(m, stripe), NEAR_PERCENT)) {
+		survey->worst = max(survey->worst, bound);
+		return;
+	}
+	while (first < end && !holds_data(m, stripe, slot, first))
+		first++;
+	if (first == end)
+		return;
+	while (!holds_data(m, stripe, slot, end - 1))
+		end--;
+	survey->first = min(survey->first, first);
+	survey->end = end;
+	survey->worst_due = max(survey->worst_due, bound);
+}
+
+/* The most stress that a wordline can have, if all of the @near reads were adjacent to it. */
+static u64 stress_bound(const struct rdssd_model *m, const struct rdssd_block *block, u64 near)
+{
+	return block->reads + (near * m->cells.adjacent_gain >> RDSSD_GAIN_SHIFT);
+}
+
+/* The first and the last wordline of a group have another group beside them. */
 static struct survey survey_block(const struct rdssd_model *m, const struct rdssd_stripe *stripe,
 				  u32 slot)
 {
-	u64 near = rdssd_limit_part(stress_limit(m, stripe), NEAR_PERCENT);
-	struct survey survey = { .first = m->geo.wordlines };
-	u32 wordline;
+	u32 wordlines = m->geo.wordlines, size = DIV_ROUND_UP(wordlines, GROUPS), group;
+	u64 below = 0, own = group_reads(m, stripe, slot, 0, size);
+	const struct rdssd_block *block = &stripe->blocks[slot];
+	struct survey survey = { .first = wordlines };
 
-	for (wordline = 0; wordline < m->geo.wordlines; wordline++) {
-		u64 bound = stress_bound(m, stripe, slot, wordline);
+	for (group = 0; group * size < wordlines; group++) {
+		u32 first = group * size, last = min(first + size, wordlines) - 1;
+		u64 above = group_reads(m, stripe, slot, group + 1, size);
 
-		if (bound < near) {
-			survey.worst = max(survey.worst, bound);
-		} else if (holds_data(m, stripe, slot, wordline)) {
-			survey.first = min(survey.first, wordline);
-			survey.end = wordline + 1;
-			survey.worst_due = max(survey.worst_due, bound);
-		}
+		survey_run(m, stripe, slot, first, first + 1,
+			   stress_bound(m, block, below + own + (first == last ? above : 0)), &survey);
+		survey_run(m, stripe, slot, first + 1, last, stress_bound(m, block, own), &survey);
+		survey_run(m, stripe, slot, max(last, first + 1), last + 1,
+			   stress_bound(m, block, own + above), &survey);
+		below = own;
+		own = above;
 	}
 	return survey;
 }

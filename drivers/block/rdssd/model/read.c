@@ -131,6 +131,8 @@ static void read_run(struct rdssd_model *m, struct rdssd_request *req, u32 addre
 			return;
 		}
 		count = min(count, place.stripe->durable - place.offset);
+		if (unlikely(place.stripe->use != RDSSD_USE_NATIVE) && place.stripe->bits == 1)
+			count_bytes(m, req, count, RDSSD_SLC_READ_BYTES);
 		submit_read(m, req, &place, count);
 		req->next_unit += count;
 		units -= count;

@@ -98,10 +98,8 @@ void rdssd_reclaim_probe(struct rdssd_model *m, struct rdssd_stripe *stripe, u32
 	struct rdssd_reading reading;
 	u32 beside;
 
-	/* Below wordline 0 the number wraps, and fails the same test as one above the last. */
-	for (beside = wordline - 1; beside != wordline + 3; beside += 2) {
-		if (beside >= m->geo.wordlines)
-			continue;
+	for (beside = wordline ? wordline - 1 : 1;
+	     beside <= wordline + 1 && beside < m->geo.wordlines; beside += 2) {
 		rdssd_wordline_read(m, stripe, slot, beside, &reading);
 		rdssd_reclaim_judge(m, stripe, slot, beside, &reading);
 	}

@@ -89,12 +89,65 @@ u64 rdssd_retention_wait_ns(const struct rdssd_model *m, u64 seconds)
 	return min_t(u64, ms, 3600 * MSEC_PER_SEC) * NSEC_PER_MSEC + RDSSD_RETENTION_TICK_NS;
 }
 
-u64 rdssd_block_age_s(const struct rdssd_model *m, const struct rdssd_block *block)
+static u64 age_since(const struct rdssd_model *m, u64 programmed_s)
 {
 	u64 now_s = div_u64(m->cells.clock_ms, MSEC_PER_SEC);
-	u64 age_s = now_s - block->programmed_s;
+	u64 age_s = now_s - programmed_s;
 
-	if (block->programmed_s < m->cells.aged_s)
+	if (programmed_s < m->cells.aged_s)
 		age_s = now_s - m->cells.aged_s + m->cfg.retention_days * RDSSD_DAY_SECONDS;
 	return min(age_s, MAX_AGE_S);
+}
+
+/* Of its oldest data. */
+u64 rdssd_block_age_s(const struct rdssd_model *m, const struct rdssd_block *block)
+{
+	return age_since(m, block->programmed_s);
+}
+
+u64 rdssd_page_age_s(const struct rdssd_model *m, const struct rdssd_stripe *stripe, u32 slot,
+		     u32 row)
+{
+	const struct rdssd_cohort *cohort = &stripe->cohorts[stripe->nr_cohorts - 1];
+
+	while (cohort->first_page > row * m->geo.stripe_blocks + slot)
+		cohort--;
+	return age_since(m, max(cohort->programmed_s, stripe->blocks[slot].programmed_s));
+}
+
+u32 rdssd_retention_errors(const struct rdssd_block *block, u64 age_s)
+{
+	return min_t(u64, block->yearly * rdssd_retention_factor(age_s) >> RDSSD_GAIN_SHIFT,
+		     RDSSD_MAX_DRIFT);
+}
+
+/* Make room: the cohort that differs least from the one before it joins that. */
+static void merge_cohorts(const struct rdssd_model *m, struct rdssd_stripe *stripe)
+{
+	u32 older = 0, least = U32_MAX, victim = 1, i;
+
+	for (i = 0; i < stripe->nr_cohorts; i++) {
+		u32 factor = rdssd_retention_factor(age_since(m, stripe->cohorts[i].programmed_s));
+
+		if (i && older - factor < least) {
+			least = older - factor;
+			victim = i;
+		}
+		older = factor;
+	}
+	for (stripe->nr_cohorts--; victim < stripe->nr_cohorts; victim++)
+		stripe->cohorts[victim] = stripe->cohorts[victim + 1];
+}
+
+/* The page at @offset is about to be programmed. Less than a day's age makes no difference. */
+void rdssd_retention_stamp(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 offset)
+{
+	if (age_since(m, stripe->cohorts[stripe->nr_cohorts - 1].programmed_s) < RDSSD_DAY_SECONDS)
+		return;
+	if (stripe->nr_cohorts == RDSSD_MAX_COHORTS)
+		merge_cohorts(m, stripe);
+	stripe->cohorts[stripe->nr_cohorts++] = (struct rdssd_cohort){
+		.programmed_s = div_u64(m->cells.clock_ms, MSEC_PER_SEC),
+		.first_page = offset / m->geo.page_units,
+	};
 }

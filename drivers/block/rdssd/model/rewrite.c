@@ -128,6 +128,8 @@ static bool finish_copy(struct rdssd_model *m)
 	for (slot = 0; slot < m->geo.stripe_blocks; slot++)
 		if (stripe->blocks[slot].copying)
 			rdssd_stripe_swap_block(m, stripe, sweeper->spare, slot);
+	rdssd_stripe_recount_wear(m, stripe);
+	rdssd_stripe_recount_wear(m, sweeper->spare);
 	if (list_empty(&stripe->rewrite_link))
 		stripe->urgent = false;
 	rdssd_patrol_reset(m, stripe);

@@ -147,7 +147,8 @@ static void sense_pages(struct rdssd_model *m, struct rdssd_die *die, struct rds
 		u32 steps = 0;
 
 		reading.stress = rdssd_wordline_stress(m, stripe, slot, wordline);
-		rdssd_wordline_errors(m, rdssd_block(m, stripe, slot), wordline, weak, &reading);
+		reading.retention = rdssd_page_retention(m, stripe, slot, op->row);
+		rdssd_wordline_errors(m, &stripe->blocks[slot], wordline, weak, &reading);
 		if (op->req && rdssd_fault_strikes(m, m->cfg.read_faults))
 			reading.seen_errors = RDSSD_HOPELESS_ERRORS;
 		if (reading.seen_errors > m->cfg.ecc_errors << RDSSD_ERROR_SHIFT)

@@ -13,7 +13,7 @@
 
 static const char *pick(const char *const *words, u64 value)
 {
-	while (*words && value--)
+	for (; *words && value; value--)
 		words++;
 	return *words;
 }
@@ -78,6 +78,9 @@ static const char *policies(u64 value)
 	ROW(field, when, first, text, .type = RDSSD_NUMBER, .min = low, .max = high, .unit = units)
 #define SIZE(field, when, low, high, first, text) \
 	ROW(field, when, first, text, .type = RDSSD_SIZE, .min = low, .max = high, .unit = "bytes")
+#define SCALED(field, when, low, high, first, text)					\
+	ROW(field, when, first, text " A profile's value scales with capacity.",	\
+	    .type = RDSSD_SIZE, .min = low, .max = high, .unit = "bytes", .scales = true)
 #define SWITCH(field, when, first, text) \
 	ROW(field, when, first, text, .type = RDSSD_SWITCH, .max = 1)
 #define CHOICE(field, when, words, first, text) \
@@ -86,7 +89,8 @@ static const char *policies(u64 value)
 const struct rdssd_setting rdssd_settings[] = {
 #define GROUP "The drive"
 	CHOICE(profile, FIXED, profiles, "generic", "The drive to start from."),
-	ROW(capacity, FIXED, "native", "What the host sees. A smaller drive has fewer blocks.",
+	ROW(capacity, FIXED, "native",
+	    "What the host sees. A smaller drive has fewer blocks. With its spare, at most 16T.",
 	    .type = RDSSD_SIZE, .min = MIB, .max = 16 * TIB, .unit = "bytes", .word = capacities),
 	NUMBER(prefill, FIXED, 0, 100, "%", "0",
 	       "How much starts out written, in order. It reads as zeroes and takes no RAM."),
@@ -156,8 +160,8 @@ const struct rdssd_setting rdssd_settings[] = {
 	     "How much of the map a DRAM-less drive has at hand; 0 is all of it."),
 	NUMBER(map_rewrite_reads, LIVE, 0, READS, "reads", "0",
 	       "Map reads after which the map is rewritten; 0 is never."),
-	SIZE(slc_buffer, LIVE, 0, TIB, "0", "Writes that go to SLC before it is full."),
-	SIZE(slc_keep, LIVE, 0, TIB, "0", "How much of them stays there."),
+	SCALED(slc_buffer, LIVE, 0, TIB, "0", "Writes that go to SLC before it is full."),
+	SCALED(slc_keep, LIVE, 0, TIB, "0", "How much of them stays there."),
 	CHOICE(slc_keeps, LIVE, slc_ends, "newest", "Which data stays."),
 	NUMBER(slc_idle_ms, LIVE, 0, 3600000, "ms", "1000",
 	       "The pause in writes after which the rest is folded."),
@@ -165,8 +169,8 @@ const struct rdssd_setting rdssd_settings[] = {
 	       "Once in this many page reads, the data read moves to faster cells; 0 is never."),
 	SIZE(promote_size, LIVE, 4 * KIB, GIB, "16M", "How much moves each time."),
 	NUMBER(promote_bits, FIXED, 1, RDSSD_MAX_BITS, NULL, "1", "Bits per cell where it goes."),
-	SIZE(promote_limit, LIVE, MIB, TIB, "4G",
-	     "Beyond this, the oldest promoted data goes back."),
+	SCALED(promote_limit, LIVE, MIB, TIB, "4G",
+	       "Beyond this, the oldest promoted data goes back."),
 	NUMBER(demote_reads, LIVE, 0, READS, "reads", "0",
 	       "Reads of a block that send promoted data back; 0 follows reclaim_threshold."),
 #undef GROUP
@@ -234,8 +238,8 @@ const struct rdssd_setting rdssd_settings[] = {
 	       "A scan that falls due within this many page reads of the last is left out."),
 	NUMBER(patrol_senses, LIVE, 1, 10000, NULL, "16", "Senses of each wordline in a scan."),
 	NUMBER(patrol_share, LIVE, 1, RDSSD_STALL_SHARE, "%", "50", "Die time that a scan claims."),
-	SIZE(voltage_cache, FIXED, 0, 16 * TIB, "0",
-	     "For how much data the voltages that scans learn are kept."),
+	SCALED(voltage_cache, FIXED, 0, 16 * TIB, "0",
+	       "For how much data the voltages that scans learn are kept."),
 	NUMBER(wear_urgency, LIVE, 0, 1000, "%", "0",
 	       "The part of the host's die time that reclaim and scans also take at full life."),
 	NUMBER(refresh_days, LIVE, 0, 36500, "days", "0",

@@ -37,6 +37,33 @@ static struct rdssd_stripe *next_to_fold(struct rdssd_model *m)
 	return NULL;
 }
 
+/* On a small drive, one stripe holds more than the buffer keeps. */
+static bool open_stripe_is_too_full(const struct rdssd_model *m)
+{
+	const struct rdssd_stripe *open = m->ftl.host.stripe;
+
+	return open && open->use == RDSSD_USE_SLC &&
+	       (u64)open->valid << RDSSD_UNIT_SHIFT > m->cfg.slc_keep;
+}
+
+/*
+ * What overflowed the buffer has begun a native stripe. Folding goes on with it,
+ * so that data written together lies together, and the host returns to SLC.
+ * False if that has to wait.
+ */
+static bool take_over_native_stripe(struct rdssd_model *m)
+{
+	struct rdssd_stream *host = &m->ftl.host, *moved = &m->ftl.moved;
+
+	if (moved->stripe || !host->stripe || host->stripe->use != RDSSD_USE_NATIVE)
+		return true;
+	if (!rdssd_stream_flush(m, host) || host->pool.used)
+		return false;
+	swap(host->stripe, moved->stripe);
+	moved->issued = host->issued;
+	return true;
+}
+
 bool rdssd_slc_plan(struct rdssd_model *m, struct rdssd_move *move)
 {
 	u64 idle_ns = m->mover.last_write_ns + m->cfg.slc_idle_ms * NSEC_PER_MSEC;
@@ -45,12 +72,16 @@ bool rdssd_slc_plan(struct rdssd_model *m, struct rdssd_move *move)
 	if (!m->ftl.in_use[RDSSD_USE_SLC] || slc_bytes(m) <= m->cfg.slc_keep)
 		return false;
 	stripe = next_to_fold(m);
-	if (!stripe)
+	if (!stripe && !open_stripe_is_too_full(m))
 		return false;
 	if (m->now_ns < idle_ns) {
 		m->due_ns[RDSSD_TIMER_IDLE] = idle_ns;
 		return false;
 	}
+	if (!stripe && rdssd_stream_close(m, &m->ftl.host))
+		rdssd_chores_due(m);
+	if (!stripe || !take_over_native_stripe(m))
+		return false;
 	rdssd_move_stripe(m, move, stripe, RDSSD_CAUSE_FOLD);
 	return true;
 }

@@ -48,7 +48,6 @@ struct rdssd_host {
 	u64 link_byte_q16;		/* ns x 2^16 */
 	u32 requests;
 	u32 least_tail_bytes;		/* no request has less to send after its firmware's turn */
-	bool fresh_stripe;		/* the next write must not join aged data */
 };
 
 struct rdssd_model {
@@ -80,10 +79,6 @@ struct rdssd_place {
 	u32 row, die;
 	u32 unit;		/* into the pages of that die and row */
 };
-
-/* config.c */
-int rdssd_config_validate(const struct rdssd_config *cfg, struct rdssd_geometry *geo,
-			  struct rdssd_error *err);
 
 /* settings.c */
 __printf(3, 4) int rdssd_fail(struct rdssd_error *err, int error, const char *format, ...);
@@ -241,6 +236,17 @@ static inline struct rdssd_block *rdssd_block(struct rdssd_model *m,
 	if (unlikely(block->epoch != m->cells.epoch))
 		rdssd_block_update(m, stripe, block);
 	return block;
+}
+
+/* The errors that age adds to a page, were its wordline typical. */
+static inline u32 rdssd_page_retention(struct rdssd_model *m, const struct rdssd_stripe *stripe,
+				       u32 slot, u32 row)
+{
+	const struct rdssd_block *block = rdssd_block(m, stripe, slot);
+
+	if (likely(stripe->nr_cohorts <= 1))
+		return block->retention;
+	return rdssd_retention_errors(block, rdssd_page_age_s(m, stripe, slot, row));
 }
 
 #endif

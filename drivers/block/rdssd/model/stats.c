@@ -47,6 +47,8 @@ const struct rdssd_stat_info rdssd_counters[RDSSD_NR_COUNTERS] = {
 	[RDSSD_ERASE_FAILURES] = { "erase_failures", "Injected failures of an erase." },
 	[RDSSD_LATE_COMPLETIONS] = { "late_completions",
 		"Requests that the machine completed well after their modelled time." },
+	[RDSSD_SLC_READ_BYTES] = { "slc_read_bytes",
+		"Bytes read from the SLC buffer, or from data pinned or promoted to SLC." },
 };
 
 const struct rdssd_stat_info rdssd_histograms[RDSSD_NR_HISTOGRAMS] = {

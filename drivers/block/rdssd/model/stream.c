@@ -64,6 +64,7 @@ static void program(struct rdssd_model *m, struct rdssd_stream *stream)
 	struct rdssd_place place = rdssd_locate(m, rdssd_address(m, stripe, stream->issued));
 	struct rdssd_flash_op *op = rdssd_op_get(&stream->pool);
 
+	rdssd_retention_stamp(m, stripe, stream->issued);
 	op->kind = RDSSD_FLASH_PROGRAM;
 	op->lane = stream->lane;
 	op->tenant = stream->tenant;
@@ -141,7 +142,7 @@ bool rdssd_stream_flush(struct rdssd_model *m, struct rdssd_stream *stream)
 		return true;
 	if (!rdssd_op_available(&stream->pool))
 		return false;
-	padding = -stripe->written & (m->geo.page_units - 1);
+	padding = round_up(stripe->written, m->geo.page_units) - stripe->written;
 	stripe->written += padding;
 	stream->placed += padding;
 	rdssd_count_write(m, RDSSD_PADDING_WRITE_BYTES, padding);

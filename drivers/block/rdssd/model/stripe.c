@@ -109,6 +109,8 @@ struct rdssd_stripe *rdssd_stripe_open(struct rdssd_model *m, enum rdssd_stripe_
 	rdssd_patrol_reset(m, stripe);
 	for (slot = 0; slot < m->geo.stripe_blocks; slot++)
 		rdssd_block_program(m, &stripe->blocks[slot]);
+	stripe->cohorts[0].programmed_s = stripe->blocks->programmed_s;
+	stripe->nr_cohorts = 1;
 	return stripe;
 }
 
@@ -148,7 +150,7 @@ void rdssd_stripe_erase_block(struct rdssd_model *m, struct rdssd_stripe *stripe
 	rdssd_count(m, RDSSD_ERASED_BLOCKS, 1);
 }
 
-static void recount_wear(const struct rdssd_model *m, struct rdssd_stripe *stripe)
+void rdssd_stripe_recount_wear(const struct rdssd_model *m, struct rdssd_stripe *stripe)
 {
 	u32 slot;
 
@@ -162,18 +164,12 @@ void rdssd_stripe_swap_block(struct rdssd_model *m, struct rdssd_stripe *stripe,
 			     struct rdssd_stripe *spare, u32 slot)
 {
 	struct rdssd_block *block = &stripe->blocks[slot];
-	bool was_most_worn = block->erases == stripe->wear ||
-			     spare->blocks[slot].erases == spare->wear;
 
 	swap(block->id, spare->blocks[slot].id);
 	swap(block->bad, spare->blocks[slot].bad);
 	swap(block->erases, spare->blocks[slot].erases);
 	rdssd_block_clear(m, stripe, slot);
 	rdssd_block_program(m, block);
-	if (was_most_worn || block->erases > stripe->wear) {
-		recount_wear(m, stripe);
-		recount_wear(m, spare);
-	}
 }
 
 /* Erase and free a full stripe that has no valid data left. */

@@ -30,7 +30,8 @@ static u32 current_share(const struct rdssd_model *m)
 	if (urgent(sweeper))
 		return RDSSD_STALL_SHARE;
 	if (m->policy->share && sweeper->stripe)
-		return m->policy->share(m, sweeper->stripe, sweeper->usual_share);
+		return clamp_t(u32, m->policy->share(m, sweeper->stripe, sweeper->usual_share), 1,
+			       RDSSD_STALL_SHARE);
 	return sweeper->usual_share;
 }
 
@@ -114,7 +115,7 @@ void rdssd_sweeper_run(struct rdssd_model *m)
 {
 	struct rdssd_sweeper *sweeper = &m->sweeper;
 
-	if ((rdssd_work_is_held(m) && !urgent(sweeper)) ||
+	if (m->faults.power_off || (rdssd_work_is_held(m) && !urgent(sweeper)) ||
 	    (!sweeper->ops && !rdssd_rewrite_begin(m) && !rdssd_map_rewrite_begin(m) &&
 	     !rdssd_patrol_begin(m))) {
 		rdssd_flash_stall(m, 0);

@@ -24,11 +24,6 @@ static bool have_open_stripe(struct rdssd_model *m)
 {
 	struct rdssd_stream *stream = &m->ftl.host;
 
-	if (unlikely(m->host.fresh_stripe)) {
-		if (!rdssd_stream_close(m, stream))
-			return false;
-		m->host.fresh_stripe = false;
-	}
 	if (!stream->stripe && m->ftl.spare > RDSSD_RESERVED_STRIPES)
 		rdssd_stream_open(m, stream, rdssd_slc_host_use(m));
 	return stream->stripe;
@@ -185,7 +180,7 @@ void rdssd_write_received(struct rdssd_model *m, struct rdssd_request *req)
 	if (!first)
 		return;
 	rdssd_write_resume(m);
-	/* GC tries harder when a write is waiting for it. */
-	if (!list_empty(&m->host.intake) && !m->mover.active)
+	/* GC tries harder when a write is waiting for it, and breaks a hold. */
+	if (!list_empty(&m->host.intake) && (!m->mover.active || rdssd_work_is_held(m)))
 		rdssd_chores_later(m);
 }
