@@ -22,12 +22,12 @@ shell:
 
 # A second make builds the tests, as this one may have started without a compiler.
 test:
-	@scripts/install-deps.sh build guest plot fit fuzz
+	@scripts/install-deps.sh build guest plot json fit fuzz
 	@$(MAKE) --no-print-directory -j2 tools host-tests
 	@scripts/run-tests.sh $(KERNEL:%=--kernel %) $(TESTS)
 
 lint:
-	@scripts/install-deps.sh build guest lint fit
+	@scripts/install-deps.sh build headers lint fit
 	@scripts/lint.sh $(FILES)
 
 clean:
@@ -47,4 +47,4 @@ include $(sort $(wildcard scripts/*/targets.mk))
 help::
 	@echo
 	@echo 'Targets that run guests or checks install the packages that they need,'
-	@echo 'and unpack kernels into ~/.cache/rdssd ($$RDSSD_CACHE).'
+	@echo 'and unpack kernels and programs for guests into ~/.cache/rdssd ($$RDSSD_CACHE).'

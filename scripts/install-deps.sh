@@ -1,29 +1,30 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: install-deps.sh GROUP...
+# Usage: install-deps.sh [--list] GROUP...
 #
-# Install whichever Debian or Ubuntu packages of the groups are missing.  The
-# machine's kernel and boot files are left alone.
+# Install whichever Debian or Ubuntu packages of the groups are missing, or with
+# --list only name them all.
 #
-# Groups: build, guest, lint, plot, fit; NAME, for the list in the file
-# scripts/NAME/packages; or all.
+# Groups: build, headers, guest, lint, plot, json, fit; NAME, for the list in the
+# file scripts/NAME/packages; or all of these.  None of their packages touches
+# the initramfs or the boot loader: guest/fetch.sh unpacks such packages instead.
 
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
+# A package with a question mark is for the releases that have it.
 declare -A groups=(
-	[build]="gcc libc6-dev make pkg-config libjson-c-dev libncurses-dev"
-	# The stock kernels' headers ask for gcc-12.  Their build tools need
-	# libelf, which a virtual name covers across distributions.
-	[guest]="gcc-12 libelf1 qemu-system-x86 cpio kmod xz-utils zstd
-		 debian-archive-keyring debootstrap
-		 fio e2fsprogs xfsprogs util-linux mount fdisk procps jq mdadm sysstat"
+	[build]="gcc libc6-dev make libjson-c-dev libncurses-dev"
+	# To unpack kernels.  debootstrap knows a Debian mirror, even on Ubuntu.
+	[headers]="debootstrap xz-utils zstd"
 	[lint]="git perl shellcheck flake8 mypy sparse"
 	[plot]="gnuplot-nox"
+	[json]="jq"
 	[fit]="python3 python3-numpy python3-scipy"
 )
+groups[guest]="${groups[headers]} qemu-system-x86 cpio mount"
 for list in "$top"/scripts/*/packages; do
 	[[ ! -f $list ]] || groups[$(basename "${list%/*}")]=$(sed 's/#.*//' "$list")
 done
@@ -35,28 +36,31 @@ installed_names()
 		sed -n 's/^installed //p' | tr , '\n' | awk 'NF { print $1 }'
 }
 
-# Packages such as xfsprogs and kmod rebuild the initramfs when installed.  We
-# need none of them at boot, so dpkg gets an update-initramfs that does nothing.
-install_packages()
+missing_packages()
 {
-	local apt=(env DEBIAN_FRONTEND=noninteractive INITRD=No
-		   apt-get -qq -o DPkg::Lock::Timeout=300)
+	local name
+
+	comm -23 <(xargs -n1 <<<"${wanted//\?/}" | sort -u) <(installed_names | sort -u) |
+		while read -r name; do
+			[[ $wanted != *"$name?"* || $(apt-cache show "$name" 2>/dev/null) ]] || continue
+			echo "$name"
+		done
+}
+
+apt_get()
+{
+	local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
 
 	if ((EUID)); then
 		command -v sudo >/dev/null ||
 			die "sudo is missing; run this script as root"
 		apt=(sudo "${apt[@]}")
 	fi
-
-	stubs=$(mktemp -d)
-	trap 'rm -rf "$stubs"' EXIT
-	ln -s /bin/true "$stubs/update-initramfs"
-
-	"${apt[@]}" update || say "continuing with the package lists at hand"
-	"${apt[@]}" -o DPkg::Path="$stubs:/usr/sbin:/usr/bin:/sbin:/bin" \
-		install --yes --no-install-recommends --no-remove "$@" >&2
+	"${apt[@]}" "$@" >&2
 }
 
+list=
+[[ ${1-} != --list ]] || { list=1; shift; }
 case ${1-} in
 "")		usage_error "no group given" ;;
 -h | --help)	usage; exit ;;
@@ -69,14 +73,13 @@ for group; do
 	wanted+=" ${groups[$group]}"
 done
 
-if ! command -v dpkg-query >/dev/null; then
-	say "not Debian or Ubuntu; install the equivalents of: $(xargs <<<"$wanted")"
-	exit 0
-fi
-
-mapfile -t missing < <(comm -23 <(xargs -n1 <<<"$wanted" | sort -u) \
-				<(installed_names | sort -u))
-if ((${#missing[@]})); then
+if ((list)); then
+	xargs -n1 <<<"${wanted//\?/}" | sort -u
+elif ! command -v dpkg-query >/dev/null; then
+	say "not Debian or Ubuntu; install the equivalents of: $(xargs <<<"${wanted//\?/}")"
+elif [[ $(missing_packages) ]]; then
+	apt_get update || say "continuing with the package lists at hand"
+	mapfile -t missing < <(missing_packages)
 	say "installing ${missing[*]}"
-	install_packages "${missing[@]}"
+	apt_get install --yes --no-install-recommends --no-remove "${missing[@]}"
 fi

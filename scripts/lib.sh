@@ -46,6 +46,17 @@ need()
 	done
 }
 
+# need_packages [PACKAGE:]PROGRAM...: likewise, for what only the user should install.
+need_packages()
+{
+	local name
+
+	for name; do
+		command -v "${name#*:}" >/dev/null ||
+			die "${name#*:} is missing; install the package ${name%:*}"
+	done
+}
+
 # lock FILE: wait for FILE's lock and hold it until this shell or subshell ends.
 lock()
 {

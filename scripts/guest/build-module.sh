@@ -36,20 +36,6 @@ link_sources()
 	cp -rsf "${sources[@]}" "$tree"
 }
 
-# Headers that fetch.sh unpacked may bring the /usr of another Debian release,
-# which then replaces the host's, for this one command.
-with_toolchain()
-{
-	if [[ -d $kdir/.toolchain ]]; then
-		# shellcheck disable=SC2016
-		unshare --map-root-user --mount \
-			sh -c 'mount --bind "$0" /usr && PATH=/usr/bin exec "$@"' \
-			"$kdir/.toolchain/usr" "$@"
-	else
-		"$@"
-	fi
-}
-
 (($# >= 2)) || usage_error "expected KDIR and OUTPUT"
 [[ -e $1/include/generated/utsrelease.h && -e $1/Module.symvers ]] ||
 	die "no kernel headers in $1.
@@ -63,6 +49,9 @@ shift 2
 	die "kbuild cannot work under a path with a space or a colon: $top, $kdir"
 tree=$(realpath -m "${RDSSD_BUILD:-$top/build}")/kernel-$(kernel_release "$kdir")
 
+# Headers that fetch.sh unpacked bring their compiler.
+[[ ! -d $kdir/.compiler ]] || PATH=$kdir/.compiler/usr/bin:$PATH
+
 # BTF is optional, but kbuild fails or complains without the means to make it.
 if [[ ! -e $kdir/vmlinux ]] || ! command -v pahole >/dev/null; then
 	set -- CONFIG_DEBUG_INFO_BTF_MODULES= "$@"
@@ -74,7 +63,7 @@ if [[ ! -e $tree/.fingerprint || $wanted != "$(<"$tree/.fingerprint")" ]]; then
 	link_sources
 	rm -f "$tree/.fingerprint"
 	[[ ${MAKEFLAGS-} == *jobserver* ]] || set -- -j"$(nproc)" "$@"
-	with_toolchain make --no-print-directory -C "$kdir" M="$tree" "$@" modules
+	make --no-print-directory -C "$kdir" M="$tree" "$@" modules
 	echo "$wanted" >"$tree/.fingerprint"
 fi
 cp "$tree/rdssd.ko" "$output"

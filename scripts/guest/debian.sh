@@ -5,6 +5,9 @@
 # package lists of its own, so the host may be any Debian or Ubuntu release.
 # Source this file after lib.sh.
 
+# Debian's public keys for the archives and security archives of 12 and 13, which
+# an older host's debian-archive-keyring lacks.
+debian_keyring=${top:?}/scripts/guest/debian-keyring.gpg
 apt_state=${cache:?}/apt debian_suite=bookworm debian_arch=amd64
 
 # debian_select SUITE ARCHITECTURE: in place of Debian 12 for amd64.  A suite
@@ -45,7 +48,7 @@ debootstrap_mirror()
 
 use_debian_mirror()
 {
-	local keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+	local keyring=$apt_state/keyring.gpg
 	local mirror=${RDSSD_MIRROR-} security=${RDSSD_SECURITY_MIRROR-}
 	local release=${debian_suite%-backports}
 
@@ -58,9 +61,8 @@ use_debian_mirror()
 	[[ $mirror && $security != -security ]] ||
 		die "no Debian mirror is known; set RDSSD_MIRROR to the URL of one"
 	: "${security:=${mirror%/}-security}"
-	[[ -e $keyring ]] ||
-		die "$keyring is missing; run scripts/install-deps.sh guest"
 
+	cp "$debian_keyring" "$keyring"
 	cat >"$apt_state/sources.list" <<-EOF
 		deb [signed-by=$keyring] $mirror $release main
 		deb [signed-by=$keyring] $security $release-security main
@@ -111,13 +113,6 @@ debian_dependency()
 	debian_dependencies "$1" | grep -E "$2" || die "$1 depends on nothing like $2"
 }
 
-# debian_closure PACKAGE...: these, and all that installing them would bring.
-debian_closure()
-{
-	private_apt apt-get --simulate --no-install-recommends install "$@" |
-		awk '$1 == "Inst" { print $2 }'
-}
-
 # debian_unpack DIR PACKAGE...
 debian_unpack()
 {
@@ -129,4 +124,45 @@ debian_unpack()
 		dpkg-deb --fsys-tarfile "$deb" | tar -x -C "$dir" --keep-directory-symlink
 		rm "$deb"
 	done
+}
+
+# debian_relocate ROOT DIR: make the programs under DIR run on ROOT's own C library
+# and loader, whatever the host's are.  A script takes the place of each.  It
+# calls the loader by the program's name, which is then the process's.
+debian_relocate()
+{
+	local libraries=${1%.new}/.libraries file loader
+
+	mkdir -p "$2/.loader"
+	find "$2" -type f -executable ! -name '*.so*' -print0 | sort -z |
+		while IFS= read -rd '' file; do
+			cmp -sn 4 "$file" <(printf '\177ELF') || continue
+			loader=$2/.loader/${file##*/}
+			ln -sf "$libraries/ld-linux-x86-64.so.2" "$loader"
+			mv "$file" "$file.elf"
+			# shellcheck disable=SC2016
+			printf '#!/bin/sh\nexec %q --library-path %q --argv0 "$0" %q "$@"\n' \
+				"${2%.new}${loader#"$2"}" "$libraries" \
+				"${2%.new}${file#"$2"}.elf" >"$file"
+			chmod +x "$file"
+		done
+}
+
+# debian_unpack_programs DIR PACKAGE...: with their libraries, ready to run in place.
+debian_unpack_programs()
+{
+	local dir=$1 needed link
+
+	mapfile -t needed < <(private_apt apt-get --simulate --no-install-recommends install "${@:2}" |
+		awk '$1 == "Inst" && $2 ~ /^(z?lib|gcc|cpp|binutils)/ && $2 !~ /perl|python|pam/ {
+			print $2 }')
+	mkdir -p "$dir"/{.libraries,usr/{bin,sbin,lib}}
+	ln -s usr/{bin,sbin,lib} "$dir"
+	debian_unpack "$dir" "${@:2}" "${needed[@]}"
+	find "$dir" -lname '/*' -print0 | sort -z | while IFS= read -rd '' link; do
+		ln -sfn "${dir%.new}$(readlink "$link")" "$link"
+	done
+	(cd "$dir/.libraries" && find ../usr/lib/x86_64-linux-gnu -name '*.so*' ! -path '*/gconv/*' \
+		-exec ln -sft . {} +)
+	debian_relocate "$dir" "$dir"
 }

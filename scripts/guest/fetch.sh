@@ -1,17 +1,19 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: fetch.sh 6.1|6.12|rt|7|arm64|i386|busybox|source
+# Usage: fetch.sh 6.1|6.12|rt|7|arm64|i386|busybox|programs|source
 #
 # Unpack a part of Debian into the cache, unless it is there already, and
 # print its directory.  Nothing is installed.
 #
-#   6.1, 6.12  a stock kernel: vmlinux, build/ (its headers) and lib/modules/
+#   6.1, 6.12  a stock kernel: vmlinux, lib/modules/, build/ (its headers) and
+#              build/.compiler/ (the compiler that they ask for)
 #   rt         likewise, 6.12 with PREEMPT_RT
 #   7          likewise, the newest kernel of Debian 13's backports
 #   arm64      only build/, of 6.12 for that architecture
 #   i386       only build/, of 6.1
 #   busybox    bin/busybox, linked statically
+#   programs   usr/bin/ and usr/sbin/, with what guests need beyond the host's /usr
 #   source     linux.tar.xz, the 6.12 source, with checkpatch and kselftest's
 #              make rules unpacked beside it
 #
@@ -23,6 +25,16 @@ set -euo pipefail
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=scripts/guest/debian.sh
 . "$top/scripts/guest/debian.sh"
+
+# Installed, these would start services, or rebuild the initramfs and the boot menu.
+readonly PROGRAMS=(btrfs-progs dmsetup e2fsprogs f2fs-tools fdisk fio jq kmod mdadm procps
+		   sysstat xfsprogs)
+
+# digest WORD...: for the name of a directory that holds these.
+digest()
+{
+	cksum <<<"$*" | cut -d' ' -f1
+}
 
 # peek FILE OFFSET SIZE: a number from a binary file.
 peek()
@@ -72,9 +84,10 @@ unpack_headers()
 # unpack_kernel DIR FLAVOUR
 unpack_kernel()
 {
-	local dir=$1 parts image
+	local dir=$1 parts image programs compiler
 
-	need guest depmod unxz unzstd
+	need headers unxz unzstd
+	programs=$("$0" programs)
 	unpack_headers "$@"
 	# A newer image package is empty, and depends on its parts.
 	parts=$(debian_dependencies "linux-image-$release" | sed -n "/-$release$/p")
@@ -84,23 +97,21 @@ unpack_kernel()
 	[[ -d $dir/lib ]] || ln -s usr/lib "$dir/lib"
 	image=$(find "$dir" -type f -name 'vmlinuz*' -print -quit)
 	extract_vmlinux "$image" >"$dir/vmlinux"
-	depmod --basedir "$dir" "$release"
+	"$programs/usr/sbin/depmod" --basedir "$dir" "$release"
+
+	parts="$(debian_dependency "linux-headers-$release" ^gcc-) binutils"
+	parts+=" $(debian_dependency "$kbuild" '^(lib|pahole)')"
+	compiler=$cache/compiler-$debian_suite-$(digest "$parts")
+	# shellcheck disable=SC2086
+	cached "$compiler" debian_unpack_programs $parts
+	debian_relocate "$compiler" "$dir"
+	ln -s "$compiler" "$dir/build/.compiler"
 }
 
-# Its headers need Debian 13's compiler and C library; see build-module.sh.
 unpack_newest_kernel()
 {
-	local dir=$1 compiler packages
-
 	debian_select trixie-backports amd64
-	unpack_kernel "$dir" amd64/trixie-backports
-	compiler=$(debian_dependency "linux-headers-$release" ^gcc-)
-	packages=$(debian_closure "$compiler" "$kbuild" binutils make dash coreutils \
-				  diffutils findutils grep sed mawk)
-	mkdir "$dir/build/.toolchain"
-	# shellcheck disable=SC2086
-	debian_unpack "$dir/build/.toolchain" $packages
-	ln -s mawk "$dir/build/.toolchain/usr/bin/awk"
+	unpack_kernel "$1" amd64/trixie-backports
 }
 
 # unpack_foreign_headers DIR ARCHITECTURE FLAVOUR: kbuild's programs are the host's.
@@ -120,11 +131,17 @@ unpack_busybox()
 	debian_unpack "$1" busybox-static
 }
 
+unpack_programs()
+{
+	debian_open fio
+	debian_unpack_programs "$1" "${PROGRAMS[@]}"
+}
+
 unpack_source()
 {
 	local dir=$1 name=linux-source-6.12
 
-	need lint xz
+	need headers xz
 	debian_open $name
 	debian_unpack "$dir" $name
 	mv "$dir/usr/src/$name.tar.xz" "$dir/linux.tar.xz"
@@ -138,10 +155,11 @@ case $1 in
 6.1)		name=linux-6.1 recipe=(unpack_kernel amd64) ;;
 6.12)		name=linux-6.12 recipe=(unpack_kernel 6.12-amd64) ;;
 rt)		name=linux-rt recipe=(unpack_kernel 6.12-rt-amd64) ;;
-7)		name=linux-7 recipe=(unpack_newest_kernel) ;;
+7)		name=linux-trixie recipe=(unpack_newest_kernel) ;;
 arm64)		name=linux-arm64 recipe=(unpack_foreign_headers arm64 6.12-arm64) ;;
 i386)		name=linux-i386 recipe=(unpack_foreign_headers i386 686-pae) ;;
 busybox)	name=busybox recipe=(unpack_busybox) ;;
+programs)	name=programs-$(digest "${PROGRAMS[@]}") recipe=(unpack_programs) ;;
 source)		name=linux-source recipe=(unpack_source) ;;
 -h | --help)	usage; exit ;;
 *)		usage_error "cannot fetch '$1'" ;;

@@ -64,6 +64,9 @@ mount_host_directories()
 	mount_host usr /usr ro,cache=loose
 	mount_host etc /run/host-etc ro,cache=loose
 	mount_host checkout "$checkout" ro,cache=loose
+	mount_host programs "$RDSSD_PROGRAMS" ro,cache=loose
+	# 9p does not remember what is absent, and the loader looks for much that is.
+	mount --bind /run/libraries "$RDSSD_PROGRAMS/.libraries"
 	[ -z "$share" ] || mount_host share "$share" ro,cache=loose
 	mount_host out "$RDSSD_OUT" cache=mmap
 	[ -z "$has_modules" ] || mount_host modules \
@@ -74,9 +77,10 @@ populate_etc()
 {
 	local name
 
-	for name in alternatives fonts ld.so.cache mke2fs.conf os-release; do
+	for name in alternatives fonts ld.so.cache os-release; do
 		ln -s /run/host-etc/$name /etc/
 	done
+	ln -s "$RDSSD_PROGRAMS/etc/mke2fs.conf" /etc/
 	ln -s /proc/mounts /etc/mtab
 	printf '%s\n' root:x:0:0::/root:/bin/bash \
 		nobody:x:65534:65534::/:/bin/false >/etc/passwd
@@ -87,10 +91,11 @@ populate_etc()
 # whether a user or the kernel calls it.
 redirect_modprobe()
 {
-	mkdir /run/bin
+	mkdir /run/kmod
+	mv /run/bin/modprobe /run/kmod/
 	cat >/run/bin/modprobe <<-'EOF'
 		#!/boot/busybox sh
-		exec /sbin/modprobe --dirname /run/kernel --config /dev/null "$@"
+		exec /run/kmod/modprobe --dirname /run/kernel --config /dev/null "$@"
 	EOF
 	chmod +x /run/bin/modprobe
 	echo /run/bin/modprobe >/proc/sys/kernel/modprobe

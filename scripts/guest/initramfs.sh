@@ -4,8 +4,8 @@
 # Usage: initramfs.sh DIR [ROOT RELEASE]
 #
 # Complete the guest's root file system in DIR and print it as a cpio archive.
-# It gains busybox, init.sh, and from ROOT/lib/modules/RELEASE the modules that
-# init.sh needs to reach the host's files.
+# It gains busybox, init.sh, links to the unpacked programs, and the modules from
+# ROOT/lib/modules/RELEASE that init.sh needs to reach the host's files.
 
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
@@ -16,8 +16,8 @@ unpack_modules()
 {
 	local dir=$1 paths path n=10 reader
 
-	paths=$(modprobe --dirname "$2" --set-version "$3" --config /dev/null \
-			 --show-depends --all virtio_pci 9pnet_virtio 9p |
+	paths=$("$programs/usr/sbin/modprobe" --dirname "$2" --set-version "$3" \
+		--config /dev/null --show-depends --all virtio_pci 9pnet_virtio 9p |
 		awk '$1 == "insmod" && !seen[$2]++ { print $2 }')
 	for path in $paths; do
 		case $path in
@@ -34,12 +34,15 @@ unpack_modules()
 (($# == 1 || $# == 3)) || usage_error "expected one argument or three"
 root=$1
 busybox=$("$top/scripts/guest/fetch.sh" busybox)
+programs=$("$top/scripts/guest/fetch.sh" programs)
 
-mkdir -p "$root"/{boot/modules,dev,etc,proc,root,run,sys,tmp,usr,var/tmp,mnt}
+mkdir -p "$root"/{boot/modules,dev,etc,proc,root,run/bin,sys,tmp,usr,var/tmp,mnt}
 for dir in bin sbin lib lib64; do
 	ln -s usr/$dir "$root/$dir"
 done
 cp "$busybox/bin/busybox" "$root/boot/"
+find "$programs"/usr/{bin,sbin}/ ! -type d ! -name '*.elf' -exec ln -sft "$root/run/bin" {} +
+cp -a "$programs/.libraries" "$root/run/libraries"
 cp "$top/scripts/guest/init.sh" "$root/init"
 (($# == 1)) || unpack_modules "$root/boot/modules" "$2" "$3"
 

@@ -26,6 +26,8 @@
 #
 #   RDSSD_KO         the module's path
 #   RDSSD_OUT        the output directory, at the same path as on the host
+#   RDSSD_PROGRAMS   the root of fio, mdadm and the other programs of fetch.sh,
+#                    which come first on PATH
 #   RDSSD_ICOUNT     1 under --icount.  Guest time races ahead during a wait for
 #                    the host, so keep a timed step's files in /tmp.
 #
@@ -91,7 +93,6 @@ find_kernel()
 {
 	case $kernel in
 	6.1 | 6.12 | rt | 7 | debug)
-		need guest gcc-12
 		if [[ $kernel == debug ]]; then
 			kernel_dir=$("$top/scripts/guest/debug-kernel.sh")
 		else
@@ -137,6 +138,7 @@ print_settings()
 	assign stderr "$stderr"
 	assign "export TERM" "${TERM:-dumb}"
 	assign "export RDSSD_OUT" "$out"
+	assign "export RDSSD_PROGRAMS" "$programs"
 	((!module)) || assign "export RDSSD_KO" /boot/rdssd.ko
 	((!icount)) || assign "export RDSSD_ICOUNT" 1
 	for variable in "${variables[@]}"; do
@@ -190,6 +192,7 @@ configure_qemu()
 	qemu_share out "$out"
 	qemu_share usr /usr readonly=on
 	qemu_share etc /etc readonly=on
+	qemu_share programs "$programs" readonly=on
 	qemu_share checkout "$top" readonly=on
 	[[ ! $share ]] || qemu_share share "$share" readonly=on
 	((!has_modules)) ||
@@ -282,8 +285,9 @@ main()
 	parse_options "$@"
 	[[ $(uname -m) == x86_64 ]] ||
 		die "guests run the host's programs, so the host must be x86-64"
-	need guest qemu-system-x86_64 cpio modprobe
+	need guest qemu-system-x86_64 cpio
 
+	programs=$("$top/scripts/guest/fetch.sh" programs)
 	find_kernel
 	has_modules=
 	[[ ! -e $kernel_dir/lib/modules/$release/modules.dep ]] || has_modules=1

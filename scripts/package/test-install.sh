@@ -42,7 +42,8 @@ make_base()
 	local security=${RDSSD_SECURITY_MIRROR:-$(host_mirror Debian-Security)}
 
 	: "${mirror:=$(debootstrap_mirror)}" "${security:=${mirror%/}-security}"
-	debootstrap --variant=minbase --include=make bookworm "$root" "$mirror"
+	debootstrap --keyring="$debian_keyring" --variant=minbase --include=make \
+		bookworm "$root" "$mirror"
 	echo "deb $security bookworm-security main" >>"$root/etc/apt/sources.list"
 	echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/scratch"
 	mkdir -p "$root/src/rdssd"

@@ -119,7 +119,7 @@ show()
 }
 
 parse_options "$@"
-need guest jq
+need json jq
 [[ -x $sim ]] || die "$sim is missing; run make tools"
 job=$(realpath -- "${jobs[0]}")
 read -ra names <<<"${profiles:-$(ratings | cut -d ' ' -f 1 | xargs)}"

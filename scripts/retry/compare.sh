@@ -108,7 +108,8 @@ main()
 	local file
 
 	parse_options "$@"
-	need plot jq gnuplot
+	need json jq
+	need plot gnuplot
 	[[ -x $sim ]] || die "$sim is missing; run make tools"
 	if ((!${#files[@]})); then
 		for file in "$here"/workloads/*.fio; do

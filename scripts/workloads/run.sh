@@ -107,7 +107,7 @@ guard()
 
 check_programs()
 {
-	need guest mkfs.ext4 iostat fstrim fio jq
+	need_packages e2fsprogs:mkfs.ext4 sysstat:iostat util-linux:fstrim fio jq
 	need plot gnuplot
 	[[ -x $ctl ]] || die "$ctl is missing; run make tools"
 	[[ $fio ]] || command -v filebench >/dev/null ||

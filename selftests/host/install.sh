@@ -39,6 +39,21 @@ test_uninstall_leaves_what_it_found()
 	says "must start with /"
 }
 
+# This reads the scripts of the packages that are installed, as those of "make test" are.
+test_no_target_installs_a_boot_hook()
+{
+	local packages hooks='update-(initramfs|grub)'
+
+	mapfile -t packages < <("$top/scripts/install-deps.sh" --list all)
+	apt-cache depends --recurse --installed --important "${packages[@]}" |
+		grep '^[a-z]' | xargs dpkg-query --showformat "\${binary:Package}\n" --show \
+		>closure 2>/dev/null || true
+	grep -qx qemu-system-common closure || fail "QEMU's dependencies were not found"
+	(cd /var/lib/dpkg/info && xargs -I @ grep -slE "^[^#]*$hooks" @.{preinst,postinst,triggers}) \
+		<closure >hooked || true
+	same "$(xargs <hooked)" ""
+}
+
 test_example_jobs_run()
 {
 	local file

@@ -139,7 +139,8 @@ test_fio_accepts_the_iolog()
 {
 	printf '8,0 0 1 0.00%s 1 Q %s [a]\n' 1 'R 0 + 16' 2 'W 64 + 8' 3 FN 4 'R 8 + 8' >trace
 	sim --trace trace --to-iolog iolog --device "$PWD/none"
-	fio --name=replay --ioengine=null --read_iolog=iolog --output-format=json >out.json
+	"$("$top/scripts/guest/fetch.sh" programs)/usr/bin/fio" --name=replay --ioengine=null \
+		--read_iolog=iolog --output-format=json >out.json
 	is '.jobs[0] | [.error, .read.io_bytes, .write.io_bytes, .sync.total_ios]' \
 		'[0,12288,4096,1]'
 }

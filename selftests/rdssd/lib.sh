@@ -37,7 +37,8 @@ need()
 # Exact time races ahead while the guest waits for the host, as it would for a page of fio.
 preload_fio()
 {
-	cat /usr/bin/fio /usr/lib/x86_64-linux-gnu/lib{c.so.6,m.so.6,aio.so.1*} &>/dev/null || true
+	cat "${RDSSD_PROGRAMS-}"/usr/{bin/fio{,.elf},lib/x86_64-linux-gnu/lib{c.so.6,m.so.6,aio.so.1*}} \
+		&>/dev/null || true
 }
 
 need_exact_time()
