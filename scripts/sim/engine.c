@@ -27,7 +27,7 @@ struct sim *sim_create(const struct rdssd_config *cfg, struct sim_error *err)
 	sim = sim_zalloc(1, sizeof(*sim));
 	sim->model = model;
 	sim->time_scale = cfg->time_scale;
-	sim->skipper = skipper_create();
+	sim->skipper = skipper_create(model);
 	return sim;
 }
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <math.h>
-#include <stdlib.h>
+#include <linux/slab.h>
 #include <string.h>
 
 #include "footprint.h"
@@ -8,72 +7,129 @@
 /* Roughly what these add to a plain read. Only a change in cost matters, never its size. */
 #define STEP_COST	2
 #define SOFT_COST	8
+#define COST_SHIFT	16
 /* With no more stripes than this, a forecast looks at every wordline. */
 #define FEW_STRIPES	3
+#define MAX_READS	BIT_ULL(54)
 
-static size_t counters(const struct rdssd_geometry *geo)
+struct stripe_weights {
+	struct list_head link;
+	struct rdssd_stripe *stripe;
+	u32 first, end;		/* the wordlines that are read */
+	u64 *wordline;		/* laid out like the model's counters, with their margins */
+	u64 block[];
+};
+
+struct rdssd_footprint {
+	struct rdssd_model *m;
+	struct list_head used, unused;
+	u32 stripes;
+	u64 total;
+	u32 dither;
+	struct stripe_weights *by_stripe[];
+};
+
+/* A fraction, as a multiplication and a shift. */
+struct ratio {
+	u64 factor;
+	u32 shift;
+};
+
+static struct ratio ratio_of(u64 numerator, u64 denominator)
 {
-	return (size_t)(geo->wordlines + 2) * geo->stripe_blocks;
+	u32 up = 64 - fls64(numerator | 1), down = max(fls64(denominator), 32) - 32;
+	u32 excess = max(up + down, 63U) - 63;
+
+	return (struct ratio){
+		.factor = div_u64(numerator << up, denominator >> down ?: 1) >> excess,
+		.shift = up + down - excess,
+	};
 }
 
-void footprint_clear(struct footprint *fp, struct rdssd_model *m)
+static u64 times(struct ratio ratio, u64 value)
 {
-	if (!fp->index)
-		fp->index = sim_zalloc(m->geo.stripes, sizeof(*fp->index));
-	while (fp->count)
-		fp->index[fp->stripes[--fp->count].stripe->index] = 0;
+	return mul_u64_u64_shr(value, ratio.factor, ratio.shift);
+}
+
+static size_t weights_bytes(const struct rdssd_geometry *geo)
+{
+	return sizeof(struct stripe_weights) + sizeof(u64) * (geo->wordlines + 3) * geo->stripe_blocks;
+}
+
+struct rdssd_footprint *rdssd_footprint_create(struct rdssd_model *m)
+{
+	struct rdssd_footprint *fp;
+
+	fp = kvcalloc(1, sizeof(*fp) + m->geo.stripes * sizeof(*fp->by_stripe), GFP_KERNEL);
+	if (!fp)
+		return NULL;
 	fp->m = m;
+	INIT_LIST_HEAD(&fp->used);
+	INIT_LIST_HEAD(&fp->unused);
+	return fp;
+}
+
+void rdssd_footprint_clear(struct rdssd_footprint *fp)
+{
+	struct stripe_weights *w, *later;
+
+	list_for_each_entry_safe(w, later, &fp->used, link) {
+		fp->by_stripe[w->stripe->index] = NULL;
+		list_move(&w->link, &fp->unused);
+	}
+	fp->stripes = 0;
 	fp->total = 0;
 }
 
-void footprint_free(struct footprint *fp)
+void rdssd_footprint_destroy(struct rdssd_footprint *fp)
 {
-	for (u32 i = 0; i < fp->room; i++) {
-		free(fp->stripes[i].wordline - fp->m->geo.stripe_blocks);
-		free(fp->stripes[i].block);
-	}
-	free(fp->stripes);
-	free(fp->index);
+	struct stripe_weights *w, *later;
+
+	rdssd_footprint_clear(fp);
+	list_for_each_entry_safe(w, later, &fp->unused, link)
+		kvfree(w);
+	kvfree(fp);
 }
 
-static struct stripe_rates *rates_of(struct footprint *fp, struct rdssd_stripe *stripe)
+static struct stripe_weights *weights_of(struct rdssd_footprint *fp, struct rdssd_stripe *stripe)
 {
 	const struct rdssd_geometry *geo = &fp->m->geo;
-	struct stripe_rates *rates;
+	struct stripe_weights *w = fp->by_stripe[stripe->index];
 
-	if (fp->index[stripe->index])
-		return &fp->stripes[fp->index[stripe->index] - 1];
-	if (fp->count == fp->room) {
-		fp->stripes = sim_resize(fp->stripes, ++fp->room, sizeof(*fp->stripes));
-		rates = &fp->stripes[fp->count];
-		rates->wordline = (float *)sim_resize(NULL, counters(geo), sizeof(float)) +
-				  geo->stripe_blocks;
-		rates->block = sim_resize(NULL, geo->stripe_blocks, sizeof(double));
+	if (w)
+		return w;
+	w = list_first_entry_or_null(&fp->unused, struct stripe_weights, link);
+	if (w) {
+		list_del(&w->link);
+		memset(w, 0, weights_bytes(geo));
+	} else {
+		w = kvcalloc(1, weights_bytes(geo), GFP_KERNEL);
+		if (!w)
+			return NULL;
 	}
-	rates = &fp->stripes[fp->count++];
-	fp->index[stripe->index] = fp->count;
-	memset(rates->wordline - geo->stripe_blocks, 0, counters(geo) * sizeof(float));
-	memset(rates->block, 0, geo->stripe_blocks * sizeof(double));
-	rates->stripe = stripe;
-	rates->first = U32_MAX;
-	rates->end = 0;
-	return rates;
+	list_add_tail(&w->link, &fp->used);
+	w->stripe = stripe;
+	w->first = U32_MAX;
+	w->wordline = w->block + 2 * geo->stripe_blocks;
+	fp->by_stripe[stripe->index] = w;
+	fp->stripes++;
+	return w;
 }
 
-static void add_pages(struct footprint *fp, struct stripe_rates *rates, u32 wordline, u32 slot,
-		      u32 end_slot, double reads)
+static void add_pages(struct rdssd_footprint *fp, struct stripe_weights *w, u32 wordline, u32 slot,
+		      u32 end_slot, u64 weight)
 {
-	fp->total += reads * (end_slot - slot);
-	rates->first = min(rates->first, wordline);
-	rates->end = max(rates->end, wordline + 1);
+	fp->total += weight * (end_slot - slot);
+	w->first = min(w->first, wordline);
+	w->end = max(w->end, wordline + 1);
 	for (; slot < end_slot; slot++) {
-		rates->wordline[wordline * fp->m->geo.stripe_blocks + slot] += reads;
-		rates->block[slot] += reads;
+		w->wordline[wordline * fp->m->geo.stripe_blocks + slot] += weight;
+		w->block[slot] += weight;
 	}
 }
 
 /* Consecutive addresses: whole rows of a wordline at once, and the rest page by page. */
-static void add_run(struct footprint *fp, u32 address, u32 units, u64 bs_bytes, double passes)
+static int add_run(struct rdssd_footprint *fp, u32 address, u32 units, u32 request_bytes, u64 weight)
 {
 	const struct rdssd_geometry *geo = &fp->m->geo;
 
@@ -85,27 +141,30 @@ static void add_run(struct footprint *fp, u32 address, u32 units, u64 bs_bytes, 
 		u32 rows = min(most / geo->row_units, layer_rows - place.row % layer_rows);
 		u32 count = min(most, geo->page_units - place.unit % geo->page_units);
 		u32 slot = place.offset % geo->row_units / geo->page_units;
-		double reads = passes * fmax(1, (double)count * RDSSD_UNIT_BYTES / bs_bytes);
-		struct stripe_rates *rates = rates_of(fp, place.stripe);
+		u64 reads = max(weight, div_u64(weight * count * RDSSD_UNIT_BYTES, request_bytes));
+		struct stripe_weights *w = weights_of(fp, place.stripe);
 
+		if (!w)
+			return -ENOMEM;
 		if (rows && place.offset % geo->row_units == 0) {
-			add_pages(fp, rates, wordline, 0, geo->stripe_blocks, reads * rows);
+			add_pages(fp, w, wordline, 0, geo->stripe_blocks, reads * rows);
 			count = rows * geo->row_units;
 		} else {
-			add_pages(fp, rates, wordline, slot, slot + 1, reads);
+			add_pages(fp, w, wordline, slot, slot + 1, reads);
 		}
 		address += count;
 		units -= count;
 	}
+	return 0;
 }
 
-void footprint_add(struct footprint *fp, u64 offset_bytes, u64 size_bytes, u64 bs_bytes,
-		   double passes)
+int rdssd_footprint_add(struct rdssd_footprint *fp, u64 offset_bytes, u64 length_bytes,
+			u32 request_bytes, u64 weight)
 {
-	u32 end = DIV_ROUND_UP(offset_bytes + size_bytes, RDSSD_UNIT_BYTES);
-	u32 unit = offset_bytes / RDSSD_UNIT_BYTES, start = 0, length = 0;
+	u32 end = (offset_bytes + length_bytes + RDSSD_UNIT_BYTES - 1) >> RDSSD_UNIT_SHIFT;
+	u32 unit = offset_bytes >> RDSSD_UNIT_SHIFT, start = 0, length = 0;
 
-	while (size_bytes && unit < end) {
+	while (length_bytes && unit < end) {
 		u32 count = end - unit;
 		u32 address = rdssd_table_get_run(&fp->m->ftl.l2p, unit, &count);
 
@@ -113,82 +172,72 @@ void footprint_add(struct footprint *fp, u64 offset_bytes, u64 size_bytes, u64 b
 		if (!rdssd_is_address(address))
 			continue;
 		if (address != start + length) {
-			add_run(fp, start, length, bs_bytes, passes);
+			if (add_run(fp, start, length, request_bytes, weight))
+				return -ENOMEM;
 			start = address;
 			length = 0;
 		}
 		length += count;
 	}
-	add_run(fp, start, length, bs_bytes, passes);
+	return add_run(fp, start, length, request_bytes, weight);
 }
 
-void footprint_scale(struct footprint *fp, double factor)
+u64 rdssd_footprint_weight(const struct rdssd_footprint *fp)
 {
-	u32 slots = fp->m->geo.stripe_blocks;
-
-	fp->total *= factor;
-	for (struct stripe_rates *r = fp->stripes; r < fp->stripes + fp->count; r++) {
-		for (u32 i = r->first * slots; i < r->end * slots; i++)
-			r->wordline[i] *= factor;
-		for (u32 slot = 0; slot < slots; slot++)
-			r->block[slot] *= factor;
-	}
+	return fp->total;
 }
 
-u64 footprint_wordlines(const struct footprint *fp)
+u64 rdssd_footprint_wordlines(const struct rdssd_footprint *fp)
 {
+	const struct stripe_weights *w;
 	u64 count = 0;
 
-	for (u32 i = 0; i < fp->count; i++)
-		count += fp->stripes[i].end - fp->stripes[i].first;
+	list_for_each_entry(w, &fp->used, link)
+		count += w->end - w->first;
 	return count * fp->m->geo.stripe_blocks;
 }
 
-static double native_reads(const struct footprint *fp)
+static u64 native_weight(const struct rdssd_footprint *fp)
 {
-	double reads = 0;
+	const struct stripe_weights *w;
+	u64 weight = 0;
+	u32 slot;
 
-	for (const struct stripe_rates *r = fp->stripes; r < fp->stripes + fp->count; r++)
-		for (u32 slot = 0; slot < fp->m->geo.stripe_blocks; slot++)
-			reads += r->stripe->use == RDSSD_USE_NATIVE ? r->block[slot] : 0;
-	return reads;
+	list_for_each_entry(w, &fp->used, link)
+		for (slot = 0; slot < fp->m->geo.stripe_blocks; slot++)
+			weight += w->stripe->use == RDSSD_USE_NATIVE ? w->block[slot] : 0;
+	return weight;
 }
 
-static double time_to(u64 count, u64 limit, double rate)
+/* The reads in all, by which a part that has @weight goes from @count to @limit. */
+static u64 reads_until(const struct rdssd_footprint *fp, u64 count, u64 limit, u64 weight)
 {
-	return rate > 0 ? (limit - min(count, limit)) / rate : INFINITY;
+	u64 left = limit - min(count, limit);
+
+	if (!weight || fls64(left) + fls64(fp->total) - fls64(weight) > 62)
+		return U64_MAX;
+	return times(ratio_of(left, weight), fp->total);
 }
 
-double footprint_count_horizon(const struct footprint *fp)
+u64 rdssd_footprint_horizon(const struct rdssd_footprint *fp)
 {
 	struct rdssd_model *m = fp->m;
-	double seconds = INFINITY;
+	const struct stripe_weights *w;
+	u64 reads = MAX_READS;
+	u32 slot;
 
-	for (const struct stripe_rates *r = fp->stripes; r < fp->stripes + fp->count; r++) {
-		for (u32 slot = 0; slot < m->geo.stripe_blocks; slot++) {
-			const struct rdssd_block *block = rdssd_block(m, r->stripe, slot);
+	list_for_each_entry(w, &fp->used, link) {
+		for (slot = 0; slot < m->geo.stripe_blocks; slot++) {
+			const struct rdssd_block *block = rdssd_block(m, w->stripe, slot);
+			u64 limit = min(block->limits.reads, w->stripe->patrol_at);
 
-			seconds = fmin(seconds,
-				       time_to(block->reads,
-					       min(block->limits.reads, r->stripe->patrol_at),
-					       r->block[slot]));
+			reads = min(reads, reads_until(fp, block->reads, limit, w->block[slot]));
 		}
 	}
 	if (m->cfg.promote_reads)
-		seconds = fmin(seconds, time_to(m->mover.cold_reads, m->cfg.promote_reads,
-						native_reads(fp)));
-	return seconds;
-}
-
-/* The wordlines on either side of those that are read take the most stress. */
-static u32 first_affected(const struct stripe_rates *r)
-{
-	return max(r->first, 1U) - 1;
-}
-
-static u32 end_affected(const struct footprint *fp, const struct stripe_rates *r)
-{
-	return min(r->end + 1, fp->m->geo.wordlines);
+		reads = min(reads, reads_until(fp, m->mover.cold_reads, m->cfg.promote_reads,
+					       native_weight(fp)));
+	return reads;
 }
 
 static bool triggers(const struct rdssd_model *m, const struct rdssd_block *block,
@@ -198,26 +247,25 @@ static bool triggers(const struct rdssd_model *m, const struct rdssd_block *bloc
 	       (reading->errors >> RDSSD_ERROR_SHIFT >= m->cfg.soft_errors && !m->cfg.protection);
 }
 
-/* Returns the cost of reading the page there. */
-static u32 foresee(const struct footprint *fp, const struct stripe_rates *r, u32 slot,
-		   u32 wordline, bool weak, double seconds, struct forecast *forecast)
+/* Returns the cost of reading the page there, once each weight has had @ahead of reads. */
+static u32 foresee(struct rdssd_model *m, const struct stripe_weights *w, u32 slot, u32 wordline,
+		   bool weak, struct ratio ahead, bool *triggered)
 {
-	struct rdssd_model *m = fp->m;
-	const struct rdssd_block *block = rdssd_block(m, r->stripe, slot);
-	const float *own = &r->wordline[wordline * m->geo.stripe_blocks + slot];
-	double adjacent = *(own - m->geo.stripe_blocks) + *(own + m->geo.stripe_blocks);
-	double rate = r->block[slot] - *own + adjacent * m->cells.adjacent_gain / RDSSD_GAIN_ONE;
+	const struct rdssd_block *block = rdssd_block(m, w->stripe, slot);
+	const u64 *own = &w->wordline[wordline * m->geo.stripe_blocks + slot];
+	u64 adjacent = *(own - m->geo.stripe_blocks) + *(own + m->geo.stripe_blocks);
+	u32 row = wordline * w->stripe->bits * (u32)m->cfg.sub_blocks;
 	struct rdssd_reading reading;
 	struct rdssd_effort effort;
 
 	if (!*own && !adjacent)
 		return 1;
-	reading.stress = rdssd_wordline_stress(m, r->stripe, slot, wordline) +
-			 (s64)(rate * seconds);
-	reading.retention = rdssd_page_retention(m, r->stripe, slot,
-						 wordline * r->stripe->bits * m->cfg.sub_blocks);
+	adjacent = mul_u64_u64_shr(adjacent, m->cells.adjacent_gain, RDSSD_GAIN_SHIFT);
+	reading.stress = rdssd_wordline_stress(m, w->stripe, slot, wordline) +
+			 times(ahead, w->block[slot] - *own + adjacent);
+	reading.retention = rdssd_page_retention(m, w->stripe, slot, row);
 	rdssd_wordline_errors(m, block, wordline, weak, &reading);
-	forecast->triggered |= triggers(m, block, &reading);
+	*triggered |= triggers(m, block, &reading);
 	if (!*own || reading.seen_errors <= m->cfg.ecc_errors << RDSSD_ERROR_SHIFT)
 		return 1;
 	effort = rdssd_decode_effort(m, reading.seen_errors);
@@ -225,26 +273,26 @@ static u32 foresee(const struct footprint *fp, const struct stripe_rates *r, u32
 }
 
 /* Each page costs its channel, and the worst of a die's planes holds up the others. */
-static double foresee_layer(const struct footprint *fp, const struct stripe_rates *r, u32 wordline,
-			    bool one_die, double seconds, struct forecast *forecast)
+static u64 foresee_layer(struct rdssd_model *m, const struct stripe_weights *w, u32 wordline,
+			 bool one_die, struct ratio ahead, bool *triggered)
 {
-	const struct rdssd_geometry *geo = &fp->m->geo;
-	bool weak = rdssd_wordline_weak(fp->m, r->stripe, wordline);
+	const struct rdssd_geometry *geo = &m->geo;
+	bool weak = rdssd_wordline_weak(m, w->stripe, wordline);
 	u32 slot = one_die ? wordline % geo->dies * geo->planes : 0;
 	u32 end = one_die ? slot + geo->planes : geo->stripe_blocks;
-	double cost = 0;
+	u64 cost = 0;
 
 	while (slot < end) {
-		double reads = 0;
-		u32 worst = 0;
+		u32 worst = 0, plane;
+		u64 reads = 0;
 
-		for (u32 plane = 0; plane < geo->planes; plane++, slot++) {
-			double rate = r->wordline[wordline * geo->stripe_blocks + slot];
-			u32 page = foresee(fp, r, slot, wordline, weak, seconds, forecast);
+		for (plane = 0; plane < geo->planes; plane++, slot++) {
+			u64 weight = w->wordline[wordline * geo->stripe_blocks + slot];
+			u32 page = foresee(m, w, slot, wordline, weak, ahead, triggered);
 
 			worst = max(worst, page);
-			reads += rate;
-			cost += rate * page;
+			reads += weight;
+			cost += weight * page;
 		}
 		cost += reads * worst;
 	}
@@ -252,81 +300,94 @@ static double foresee_layer(const struct footprint *fp, const struct stripe_rate
 }
 
 /* Not even if it were weak, the most sensitive, and next to all reads of the block. */
-static bool no_wordline_can_trigger(const struct footprint *fp, const struct stripe_rates *r,
-				    u32 slot, double seconds)
+static bool no_wordline_can_trigger(struct rdssd_model *m, const struct stripe_weights *w, u32 slot,
+				    struct ratio ahead)
 {
-	struct rdssd_model *m = fp->m;
-	const struct rdssd_block *block = rdssd_block(m, r->stripe, slot);
+	const struct rdssd_block *block = rdssd_block(m, w->stripe, slot);
 	u32 spread = m->cells.wordline_spread;
 	struct rdssd_reading worst = {
-		.stress = (block->reads + r->block[slot] * seconds) * m->cfg.adjacent_percent / 100,
+		.stress = times(ratio_of(m->cfg.adjacent_percent, 100),
+				block->reads + times(ahead, w->block[slot])),
 		.retention = block->retention,
 	};
 
 	rdssd_wordline_errors(m, block, 0, m->cells.weak_cut, &worst);
-	worst.errors = fmin(ceil((double)worst.errors * (RDSSD_GAIN_ONE + spread) /
-				 (RDSSD_GAIN_ONE - spread)), U32_MAX);
+	worst.errors = min_t(u64, U32_MAX, div_u64((u64)worst.errors * (RDSSD_GAIN_ONE + spread),
+						   RDSSD_GAIN_ONE - spread) + 1);
 	return !triggers(m, block, &worst);
 }
 
 /* Where only the cost matters and the dies are read alike, they take turns to stand for all. */
-static bool one_die_will_do(const struct footprint *fp, const struct stripe_rates *r,
-			    double seconds)
+static bool one_die_will_do(const struct rdssd_footprint *fp, const struct stripe_weights *w,
+			    struct ratio ahead)
 {
-	if (fp->count <= FEW_STRIPES || r->end - r->first < 2 * fp->m->geo.dies)
+	u32 slot;
+
+	if (fp->stripes <= FEW_STRIPES || w->end - w->first < 2 * fp->m->geo.dies)
 		return false;
-	for (u32 slot = 0; slot < fp->m->geo.stripe_blocks; slot++)
-		if (fabs(r->block[slot] - r->block[0]) > r->block[0] / 100 ||
-		    !no_wordline_can_trigger(fp, r, slot, seconds))
+	for (slot = 0; slot < fp->m->geo.stripe_blocks; slot++)
+		if ((max(w->block[slot], *w->block) - min(w->block[slot], *w->block)) * 100 >
+		    *w->block || !no_wordline_can_trigger(fp->m, w, slot, ahead))
 			return false;
 	return true;
 }
 
-struct forecast footprint_forecast(const struct footprint *fp, double seconds)
+struct rdssd_forecast rdssd_footprint_forecast(const struct rdssd_footprint *fp, u64 reads)
 {
-	struct forecast forecast = {};
+	struct ratio ahead = ratio_of(min(reads, MAX_READS), fp->total);
+	struct rdssd_forecast forecast = { .cost = 1 };
+	const struct stripe_weights *w;
 
-	for (const struct stripe_rates *r = fp->stripes; r < fp->stripes + fp->count; r++) {
-		double sense_ns = rdssd_sense_ns(fp->m, r->stripe, 0);
-		bool one_die = one_die_will_do(fp, r, seconds);
+	list_for_each_entry(w, &fp->used, link) {
+		u64 sense_ns = rdssd_sense_ns(fp->m, w->stripe, 0), cost = 0;
+		u32 wordline, end = min(w->end + 1, fp->m->geo.wordlines);
+		bool one_die = one_die_will_do(fp, w, ahead);
 
-		for (u32 wordline = first_affected(r); wordline < end_affected(fp, r); wordline++)
-			forecast.cost += sense_ns * foresee_layer(fp, r, wordline, one_die, seconds,
-								  &forecast);
+		/* The wordlines on either side of those that are read take the most stress. */
+		for (wordline = max(w->first, 1U) - 1; wordline < end; wordline++)
+			cost += foresee_layer(fp->m, w, wordline, one_die, ahead,
+					      &forecast.triggered);
+		forecast.cost += times(ratio_of(sense_ns << COST_SHIFT, fp->total), cost);
 	}
-	forecast.cost = fp->total ? forecast.cost / fp->total : 1;
 	return forecast;
 }
 
-static void apply_to_block(struct footprint *fp, const struct stripe_rates *r, u32 slot,
-			   double times)
+/* Fractions of a read, in 256ths, are carried along. That keeps the block's total right. */
+static void apply_to_block(struct rdssd_footprint *fp, const struct stripe_weights *w, u32 slot,
+			   struct ratio in_256ths)
 {
-	const float *rate = &r->wordline[slot];
-	u32 slots = fp->m->geo.stripe_blocks;
-	/* Carrying the fraction along keeps the block's total right. */
-	double owed = sim_random_unit(&fp->random);
+	u32 slots = fp->m->geo.stripe_blocks, wordline;
+	const u64 *weight = &w->wordline[slot];
+	u64 sum = 0, given = 0;
 
-	for (u32 wordline = r->first; wordline < r->end; wordline++) {
-		s64 reads = owed += rate[wordline * slots] * times;
+	fp->dither = (fp->dither + 158) % 257;
+	for (wordline = w->first; wordline < w->end; wordline++) {
+		u64 due;
 
-		rdssd_wordline_disturb(fp->m, r->stripe, slot, wordline, reads);
-		owed -= reads;
+		sum += weight[wordline * slots];
+		due = (times(in_256ths, sum) + fp->dither % 256) >> 8;
+		rdssd_wordline_disturb(fp->m, w->stripe, slot, wordline, due - given);
+		given = due;
 	}
 	/* No coming read would notice the harm to wordlines that nobody reads. */
-	for (u32 wordline = r->first; wordline < r->end; wordline++) {
-		const float *own = &rate[wordline * slots];
+	for (wordline = w->first; wordline < w->end; wordline++) {
+		const u64 *own = &weight[wordline * slots];
 
 		if (*own && (!*(own - slots) || !*(own + slots)))
-			rdssd_reclaim_probe(fp->m, r->stripe, slot, wordline);
+			rdssd_reclaim_probe(fp->m, w->stripe, slot, wordline);
 	}
 }
 
-void footprint_apply(struct footprint *fp, double times)
+void rdssd_footprint_apply(struct rdssd_footprint *fp, u64 reads)
 {
-	for (const struct stripe_rates *r = fp->stripes; r < fp->stripes + fp->count; r++)
-		for (u32 slot = 0; slot < fp->m->geo.stripe_blocks; slot++)
-			apply_to_block(fp, r, slot, times);
-	rdssd_patrol_count(&fp->m->sweeper, dither(&fp->random, fp->total * times));
+	struct ratio in_256ths = ratio_of(min(reads, MAX_READS) << 8, fp->total);
+	const struct stripe_weights *w;
+	u32 slot;
+
+	list_for_each_entry(w, &fp->used, link)
+		for (slot = 0; slot < fp->m->geo.stripe_blocks; slot++)
+			apply_to_block(fp, w, slot, in_256ths);
+	rdssd_patrol_count(&fp->m->sweeper, reads);
 	if (fp->m->cfg.promote_reads)
-		fp->m->mover.cold_reads += dither(&fp->random, native_reads(fp) * times);
+		fp->m->mover.cold_reads += times(in_256ths, native_weight(fp)) >> 8;
 }

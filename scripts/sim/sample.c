@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "bulk_write.h"
-#include "footprint.h"
 #include "sample.h"
 
 /* Requests that it takes to know a rate to a few parts in a thousand. */

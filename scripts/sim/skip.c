@@ -37,9 +37,10 @@
 #define MODE_PATROL		0xff
 
 struct skipper {
-	struct footprint footprint;
+	struct rdssd_footprint *footprint;
 	double *ios;			/* of each job: a second, or in the last skip */
-	double scale;			/* of the footprint, from pages to disturbance */
+	double scale;			/* from the pages that are laid out to their disturbance */
+	double rate;			/* of disturbance, in page reads a second */
 	struct sample *kept[KEPT_SAMPLES];
 	u32 next_kept;
 	const struct sample *last;	/* whose rates the footprint is built from */
@@ -50,9 +51,12 @@ struct skipper {
 	u64 random;
 };
 
-struct skipper *skipper_create(void)
+struct skipper *skipper_create(struct rdssd_model *m)
 {
-	return sim_zalloc(1, sizeof(struct skipper));
+	struct skipper *sk = sim_zalloc(1, sizeof(*sk));
+
+	sk->footprint = sim_must(rdssd_footprint_create(m));
+	return sk;
 }
 
 void skipper_forget(struct skipper *sk)
@@ -70,7 +74,7 @@ void skipper_forget(struct skipper *sk)
 void skipper_destroy(struct skipper *sk)
 {
 	skipper_forget(sk);
-	footprint_free(&sk->footprint);
+	rdssd_footprint_destroy(sk->footprint);
 	free(sk);
 }
 
@@ -195,65 +199,71 @@ static bool same_reads(const struct pattern *a, const struct pattern *b)
 	       a->bs_bytes == b->bs_bytes;
 }
 
-/* The last @ios requests of a sequential reader, which are less than a pass. */
-static void add_tail(struct footprint *fp, const struct pattern *p, u64 ios)
+static void add_blocks(struct skipper *sk, const struct pattern *p, u64 first, u64 blocks,
+		       double weight)
 {
-	u64 here = min(ios, p->position), wrapped = ios - here;
-
-	footprint_add(fp, p->offset_bytes + (p->position - here) * p->bs_bytes, here * p->bs_bytes,
-		      p->bs_bytes, 1);
-	footprint_add(fp, p->offset_bytes + (p->blocks - wrapped) * p->bs_bytes,
-		      wrapped * p->bs_bytes, p->bs_bytes, 1);
+	if (rdssd_footprint_add(sk->footprint, p->offset_bytes + first * p->bs_bytes,
+				blocks * p->bs_bytes, p->bs_bytes, llround(weight)))
+		sim_must(NULL);
 }
 
 /*
- * Lay out sk->ios. Requests that have been @made land where they did, so that
- * stripes fall due in the order in which they are read; rates are spread evenly.
+ * Lay out sk->ios, and return their page reads. Requests that have been @made land where they
+ * did, so that stripes fall due in the order in which they are read; rates are spread evenly.
  */
-static void lay_out(struct skipper *sk, struct sim *sim, const struct sample *s, bool made)
+static double lay_out(struct skipper *sk, const struct sample *s, bool made)
 {
-	struct footprint *fp = &sk->footprint;
-	double passes = 0;
+	double passes = 0, units = 0, pass_weight;
 
-	footprint_clear(fp, sim->model);
+	for (u32 i = 0; i < s->nr_jobs; i++)
+		if (s->jobs[i].job->pattern[SIM_READ])
+			units += sk->ios[i] * DIV_ROUND_UP(s->jobs[i].job->spec.bs_bytes[SIM_READ],
+							   RDSSD_UNIT_BYTES);
+	pass_weight = RDSSD_FOOTPRINT_WEIGHT / fmax(units, 1);
+	rdssd_footprint_clear(sk->footprint);
 	for (u32 i = 0; i < s->nr_jobs; i++) {
 		const struct pattern *p = s->jobs[i].job->pattern[SIM_READ];
-		u64 tail = 0;
+		u64 tail = 0, here;
 
 		if (!p)
 			continue;
-		if (made && p->kind == PATTERN_SEQUENTIAL) {
+		if (made && p->kind == PATTERN_SEQUENTIAL)
 			tail = (u64)sk->ios[i] % p->blocks;
-			add_tail(fp, p, tail);
-		}
+		here = min(tail, p->position);
+		add_blocks(sk, p, p->position - here, here, pass_weight);
+		add_blocks(sk, p, p->blocks - (tail - here), tail - here, pass_weight);
 		passes += (sk->ios[i] - tail) / p->blocks;
 		if (i + 1 < s->nr_jobs && same_reads(p, s->jobs[i + 1].job->pattern[SIM_READ]))
 			continue;
 		if (passes)
-			footprint_add(fp, p->offset_bytes, p->blocks * p->bs_bytes, p->bs_bytes,
-				      passes);
+			add_blocks(sk, p, 0, p->blocks, passes * pass_weight);
 		passes = 0;
 	}
+	return rdssd_footprint_weight(sk->footprint) / pass_weight;
 }
 
 /* At the rates of @s, or with equal rates if it has recorded nothing yet. */
 static void build_footprint(struct skipper *sk, struct sim *sim, const struct sample *s)
 {
-	struct footprint *fp = &sk->footprint;
 	u64 page_reads = 0;
+	double laid_out;
 
 	sk->ios = sim_resize(sk->ios, s->nr_jobs, sizeof(*sk->ios));
 	for (u32 i = 0; i < s->nr_jobs; i++)
 		sk->ios[i] = s->ns ? sample_rate(s, s->jobs[i].ios) : 1;
-	lay_out(sk, sim, s, false);
+	laid_out = lay_out(sk, s, false);
 
 	/* The sample knows better how requests fall across pages. */
 	for (u32 i = 0; i < RDSSD_HIST_BUCKETS; i++)
 		page_reads += s->stats.histogram[RDSSD_HIST_RETRY_STEPS].count[i];
-	sk->scale = 1;
-	if (s->ns && fp->total)
-		sk->scale = sample_rate(s, page_reads) / fp->total * sim->model->cfg.disturb_scale;
-	footprint_scale(fp, sk->scale);
+	sk->rate = s->ns && laid_out ? sample_rate(s, page_reads) : 0;
+	sk->rate *= rdssd_model_config(sim->model)->disturb_scale;
+	sk->scale = laid_out ? sk->rate / laid_out : 0;
+}
+
+static struct rdssd_forecast forecast(const struct skipper *sk, double seconds)
+{
+	return rdssd_footprint_forecast(sk->footprint, sk->rate * seconds);
 }
 
 static double cost_change(double cost, const struct sample *s)
@@ -299,7 +309,7 @@ static void finish_recording(struct skipper *sk, struct sim *sim)
 {
 	struct sample *s = sk->recording;
 	u32 room = clamp_t(u32, KEPT_JOB_SAMPLES / s->nr_jobs, 2, KEPT_SAMPLES);
-	double cost = footprint_forecast(&sk->footprint, 0).cost;
+	double cost = forecast(sk, 0).cost;
 
 	sk->partial[(s->mode & MODE_PATROL) != 0] = NULL;
 	if (cost_change(cost, s) > COST_STEP || !s->ns) {
@@ -307,7 +317,7 @@ static void finish_recording(struct skipper *sk, struct sim *sim)
 		return;
 	}
 	build_footprint(sk, sim, s);
-	s->cost = footprint_forecast(&sk->footprint, 0).cost;
+	s->cost = forecast(sk, 0).cost;
 	free(sk->kept[sk->next_kept]);
 	sk->kept[sk->next_kept] = s;
 	sk->next_kept = (sk->next_kept + 1) % room;
@@ -364,9 +374,9 @@ static double known_horizon(struct sim *sim, const struct sample *s, u64 until_n
 }
 
 /* Shorten @seconds to just past the first change in the cells that matters. */
-static double cell_horizon(const struct footprint *fp, const struct sample *s, double seconds)
+static double cell_horizon(const struct skipper *sk, const struct sample *s, double seconds)
 {
-	struct forecast late = footprint_forecast(fp, seconds);
+	struct rdssd_forecast late = forecast(sk, seconds);
 	double early_s = 0, sample_s = (double)s->ns / SIM_SEC;
 
 	if (!late.triggered && cost_change(late.cost, s) < COST_STEP)
@@ -374,7 +384,7 @@ static double cell_horizon(const struct footprint *fp, const struct sample *s, d
 	while (seconds - early_s > sample_s / 8 &&
 	       (late.triggered || cost_change(late.cost, s) > 1.25 * COST_STEP)) {
 		double middle_s = early_s ? (early_s + seconds) / 2 : seconds / 4;
-		struct forecast middle = footprint_forecast(fp, middle_s);
+		struct rdssd_forecast middle = forecast(sk, middle_s);
 
 		if (!middle.triggered && cost_change(middle.cost, s) < COST_STEP) {
 			early_s = middle_s;
@@ -397,8 +407,7 @@ static void skip(struct skipper *sk, struct sim *sim, const struct sample *s, do
 	if (s->mode & MODE_BEHIND)
 		writer_of(s)->job->due_ns[SIM_WRITE] += catching_up(s, writer_of(s)) * ns;
 	sample_repeat(s, sim, ns, &sk->random, sk->ios);
-	lay_out(sk, sim, s, true);
-	footprint_apply(&sk->footprint, sk->scale);
+	rdssd_footprint_apply(sk->footprint, dither(&sk->random, lay_out(sk, s, true) * sk->scale));
 	m->map_cache.reads += (m->stats.counter[RDSSD_MAP_READS] - map_reads) *
 			      m->cfg.disturb_scale;
 	rdssd_retention_advance(m, dither(&sk->random, seconds * 1000 / sim->time_scale));
@@ -409,9 +418,8 @@ static void skip(struct skipper *sk, struct sim *sim, const struct sample *s, do
 /* Skip if there is a sample to repeat, or begin to record one. */
 static u32 look_ahead(struct skipper *sk, struct sim *sim, u32 mode, bool settled, u64 until_ns)
 {
-	struct footprint *fp = &sk->footprint;
 	const struct sample *s;
-	struct forecast now;
+	struct rdssd_forecast now;
 	double seconds;
 
 	if (sk->last) {
@@ -422,7 +430,7 @@ static u32 look_ahead(struct skipper *sk, struct sim *sim, u32 mode, bool settle
 		build_footprint(sk, sim, blank);
 		free(blank);
 	}
-	now = footprint_forecast(fp, 0);
+	now = forecast(sk, 0);
 	s = find_sample(sk, mode, now.cost);
 	if (!s && settled) {
 		start_recording(sk, sim, mode, now.cost);
@@ -432,12 +440,13 @@ static u32 look_ahead(struct skipper *sk, struct sim *sim, u32 mode, bool settle
 		build_footprint(sk, sim, s);
 	if (s && !now.triggered) {
 		sk->last = s;
-		seconds = fmin(known_horizon(sim, s, until_ns), footprint_count_horizon(fp));
+		seconds = fmin(known_horizon(sim, s, until_ns),
+			       rdssd_footprint_horizon(sk->footprint) / sk->rate);
 		if (seconds > 0.001)
-			skip(sk, sim, s, cell_horizon(fp, s, seconds));
+			skip(sk, sim, s, cell_horizon(sk, s, seconds));
 	}
 	/* Looking ahead should not cost more than the simulating in between. */
-	return STEPS_BETWEEN + footprint_wordlines(fp) / 64;
+	return STEPS_BETWEEN + rdssd_footprint_wordlines(sk->footprint) / 64;
 }
 
 /* Work that waits for a pause in the writes goes by the model's clock, which a skip leaves. */

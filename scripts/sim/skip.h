@@ -5,7 +5,7 @@
 
 #include "engine.h"
 
-struct skipper *skipper_create(void);
+struct skipper *skipper_create(struct rdssd_model *m);
 void skipper_destroy(struct skipper *sk);
 
 /* A job has started or stopped, or the drive was changed: earlier samples no longer hold. */

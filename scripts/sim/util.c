@@ -47,7 +47,7 @@ u64 wall_ns(void)
 	return now.tv_sec * SIM_SEC + now.tv_nsec;
 }
 
-static void *checked(void *memory)
+void *sim_must(void *memory)
 {
 	if (!memory) {
 		fputs("rdssd-sim: out of memory\n", stderr);
@@ -58,10 +58,10 @@ static void *checked(void *memory)
 
 void *sim_zalloc(size_t count, size_t size)
 {
-	return checked(calloc(count ?: 1, size));
+	return sim_must(calloc(count ?: 1, size));
 }
 
 void *sim_resize(void *old, size_t count, size_t size)
 {
-	return checked(reallocarray(old, count ?: 1, size));
+	return sim_must(reallocarray(old, count ?: 1, size));
 }

@@ -31,6 +31,7 @@ __printf(1, 2) void sim_warn(const char *format, ...);
 u64 wall_ns(void);
 
 /* These end the program when memory runs out, so the parsers do not use them. */
+void *sim_must(void *memory);
 void *sim_zalloc(size_t count, size_t size);
 void *sim_resize(void *old, size_t count, size_t size);
 
@@ -48,6 +49,12 @@ static inline u64 sim_random(u64 *state)
 static inline double sim_random_unit(u64 *state)
 {
 	return (s64)(sim_random(state) >> 11) / 0x1p53;
+}
+
+/* A whole number whose mean is @value. */
+static inline u64 dither(u64 *random, double value)
+{
+	return value + sim_random_unit(random);
 }
 
 /* Uniform in [0, @limit), for limits under 2^53. */
