@@ -23,7 +23,7 @@ HOST_LIBS = -ljson-c -lm
 fast = $(1:%.c=build/host/%.o)
 asan = $(1:%.c=build/asan/%.o)
 
-.PHONY: tools host-tests
+.PHONY: tools host-tests digests
 .SECONDARY:
 
 tools: build/rdssd-sim
@@ -54,5 +54,17 @@ build/asan/rdssd-sim: $(call asan,$(SIM_SRC) $(MODEL_SRC))
 
 build/host-tests/%: $(call asan,selftests/model/%.c $(TEST_LIB_SRC) $(MODEL_SRC))
 	$(call link,$(ASAN_FLAGS))
+
+# Built for speed, like the simulator whose results it pins.
+build/host/selftests/model/digest_test.o: HOST_FLAGS += -Iscripts/sim
+build/host-tests/digest_test: $(call fast,selftests/model/digest_test.c $(TEST_LIB_SRC) \
+		$(filter-out %/main.c,$(SIM_SRC)) $(MODEL_SRC))
+	$(call link,$(FAST_FLAGS))
+
+digests: build/host-tests/digest_test
+	@$< --renew >build/digests.txt && cp build/digests.txt selftests/model/digests.txt
+
+help::
+	@echo 'make digests     accept a change in what the model does'
 
 -include $(shell find build/host build/asan -name '*.d' 2>/dev/null)

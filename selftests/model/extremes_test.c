@@ -47,7 +47,7 @@ static void run_events(struct rdssd_model *m, u32 events)
 	for (; events && rdssd_model_next_event(m) != RDSSD_NEVER; events--) {
 		u32 budget = 1;
 
-		refill_tables(m);
+		fill_table_pool(m);
 		rdssd_model_run(m, RDSSD_NEVER, &budget);
 		end_step();
 	}

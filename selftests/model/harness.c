@@ -113,7 +113,7 @@ void set(struct rdssd_model *m, const char *name, const char *value)
 		bail_out(name);
 }
 
-void refill_tables(struct rdssd_model *m)
+void fill_table_pool(struct rdssd_model *m)
 {
 	u32 wanted;
 
@@ -128,7 +128,7 @@ struct rdssd_request *next_done(struct rdssd_model *m, u64 until_ns)
 
 	do {
 		budget = 16;
-		refill_tables(m);
+		fill_table_pool(m);
 		req = rdssd_model_run(m, until_ns, &budget);
 	} while (!req && (!budget || rdssd_model_tables_wanted(m)));
 	return req;

@@ -35,7 +35,7 @@ __printf(1, 2) struct rdssd_model *drive(const char *format, ...);
 int try_set(struct rdssd_model *m, const char *name, const char *value);
 void set(struct rdssd_model *m, const char *name, const char *value);
 
-void refill_tables(struct rdssd_model *m);
+void fill_table_pool(struct rdssd_model *m);
 /* The next completion up to @until_ns, with the pool of tables kept full. */
 struct rdssd_request *next_done(struct rdssd_model *m, u64 until_ns);
 /* Run until the drive has nothing left to do. */

@@ -188,7 +188,7 @@ static bool complete_one(struct run *run)
 	u64 wake_ns;
 
 	do {
-		refill_tables(run->m);
+		fill_table_pool(run->m);
 		wake_ns = rdssd_model_next_wake(run->m);
 		if (!expect(wake_ns != RDSSD_NEVER))
 			return false;
@@ -220,7 +220,7 @@ static void lose_data(struct run *run)
 	u32 unit = random_below(m->geo.user_units), count;
 	struct rdssd_error err;
 
-	refill_tables(m);
+	fill_table_pool(m);
 	for (count = rdssd_model_corrupt(m, unit, random_below(40)); count; count--, unit++) {
 		run->lost[unit] = true;
 		run->mapped[unit] = true;
