@@ -11,14 +11,9 @@ ctl()
 	"$top/build/asan/rdssdctl" "$@"
 }
 
-# exits STATUS TEXT ARG...
 exits()
 {
-	local status=0
-
-	ctl "${@:3}" >out 2>err || status=$?
-	((status == $1)) || fail "status $status, not $1, for '${*:3}': $(<err)"
-	says "$2"
+	ends_with ctl "$@"
 }
 
 commands()

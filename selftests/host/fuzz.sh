@@ -5,40 +5,27 @@
 # a fixed number of seeded mutations.  With $RDSSD_FUZZ_SECONDS it runs that long
 # from a new seed instead, and keeps what it learns in build/fuzz/corpus/.
 
-set -uo pipefail
 cd "$(dirname "$0")/../.." || exit
+# shellcheck source=selftests/rdssd/ktap_lib.sh
+. selftests/rdssd/ktap_lib.sh
 
 declare -A runs=([settings]=10000 [jobfile]=20000 [trace]=20000 [model]=600)
-
-out=${RDSSD_OUT:-build/fuzz}
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+top=$PWD out=$(realpath -m "${RDSSD_OUT:-build/fuzz}")
 
 fuzz()
 {
-	local name=$1 learned=$scratch/$1 extent=(-seed=1 -runs="${runs[$1]}")
+	local learned=learned extent=(-seed=1 -runs="${runs[$1]}")
 
 	if [[ ${RDSSD_FUZZ_SECONDS-} ]]; then
-		learned=build/fuzz/corpus/$name
+		learned=$top/build/fuzz/corpus/$1
 		extent=(-max_total_time="$RDSSD_FUZZ_SECONDS")
 	fi
 	mkdir -p "$learned"
-	"build/fuzz/${name}_fuzz" "${extent[@]}" -max_len=2048 -timeout=60 -reload=0 \
-		-artifact_prefix="$out/$name-" "$learned" "selftests/fuzz/corpus/$name"
+	"$top/build/fuzz/$1_fuzz" "${extent[@]}" -max_len=2048 -timeout=60 -reload=0 \
+		-artifact_prefix="$out/$1-" "$learned" "$top/selftests/fuzz/corpus/$1" &>log ||
+		fail "$(grep -av '^#[0-9]' log)"
+	grep -a DONE log
 }
 
 corpora=(selftests/fuzz/corpus/*)
-number=0 status=0
-echo "KTAP version 1"
-echo "1..${#corpora[@]}"
-for name in "${corpora[@]##*/}"; do
-	if fuzz "$name" &>"$scratch/log"; then
-		grep -a DONE "$scratch/log" | sed 's/^#/# /'
-		echo "ok $((++number)) $name"
-	else
-		grep -av '^#[0-9]' "$scratch/log" | sed 's/^/# /'
-		echo "not ok $((++number)) $name"
-		status=1
-	fi
-done
-exit $status
+run_tests "${corpora[@]/*\//fuzz }"

@@ -20,14 +20,9 @@ kept()
 	within . "$1" "$2"
 }
 
-# ends STATUS TEXT OPTION...
 ends()
 {
-	local status=0
-
-	neighbour "${@:3}" || status=$?
-	same "$status" "$1"
-	says "$2"
+	ends_with neighbour "$@"
 }
 
 test_isolation_cures_a_burst()

@@ -1,23 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# For the simulator's tests.  A test is a function named test_*; run_tests runs
-# each in an empty directory, and the first command that fails ends it.
-
-set -uo pipefail
-shopt -s inherit_errexit
+# For the simulator's tests.
 
 top=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+# shellcheck source=selftests/rdssd/ktap_lib.sh
+. "$top/selftests/rdssd/ktap_lib.sh"
 export RDSSD_SIM=${RDSSD_SIM:-$top/build/asan/rdssd-sim}
+need "$RDSSD_SIM"
 
 # Apart from the simulator's own statuses, so that no test takes a crash for a refusal.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:halt_on_error=1
-
-fail()
-{
-	echo "$*" >&2
-	return 1
-}
 
 sim()
 {
@@ -59,36 +52,17 @@ says()
 	grep -qF -- "$1" err || fail "expected '$1' in: $(<err)"
 }
 
-# refuses STATUS TEXT ARG...
-refuses()
+# ends_with COMMAND STATUS TEXT ARG...
+ends_with()
 {
 	local status=0
 
-	sim "${@:3}" >out 2>err || status=$?
-	((status == $1)) || fail "status $status, not $1, for '$2': $(<err)"
-	says "$2"
+	"$1" "${@:4}" >out 2>err || status=$?
+	((status == $2)) || fail "status $status, not $2, for '${*:4}': $(<err)"
+	says "$3"
 }
 
-run_tests()
+refuses()
 {
-	local tests name scratch number=0 failed=0 status
-
-	mapfile -t tests < <(compgen -A function test_)
-	echo 'KTAP version 1'
-	if [[ ! -x $RDSSD_SIM ]]; then
-		echo "1..0 # SKIP $RDSSD_SIM is not built"
-		return 4
-	fi
-	echo "1..${#tests[@]}"
-	scratch=$(mktemp -d)
-	for name in "${tests[@]}"; do
-		mkdir "$scratch/$name"
-		# Not in a condition, where bash would ignore set -e.
-		(set -e; cd "$scratch/$name"; "$name") 2>&1 | sed 's/^/# /'
-		status=$?
-		((!status)) || { failed=1; printf 'not '; }
-		echo "ok $((++number)) ${name#test_}"
-	done
-	rm -rf "$scratch"
-	return $failed
+	ends_with sim "$@"
 }

@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034
 #
-# What the tests share.  A script defines functions and passes their names to
-# run_tests.  Each starts without the module, in an empty directory, and fails
-# at its first failing command.  $RDSSD_KO names the module.
+# What the module's tests share.  Each starts without the module, which $RDSSD_KO names.
 
 export LC_ALL=C PATH=$PATH:/usr/sbin:/sbin
 
-readonly KSFT_FAIL=1 KSFT_SKIP=4
+# shellcheck source=selftests/rdssd/ktap_lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/ktap_lib.sh"
+
 readonly K=1024 M=1048576 G=1073741824
 readonly CONTROL=/sys/kernel/rdssd TRACING=/sys/kernel/tracing/instances/rdssd-test
 
@@ -17,22 +17,6 @@ readonly SMALL_FLASH=(channels=2 dies_per_channel=2 planes=2 pages_per_block=24)
 RDSSD_KO=$(realpath -m "${RDSSD_KO:-$(dirname "${BASH_SOURCE[0]}")/../../rdssd.ko}")
 
 # Running tests
-
-skip_all()
-{
-	echo "KTAP version 1"
-	echo "1..0 # SKIP $*"
-	exit $KSFT_SKIP
-}
-
-need()
-{
-	local program
-
-	for program; do
-		command -v "$program" >/dev/null || skip_all "$program is missing"
-	done
-}
 
 # Exact time races ahead while the guest waits for the host, as it would for a page of fio.
 preload_fio()
@@ -56,6 +40,11 @@ check_machine()
 	need fio
 }
 
+set_up()
+{
+	mark_log
+}
+
 # Undo whatever a test left behind.
 clean_up()
 {
@@ -64,54 +53,7 @@ clean_up()
 	[[ ! -d /sys/module/rdssd ]] || unload
 }
 
-run_test()
-(
-	set -eEu -o pipefail
-	shopt -s inherit_errexit
-	trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
-	trap 'jobs -p | xargs -r kill 2>/dev/null || true; wait' EXIT
-	cd "$work"
-	mark_log
-	"$1"
-)
-
-run_tests()
-{
-	local name number=0 status=0 verdict
-
-	check_machine
-	scratch=$(mktemp -d) || exit $KSFT_FAIL
-	work=$scratch
-	trap 'clean_up; rm -rf --one-file-system "$scratch"' EXIT
-
-	echo "KTAP version 1"
-	echo "1..$#"
-	for name; do
-		work=$scratch/$((++number))
-		mkdir "$work"
-		# Within a condition, "set -e" would have no effect on the test.
-		run_test "$name" &>"$scratch/output"
-		verdict=$?
-		clean_up &>>"$scratch/output" || verdict=1
-		sed 's/^/# /' "$scratch/output"
-		if ((verdict)); then
-			echo "not ok $number ${name//_/ }"
-			status=$KSFT_FAIL
-		else
-			echo "ok $number ${name//_/ }"
-		fi
-		rm -rf --one-file-system "$work"
-	done
-	return $status
-}
-
 # Assertions
-
-fail()
-{
-	echo "$*" >&2
-	exit 1
-}
 
 # equal WHAT ACTUAL EXPECTED
 equal()

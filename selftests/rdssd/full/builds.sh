@@ -6,31 +6,22 @@
 #
 # Kernels: host
 
-set -uo pipefail
-cd "$(dirname "$0")/../../.." || exit
+# shellcheck source=selftests/rdssd/ktap_lib.sh
+. "$(dirname "$0")/../ktap_lib.sh"
 
-declare -A machine=([7]=X86-64 [rt]=X86-64 [arm64]=AArch64 [i386]=80386)
+guest=$(realpath "$(dirname "$0")/../../../scripts/guest")
 
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-
-builds_cleanly()
+# builds_for KERNEL MACHINE
+builds_for()
 {
 	local dir
 
-	dir=$(scripts/guest/fetch.sh "$1") || return
-	RDSSD_BUILD=$scratch MAKEFLAGS='' scripts/guest/build-module.sh "$dir/build" \
-		"$scratch/$1.ko" -s W=1 &>"$scratch/log" || echo "status $?" >>"$scratch/log"
-	cat "$scratch/log"
-	[[ ! -s $scratch/log ]] && readelf -h "$scratch/$1.ko" | grep "Machine:.*${machine[$1]}" &&
-		readelf -p .modinfo "$scratch/$1.ko" | grep -o 'vermagic=.*'
+	dir=$("$guest/fetch.sh" "$1")
+	RDSSD_BUILD=$PWD MAKEFLAGS='' "$guest/build-module.sh" "$dir/build" rdssd.ko -s W=1 &>log ||
+		echo "status $?" >>log
+	[[ ! -s log ]] || fail "$(<log)"
+	readelf -h rdssd.ko | grep "Machine:.*$2"
+	readelf -p .modinfo rdssd.ko | grep -o 'vermagic=.*'
 }
 
-number=0 status=0
-echo "KTAP version 1"
-echo "1..${#machine[@]}"
-for kernel in "${!machine[@]}"; do
-	builds_cleanly "$kernel" 2>&1 | sed 's/^ */# /' || { status=1; printf 'not '; }
-	echo "ok $((++number)) builds for $kernel"
-done
-exit $status
+run_tests "builds_for "{"7 X86-64","rt X86-64","arm64 AArch64","i386 80386"}
