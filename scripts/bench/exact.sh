@@ -7,6 +7,7 @@
 . "$(dirname "$0")/drives.sh"
 
 readonly NULL_DELAY_NS=60000
+PERCENTILE=$(realpath "$(dirname "$0")/../common/percentile.awk")
 
 # sample_us ROW SIDE NANOSECONDS
 sample_us()
@@ -65,8 +66,7 @@ mixed()
 # The top of the bucket that holds the 99.9th percentile.
 lateness_p999()
 {
-	awk 'NR > 1 { top[NR] = $2; seen[NR] = total += $3 }
-	     END { for (i = 2; seen[i] < 0.999 * total; i++); print top[i] }' "$debug/lateness"
+	awk 'NR > 1 { print $2, $3 }' "$debug/lateness" | awk -v percent=99.9 -f "$PERCENTILE"
 }
 
 # scatter BYTES SEED: use up free space, in no time.

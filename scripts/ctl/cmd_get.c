@@ -27,7 +27,7 @@ static int run(char **words)
 		return CTL_OK;
 	}
 
-	values = must(json_object_new_object());
+	values = put_object(NULL, NULL);
 	for (size_t i = 0; !*words && i < RDSSD_NR_SETTINGS; i++)
 		put_word(values, rdssd_settings[i].name,
 			 attr_read(drive.sys, rdssd_settings[i].name).text);

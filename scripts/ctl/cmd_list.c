@@ -6,7 +6,7 @@
 
 static int run(char **words)
 {
-	json_object *drives = must(json_object_new_array());
+	json_object *drives = put_array(NULL, NULL);
 	struct drive drive;
 
 	no_more_words(words);
@@ -16,7 +16,7 @@ static int run(char **words)
 
 		if (!drive_at(&drive, id))
 			continue;
-		row = add_row(drives);
+		row = put_object(drives, NULL);
 		put_text(row, "drive", drive.node);
 		put_text(row, "profile", attr_read(drive.sys, "profile").text);
 		put_number(row, "capacity_bytes", attr_number(drive.sys, "capacity"));

@@ -10,7 +10,8 @@
 #include "gnuplot.h"
 #include "inputs.h"
 
-static const char *output, *title, *window, *script, *heat_column = "worst_stress";
+static const char *output, *title, *window, *script, *grid, *heat_column = "worst_stress";
+static struct csv csv;
 
 static enum plot_format format_of(const char *path)
 {
@@ -36,24 +37,41 @@ static char *default_output(const char *input)
 	return text_of("%.*s.png", (int)(dot ? dot - input : strlen(input)), input);
 }
 
-static void read_inputs(struct figure *fig, char **paths, double seconds)
+static void script_figure(FILE *out, char **paths, enum plot_format format)
 {
-	static struct csv csv;
+	double seconds = window ? parse_seconds("--window", window) : 0;
+	static struct figure fig;
 
+	fig.title = title ?: basename(input_name(*paths));
+	fig.heat.label = heat_column;
 	for (; *paths; paths++) {
 		csv_open(&csv, *paths);
+		csv_read_heading(&csv);
 		if (!csv.nr_names)
 			input_fio_log(&csv, seconds ?: 1);
 		else if (csv_find(&csv, "offset_bytes") >= 0)
-			input_heat(fig, &csv);
+			input_heat(&fig, &csv);
 		else if (csv_find(&csv, "time_s") >= 0)
-			input_recording(fig, &csv, seconds);
+			input_recording(&fig, &csv, seconds);
 		else
 			csv_blame(&csv, "neither a recording nor a fio log");
 	}
-	input_fio_finish(fig, seconds ?: 1);
-	if (!figure_prune(fig))
+	input_fio_finish(&fig, seconds ?: 1);
+	if (!figure_prune(&fig))
 		die(CTL_BAD_INPUT, "there is nothing to plot: no read or write was recorded");
+	if (fig.heat.count && format == FORMAT_TEXT)
+		usage_error("a heat map cannot be drawn as text");
+	gnuplot_script(out, &fig, format);
+	figure_free(&fig);
+}
+
+static void script_grid(FILE *out, char **paths, enum plot_format format)
+{
+	no_more_words(paths + 1);
+	if (title || window)
+		usage_error("--title and --window do not go with --grid");
+	csv_open(&csv, *paths);
+	gnuplot_grid(out, &csv, parse_count("--grid", grid, 1, 6), format);
 }
 
 static FILE *scratch_file(void)
@@ -101,21 +119,10 @@ static void save(FILE *picture, const char *path)
 		puts(path);
 }
 
-static void draw(const struct figure *fig, enum plot_format format, const char *path)
-{
-	FILE *commands = scratch_file(), *picture;
-
-	gnuplot_script(commands, fig, format);
-	picture = run_gnuplot(commands);
-	save(picture, path);
-	fclose(picture);
-	fclose(commands);
-}
-
 static int run(char **words)
 {
-	static struct figure fig;
 	enum plot_format format;
+	FILE *commands;
 	static char *path;
 
 	if (!*words)
@@ -126,16 +133,10 @@ static int run(char **words)
 		if (output_overwrites(path, *input))
 			usage_error("the plot would overwrite its input, %s", *input);
 
-	fig.title = title ?: basename(input_name(*words));
-	fig.heat.label = heat_column;
-	read_inputs(&fig, words, window ? parse_seconds("--window", window) : 0);
-	if (fig.heat.count && format == FORMAT_TEXT)
-		usage_error("a heat map cannot be drawn as text");
-	if (script)
-		gnuplot_script(stdout, &fig, format);
-	else
-		draw(&fig, format, path);
-	figure_free(&fig);
+	commands = script ? stdout : scratch_file();
+	(grid ? script_grid : script_figure)(commands, words, format);
+	if (!script)
+		save(run_gnuplot(commands), path);
 	free(path);
 	return CTL_OK;
 }
@@ -150,6 +151,11 @@ const struct ctl_command cmd_plot = {
 	"of several fio jobs add up, and several recordings are overlaid. Beside a single\n"
 	"recording, its retries, reclaims and patrols are marked on the bandwidth.\n"
 	"\n"
+	"With --grid, one FILE lays out panels. Its lines have tabs between their fields:\n"
+	"'panel TITLE X-LABEL Y-LABEL', then 'same-scale' to keep the scale of the one before;\n"
+	"'level LABEL Y'; 'line LABEL', before rows of x, lowest, mean and highest; and\n"
+	"'bars LABEL', before rows of two numbers that name a bar, and its height.\n"
+	"\n"
 	"It needs gnuplot, but neither root nor the module.\n",
 	.examples = "  rdssdctl plot run.csv heat.csv\n"
 		    "  rdssdctl plot -o both.pdf --title 'Two policies' baseline.csv adaptive.csv\n"
@@ -161,6 +167,7 @@ const struct ctl_command cmd_plot = {
 		{ "window", 'w', "SECONDS", &window, "average over this long; 1 for fio logs" },
 		{ "heat-of", 0, "COLUMN", &heat_column,
 		  "worst_stress (the default), most_reads, worst_errors or retry_steps" },
+		{ "grid", 0, "COLUMNS", &grid, "draw a grid of panels, so many to a row" },
 		{ "script", 's', NULL, &script, "print the gnuplot script and its data instead" },
 	},
 	.run = run,

@@ -6,11 +6,11 @@
 
 static int run(char **words)
 {
-	json_object *profiles = must(json_object_new_array());
+	json_object *profiles = put_array(NULL, NULL);
 
 	no_more_words(words);
 	for (u64 i = 0; rdssd_profile(i); i++) {
-		json_object *row = add_row(profiles);
+		json_object *row = put_object(profiles, NULL);
 
 		put_text(row, "profile", rdssd_profile(i)->name);
 		put_text(row, "summary", rdssd_profile(i)->summary);

@@ -99,7 +99,7 @@ static int run(char **words)
 		result = repair(&drive, &md, &loss);
 	left = read_loss(&drive);
 
-	report = must(json_object_new_object());
+	report = put_object(NULL, NULL);
 	put_text(report, "array", md.name);
 	put_number(report, "extents", loss.count);
 	put_number(report, "lost_bytes", loss.bytes);

@@ -54,7 +54,7 @@ static void put_health(json_object *smart, const struct drive *drive)
 static int run(char **words)
 {
 	struct drive drive = drive_operand(words);
-	json_object *smart = must(json_object_new_object());
+	json_object *smart = put_object(NULL, NULL);
 
 	put_text(smart, "drive", drive.node);
 	put_text(smart, "profile", attr_read(drive.sys, "profile").text);

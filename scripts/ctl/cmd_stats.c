@@ -8,7 +8,7 @@ static const char *reset;
 static int run(char **words)
 {
 	struct drive drive = drive_operand(words);
-	json_object *stats = must(json_object_new_object());
+	json_object *stats = put_object(NULL, NULL);
 	static struct sample now;
 
 	sample_take(&drive, &now);

@@ -9,10 +9,10 @@ static const char *interval, *count, *batch;
 
 static void put_nearest(json_object *state, const struct nearest *nearest)
 {
-	json_object *blocks = must(json_object_new_array());
+	json_object *blocks = put_array(state, "nearest");
 
 	for (int i = 0; i < nearest->count; i++) {
-		json_object *row = add_row(blocks);
+		json_object *row = put_object(blocks, NULL);
 
 		put_number(row, "block", nearest->blocks[i].block);
 		put_number(row, "reads", nearest->blocks[i].reads);
@@ -20,13 +20,11 @@ static void put_nearest(json_object *state, const struct nearest *nearest)
 		put_real(row, "percent", nearest->blocks[i].percent, 1);
 		put_text(row, "limit", nearest->blocks[i].limit);
 	}
-	json_object_object_add(state, "nearest", blocks);
 }
 
 static void print_state(const struct sampler *sampler, const struct nearest *nearest)
 {
-	json_object *state = must(json_object_new_object());
-	json_object *warnings = must(json_object_new_array());
+	json_object *state = put_object(NULL, NULL), *warnings;
 	const struct sample *span = &sampler->span;
 	const char *advice[MOST_ADVICE];
 
@@ -41,12 +39,12 @@ static void print_state(const struct sampler *sampler, const struct nearest *nea
 	put_real(state, "retries_per_s", span_rate(span, RDSSD_READ_RETRIES), 1);
 	put_real(state, "reclaim_mbps", span_mbps(span, RDSSD_RECLAIM_WRITE_BYTES), 3);
 	put_number(state, "reclaimed_blocks", sampler->last.counter[RDSSD_RECLAIMED_BLOCKS]);
-	json_object_object_add(state, "too_slow", json_object_new_boolean(!!span_too_late(span)));
+	put_value(state, "too_slow", json_object_new_boolean(!!span_too_late(span)));
 	put_nearest(state, nearest);
+	warnings = put_array(state, "warnings");
 	for (int i = 0; i < span_advice(span, &sampler->config, advice); i++)
-		json_object_array_add(warnings, must(json_object_new_string(advice[i])));
-	json_object_object_add(state, "warnings", warnings);
-	print_json_line(state);
+		put_text(warnings, NULL, advice[i]);
+	print_json(stdout, state, JSON_C_TO_STRING_PLAIN);
 }
 
 /* Each line only once. They last, and so are told apart by their addresses. */

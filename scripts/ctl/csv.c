@@ -20,7 +20,7 @@ void csv_blame(const struct csv *csv, const char *format, ...)
 	die(CTL_BAD_INPUT, "%s:%llu: %s", csv->lines.name, csv->lines.number, text);
 }
 
-static char *next_line(struct csv *csv)
+char *csv_line(struct csv *csv)
 {
 	struct sim_error why;
 	char *line;
@@ -28,7 +28,19 @@ static char *next_line(struct csv *csv)
 
 	if (got < 0)
 		die(CTL_BAD_INPUT, "%s", why.text);
+	if (!got)
+		input_close(csv->lines.file);
 	return got ? line : NULL;
+}
+
+double csv_number(const struct csv *csv, const char *text, int column)
+{
+	char *end;
+	double value = strtod(text, &end);
+
+	if (end == text || *end || !(value >= 0 && value <= MOST_VALUE))
+		csv_blame(csv, "column %d is '%.40s', not a count or a time", column, text);
+	return value;
 }
 
 static int split(const struct csv *csv, char *line, char **fields)
@@ -52,7 +64,11 @@ void csv_open(struct csv *csv, const char *path)
 		die(CTL_BAD_INPUT, "%s", why.text);
 	*csv = (struct csv){ };
 	lines_init(&csv->lines, file, input_name(path));
-	csv->pending = next_line(csv);
+}
+
+void csv_read_heading(struct csv *csv)
+{
+	csv->pending = csv_line(csv);
 	if (!csv->pending)
 		die(CTL_BAD_INPUT, "%s is empty", csv->lines.name);
 	if (isdigit((unsigned char)*csv->pending))
@@ -64,23 +80,17 @@ void csv_open(struct csv *csv, const char *path)
 
 bool csv_next(struct csv *csv)
 {
-	char *line = csv->pending ?: next_line(csv), *fields[CSV_MAX_COLUMNS], *end;
+	char *line = csv->pending ?: csv_line(csv), *fields[CSV_MAX_COLUMNS];
 
 	csv->pending = NULL;
-	if (!line) {
-		input_close(csv->lines.file);
+	if (!line)
 		return false;
-	}
 	csv->nr_values = split(csv, line, fields);
 	if (csv->nr_names && csv->nr_values != csv->nr_names)
 		csv_blame(csv, "%d columns, where the heading has %d", csv->nr_values,
 			  csv->nr_names);
-	for (int i = 0; i < csv->nr_values; i++) {
-		csv->row[i] = strtod(fields[i], &end);
-		if (end == fields[i] || *end || !(csv->row[i] >= 0 && csv->row[i] <= MOST_VALUE))
-			csv_blame(csv, "column %d is '%.40s', not a count or a time", i + 1,
-				  fields[i]);
-	}
+	for (int i = 0; i < csv->nr_values; i++)
+		csv->row[i] = csv_number(csv, fields[i], i + 1);
 	return true;
 }
 

@@ -21,9 +21,12 @@ struct csv {
 };
 
 void csv_open(struct csv *csv, const char *path);
+void csv_read_heading(struct csv *csv);
 
-/* Closes the file at its end. */
+/* The next row, or the next line as it is. Both close the file at its end. */
 bool csv_next(struct csv *csv);
+char *csv_line(struct csv *csv);
+double csv_number(const struct csv *csv, const char *text, int column);
 
 /* A column's index. One that is absent is -1 to the first, and a fault to the second. */
 int csv_find(const struct csv *csv, const char *name);

@@ -40,13 +40,20 @@ struct page {
 };
 
 /* gnuplot expands nothing between single quotes. */
-static void put_escaped(FILE *out, const char *text)
+void gnuplot_text(FILE *out, const char *before, const char *text, const char *after)
 {
+	fputs(before, out);
 	for (; *text; text++) {
 		if (*text == '\'')
 			fputc('\'', out);
 		fputc(iscntrl((unsigned char)*text) ? ' ' : *text, out);
 	}
+	fputs(after, out);
+}
+
+const char *gnuplot_colour(int number)
+{
+	return colours[number % NR_ROLES];
 }
 
 static bool is_drawn(const struct series *series, enum panel panel)
@@ -99,33 +106,20 @@ static void measure(struct page *page)
 		page->end = fmax(page->end, fig->heat.patches[fig->heat.count - 1].to);
 }
 
-static void begin(const struct page *page, enum plot_format format)
+void gnuplot_begin(FILE *out, enum plot_format format, int width, int height)
 {
-	FILE *out = page->out;
-
 	if (format == FORMAT_TEXT)
-		fprintf(out, "set terminal dumb noenhanced nofeed size 100,%d\n",
-			page->height / 16);
+		fprintf(out, "set terminal dumb noenhanced nofeed size 100,%d\n", height / 16);
 	else if (format == FORMAT_PDF)
 		fprintf(out, "set terminal pdfcairo noenhanced font 'sans,14' size %g,%g\n",
-			WIDTH / 96.0, page->height / 96.0);
+			width / 96.0, height / 96.0);
 	else
 		fprintf(out, "set terminal %s noenhanced background 'white' size %d,%d\n",
 			format == FORMAT_SVG ? "svg font 'sans,14'" : "pngcairo font 'sans,11'",
-			WIDTH, page->height);
-	fprintf(out, "set encoding utf8\n"
-		"set xrange [0:%.9g]\n"
-		"set lmargin at screen %g\n"
-		"set rmargin at screen %g\n"
-		"set border 3\n"
-		"set tics nomirror out scale 0.5\n"
-		"set format x ''\n"
-		"set %s\n"
-		"set multiplot title '", page->end, page->text ? 0.22 : 0.105,
-		page->fig->heat.count ? 0.87 : 0.97,
-		page->text ? "tics scale 0" : "grid ytics linetype 1 linecolor '#e4e4e4'");
-	put_escaped(out, page->fig->title);
-	fputs("'\n", out);
+			width, height);
+	fprintf(out, "set encoding utf8\nset border 3\nset tics nomirror out scale 0.5\nset %s\n",
+		format == FORMAT_TEXT ? "tics scale 0" :
+					"grid ytics linetype 1 linecolor '#e4e4e4'");
 }
 
 static void place(struct page *page, int height, const char *label)
@@ -245,12 +239,10 @@ static void put_line(const struct page *page, const struct series *series, int n
 	fprintf(page->out, "$series%d using (($1 + $2) / 2):3 with %s linewidth %d ", number,
 		style_of(series), series->count > 500 ? 1 : 2);
 	fprintf(page->out, "linecolor '%s' dashtype %d title '",
-		colours[several ? source_number(page->fig, series) % NR_ROLES : series->role],
+		gnuplot_colour(several ? source_number(page->fig, series) : series->role),
 		several && (series->role == ROLE_WRITE || series->role == ROLE_OTHER) ? 2 : 1);
-	if (several) {
-		put_escaped(page->out, series->source);
-		fputs(": ", page->out);
-	}
+	if (several)
+		gnuplot_text(page->out, "", series->source, ": ");
 	fprintf(page->out, "%s', ", series->label);
 }
 
@@ -291,10 +283,10 @@ static void put_heat(struct page *page)
 	put_tics(out, "y", low / unit, high / unit, 6);
 	put_tics(out, "cb", 0, most, 6);
 	fprintf(out, "unset grid\nset yrange [%.9g:%.9g]\nset cbrange [0:%g]\n"
-		"set palette defined (0 '#fdf3d0', 1 '#f2b24c', 2 '#c8401e', 3 '#4a0d1c')\n"
-		"set cblabel offset 1 '", low / unit, high / unit, most);
-	put_escaped(out, heat->label);
-	fputs("'\nplot $heat using 1:3:1:2:3:4:5 with boxxyerror ", out);
+		"set palette defined (0 '#fdf3d0', 1 '#f2b24c', 2 '#c8401e', 3 '#4a0d1c')\n",
+		low / unit, high / unit, most);
+	gnuplot_text(out, "set cblabel offset 1 '", heat->label, "'\n");
+	fputs("plot $heat using 1:3:1:2:3:4:5 with boxxyerror ", out);
 	fputs("fill solid 1 linecolor palette notitle\n", out);
 }
 
@@ -309,7 +301,11 @@ void gnuplot_script(FILE *out, const struct figure *fig, enum plot_format format
 		if (is_marked(&page, s))
 			put_spans(&page, s, number);
 	}
-	begin(&page, format);
+	gnuplot_begin(out, format, WIDTH, page.height);
+	fprintf(out, "set xrange [0:%.9g]\nset format x ''\n"
+		"set lmargin at screen %g\nset rmargin at screen %g\n", page.end,
+		page.text ? 0.22 : 0.105, fig->heat.count ? 0.87 : 0.97);
+	gnuplot_text(out, "set multiplot title '", fig->title, "'\n");
 	for (enum panel panel = 0; panel < NR_PANELS; panel++)
 		if (has_panel(fig, panel))
 			put_panel(&page, panel);

@@ -10,38 +10,12 @@
 
 const char *output_json;
 
-void put_text(json_object *object, const char *key, const char *text)
-{
-	json_object_object_add(object, key, must(json_object_new_string(text)));
-}
-
-void put_number(json_object *object, const char *key, u64 value)
-{
-	json_object_object_add(object, key, must(json_object_new_uint64(value)));
-}
-
-void put_real(json_object *object, const char *key, double value, int decimals)
-{
-	char text[64];
-
-	snprintf(text, sizeof(text), "%.*f", decimals, value);
-	json_object_object_add(object, key, must(json_object_new_double_s(value, text)));
-}
-
 void put_word(json_object *object, const char *key, const char *word)
 {
 	if (*word && !word[strspn(word, "0123456789")])
 		put_number(object, key, strtoull(word, NULL, 10));
 	else
 		put_text(object, key, word);
-}
-
-json_object *add_row(json_object *array)
-{
-	json_object *row = must(json_object_new_object());
-
-	json_object_array_add(array, row);
-	return row;
 }
 
 struct size_text size_text(u64 bytes)
@@ -74,22 +48,13 @@ static struct cell cell_of(const char *key, json_object *value, bool exact)
 	return cell;
 }
 
-static void print_json(json_object *object, int flags)
-{
-	puts(json_object_to_json_string_ext(object, flags | JSON_C_TO_STRING_NOSLASHESCAPE));
-}
-
-void print_json_line(json_object *object)
-{
-	print_json(object, JSON_C_TO_STRING_PLAIN);
-	json_object_put(object);
-}
-
-static void lay_out_pairs(json_object *object, bool exact)
+void print_pairs(json_object *object, bool exact)
 {
 	struct json_object_iter pair;
 	int width = 0;
 
+	if (output_json)
+		return print_json(stdout, object, JSON_PRETTY);
 	json_object_object_foreachC(object, pair)
 		width = max_t(int, width, strlen(cell_of(pair.key, pair.val, exact).key));
 	json_object_object_foreachC(object, pair) {
@@ -97,14 +62,6 @@ static void lay_out_pairs(json_object *object, bool exact)
 
 		printf("%-*s  %s\n", width, cell.key, cell.value);
 	}
-}
-
-void print_pairs(json_object *object, bool exact)
-{
-	if (output_json)
-		print_json(object, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED);
-	else
-		lay_out_pairs(object, exact);
 	json_object_put(object);
 }
 
@@ -138,24 +95,18 @@ static void print_row(json_object *row, const int *widths, bool headings)
 	}
 }
 
-static void lay_out_table(json_object *array)
+void print_table(json_object *array)
 {
 	size_t rows = json_object_array_length(array);
 	int widths[MAX_COLUMNS] = { };
 
+	if (output_json)
+		return print_json(stdout, array, JSON_PRETTY);
 	for (size_t i = 0; i < rows; i++)
 		measure_row(json_object_array_get_idx(array, i), widths);
 	if (rows)
 		print_row(json_object_array_get_idx(array, 0), widths, true);
 	for (size_t i = 0; i < rows; i++)
 		print_row(json_object_array_get_idx(array, i), widths, false);
-}
-
-void print_table(json_object *array)
-{
-	if (output_json)
-		print_json(array, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED);
-	else
-		lay_out_table(array);
 	json_object_put(array);
 }

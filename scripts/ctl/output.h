@@ -3,21 +3,13 @@
 #ifndef _CTL_OUTPUT_H
 #define _CTL_OUTPUT_H
 
-#include <json-c/json.h>
-
+#include "../common/json.h"
 #include "fail.h"
 
 extern const char *output_json;		/* set by --json */
 
-void put_text(json_object *object, const char *key, const char *text);
-void put_number(json_object *object, const char *key, u64 value);
-void put_real(json_object *object, const char *key, double value, int decimals);
-
 /* As a number if it reads as one. */
 void put_word(json_object *object, const char *key, const char *word);
-
-/* Append an empty object to @array. */
-json_object *add_row(json_object *array);
 
 /* Such as "1.5G". */
 struct size_text {
@@ -32,6 +24,5 @@ struct size_text size_text(u64 bytes);
  */
 void print_pairs(json_object *object, bool exact);
 void print_table(json_object *array);
-void print_json_line(json_object *object);
 
 #endif

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "../common/percentile.h"
 #include "../sim/advice.h"
 #include "../sim/util.h"
 #include "sample.h"
@@ -56,18 +57,8 @@ void sample_take(const struct drive *drive, struct sample *now)
 
 u64 sample_latency_ns(const struct sample *sample, enum latency_id id)
 {
-	const u64 *count = id == READ_P50 || id == READ_P99 ? sample->reads.count :
-							      sample->writes.count;
-	u64 percent = id == READ_P50 || id == WRITE_P50 ? 50 : 99, total = 0, seen = 0;
-
-	for (u32 i = 0; i < RDSSD_HIST_BUCKETS; i++)
-		total += count[i];
-	for (u32 i = 0; total && i < RDSSD_HIST_BUCKETS; i++) {
-		seen += count[i];
-		if (seen * 100 >= total * percent)
-			return (rdssd_histogram_floor(i) + rdssd_histogram_floor(i + 1)) / 2;
-	}
-	return 0;
+	return percentile_of(id == READ_P50 || id == READ_P99 ? &sample->reads : &sample->writes,
+			     id == READ_P50 || id == WRITE_P50 ? 50 : 99);
 }
 
 double span_rate(const struct sample *span, enum rdssd_counter counter)

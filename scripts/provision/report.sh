@@ -88,7 +88,7 @@ row()
 	seconds >seconds.txt
 	count=$(wc -l <seconds.txt)
 	((count)) || die "on $1 the job runs for no whole second after $from s; give it a runtime"
-	p1=$(sort -g seconds.txt | awk -v rank=$(((count + 99) / 100)) 'NR == rank { print $1 }')
+	p1=$(sort -g seconds.txt | sed 's/ .*/ 1/' | awk -v percent=1 -f "$top/scripts/common/percentile.awk")
 	latencies=$(jq -r '[.jobs[].response_ns.percentile // empty] |
 			   "\(map(."99.000000") | max) \(map(."99.990000") | max)"' report.json)
 	read -r _ rated kiops <<<"$(ratings | awk -v name="${1,,}" '$1 == name')"

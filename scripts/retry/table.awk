@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# Turn the runs of compare.sh into tables, and write the averages over the
-# workloads to the file "means" for the plot.  The run of "regular" comes first
-# among the schemes, and that of "none" last.
+# Turn the runs of compare.sh into tables.  The averages over the workloads also go
+# to the file "means", and as a grid for "rdssdctl plot" to the file "plot".  The run
+# of "regular" comes first among the schemes, and that of "none" last.
 
 BEGIN { FS = "\t" }
 
@@ -33,19 +33,39 @@ function average_us(measure, condition, reuse, scheme)
 	return sum_us[measure, condition, reuse, scheme] / runs[condition, reuse, scheme]
 }
 
-function print_times(measure, reuse,	c, s, part)
+function print_times(measure, reuse,	c, s, us, part)
 {
 	printf "Response time, %s, in us; voltage_reuse=%s\n%6s %5s", measure, reuse,
 	       "cycles", "days"
-	for (s = 1; s <= nr_schemes; s++)
+	printf "pe_cycles\tretention_days" > means
+	for (s = 1; s <= nr_schemes; s++) {
 		printf " %9s", schemes[s]
+		printf "\t%s", schemes[s] > means
+	}
 	for (c = 1; c <= nr_conditions; c++) {
 		split(conditions[c], part)
 		printf "\n%6s %5s", part[1], part[2]
-		for (s = 1; s <= nr_schemes; s++)
-			printf " %9.1f", average_us(measure, conditions[c], reuse, schemes[s])
+		printf "\n%s", conditions[c] > means
+		for (s = 1; s <= nr_schemes; s++) {
+			us = average_us(measure, conditions[c], reuse, schemes[s])
+			printf " %9.1f", us
+			printf "\t%.1f", us > means
+		}
 	}
 	print "\n"
+	print "\n\n" > means
+}
+
+function plot_times(measure, reuse,	c, s)
+{
+	# The right panel keeps the scale of the left, so that the two compare.
+	printf "panel\t%s response time, voltage reuse %s\t%s\tmilliseconds\t%s\n", measure, reuse,
+	       "program/erase cycles, and days since writing", reuse == "on" ? "same-scale" : "" > plot
+	for (s = 1; s <= nr_schemes; s++) {
+		print "bars\t" schemes[s] > plot
+		for (c = 1; c <= nr_conditions; c++)
+			print conditions[c] FS average_us(measure, conditions[c], reuse, schemes[s]) / 1000 > plot
+	}
 }
 
 function print_gains(reuse,	s, key)
@@ -60,31 +80,11 @@ function print_gains(reuse,	s, key)
 	       over_ideal[reuse] / nr_gains[reuse, "none"]
 }
 
-# One gnuplot data block.
-function write_means(measure, reuse,	c, s)
-{
-	printf "pe_cycles\tretention_days" > means
-	for (s = 1; s <= nr_schemes; s++)
-		printf "\t%s", schemes[s] > means
-	for (c = 1; c <= nr_conditions; c++) {
-		printf "\n%s", conditions[c] > means
-		for (s = 1; s <= nr_schemes; s++)
-			printf "\t%.1f", average_us(measure, conditions[c], reuse, schemes[s]) > means
-	}
-	print "\n\n" > means
-}
-
-function report(measure, reuse)
-{
-	print_times(measure, reuse)
-	write_means(measure, reuse)
-}
-
 END {
-	report("mean", "off")
-	report("mean", "on")
-	report("P99", "off")
-	report("P99", "on")
+	for (n = 0; n < 4; n++) {
+		print_times(n < 2 ? "mean" : "P99", n % 2 ? "on" : "off")
+		plot_times(n < 2 ? "mean" : "P99", n % 2 ? "on" : "off")
+	}
 	print_gains("off")
 	print ""
 	print_gains("on")

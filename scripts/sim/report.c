@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "../common/percentile.h"
 #include "report.h"
 
 static bool joins(const struct report_entry *entry, const struct sim_job *job)
@@ -61,7 +62,7 @@ void report_windows(const struct job_results *res, enum sim_op op, struct window
 		squares += pow(rates[i] - sum->mean, 2);
 	qsort(rates, count, sizeof(*rates), compare_doubles);
 	sum->min = rates[0];
-	sum->p1 = rates[(count - 1) / 100];
+	sum->p1 = rates[percentile_index(count, 1)];
 	sum->max = rates[count - 1];
 	sum->stddev = count > 1 ? sqrt(squares / (count - 1)) : 0;
 	free(rates);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../common/percentile.h"
 #include "results.h"
 
 void results_free(struct job_results *res)
@@ -133,19 +134,11 @@ double latency_stddev_ns(const struct latency *lat)
 	return lat->count > 1 && spread > 0 ? sqrt(spread / (lat->count - 1)) : 0;
 }
 
-/* The middle of the bucket that holds the percentile: within 1/64 of the true value. */
 u64 latency_percentile_ns(const struct latency *lat, double percent)
 {
-	u64 rank = fmax(ceil(lat->count * percent / 100), 1), seen = 0;
-
-	for (u32 i = 0; i < RDSSD_HIST_BUCKETS - 1; i++) {
-		u64 middle_ns;
-
-		seen += lat->histogram.count[i];
-		if (seen < rank)
-			continue;
-		middle_ns = (rdssd_histogram_floor(i) + rdssd_histogram_floor(i + 1)) / 2;
-		return clamp_t(u64, middle_ns, lat->min_ns, lat->max_ns);
-	}
-	return lat->max_ns;
+	/* The last bucket has no top. */
+	if (percentile_index(lat->count, percent) >=
+	    lat->count - lat->histogram.count[RDSSD_HIST_BUCKETS - 1])
+		return lat->max_ns;
+	return clamp_t(u64, percentile_of(&lat->histogram, percent), lat->min_ns, lat->max_ns);
 }

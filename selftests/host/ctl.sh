@@ -152,6 +152,21 @@ test_plots_of_the_simulator()
 	same "$(head -c 4 both.pdf)" %PDF
 }
 
+test_a_grid_of_panels()
+{
+	local text="it's \`touch ran\` @x"
+
+	printf '%b\n' "panel\t$text 1\tx\ty" "line\t$text 2" '1\t1\t2\t3' '2\t1\t2\t4' \
+		"level\t$text 3\t2" 'panel\tb\tx\ty\tsame-scale' bars '10\t77\t1' '20\t88\t2' >grid
+	ctl plot --grid 2 -o grid.svg grid >out 2>err
+	same "$(grep -oE "$text [123]" grid.svg | sort -u | wc -l) $(grep -cE '>(77|88)<' grid.svg) $(<err)" "3 2 "
+	[[ ! -e ran ]]
+	printf '30\tsystem("x")\t1\n' >>grid
+	exits 2 "grid:10: column 2 is 'system" plot --grid 2 grid
+	exits 2 "starts with a panel" plot --grid 2 - <<<line
+	exits 2 "nothing to plot" plot --grid 2 - <<<panel
+}
+
 test_bad_input_to_plot_loses_nothing()
 {
 	echo older >run.png

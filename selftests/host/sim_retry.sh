@@ -22,8 +22,8 @@ holds()
 test_schemes_rank_and_gain_with_wear()
 {
 	sed 's/^runtime=.*/runtime=300ms/; s/^size=.*/size=8m/' \
-		"$top/scripts/retry/workloads/read98-cold90.fio" >job.fio
-	compare --wear '0 2000' --age=365 job.fio
+		"$top/scripts/retry/workloads/mix.fio" >job.fio
+	COLD_IOPS=1764 HOT_IOPS=196 WRITE_IOPS=40 compare --wear '0 2000' --age=365 job.fio
 	same "$(wc -l <runs.tsv)" 21
 	holds 'us(2000, "off", "regular") > us(2000, "off", "ar2")'
 	holds 'us(2000, "off", "ar2") > us(2000, "off", "pr2")'
@@ -45,19 +45,31 @@ test_trace_and_its_errors()
 	holds 'us(1000, "off", "regular") > 5 * us(1000, "off", "none")'
 }
 
+# In place of the simulator, a script shortens the job, and keeps a report on each mix.
+# With only the hot range written, the cold reads are the unmapped ones.
 test_workloads_have_their_ratios()
 {
-	local file
+	local name
 
-	for file in "$top"/scripts/retry/workloads/*.fio; do
-		[[ $file =~ read([0-9]+)-cold([0-9]+) ]]
-		# With only the hot range written, the cold reads are the unmapped ones.
-		sed 's/^runtime=.*/runtime=2/; s/^size=.*/size=8m/' "$file" |
-			run --set capacity=2G prefill=0 -
+	cat >sim <<-END
+		#!/bin/bash
+		report=$PWD/\$COLD_IOPS.json
+		[[ -e \$report ]] || { sed 's/^runtime=.*/runtime=2/; s/^size=.*/size=8m/' "\${!#}" |
+			"$RDSSD_SIM" --exact --output-format=json --set capacity=2G - >\$report &&
+			echo \$report >>$PWD/reports; }
+		cat \$report
+	END
+	chmod +x sim
+	RDSSD_SIM=$PWD/sim compare --wear 0 --age 0
+	cut -f1 runs.tsv | uniq | sed 1d | paste - reports >mixes
+	same "$(wc -l <mixes)" 6
+	while read -r name report; do
+		[[ $name =~ read([0-9]+)-cold([0-9]+) ]]
+		cp "$report" out.json
 		within ".jobs[1] | 100 * .read.total_ios / .response_ns.N - ${BASH_REMATCH[1]}" -3 3
 		within ".rdssd | 100 * .unmapped_read_bytes / .host_read_bytes - ${BASH_REMATCH[2]}" \
 			-4 4
-	done
+	done <mixes
 }
 
 run_tests

@@ -45,6 +45,7 @@ run_test()
 )
 
 # run_tests ['FUNCTION [ARG...]'...]: by default, the functions named test_*.
+# shellcheck disable=SC2120
 run_tests()
 {
 	local names=("$@") name number=0 status=0 verdict

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Percentiles by nearest rank, for every tool. */
+#ifndef _COMMON_PERCENTILE_H
+#define _COMMON_PERCENTILE_H
+
+#include <math.h>
+#include <rdssd/stats.h>
+
+/* Of @count values in rising order, the index of the percentile. */
+static inline u64 percentile_index(u64 count, double percent)
+{
+	return fmax(ceil(count * percent / 100), 1) - 1;
+}
+
+/* The middle of the bucket that holds it: within 1/64 of the true value. 0 if @hist is empty. */
+static inline u64 percentile_of(const struct rdssd_histogram *hist, double percent)
+{
+	u64 total = 0, index;
+	u32 i;
+
+	for (i = 0; i < RDSSD_HIST_BUCKETS; i++)
+		total += hist->count[i];
+	if (!total)
+		return 0;
+	for (i = 0, index = percentile_index(total, percent); index >= hist->count[i]; i++)
+		index -= hist->count[i];
+	return (rdssd_histogram_floor(i) + rdssd_histogram_floor(i + 1)) / 2;
+}
+
+#endif
