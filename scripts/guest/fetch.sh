@@ -99,7 +99,7 @@ unpack_kernel()
 	extract_vmlinux "$image" >"$dir/vmlinux"
 	"$programs/usr/sbin/depmod" --basedir "$dir" "$release"
 
-	parts="$(debian_dependency "linux-headers-$release" ^gcc-) binutils"
+	parts="$(debian_dependency "linux-headers-$release" gcc- | grep -o 'gcc-[0-9]*') binutils"
 	parts+=" $(debian_dependency "$kbuild" '^(lib|pahole)')"
 	compiler=$cache/compiler-$debian_suite-$(digest "$parts")
 	# shellcheck disable=SC2086
