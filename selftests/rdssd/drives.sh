@@ -132,11 +132,11 @@ a_write_that_the_machine_has_no_room_for_is_enospc()
 	logged "ram_limit .* leaves the machine little"
 	random_file data $M
 	write_at 0 data
+	random_file large $((48 * M))
 	mkdir mnt
 	mount -t tmpfs -o size=100% ballast mnt
-	fallocate --length $(($(memory_kib MemAvailable) - 96 * K))K mnt/ballast
-	refused "$NO_SPACE" "rdssd0: .*the machine is out of memory" \
-		run_fio --rw=write --bs=1M --offset=1M --buffer_pattern=1
+	fallocate --length $(($(memory_kib MemAvailable) - 32 * K))K mnt/ballast
+	refused "$NO_SPACE" "rdssd0: .*the machine is out of memory" write_at $M large
 	holds 0 data
 	write_at $M data
 	umount mnt
