@@ -3,14 +3,16 @@
 # What the kernel's build reads.  Use "make", which keeps objects under build/.
 
 rdssd-dir := drivers/block/rdssd
-rdssd-included := $(shell cut -s -d '"' -f 2 $(src)/$(rdssd-dir)/fast_path.c)
-rdssd-sources := $(filter-out $(addprefix $(src)/$(rdssd-dir)/,$(rdssd-included)), \
-		   $(wildcard $(src)/$(rdssd-dir)/*.c $(src)/$(rdssd-dir)/model/*.c))
+# RDSSD_APART=1 compiles each source alone, for the check of the layers.
+rdssd-omitted := $(if $(RDSSD_APART),fast_path.c, \
+		   $(shell cut -s -d '"' -f 2 $(src)/$(rdssd-dir)/fast_path.c))
+rdssd-sources := $(filter-out $(addprefix $(src)/$(rdssd-dir)/,$(rdssd-omitted)), \
+		   $(wildcard $(addprefix $(src)/$(rdssd-dir)/,*.c */*.c */*/*.c)))
 
 obj-m := rdssd.o
 rdssd-y := $(sort $(rdssd-sources:$(src)/%.c=%.o))
 
-ccflags-y := -I$(src)/include -I$(obj)
+ccflags-y := -I$(src)/include -I$(src)/$(rdssd-dir) -I$(src)/$(rdssd-dir)/model -I$(obj)
 CFLAGS_$(rdssd-dir)/fast_path.o := $(call cc-option,--param=max-inline-insns-auto=200)
 
 quiet_cmd_probe = PROBE   $@
@@ -27,6 +29,6 @@ $(obj)/rdssd-params.h: $(src)/scripts/list-params.awk $(src)/include/rdssd/setti
 	$(call if_changed,params)
 
 $(addprefix $(obj)/,$(rdssd-y)): $(obj)/rdssd-probes.h
-$(obj)/$(rdssd-dir)/params.o: $(obj)/rdssd-params.h
+$(obj)/$(rdssd-dir)/abi/params.o: $(obj)/rdssd-params.h
 
 targets += rdssd-probes.h rdssd-params.h

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "../../drivers/block/rdssd/drive.h"
+#include "engine/engine.h"
 
 #define MAX_THREADS	16
 #define MAX_IN_FLIGHT	4096
@@ -36,7 +36,7 @@ struct cpu {
 
 struct workqueue_struct *rdssd_wq;
 
-static struct rdssd_drive drive;
+static struct rdssd_engine engine;
 static __thread struct cpu *this_cpu;
 static struct work_struct *queued_work ____cacheline_aligned_in_smp;
 static int busy_cpus;
@@ -57,7 +57,7 @@ void spin_lock_irq(spinlock_t *lock)
 
 void spin_unlock_irq(spinlock_t *lock)
 {
-	const struct rdssd_pacer *pacer = &drive.pacer;
+	const struct rdssd_pacer *pacer = &engine.pacer;
 	u64 held_ns = ktime_get_ns() - this_cpu->locked_ns;
 
 	if ((pacer->inbox_open || pacer->nr_cmds) && pacer->due_ns == RDSSD_NEVER)
@@ -115,7 +115,7 @@ static void take_interrupts(void)
 {
 	struct work_struct *work = READ_ONCE(queued_work);
 
-	run_timer(&drive.pacer.timer);
+	run_timer(&engine.pacer.timer);
 	if (work && __atomic_exchange_n(&queued_work, NULL, __ATOMIC_SEQ_CST))
 		work->function(work);
 }
@@ -125,7 +125,7 @@ static void give_back(struct read *read)
 	llist_add_batch(&read->cmd.node, &read->cmd.node, &read->owner->returned);
 }
 
-void rdssd_queue_end(struct llist_head *done)
+static void end_reads(struct llist_head *done)
 {
 	u64 now_ns = ktime_get_ns();
 	struct read *read, *next;
@@ -141,20 +141,15 @@ void rdssd_queue_end(struct llist_head *done)
 	}
 }
 
-void rdssd_refill_check(struct rdssd_drive *unused)
+void rdssd_refill_check(struct rdssd_engine *unused)
 {
-	if (rdssd_model_tables_wanted(drive.model))
+	if (rdssd_model_tables_wanted(engine.model))
 		errx(1, "the map has grown; with these settings, reads move data");
 }
 
 void rdssd_undo_buffered(struct rdssd_undo *undo, u64 sequence)
 {
 	errx(1, "a read has an undo record");
-}
-
-int rdssd_drive_breathe(struct rdssd_drive *unused)
-{
-	return 0;
 }
 
 static void submit(struct rdssd_cmd *cmd)
@@ -165,10 +160,10 @@ static void submit(struct rdssd_cmd *cmd)
 	cmd->req.op = RDSSD_OP_READ;
 	cmd->req.offset_bytes = unit << RDSSD_UNIT_SHIFT;
 	cmd->req.length_bytes = RDSSD_UNIT_BYTES;
-	rdssd_pacer_submit(&drive, cmd);
-	rdssd_pacer_copied(&drive, cmd, &done);
+	rdssd_pacer_submit(&engine, cmd, &done);
+	rdssd_pacer_copied(&engine, cmd, &done);
 	if (!llist_empty(&done))
-		rdssd_queue_end(&done);
+		end_reads(&done);
 }
 
 static void *run_cpu(void *arg)
@@ -207,19 +202,20 @@ static void create_drive(const char *settings)
 	    rdssd_options_parse(&options, settings, &why) ||
 	    rdssd_config_resolve(&config, &options, CAPACITY, &why))
 		errx(2, "%s", why.text);
-	drive.model = rdssd_model_create(&config, NULL);
-	if (!drive.model)
+	engine.model = rdssd_model_create(&config, NULL);
+	if (!engine.model)
 		errx(1, "out of memory");
-	drive.cfg = rdssd_model_config(drive.model);
-	pthread_spin_init(&drive.lock, PTHREAD_PROCESS_PRIVATE);
-	pthread_spin_init(&drive.pacer.timer.lock, PTHREAD_PROCESS_PRIVATE);
-	drive.pacer.timer.cpu = this_cpu;
-	rdssd_pacer_init(&drive);
+	engine.cfg = rdssd_model_config(engine.model);
+	engine.end = end_reads;
+	pthread_spin_init(&engine.lock, PTHREAD_PROCESS_PRIVATE);
+	pthread_spin_init(&engine.pacer.timer.lock, PTHREAD_PROCESS_PRIVATE);
+	engine.pacer.timer.cpu = this_cpu;
+	rdssd_pacer_init(&engine);
 }
 
 static void check_model(u64 reads)
 {
-	const u64 *counter = rdssd_model_stats(drive.model)->counter;
+	const u64 *counter = rdssd_model_stats(engine.model)->counter;
 	struct rdssd_check check = { };
 	struct rdssd_error why;
 	int err;
@@ -228,7 +224,7 @@ static void check_model(u64 reads)
 		errx(1, "of %llu reads, the model completed %llu and sensed %llu", reads,
 		     counter[RDSSD_HOST_READS], counter[RDSSD_NAND_PAGE_READS]);
 	do {
-		err = rdssd_model_check(drive.model, &check, &why);
+		err = rdssd_model_check(engine.model, &check, &why);
 	} while (err == -EAGAIN);
 	if (err)
 		errx(1, "%s", why.text);
@@ -269,7 +265,7 @@ int main(int argc, char **argv)
 		cpus[i].expires_ns = RDSSD_NEVER;
 	}
 
-	rdssd_pacer_retime(&drive);
+	rdssd_pacer_retime(&engine);
 	busy_cpus = threads;
 	elapsed_ns = ktime_get_ns();
 	for (i = 0; i < threads; i++)
@@ -287,6 +283,6 @@ int main(int argc, char **argv)
 	printf("%llu ns and %.2f holds for each of %llu reads, at %llu IOPS; ", held_ns / total,
 	       (double)holds / total, total, total * NSEC_PER_SEC / elapsed_ns);
 	printf("threads: %llu; holds cut to %llu ns: %llu\n", threads, PREEMPTED_NS, preempted);
-	rdssd_model_destroy(drive.model);
+	rdssd_model_destroy(engine.model);
 	return 0;
 }

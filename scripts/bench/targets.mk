@@ -3,16 +3,17 @@
 .PHONY: bench
 
 # The module's pacer runs on the host with linux/threads.h in place of these headers.
-PACER_SRC := scripts/bench/lock.c $(addprefix drivers/block/rdssd/,pacer.c lateness.c)
+PACER_SRC := scripts/bench/lock.c $(addprefix drivers/block/rdssd/engine/,pacer.c lateness.c)
 PACER_OBJ := $(call fast,$(PACER_SRC)) $(call asan,$(PACER_SRC))
-PACER_BLANKS := $(patsubst %,build/blank/%.h,trace/events/rdssd $(addprefix linux/,atomic blk-mq \
-	delay hrtimer ktime llist lockdep mutex prefetch sched/stat spinlock workqueue xarray))
+PACER_BLANKS := $(patsubst %,build/blank/%.h,trace/events/rdssd $(addprefix linux/,hrtimer \
+	ktime llist lockdep mutex prefetch sched/stat spinlock workqueue))
 
 $(PACER_BLANKS):
 	@mkdir -p $(@D) && touch $@
 
 $(PACER_OBJ): $(PACER_BLANKS)
-$(PACER_OBJ): HOST_FLAGS := -Ibuild/blank -include scripts/bench/linux/threads.h $(HOST_FLAGS)
+$(PACER_OBJ): HOST_FLAGS := -Ibuild/blank -Idrivers/block/rdssd \
+	-include scripts/bench/linux/threads.h $(HOST_FLAGS)
 
 build/bench-lock: $(call fast,$(PACER_SRC) $(MODEL_SRC))
 	$(call link,$(FAST_FLAGS) -pthread)

@@ -2,13 +2,18 @@
 /*
  * The files that every request passes through are compiled as one, so that the
  * calls between them can be inlined. Kbuild leaves out what is listed here.
+ *
+ * Without this, a 4 KiB random write takes 3.6% more instructions and a read 1.8%,
+ * fio and the block layer included: Linux 6.12 under QEMU's icount, timing=off,
+ * libaio in batches of 32.
  */
-#include "queue.c"
-#include "store.c"
-#include "ram.c"
-#include "pacer.c"
-#include "lateness.c"
-#include "refill.c"
+#include "blk/queue.c"
+#include "blk/complete.c"
+#include "store/store.c"
+#include "store/ram.c"
+#include "engine/pacer.c"
+#include "engine/lateness.c"
+#include "engine/refill.c"
 
 #include "model/events.c"
 #include "model/request.c"

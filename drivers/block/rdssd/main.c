@@ -3,11 +3,8 @@
 #include <linux/module.h>
 #include <linux/rcupdate.h>
 
-#include "drive.h"
-#include "ram.h"
-
-/* Writeback can wait on this queue's work, and completions are late until it runs. */
-struct workqueue_struct *rdssd_wq;
+#include "abi/abi.h"
+#include "store/ram.h"
 
 static void remove_drives_and_control(void)
 {
@@ -37,7 +34,7 @@ static int __init rdssd_init(void)
 		goto remove_files;
 
 	/* Last, because a disk that someone has opened cannot be taken back. */
-	err = rdssd_drive_add(0, &rdssd_load_options);
+	err = rdssd_drive_add(0, &rdssd_load_options, &rdssd_abi_ops);
 	if (!err)
 		return 0;
 

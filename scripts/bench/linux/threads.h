@@ -22,7 +22,6 @@
 #define smp_mb()			__atomic_thread_fence(__ATOMIC_SEQ_CST)
 #define pr_warn(...)			((void)sizeof(printf(__VA_ARGS__)))
 #define lockdep_assert_held(lock)	((void)(lock))
-#define msleep_interruptible(ms)	((void)(ms))
 #define trace_rdssd_request_enabled()	false
 #define in_hardirq()			true
 #define is_idle_task(...)		false
@@ -38,12 +37,9 @@
 #define cpu_relax()			((void)0)
 #endif
 
-/* Parts of a drive that the pacer does not use. */
-struct blk_mq_tag_set { };
+/* Parts of an engine that the pacer does not use. */
 struct delayed_work { };
 struct mutex { };
-struct xarray { };
-typedef long atomic_long_t;
 
 typedef int atomic_t;
 #define atomic_set(v, value)		WRITE_ONCE(*(v), value)

@@ -10,13 +10,15 @@
  * The log has a fixed size, which is charged when the drive is made. It holds
  * more than the write buffer, so only writes that would wait there wait for it.
  */
-#include <linux/delay.h>
+#include <linux/blkdev.h>
 #include <linux/jiffies.h>
 #include <linux/lockdep.h>
 #include <linux/slab.h>
 #include <linux/string.h>
+#include <rdssd/model.h>
 
-#include "drive.h"
+#include "store/store.h"
+#include "store/undo.h"
 
 #define RDSSD_UNDO_GFP		(GFP_NOIO | __GFP_NOWARN)
 #define RDSSD_UNIT_SECTORS	(RDSSD_UNIT_BYTES >> SECTOR_SHIFT)
@@ -159,37 +161,30 @@ static u32 full_units(const struct rdssd_config *cfg)
 	return (cfg->write_buffer >> RDSSD_UNIT_SHIFT) + 3 * RDSSD_WRITE_UNITS;
 }
 
-static bool make_room(struct rdssd_drive *drive)
+static bool make_room(struct rdssd_undo_log *log, u64 programmed)
 {
-	struct rdssd_undo_log *log = &drive->undo;
-	u32 full = full_units(drive->cfg);
-	u64 programmed;
-
-	spin_lock_irq(&drive->lock);
-	programmed = rdssd_model_programmed(drive->model);
-	spin_unlock_irq(&drive->lock);
-
 	drop_programmed(log, programmed, false);
 	/* Writes that overtook a buffered one are rare, and dear to find. */
-	if (log->units >= full && !time_in_range(jiffies, log->searched, log->searched + 1)) {
+	if (log->units >= log->full_units &&
+	    !time_in_range(jiffies, log->searched, log->searched + 1)) {
 		drop_programmed(log, programmed, true);
 		log->searched = jiffies;
 	}
-	WRITE_ONCE(log->full, log->units >= full);
+	WRITE_ONCE(log->full, log->units >= log->full_units);
 	return !log->full;
 }
 
 /* Log what the write @req is about to replace. NULL means that it has to wait for memory. */
-struct rdssd_undo *rdssd_undo_save(struct rdssd_drive *drive, struct rdssd_request *req)
+struct rdssd_undo *rdssd_undo_save(struct rdssd_undo_log *log, struct rdssd_request *req,
+				   u64 programmed)
 {
 	u64 offset_bytes = req->offset_bytes, end = offset_bytes + req->length_bytes;
 	u32 unit = first_unit(offset_bytes), units = end_unit(end) - unit;
-	struct rdssd_undo_log *log = &drive->undo;
 	struct rdssd_undo *undo;
 
 	lockdep_assert_held(&log->mutex);
 
-	if (!make_room(drive))
+	if (!make_room(log, programmed))
 		return NULL;
 	undo = kzalloc(struct_size(undo, old, units) + units * sizeof(u32), RDSSD_UNDO_GFP);
 	if (!undo)
@@ -203,7 +198,7 @@ struct rdssd_undo *rdssd_undo_save(struct rdssd_drive *drive, struct rdssd_reque
 
 	for (; unit < end_unit(end); unit++) {
 		old_unit(undo, unit)->sectors = sectors_within(unit, offset_bytes, end);
-		if (save_unit(&drive->data, unit, old_unit(undo, unit))) {
+		if (save_unit(log->data, unit, old_unit(undo, unit))) {
 			rdssd_undo_drop(log, undo);
 			return NULL;
 		}
@@ -211,25 +206,10 @@ struct rdssd_undo *rdssd_undo_save(struct rdssd_drive *drive, struct rdssd_reque
 	return undo;
 }
 
-/* Old data that the flash has lost, before the write or since, must not come back from here. */
-static void lose_again(struct rdssd_drive *drive, u32 unit, u32 origin)
-{
-	spin_lock_irq(&drive->lock);
-	while (rdssd_model_origin_lost(drive->model, origin) &&
-	       !rdssd_model_corrupt(drive->model, unit, 1)) {
-		/* The map needs a table. */
-		rdssd_refill_check(drive);
-		spin_unlock_irq(&drive->lock);
-		fsleep(USEC_PER_MSEC);
-		spin_lock_irq(&drive->lock);
-	}
-	spin_unlock_irq(&drive->lock);
-}
-
 /* Old bytes that are not zero still have their page: only a discard frees one. */
-static void put_back(struct rdssd_drive *drive, struct rdssd_undo *undo)
+static void put_back(struct rdssd_data *data, struct rdssd_undo *undo, rdssd_restore_fn *restoring,
+		     void *arg)
 {
-	struct rdssd_data *data = &drive->data;
 	unsigned int sector;
 	u32 unit;
 
@@ -238,7 +218,7 @@ static void put_back(struct rdssd_drive *drive, struct rdssd_undo *undo)
 		u64 base = (u64)unit << RDSSD_UNIT_SHIFT;
 
 		if (old->sectors)
-			lose_again(drive, unit, undo->origins[old - undo->old]);
+			restoring(arg, unit, undo->origins[old - undo->old]);
 		for_each_set_bit(sector, &old->sectors, RDSSD_UNIT_SECTORS) {
 			u32 offset = sector << SECTOR_SHIFT;
 
@@ -251,30 +231,20 @@ static void put_back(struct rdssd_drive *drive, struct rdssd_undo *undo)
 	}
 }
 
-/* Throw the power switch. Writes that are under way at a cut fail, and are undone too. */
-int rdssd_undo_power(struct rdssd_drive *drive, bool on, struct rdssd_error *why)
+/* Undo the writes after @programmed. @restoring hears of each unit, and where its old data was. */
+void rdssd_undo_cut(struct rdssd_undo_log *log, u64 programmed, rdssd_restore_fn *restoring,
+		    void *arg)
 {
-	struct rdssd_undo_log *log = &drive->undo;
 	struct rdssd_undo *undo, *older;
-	u64 programmed;
-	int err;
 
-	mutex_lock(&log->mutex);
-	spin_lock_irq(&drive->lock);
-	programmed = rdssd_model_programmed(drive->model);
-	err = rdssd_model_power(drive->model, on, why);
-	spin_unlock_irq(&drive->lock);
+	lockdep_assert_held(&log->mutex);
 
-	if (!err && !on) {
-		drop_programmed(log, programmed, true);
-		list_for_each_entry_safe_reverse(undo, older, &log->writes, link) {
-			put_back(drive, undo);
-			rdssd_undo_drop(log, undo);
-			cond_resched();
-		}
+	drop_programmed(log, programmed, true);
+	list_for_each_entry_safe_reverse(undo, older, &log->writes, link) {
+		put_back(log->data, undo, restoring, arg);
+		rdssd_undo_drop(log, undo);
+		cond_resched();
 	}
-	mutex_unlock(&log->mutex);
-	return err;
 }
 
 /* A log that is nearly full admits one more write. */
@@ -285,8 +255,11 @@ u64 rdssd_undo_footprint(const struct rdssd_config *cfg)
 	return cfg->power_fault ? units * RDSSD_UNDO_UNIT_BYTES : 0;
 }
 
-void rdssd_undo_init(struct rdssd_undo_log *log, const struct rdssd_config *cfg)
+void rdssd_undo_init(struct rdssd_undo_log *log, struct rdssd_data *data,
+		     const struct rdssd_config *cfg)
 {
+	log->data = data;
+	log->full_units = full_units(cfg);
 	log->armed = cfg->power_fault;
 	mutex_init(&log->mutex);
 	INIT_LIST_HEAD(&log->writes);

@@ -8,7 +8,7 @@
  * that misses a page which it reserved has raced with a discard of the same
  * sectors, and may count as the earlier of the two.
  *
- * Everything here runs in process context, without the drive's lock.
+ * Everything here runs in process context, without the engine's lock.
  */
 #include <linux/blk-mq.h>
 #include <linux/highmem.h>
@@ -16,8 +16,8 @@
 #include <linux/sched.h>
 #include <linux/string.h>
 
-#include "ram.h"
-#include "store.h"
+#include "store/ram.h"
+#include "store/store.h"
 
 /* Reclaim must not write to a drive for the sake of a write to a drive. */
 #define RDSSD_STORE_GFP		(GFP_NOIO | __GFP_NOWARN)

@@ -3,7 +3,7 @@
  * The pacer runs the model against the wall clock.
  *
  * Whoever comes by runs it up to the present: a submitter, a poller, the timer
- * or a worker. Each does one slice under the drive's lock, arranges for the
+ * or a worker. Each does one slice under the engine's lock, arranges for the
  * next, and ends the finished requests after unlocking. So while the model has
  * anything to do, the timer is armed or a worker is queued; and while it has
  * nothing, neither is.
@@ -15,7 +15,6 @@
  * With timing off there is no present. A slice runs until the model holds no
  * request and no work that an action waits for, and the timer is not used.
  */
-#include <linux/delay.h>
 #include <linux/ktime.h>
 #include <linux/lockdep.h>
 #include <linux/prefetch.h>
@@ -24,7 +23,7 @@
 #include <trace/events/rdssd.h>
 
 #include "compat.h"
-#include "drive.h"
+#include "engine/engine.h"
 
 /* The most events handled at a time with interrupts off. */
 #define RDSSD_SLICE_EVENTS	256
@@ -39,9 +38,6 @@
 #define RDSSD_TIMER_SLACK_NS	(250 * NSEC_PER_USEC)
 /* How long the model may be behind before its clock slips. */
 #define RDSSD_CATCH_UP_NS	(100 * NSEC_PER_MSEC)
-
-/* How often an action looks whether its internal work is done. */
-#define RDSSD_WAIT_MS		2
 
 /* True for the last holder. One that is alone already needs no atomic operation. */
 static bool let_go(struct rdssd_cmd *cmd)
@@ -68,21 +64,22 @@ static void retire(struct rdssd_pacer *pacer, struct rdssd_request *req, struct 
 		__llist_add(&cmd->node, done);
 }
 
-static bool is_awaited(struct rdssd_drive *drive)
+static bool is_awaited(struct rdssd_engine *engine)
 {
-	return drive->pacer.nr_cmds || (drive->pacer.nr_waiters && rdssd_model_busy(drive->model));
+	return engine->pacer.nr_cmds ||
+	       (engine->pacer.nr_waiters && rdssd_model_busy(engine->model));
 }
 
 /* Returns false if the slice ran out before the model was up to date. */
-static bool run_events(struct rdssd_drive *drive, u64 now_ns, struct llist_head *done)
+static bool run_events(struct rdssd_engine *engine, u64 now_ns, struct llist_head *done)
 {
-	struct rdssd_pacer *pacer = &drive->pacer;
+	struct rdssd_pacer *pacer = &engine->pacer;
 	bool timed = pacer->clock.scale;
 	u64 until_ns = timed ? rdssd_clock_present(&pacer->clock, now_ns) : RDSSD_NEVER;
 	u32 budget = RDSSD_SLICE_EVENTS;
 
-	while (timed || is_awaited(drive)) {
-		struct rdssd_request *req = rdssd_model_run(drive->model, until_ns, &budget);
+	while (timed || is_awaited(engine)) {
+		struct rdssd_request *req = rdssd_model_run(engine->model, until_ns, &budget);
 
 		if (!req)
 			return budget;
@@ -104,13 +101,13 @@ static void set_timer(struct rdssd_pacer *pacer, u64 due_ns, u64 fire_ns)
 		hrtimer_try_to_cancel(&pacer->timer);
 }
 
-static u64 next_wake(struct rdssd_drive *drive)
+static u64 next_wake(struct rdssd_engine *engine)
 {
-	const struct rdssd_clock *clock = &drive->pacer.clock;
+	const struct rdssd_clock *clock = &engine->pacer.clock;
 
 	if (!clock->scale)
 		return RDSSD_NEVER;
-	return rdssd_clock_wall(clock, rdssd_model_next_wake(drive->model));
+	return rdssd_clock_wall(clock, rdssd_model_next_wake(engine->model));
 }
 
 static u64 fire_time(const struct rdssd_pacer *pacer, u64 due_ns)
@@ -132,10 +129,10 @@ static bool close_inbox(struct rdssd_pacer *pacer)
 	return false;
 }
 
-static void plan_slice(struct rdssd_drive *drive, u64 now_ns)
+static void plan_slice(struct rdssd_engine *engine, u64 now_ns)
 {
-	struct rdssd_pacer *pacer = &drive->pacer;
-	u64 due_ns = next_wake(drive), fire_ns = fire_time(pacer, due_ns);
+	struct rdssd_pacer *pacer = &engine->pacer;
+	u64 due_ns = next_wake(engine), fire_ns = fire_time(pacer, due_ns);
 
 	if (fire_ns <= now_ns + max_t(u64, RDSSD_INBOX_NS, pacer->gap_ns)) {
 		if (!pacer->inbox_open)
@@ -149,27 +146,27 @@ static void plan_slice(struct rdssd_drive *drive, u64 now_ns)
 }
 
 /* The model's time at @wall_ns. Arrivals never go backwards, even when timing changes. */
-static u64 arrival_time(struct rdssd_drive *drive, u64 wall_ns)
+static u64 arrival_time(struct rdssd_engine *engine, u64 wall_ns)
 {
-	const struct rdssd_clock *clock = &drive->pacer.clock;
+	const struct rdssd_clock *clock = &engine->pacer.clock;
 	u64 arrival_ns = clock->scale ? rdssd_clock_arrival(clock, max(wall_ns, clock->wall_ns)) :
-					rdssd_model_now(drive->model);
+					rdssd_model_now(engine->model);
 
-	return max(arrival_ns, drive->pacer.last_arrival_ns);
+	return max(arrival_ns, engine->pacer.last_arrival_ns);
 }
 
-static void admit(struct rdssd_drive *drive, struct rdssd_cmd *cmd)
+static void admit(struct rdssd_engine *engine, struct rdssd_cmd *cmd)
 {
-	struct rdssd_pacer *pacer = &drive->pacer;
+	struct rdssd_pacer *pacer = &engine->pacer;
 
 	/* To the model, a time that is past means now. */
 	if (pacer->clock.scale)
-		pacer->last_arrival_ns = arrival_time(drive, cmd->start_ns);
+		pacer->last_arrival_ns = arrival_time(engine, cmd->start_ns);
 	cmd->req.arrival_ns = pacer->last_arrival_ns;
 	cmd->slipped_ns = pacer->slipped_ns;
 	pacer->nr_cmds++;
 	pacer->nr_polled += cmd->polled;
-	rdssd_model_submit(drive->model, &cmd->req);
+	rdssd_model_submit(engine->model, &cmd->req);
 }
 
 /*
@@ -193,12 +190,12 @@ static struct llist_node *collect_reads(struct rdssd_pacer *pacer)
 	return reads.first;
 }
 
-static __always_inline void admit_reads(struct rdssd_drive *drive, struct llist_node *reads)
+static __always_inline void admit_reads(struct rdssd_engine *engine, struct llist_node *reads)
 {
 	struct rdssd_cmd *cmd;
 
 	llist_for_each_entry(cmd, reads, node)
-		admit(drive, cmd);
+		admit(engine, cmd);
 }
 
 /*
@@ -206,10 +203,10 @@ static __always_inline void admit_reads(struct rdssd_drive *drive, struct llist_
  * backlog would then delay each request longer than the last, so it is dropped.
  * Returns whether it was.
  */
-static bool slip_clock(struct rdssd_drive *drive, u64 now_ns)
+static bool slip_clock(struct rdssd_engine *engine, u64 now_ns)
 {
-	struct rdssd_pacer *pacer = &drive->pacer;
-	u64 model_ns = rdssd_model_now(drive->model);
+	struct rdssd_pacer *pacer = &engine->pacer;
+	u64 model_ns = rdssd_model_now(engine->model);
 
 	if (!pacer->clock.scale)
 		return false;
@@ -223,23 +220,23 @@ static bool slip_clock(struct rdssd_drive *drive, u64 now_ns)
 	return true;
 }
 
-static void run_slice(struct rdssd_drive *drive, u64 now_ns, struct llist_head *done)
+static void run_slice(struct rdssd_engine *engine, u64 now_ns, struct llist_head *done)
 {
-	struct rdssd_pacer *pacer = &drive->pacer;
+	struct rdssd_pacer *pacer = &engine->pacer;
 	struct rdssd_cmd *cmd;
 
-	lockdep_assert_held(&drive->lock);
+	lockdep_assert_held(&engine->lock);
 
 	if (pacer->stopped)
 		return;
 
-	if (run_events(drive, now_ns, done)) {
+	if (run_events(engine, now_ns, done)) {
 		pacer->behind_ns = RDSSD_NEVER;
 		/* While submitters come by and end the requests, the timer keeps out of the way. */
 		if (!llist_empty(done))
 			pacer->rested_ns = now_ns + pacer->gap_ns;
-		plan_slice(drive, now_ns);
-	} else if (slip_clock(drive, now_ns) && !pacer->nr_cmds) {
+		plan_slice(engine, now_ns);
+	} else if (slip_clock(engine, now_ns) && !pacer->nr_cmds) {
 		/* Leave the CPU to others for as long as this slice had it. */
 		u64 due_ns = 2 * ktime_get_ns() - now_ns;
 
@@ -249,35 +246,42 @@ static void run_slice(struct rdssd_drive *drive, u64 now_ns, struct llist_head *
 		WRITE_ONCE(pacer->due_ns, now_ns);
 		queue_work(rdssd_wq, &pacer->catch_up);
 	}
-	rdssd_refill_check(drive);
+	rdssd_refill_check(engine);
 
 	if (pacer->clock.scale && !llist_empty(done)) {
 		/* The slice's own duration is part of the delay. */
 		now_ns = ktime_get_ns();
 		llist_for_each_entry(cmd, done->first, node)
-			rdssd_lateness_record(drive, cmd, now_ns);
+			rdssd_lateness_record(engine, cmd, now_ns);
 	}
 }
 
-/* Run one slice. Any change to the model must be followed by one. */
-void rdssd_pacer_run(struct rdssd_drive *drive)
+static void lock_and_run(struct rdssd_engine *engine, struct llist_head *done)
 {
 	unsigned long flags;
+
+	spin_lock_irqsave(&engine->lock, flags);
+	admit_reads(engine, collect_reads(&engine->pacer));
+	run_slice(engine, ktime_get_ns(), done);
+	spin_unlock_irqrestore(&engine->lock, flags);
+}
+
+/* Run one slice. Any change to the model must be followed by one. */
+void rdssd_pacer_run(struct rdssd_engine *engine)
+{
 	LLIST_HEAD(done);
 
-	spin_lock_irqsave(&drive->lock, flags);
-	admit_reads(drive, collect_reads(&drive->pacer));
-	run_slice(drive, ktime_get_ns(), &done);
-	spin_unlock_irqrestore(&drive->lock, flags);
-	rdssd_queue_end(&done);
+	lock_and_run(engine, &done);
+	if (!llist_empty(&done))
+		engine->end(&done);
 }
 
 /* Pollers spin here, so they keep off the lock until something is due. */
-void rdssd_pacer_poll(struct rdssd_drive *drive)
+void rdssd_pacer_poll(struct rdssd_engine *engine, struct llist_head *done)
 {
 	/* A torn value on a 32-bit machine costs one needless or one postponed slice. */
-	if (ktime_get_ns() >= READ_ONCE(drive->pacer.due_ns))
-		rdssd_pacer_run(drive);
+	if (ktime_get_ns() >= READ_ONCE(engine->pacer.due_ns))
+		lock_and_run(engine, done);
 }
 
 /* On PREEMPT_RT the timer runs in a thread, which then is the CPU's only task. */
@@ -309,14 +313,14 @@ static u64 timer_gap(struct rdssd_pacer *pacer, u64 now_ns)
 /* Hard interrupt context, or a softirq on PREEMPT_RT. */
 static enum hrtimer_restart timer_fired(struct hrtimer *timer)
 {
-	struct rdssd_drive *drive = container_of(timer, struct rdssd_drive, pacer.timer);
-	struct rdssd_pacer *pacer = &drive->pacer;
+	struct rdssd_engine *engine = container_of(timer, struct rdssd_engine, pacer.timer);
+	struct rdssd_pacer *pacer = &engine->pacer;
 	struct llist_node *reads = collect_reads(pacer);
 	unsigned long flags;
 	LLIST_HEAD(done);
 	u64 now_ns;
 
-	spin_lock_irqsave(&drive->lock, flags);
+	spin_lock_irqsave(&engine->lock, flags);
 	now_ns = ktime_get_ns();
 	pacer->gap_ns = clamp_t(u64, timer_gap(pacer, now_ns), RDSSD_TIMER_GAP_NS,
 				RDSSD_MAX_GAP_NS);
@@ -324,10 +328,11 @@ static enum hrtimer_restart timer_fired(struct hrtimer *timer)
 	/* Another CPU may have armed the timer again while this one waited for the lock. */
 	if (!hrtimer_is_queued(timer))
 		pacer->armed_ns = RDSSD_NEVER;
-	admit_reads(drive, reads);
-	run_slice(drive, now_ns, &done);
-	spin_unlock_irqrestore(&drive->lock, flags);
-	rdssd_queue_end(&done);
+	admit_reads(engine, reads);
+	run_slice(engine, now_ns, &done);
+	spin_unlock_irqrestore(&engine->lock, flags);
+	if (!llist_empty(&done))
+		engine->end(&done);
 
 	/* For the same reason, only hrtimer_start() under the lock sets the expiry. */
 	return HRTIMER_NORESTART;
@@ -336,7 +341,7 @@ static enum hrtimer_restart timer_fired(struct hrtimer *timer)
 /* The slice queues this work again for as long as the model is behind. */
 static void catch_up(struct work_struct *work)
 {
-	rdssd_pacer_run(container_of(work, struct rdssd_drive, pacer.catch_up));
+	rdssd_pacer_run(container_of(work, struct rdssd_engine, pacer.catch_up));
 }
 
 /* Anything else must know before its copy whether it is refused, or has no timer to wait for. */
@@ -348,7 +353,7 @@ static bool are_plain_reads(const struct rdssd_cmd *cmd)
 	return true;
 }
 
-static void post_reads(struct rdssd_drive *drive, struct rdssd_cmd *cmds)
+static void post_reads(struct rdssd_engine *engine, struct rdssd_cmd *cmds)
 {
 	u64 now_ns = ktime_get_ns();
 	struct rdssd_cmd *cmd;
@@ -361,132 +366,112 @@ static void post_reads(struct rdssd_drive *drive, struct rdssd_cmd *cmds)
 		__llist_add(&cmd->node, &reads);
 	}
 	/* This is a full barrier, which pairs with that of close_inbox(). */
-	llist_add_batch(reads.first, &cmds->node, &drive->pacer.inbox);
-	if (!READ_ONCE(drive->pacer.inbox_open))
-		rdssd_pacer_run(drive);
+	llist_add_batch(reads.first, &cmds->node, &engine->pacer.inbox);
+	if (!READ_ONCE(engine->pacer.inbox_open))
+		rdssd_pacer_run(engine);
 }
 
 /* Each of the list @cmds stays alive until the caller passes it to rdssd_pacer_copied(). */
-void rdssd_pacer_submit(struct rdssd_drive *drive, struct rdssd_cmd *cmds)
+void rdssd_pacer_submit(struct rdssd_engine *engine, struct rdssd_cmd *cmds,
+			struct llist_head *done)
 {
-	struct rdssd_pacer *pacer = &drive->pacer;
+	struct rdssd_pacer *pacer = &engine->pacer;
 	struct rdssd_cmd *cmd;
-	LLIST_HEAD(done);
 	u64 now_ns;
 
 	if (READ_ONCE(pacer->inbox_open) && are_plain_reads(cmds)) {
-		post_reads(drive, cmds);
+		post_reads(engine, cmds);
 		return;
 	}
 
-	spin_lock_irq(&drive->lock);
-	admit_reads(drive, collect_reads(pacer));
+	spin_lock_irq(&engine->lock);
+	admit_reads(engine, collect_reads(pacer));
 	now_ns = pacer->clock.scale || trace_rdssd_request_enabled() ? ktime_get_ns() : 0;
 	for (cmd = cmds; cmd; cmd = cmd->next) {
 		atomic_set(&cmd->holds, 2);
 		cmd->start_ns = now_ns;
-		admit(drive, cmd);
+		admit(engine, cmd);
 		cmd->refused = cmd->req.status;
 	}
-	run_slice(drive, now_ns, &done);
-	spin_unlock_irq(&drive->lock);
-	if (!llist_empty(&done))
-		rdssd_queue_end(&done);
+	run_slice(engine, now_ns, done);
+	spin_unlock_irq(&engine->lock);
 }
 
 /* @cmd's data has been copied. If the model has finished it too, it joins @done. */
-void rdssd_pacer_copied(struct rdssd_drive *drive, struct rdssd_cmd *cmd, struct llist_head *done)
+void rdssd_pacer_copied(struct rdssd_engine *engine, struct rdssd_cmd *cmd,
+			struct llist_head *done)
 {
 	if (!let_go(cmd))
 		return;
 
 	if (cmd->time_scale) {
-		spin_lock_irq(&drive->lock);
-		rdssd_lateness_record(drive, cmd, ktime_get_ns());
-		spin_unlock_irq(&drive->lock);
+		spin_lock_irq(&engine->lock);
+		rdssd_lateness_record(engine, cmd, ktime_get_ns());
+		spin_unlock_irq(&engine->lock);
 	}
 	__llist_add(&cmd->node, done);
 }
 
 /* Make the clock follow the settings from this moment on. */
-static void rebase_clock(struct rdssd_drive *drive)
+static void rebase_clock(struct rdssd_engine *engine)
 {
-	struct rdssd_clock *clock = &drive->pacer.clock;
-	u32 scale = drive->cfg->timing && !READ_ONCE(drive->dying) ? drive->cfg->time_scale : 0;
+	struct rdssd_clock *clock = &engine->pacer.clock;
+	u32 scale = engine->cfg->timing && !READ_ONCE(engine->dying) ? engine->cfg->time_scale : 0;
 	u64 now_ns = ktime_get_ns();
 
 	if (scale == clock->scale)
 		return;
 
-	clock->model_ns = arrival_time(drive, now_ns);
+	clock->model_ns = arrival_time(engine, now_ns);
 	clock->wall_ns = now_ns;
 	clock->scale = scale;
-	rdssd_lateness_forget(drive);
+	rdssd_lateness_forget(engine);
 }
 
 /* Change a live setting. */
-int rdssd_pacer_set(struct rdssd_drive *drive, const struct rdssd_setting *setting, u64 value,
+int rdssd_pacer_set(struct rdssd_engine *engine, const struct rdssd_setting *setting, u64 value,
 		    struct rdssd_error *err)
 {
 	int ret;
 
 	/* The time that has passed unattended belongs to the old value. */
-	rdssd_pacer_run(drive);
+	rdssd_pacer_run(engine);
 
-	spin_lock_irq(&drive->lock);
-	ret = rdssd_model_set(drive->model, setting, value, err);
-	rebase_clock(drive);
-	spin_unlock_irq(&drive->lock);
+	spin_lock_irq(&engine->lock);
+	ret = rdssd_model_set(engine->model, setting, value, err);
+	rebase_clock(engine);
+	spin_unlock_irq(&engine->lock);
 
-	rdssd_pacer_run(drive);
+	rdssd_pacer_run(engine);
 	return ret;
-}
-
-/* Sleep until the internal work that the host asked for is done. */
-int rdssd_pacer_wait(struct rdssd_drive *drive)
-{
-	int err = 0;
-
-	spin_lock_irq(&drive->lock);
-	drive->pacer.nr_waiters++;
-	while (!err && rdssd_model_busy(drive->model)) {
-		spin_unlock_irq(&drive->lock);
-		rdssd_pacer_run(drive);
-		msleep_interruptible(RDSSD_WAIT_MS);
-		err = rdssd_drive_breathe(drive);
-		spin_lock_irq(&drive->lock);
-	}
-	drive->pacer.nr_waiters--;
-	spin_unlock_irq(&drive->lock);
-	return err;
 }
 
 /*
  * Timing starts when the disk has been added, and ends when the drive is dying.
  * So neither the search for partitions nor removal waits out modelled time.
  */
-void rdssd_pacer_retime(struct rdssd_drive *drive)
+void rdssd_pacer_retime(struct rdssd_engine *engine)
 {
-	spin_lock_irq(&drive->lock);
-	rebase_clock(drive);
-	spin_unlock_irq(&drive->lock);
-	rdssd_pacer_run(drive);
+	spin_lock_irq(&engine->lock);
+	rebase_clock(engine);
+	spin_unlock_irq(&engine->lock);
+	rdssd_pacer_run(engine);
 }
 
 /* No request may be left. Internal work is abandoned where it stands. */
-void rdssd_pacer_stop(struct rdssd_drive *drive)
+void rdssd_pacer_stop(struct rdssd_engine *engine)
 {
-	spin_lock_irq(&drive->lock);
-	drive->pacer.stopped = true;
-	spin_unlock_irq(&drive->lock);
+	spin_lock_irq(&engine->lock);
+	engine->pacer.stopped = true;
+	spin_unlock_irq(&engine->lock);
 
-	hrtimer_cancel(&drive->pacer.timer);
-	cancel_work_sync(&drive->pacer.catch_up);
+	hrtimer_cancel(&engine->pacer.timer);
+	cancel_work_sync(&engine->pacer.catch_up);
 }
 
-void rdssd_pacer_init(struct rdssd_drive *drive)
+void rdssd_pacer_init(struct rdssd_engine *engine)
 {
-	struct rdssd_pacer *pacer = &drive->pacer;
+	struct rdssd_pacer *pacer = &engine->pacer;
 
 	pacer->due_ns = RDSSD_NEVER;
 	pacer->armed_ns = RDSSD_NEVER;

@@ -9,8 +9,8 @@
 #include <linux/slab.h>
 #include <linux/string.h>
 
-#include "drive.h"
-#include "words.h"
+#include "abi/abi.h"
+#include "abi/args.h"
 
 #define RDSSD_MAX_REGIONS	1024
 /* The whole drive's regions are multiples of this, so that few share a flash page. */
@@ -35,7 +35,7 @@ static void *ranges_start(struct seq_file *seq, loff_t *pos)
 
 	if (!*pos) {
 		/* An idle model's clock stands still, and errors depend on age. */
-		rdssd_pacer_run(survey->drive);
+		rdssd_pacer_run(&survey->drive->engine);
 		return SEQ_START_TOKEN;
 	}
 	return *pos <= divide_up(survey->range.units, survey->region_units) ? pos : NULL;
@@ -73,7 +73,7 @@ static int ranges_show(struct seq_file *seq, void *item)
 	skipped = (*(loff_t *)item - 1) * survey->region_units;
 	region.first_unit = survey->range.first_unit + skipped;
 	region.units = min(survey->region_units, survey->range.units - skipped);
-	err = rdssd_drive_walk(survey->drive, region, inspect_slice, &info);
+	err = rdssd_engine_walk(&survey->drive->engine, region, inspect_slice, &info);
 	if (err)
 		return err;
 
@@ -108,15 +108,15 @@ static int ranges_open(struct inode *inode, struct file *file)
 static int narrow_survey(struct seq_file *seq, char *text)
 {
 	struct rdssd_survey *survey = seq->private;
-	struct rdssd_words words = { .drive = survey->drive, .file = "ranges", .text = text };
+	struct rdssd_args args = { .drive = survey->drive, .file = "ranges", .text = text };
 	struct rdssd_range range;
 	u32 regions = 1;
 	int err;
 
-	err = rdssd_words_expect(&words, "OFFSET LENGTH [REGIONS]") ?:
-	      rdssd_words_range(&words, &range);
-	if (!err && rdssd_count_words(words.text))
-		err = rdssd_words_number(&words, "regions", 1, RDSSD_MAX_REGIONS, &regions);
+	err = rdssd_args_expect(&args, "OFFSET LENGTH [REGIONS]") ?:
+	      rdssd_args_range(&args, &range);
+	if (!err && rdssd_count_args(args.text))
+		err = rdssd_args_number(&args, "regions", 1, RDSSD_MAX_REGIONS, &regions);
 	if (err)
 		return err;
 

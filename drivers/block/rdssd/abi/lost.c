@@ -6,7 +6,7 @@
 #include <linux/module.h>
 #include <linux/seq_file.h>
 
-#include "drive.h"
+#include "abi/abi.h"
 
 struct rdssd_search {
 	struct rdssd_drive *drive;
@@ -16,19 +16,19 @@ struct rdssd_search {
 /* Move *@unit past all the units from there on that are @lost, or all that are not. */
 static int pass_over(struct rdssd_drive *drive, u32 *unit, bool lost)
 {
-	u32 end = rdssd_model_geometry(drive->model)->user_units;
+	u32 end = rdssd_model_geometry(drive->engine.model)->user_units;
 
 	while (*unit < end) {
-		int err = rdssd_drive_breathe(drive);
+		int err = rdssd_engine_yield(&drive->engine);
 		u32 units = end - *unit;
 		bool same;
 
 		if (err)
 			return err;
 
-		spin_lock_irq(&drive->lock);
-		same = rdssd_model_lost(drive->model, *unit, &units) == lost;
-		spin_unlock_irq(&drive->lock);
+		spin_lock_irq(&drive->engine.lock);
+		same = rdssd_model_lost(drive->engine.model, *unit, &units) == lost;
+		spin_unlock_irq(&drive->engine.lock);
 		if (!same)
 			break;
 		*unit += units;
@@ -39,7 +39,7 @@ static int pass_over(struct rdssd_drive *drive, u32 *unit, bool lost)
 static void *lost_start(struct seq_file *seq, loff_t *pos)
 {
 	struct rdssd_search *search = seq->private;
-	u32 capacity = rdssd_model_geometry(search->drive->model)->user_units;
+	u32 capacity = rdssd_model_geometry(search->drive->engine.model)->user_units;
 	u32 first, end = *pos;
 
 	/* An extent can heal between the finding of its start and of its end. */

@@ -7,9 +7,16 @@
 #include <linux/string.h>
 #include <linux/sysfs.h>
 
-#include "drive.h"
-#include "ram.h"
-#include "words.h"
+#include "abi/abi.h"
+#include "abi/args.h"
+#include "store/ram.h"
+
+const struct rdssd_drive_ops rdssd_abi_ops = {
+	.groups		= rdssd_disk_groups,
+	.observer	= { .retry = rdssd_observe_retry, .move = rdssd_observe_move },
+	.add		= rdssd_debugfs_add,
+	.remove		= rdssd_debugfs_remove,
+};
 
 static struct kobject *control_dir;
 
@@ -22,15 +29,15 @@ static int parse_id(const char *text, int *id)
 	return -EINVAL;
 }
 
-static int parse_word(const char *word, int *id, struct rdssd_options *opts)
+static int parse_arg(const char *arg, int *id, struct rdssd_options *opts)
 {
 	struct rdssd_error why;
 	int err;
 
-	if (!strncasecmp(word, "id=", strlen("id=")))
-		return parse_id(word + strlen("id="), id);
+	if (!strncasecmp(arg, "id=", strlen("id=")))
+		return parse_id(arg + strlen("id="), id);
 
-	err = rdssd_options_parse(opts, word, &why);
+	err = rdssd_options_parse(opts, arg, &why);
 	if (err)
 		pr_err("%s\n", why.text);
 	return err;
@@ -39,15 +46,15 @@ static int parse_word(const char *word, int *id, struct rdssd_options *opts)
 static int add_from_text(char *text, struct rdssd_options *opts)
 {
 	int id = RDSSD_ANY_ID;
-	const char *word;
+	const char *arg;
 
-	while (*(word = rdssd_next_word(&text))) {
-		int err = parse_word(word, &id, opts);
+	while (*(arg = rdssd_next_arg(&text))) {
+		int err = parse_arg(arg, &id, opts);
 
 		if (err)
 			return err;
 	}
-	return rdssd_drive_add(id, opts);
+	return rdssd_drive_add(id, opts, &rdssd_abi_ops);
 }
 
 static ssize_t add_store(struct kobject *kobj, struct kobj_attribute *attr, const char *buf,

@@ -10,8 +10,8 @@
 #include <linux/module.h>
 #include <linux/string.h>
 
-#include "drive.h"
-#include "ram.h"
+#include "abi/abi.h"
+#include "store/ram.h"
 
 struct rdssd_options rdssd_load_options;
 

@@ -1,14 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * /sys/kernel/debug/rdssd/rdssdN/: counters, histograms and the state of the
- * flash. Each handler copies a little under the drive's lock and prints it after.
+ * flash. Each handler copies a little under the engine's lock and prints it after.
  */
 #include <linux/debugfs.h>
 #include <linux/module.h>
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
-#include "drive.h"
+#include "abi/abi.h"
+
+/* A drive's directory, and what each histogram's file in it shows. */
+struct rdssd_debugfs {
+	struct dentry *dir;
+	struct rdssd_histogram_file {
+		struct rdssd_drive *drive;
+		enum rdssd_histogram_id id;
+	} histograms[RDSSD_NR_HISTOGRAMS];
+};
 
 static struct dentry *debugfs_root;
 
@@ -18,9 +27,9 @@ static u64 *snapshot(struct rdssd_drive *drive, const u64 *values, size_t count)
 	u64 *copy = kmalloc_array(count, sizeof(*copy), GFP_KERNEL);
 
 	if (copy) {
-		spin_lock_irq(&drive->lock);
+		spin_lock_irq(&drive->engine.lock);
 		memcpy(copy, values, count * sizeof(*copy));
-		spin_unlock_irq(&drive->lock);
+		spin_unlock_irq(&drive->engine.lock);
 	}
 	return copy;
 }
@@ -28,7 +37,8 @@ static u64 *snapshot(struct rdssd_drive *drive, const u64 *values, size_t count)
 static int stats_show(struct seq_file *seq, void *unused)
 {
 	struct rdssd_drive *drive = seq->private;
-	u64 *counter = snapshot(drive, rdssd_model_stats(drive->model)->counter, RDSSD_NR_COUNTERS);
+	struct rdssd_stats *stats = rdssd_model_stats(drive->engine.model);
+	u64 *counter = snapshot(drive, stats->counter, RDSSD_NR_COUNTERS);
 	unsigned int i;
 
 	if (!counter)
@@ -44,7 +54,7 @@ DEFINE_SHOW_ATTRIBUTE(stats);
 static int histogram_show(struct seq_file *seq, void *unused)
 {
 	const struct rdssd_histogram_file *file = seq->private;
-	struct rdssd_stats *stats = rdssd_model_stats(file->drive->model);
+	struct rdssd_stats *stats = rdssd_model_stats(file->drive->engine.model);
 	u64 *count = snapshot(file->drive, stats->histogram[file->id].count, RDSSD_HIST_BUCKETS);
 	u32 i;
 
@@ -68,10 +78,10 @@ static int dies_show(struct seq_file *seq, void *unused)
 	u32 die;
 
 	seq_puts(seq, "die channel state queued host_ns internal_ns\n");
-	for (die = 0; die < rdssd_model_geometry(drive->model)->dies; die++) {
-		spin_lock_irq(&drive->lock);
-		rdssd_model_die_info(drive->model, die, &info);
-		spin_unlock_irq(&drive->lock);
+	for (die = 0; die < rdssd_model_geometry(drive->engine.model)->dies; die++) {
+		spin_lock_irq(&drive->engine.lock);
+		rdssd_model_die_info(drive->engine.model, die, &info);
+		spin_unlock_irq(&drive->engine.lock);
 
 		seq_printf(seq, "%u %u %s %u %llu %llu\n", die, info.channel, info.state,
 			   info.queued, info.host_ns, info.internal_ns);
@@ -85,15 +95,15 @@ static int cgroups_show(struct seq_file *seq, void *unused)
 	struct rdssd_drive *drive = seq->private;
 	const struct rdssd_tenant_info *tenant;
 	struct rdssd_tenant_info info;
-	u32 slot;
+	u32 i;
 
 	seq_puts(seq, "id read_bytes write_bytes retry_steps host_ns retry_ns internal_ns\n");
-	for (slot = 0; slot < RDSSD_MAX_TENANTS; slot++) {
-		spin_lock_irq(&drive->lock);
-		tenant = rdssd_model_tenant(drive->model, slot);
+	for (i = 0; i < RDSSD_MAX_TENANTS; i++) {
+		spin_lock_irq(&drive->engine.lock);
+		tenant = rdssd_model_tenant(drive->engine.model, i);
 		if (tenant)
 			info = *tenant;
-		spin_unlock_irq(&drive->lock);
+		spin_unlock_irq(&drive->engine.lock);
 
 		if (tenant)
 			seq_printf(seq, "%llu %llu %llu %llu %llu %llu %llu\n", info.id,
@@ -110,9 +120,9 @@ static int pins_show(struct seq_file *seq, void *unused)
 	struct rdssd_range pins[RDSSD_MAX_PINS];
 	u32 i, count;
 
-	spin_lock_irq(&drive->lock);
-	count = rdssd_model_pins(drive->model, pins);
-	spin_unlock_irq(&drive->lock);
+	spin_lock_irq(&drive->engine.lock);
+	count = rdssd_model_pins(drive->engine.model, pins);
+	spin_unlock_irq(&drive->engine.lock);
 
 	seq_puts(seq, "offset_bytes length_bytes\n");
 	for (i = 0; i < count; i++)
@@ -127,9 +137,9 @@ static int health_show(struct seq_file *seq, void *unused)
 	struct rdssd_drive *drive = seq->private;
 	struct rdssd_health health;
 
-	spin_lock_irq(&drive->lock);
-	rdssd_model_health(drive->model, &health);
-	spin_unlock_irq(&drive->lock);
+	spin_lock_irq(&drive->engine.lock);
+	rdssd_model_health(drive->engine.model, &health);
+	spin_unlock_irq(&drive->engine.lock);
 
 	seq_printf(seq, "powered %d\n", health.powered);
 	seq_printf(seq, "read_only %d\n", health.read_only);
@@ -148,10 +158,10 @@ static void *blocks_start(struct seq_file *seq, loff_t *pos)
 
 	if (!*pos) {
 		/* An idle model's clock stands still, and ages depend on it. */
-		rdssd_pacer_run(drive);
+		rdssd_pacer_run(&drive->engine);
 		return SEQ_START_TOKEN;
 	}
-	return *pos <= rdssd_model_geometry(drive->model)->blocks ? pos : NULL;
+	return *pos <= rdssd_model_geometry(drive->engine.model)->blocks ? pos : NULL;
 }
 
 static void *blocks_next(struct seq_file *seq, void *item, loff_t *pos)
@@ -178,9 +188,9 @@ static int blocks_show(struct seq_file *seq, void *item)
 	}
 
 	block = *(loff_t *)item - 1;
-	spin_lock_irq(&drive->lock);
-	rdssd_model_block_info(drive->model, block, &info);
-	spin_unlock_irq(&drive->lock);
+	spin_lock_irq(&drive->engine.lock);
+	rdssd_model_block_info(drive->engine.model, block, &info);
+	spin_unlock_irq(&drive->engine.lock);
 
 	seq_printf(seq, "%u %u %u %u %s %u %u %u %u %llu %llu %u\n", block, info.stripe, info.die,
 		   info.plane, info.state, info.bits_per_cell, info.pe_cycles, info.age_days,
@@ -204,13 +214,13 @@ static int check_show(struct seq_file *seq, void *unused)
 	int err;
 
 	do {
-		err = rdssd_drive_breathe(drive);
+		err = rdssd_engine_yield(&drive->engine);
 		if (err)
 			return err;
 
-		spin_lock_irq(&drive->lock);
-		err = rdssd_model_check(drive->model, &check, &why);
-		spin_unlock_irq(&drive->lock);
+		spin_lock_irq(&drive->engine.lock);
+		err = rdssd_model_check(drive->engine.model, &check, &why);
+		spin_unlock_irq(&drive->engine.lock);
 	} while (err == -EAGAIN);
 
 	seq_printf(seq, "%s\n", err ? why.text : "ok");
@@ -219,12 +229,17 @@ static int check_show(struct seq_file *seq, void *unused)
 DEFINE_SHOW_ATTRIBUTE(check);
 
 /* A drive works without debugfs, so failures are ignored. */
-void rdssd_debugfs_add(struct rdssd_drive *drive)
+void *rdssd_debugfs_add(struct rdssd_drive *drive)
 {
-	struct dentry *dir = debugfs_create_dir(drive->disk->disk_name, debugfs_root);
+	struct rdssd_debugfs *files = kmalloc(sizeof(*files), GFP_KERNEL);
+	struct dentry *dir;
 	unsigned int i;
 
-	drive->debugfs = dir;
+	if (!files)
+		return NULL;
+
+	dir = debugfs_create_dir(drive->disk->disk_name, debugfs_root);
+	files->dir = dir;
 	debugfs_create_file("stats", 0444, dir, drive, &stats_fops);
 	debugfs_create_file("dies", 0444, dir, drive, &dies_fops);
 	debugfs_create_file("blocks", 0444, dir, drive, &blocks_fops);
@@ -236,18 +251,23 @@ void rdssd_debugfs_add(struct rdssd_drive *drive)
 	debugfs_create_file("check", 0400, dir, drive, &check_fops);
 
 	for (i = 0; i < RDSSD_NR_HISTOGRAMS; i++) {
-		struct rdssd_histogram_file *file = &drive->histogram_files[i];
+		struct rdssd_histogram_file *file = &files->histograms[i];
 
 		file->drive = drive;
 		file->id = i;
 		debugfs_create_file(rdssd_histograms[i].name, 0444, dir, file, &histogram_fops);
 	}
+	return files;
 }
 
 /* Waits for the handlers that are running; files that stay open then fail. */
-void rdssd_debugfs_remove(struct rdssd_drive *drive)
+void rdssd_debugfs_remove(void *added)
 {
-	debugfs_remove(drive->debugfs);
+	struct rdssd_debugfs *files = added;
+
+	if (files)
+		debugfs_remove(files->dir);
+	kfree(files);
 }
 
 void rdssd_debugfs_init(void)

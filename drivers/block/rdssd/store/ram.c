@@ -24,7 +24,7 @@
 #include <linux/swap.h>
 #include <rdssd/settings.h>
 
-#include "ram.h"
+#include "store/ram.h"
 
 #define RDSSD_RAM_MIN_LIMIT	SZ_1M
 #define RDSSD_RAM_MARGIN_SHIFT	7
@@ -44,7 +44,7 @@ static u64 machine_bytes(void)
 	return (u64)totalram_pages() << PAGE_SHIFT;
 }
 
-static bool machine_can_spare(u64 bytes)
+static bool machine_has_room(u64 bytes)
 {
 	u64 reserve = min_t(u64, machine_bytes() / 64, RDSSD_RAM_MAX_RESERVE);
 	long anonymous = global_node_page_state(NR_ACTIVE_ANON) +
@@ -115,7 +115,7 @@ static int ask_machine(u64 bytes)
 {
 	unsigned long deadline = READ_ONCE(give_up_at);
 
-	if (machine_can_spare(bytes)) {
+	if (machine_has_room(bytes)) {
 		if (deadline) {
 			WRITE_ONCE(give_up_at, 0);
 			WRITE_ONCE(tables_starve, false);
@@ -140,7 +140,7 @@ int rdssd_ram_admit(u64 bytes)
 
 void rdssd_ram_charge_table(u64 bytes)
 {
-	WRITE_ONCE(tables_starve, !machine_can_spare(0));
+	WRITE_ONCE(tables_starve, !machine_has_room(0));
 	rdssd_ram_charge(bytes);
 }
 

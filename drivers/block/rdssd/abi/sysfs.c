@@ -10,8 +10,8 @@
 #include <linux/string.h>
 #include <linux/sysfs.h>
 
-#include "actions.h"
-#include "drive.h"
+#include "abi/abi.h"
+#include "abi/actions.h"
 
 /* A file, and the row of a table that it stands for. */
 struct rdssd_file {
@@ -49,9 +49,9 @@ static ssize_t setting_show(struct device *dev, struct device_attribute *attr, c
 	char text[64];
 	u64 value;
 
-	spin_lock_irq(&drive->lock);
+	spin_lock_irq(&drive->engine.lock);
 	value = rdssd_config_get(drive->cfg, setting);
-	spin_unlock_irq(&drive->lock);
+	spin_unlock_irq(&drive->engine.lock);
 
 	rdssd_setting_format(setting, value, text, sizeof(text));
 	return sysfs_emit(buf, "%s\n", text);
@@ -68,7 +68,7 @@ static ssize_t setting_store(struct device *dev, struct device_attribute *attr, 
 
 	err = rdssd_setting_parse(setting, buf, count, &value, &why);
 	if (!err)
-		err = rdssd_pacer_set(drive, setting, value, &why);
+		err = rdssd_pacer_set(&drive->engine, setting, value, &why);
 	if (err)
 		pr_err("%s: %s\n", drive->disk->disk_name, why.text);
 	return err ?: count;
@@ -87,7 +87,7 @@ static ssize_t action_store(struct device *dev, struct device_attribute *attr, c
 
 static ssize_t fact_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	const void *geometry = rdssd_model_geometry(drive_of(dev)->model);
+	const void *geometry = rdssd_model_geometry(drive_of(dev)->engine.model);
 	const struct rdssd_fact *fact = row_of(attr);
 
 	return sysfs_emit(buf, "%u\n", *(const u32 *)(geometry + fact->offset));
@@ -96,7 +96,7 @@ static ssize_t fact_show(struct device *dev, struct device_attribute *attr, char
 static ssize_t effective_spare_percent_show(struct device *dev, struct device_attribute *attr,
 					    char *buf)
 {
-	u32 permille = rdssd_model_geometry(drive_of(dev)->model)->spare_permille;
+	u32 permille = rdssd_model_geometry(drive_of(dev)->engine.model)->spare_permille;
 
 	return sysfs_emit(buf, "%u.%u\n", permille / 10, permille % 10);
 }
@@ -107,9 +107,9 @@ static ssize_t ram_used_show(struct device *dev, struct device_attribute *attr, 
 	struct rdssd_drive *drive = drive_of(dev);
 	u64 bytes = rdssd_store_cost(max(atomic_long_read(&drive->data.nr_pages), 0L));
 
-	spin_lock_irq(&drive->lock);
-	bytes += drive->charged_bytes;
-	spin_unlock_irq(&drive->lock);
+	spin_lock_irq(&drive->engine.lock);
+	bytes += drive->engine.charged_bytes;
+	spin_unlock_irq(&drive->engine.lock);
 	return sysfs_emit(buf, "%llu\n", bytes);
 }
 static DEVICE_ATTR_RO(ram_used);

@@ -9,18 +9,15 @@
 
 #include <linux/mm.h>
 #include <linux/mutex.h>
-#include <linux/sched/signal.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/xarray.h>
 
-#include "drive.h"
-#include "ram.h"
+#include "blk/drive.h"
+#include "store/ram.h"
 
 #define RDSSD_DEFAULT_CAPACITY	(8ULL * SZ_1G)
 #define RDSSD_LEAST_DEFAULT	(16ULL * SZ_1M)
-/* The units of a range that are visited in one hold of the lock. */
-#define RDSSD_WALK_UNITS	2048U
 
 static DEFINE_MUTEX(drives_mutex);
 static DEFINE_XARRAY(drives);
@@ -39,7 +36,7 @@ static u64 footprint(const struct rdssd_config *cfg)
 /* The RAM that a drive can come to take on top: its data, and a map in each direction. */
 static u64 growth(const struct rdssd_drive *drive)
 {
-	const struct rdssd_geometry *geo = rdssd_model_geometry(drive->model);
+	const struct rdssd_geometry *geo = rdssd_model_geometry(drive->engine.model);
 	u64 entries = geo->user_units + (u64)geo->stripes * geo->stripe_units;
 	u64 pages = drive->data.keep ? DIV_ROUND_UP_ULL(drive->cfg->capacity, PAGE_SIZE) : 0;
 
@@ -117,45 +114,39 @@ static void announce_read_only(void *context)
 }
 
 /* A drive with a model and a store, but no disk yet. */
-static struct rdssd_drive *alloc_drive(unsigned int id, const struct rdssd_config *cfg)
+static struct rdssd_drive *alloc_drive(unsigned int id, const struct rdssd_config *cfg,
+				       const struct rdssd_drive_ops *ops)
 {
-	struct rdssd_observer observer;
-	struct rdssd_drive *drive;
+	struct rdssd_drive *drive = kzalloc(sizeof(*drive), GFP_KERNEL);
+	struct rdssd_observer observer = ops->observer;
+	struct rdssd_model *model;
 
-	drive = kzalloc(sizeof(*drive), GFP_KERNEL);
 	if (!drive)
 		return NULL;
 
 	drive->id = id;
-	observer = rdssd_trace_observer(drive);
+	drive->ops = ops;
+	observer.context = drive;
 	observer.read_only = announce_read_only;
-	drive->model = rdssd_model_create(cfg, &observer);
-	if (!drive->model) {
+	model = rdssd_model_create(cfg, &observer);
+	if (!model) {
 		kfree(drive);
 		return NULL;
 	}
 
-	drive->cfg = rdssd_model_config(drive->model);
-	spin_lock_init(&drive->lock);
+	drive->cfg = rdssd_model_config(model);
 	rdssd_store_init(&drive->data, cfg->store == RDSSD_STORE_RAM);
-	rdssd_undo_init(&drive->undo, cfg);
-	rdssd_refill_init(drive);
-	rdssd_pacer_init(drive);
+	rdssd_undo_init(&drive->undo, &drive->data, cfg);
+	rdssd_engine_init(&drive->engine, id, model, rdssd_complete_cmds);
 	return drive;
-}
-
-static void stop_drive(struct rdssd_drive *drive)
-{
-	rdssd_pacer_stop(drive);
-	rdssd_refill_stop(drive);
 }
 
 static void free_drive(struct rdssd_drive *drive)
 {
 	rdssd_undo_destroy(&drive->undo);
 	rdssd_store_destroy(&drive->data);
-	rdssd_model_destroy(drive->model);
-	rdssd_ram_uncharge(drive->charged_bytes);
+	rdssd_model_destroy(drive->engine.model);
+	rdssd_ram_uncharge(drive->engine.charged_bytes);
 	kfree(drive);
 }
 
@@ -173,17 +164,17 @@ static int publish_drive(struct rdssd_drive *drive)
 		goto erase;
 
 	/* User space may look for these files as soon as it hears of the disk. */
-	rdssd_debugfs_add(drive);
-	err = device_add_disk(NULL, drive->disk, rdssd_disk_groups);
+	drive->added = drive->ops->add(drive);
+	err = device_add_disk(NULL, drive->disk, drive->ops->groups);
 	if (err)
 		goto destroy_queue;
 
-	rdssd_pacer_retime(drive);
+	rdssd_pacer_retime(&drive->engine);
 	return 0;
 
 destroy_queue:
-	rdssd_debugfs_remove(drive);
-	stop_drive(drive);
+	drive->ops->remove(drive->added);
+	rdssd_engine_stop(&drive->engine);
 	rdssd_queue_destroy(drive);
 erase:
 	xa_erase(&drives, drive->id);
@@ -203,7 +194,8 @@ static void announce_drive(struct rdssd_drive *drive)
 			name, rdssd_ram_promised() / SZ_1M, rdssd_ram_limit() / SZ_1M);
 }
 
-static int create_drive(unsigned int id, const struct rdssd_config *cfg)
+static int create_drive(unsigned int id, const struct rdssd_config *cfg,
+			const struct rdssd_drive_ops *ops)
 {
 	u64 bytes = footprint(cfg);
 	struct rdssd_drive *drive;
@@ -213,15 +205,15 @@ static int create_drive(unsigned int id, const struct rdssd_config *cfg)
 	if (err)
 		return err;
 
-	drive = alloc_drive(id, cfg);
+	drive = alloc_drive(id, cfg, ops);
 	if (!drive) {
 		pr_err("out of memory: the drive needs %lluK\n", bytes / SZ_1K);
 		rdssd_ram_uncharge(bytes);
 		return -ENOMEM;
 	}
 	/* Prefill may have taken a few tables beyond the footprint. */
-	drive->charged_bytes = driver_bytes(cfg) + rdssd_model_bytes(drive->model);
-	rdssd_ram_charge(drive->charged_bytes);
+	drive->engine.charged_bytes = driver_bytes(cfg) + rdssd_model_bytes(drive->engine.model);
+	rdssd_ram_charge(drive->engine.charged_bytes);
 	rdssd_ram_uncharge(bytes);
 
 	err = publish_drive(drive);
@@ -251,7 +243,7 @@ static int choose_id(int id)
 }
 
 /* Add rdssd@id, or the first that is free for RDSSD_ANY_ID. A failure is logged. */
-int rdssd_drive_add(int id, const struct rdssd_options *opts)
+int rdssd_drive_add(int id, const struct rdssd_options *opts, const struct rdssd_drive_ops *ops)
 {
 	struct rdssd_config *cfg = kmalloc(sizeof(*cfg), GFP_KERNEL);
 	int err;
@@ -263,7 +255,7 @@ int rdssd_drive_add(int id, const struct rdssd_options *opts)
 	id = choose_id(id);
 	err = id < 0 ? id : configure(cfg, opts);
 	if (!err)
-		err = create_drive(id, cfg);
+		err = create_drive(id, cfg, ops);
 	mutex_unlock(&drives_mutex);
 
 	kfree(cfg);
@@ -275,11 +267,11 @@ static void destroy_drive(struct rdssd_drive *drive)
 {
 	lockdep_assert_held(&drives_mutex);
 
-	rdssd_pacer_retime(drive);
-	rdssd_debugfs_remove(drive);
-	/* This waits for requests, which need the pacer and the refill to the last. */
+	rdssd_pacer_retime(&drive->engine);
+	drive->ops->remove(drive->added);
+	/* This waits for requests, which need the engine to the last. */
 	del_gendisk(drive->disk);
-	stop_drive(drive);
+	rdssd_engine_stop(&drive->engine);
 	rdssd_queue_destroy(drive);
 
 	xa_erase(&drives, drive->id);
@@ -294,7 +286,7 @@ static bool condemn_if_closed(struct rdssd_drive *drive)
 
 	mutex_lock(&drive->disk->open_mutex);
 	closed = !disk_openers(drive->disk);
-	WRITE_ONCE(drive->dying, closed);
+	WRITE_ONCE(drive->engine.dying, closed);
 	mutex_unlock(&drive->disk->open_mutex);
 	return closed;
 }
@@ -327,39 +319,8 @@ void rdssd_drive_remove_all(void)
 
 	mutex_lock(&drives_mutex);
 	xa_for_each(&drives, id, drive) {
-		WRITE_ONCE(drive->dying, true);
+		WRITE_ONCE(drive->engine.dying, true);
 		destroy_drive(drive);
 	}
 	mutex_unlock(&drives_mutex);
-}
-
-/* Call between the slices of a long job, without the lock, and give up on an error. */
-int rdssd_drive_breathe(struct rdssd_drive *drive)
-{
-	cond_resched();
-	if (READ_ONCE(drive->dying))
-		return -ENODEV;
-	return signal_pending(current) ? -EINTR : 0;
-}
-
-/* Call @fn under the lock for each slice of @range, until done or interrupted. */
-int rdssd_drive_walk(struct rdssd_drive *drive, struct rdssd_range range,
-		     void (*fn)(struct rdssd_model *, u32 unit, u32 units, void *), void *arg)
-{
-	while (range.units) {
-		/* Slices end on round addresses, so that two seldom share a flash page. */
-		u32 room = RDSSD_WALK_UNITS - range.first_unit % RDSSD_WALK_UNITS;
-		u32 units = min(range.units, room);
-		int err = rdssd_drive_breathe(drive);
-
-		if (err)
-			return err;
-
-		spin_lock_irq(&drive->lock);
-		fn(drive->model, range.first_unit, units, arg);
-		spin_unlock_irq(&drive->lock);
-		range.first_unit += units;
-		range.units -= units;
-	}
-	return 0;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The blk-mq side of a drive.
+ * A drive's disk, and the way of a request into its queues.
  *
  * A request gets its memory, enters the model, and has its data copied, in that
  * order and all in the submitter's context, which may sleep. None is requeued
@@ -11,16 +11,14 @@
 
 #include <linux/module.h>
 #include <linux/sizes.h>
-#include <linux/slab.h>
 #include <trace/events/rdssd.h>
 
+#include "blk/drive.h"
 #include "compat.h"
-#include "drive.h"
-#include "ram.h"
+#include "store/ram.h"
 
 #define RDSSD_MAX_DISCARD_BYTES		SZ_256M
 #define RDSSD_REQUEUE_MS		10
-#define RDSSD_POLL_PATIENCE		(HZ / 10)
 
 /* A batch shares one hold of the lock. It closes early when it has much to copy. */
 #define RDSSD_BATCH_CMDS		16
@@ -31,109 +29,6 @@ struct rdssd_batch {
 	unsigned int count;
 	unsigned int bytes;
 };
-
-/**
- * struct rdssd_poll_list - a queue's requests that have finished and await a poll
- * @finished: the requests
- * @attended: a poller has taken some since @rescue last ran
- * @rescue: ends them if none comes, as they would keep the queue from freezing
- */
-struct rdssd_poll_list {
-	struct llist_head finished;
-	bool attended;
-	struct delayed_work rescue;
-} ____cacheline_aligned_in_smp;
-
-static void complete_rq(struct request *rq)
-{
-	struct rdssd_cmd *cmd = blk_mq_rq_to_pdu(rq);
-	int status = cmd->req.status;
-
-	blk_mq_end_request(rq, likely(!status) ? BLK_STS_OK : errno_to_blk_status(status));
-}
-
-static __always_inline void end_cmd(struct rdssd_cmd *cmd, struct io_comp_batch *iob)
-{
-	struct request *rq = blk_mq_rq_from_pdu(cmd);
-	struct rdssd_drive *drive = rq->q->queuedata;
-
-	trace_rdssd_request(drive->id, &cmd->req, cmd->time_scale, cmd->start_ns, cmd->due_ns);
-
-	/* Older writes have reached flash to let this one in, so the undo log has room. */
-	if (unlikely(cmd->undo) && READ_ONCE(drive->undo.full))
-		blk_mq_kick_requeue_list(rq->q);
-
-	if (!blk_mq_complete_request_remote(rq) &&
-	    !blk_mq_add_to_batch(rq, iob, cmd->req.status != 0, blk_mq_end_request_batch))
-		complete_rq(rq);
-}
-
-static struct rdssd_poll_list *poll_list(struct blk_mq_hw_ctx *hctx)
-{
-	struct rdssd_drive *drive = hctx->queue->queuedata;
-
-	return &drive->polls[hctx->queue_num];
-}
-
-static void await_poll(struct rdssd_cmd *cmd)
-{
-	struct rdssd_poll_list *list = poll_list(blk_mq_rq_from_pdu(cmd)->mq_hctx);
-
-	if (llist_add(&cmd->node, &list->finished))
-		queue_delayed_work(rdssd_wq, &list->rescue, RDSSD_POLL_PATIENCE);
-}
-
-/* End finished requests, or leave them for their pollers. Any context, without the lock. */
-void rdssd_queue_end(struct llist_head *done)
-{
-	struct rdssd_cmd *cmd, *next;
-	DEFINE_IO_COMP_BATCH(iob);
-	/* A batch of one costs more than none. */
-	bool several = done->first && done->first->next;
-
-	llist_for_each_entry_safe(cmd, next, done->first, node) {
-		if (cmd->polled)
-			await_poll(cmd);
-		else
-			end_cmd(cmd, several ? &iob : NULL);
-	}
-	if (iob.complete)
-		iob.complete(&iob);
-}
-
-static int end_polled(struct rdssd_poll_list *list, struct io_comp_batch *iob)
-{
-	struct rdssd_cmd *cmd, *next;
-	int count = 0;
-
-	llist_for_each_entry_safe(cmd, next, llist_del_all(&list->finished), node) {
-		end_cmd(cmd, iob);
-		count++;
-	}
-	return count;
-}
-
-static int rdssd_poll(struct blk_mq_hw_ctx *hctx, struct io_comp_batch *iob)
-{
-	struct rdssd_poll_list *list = poll_list(hctx);
-
-	rdssd_pacer_poll(hctx->queue->queuedata);
-	if (llist_empty(&list->finished))
-		return 0;
-	WRITE_ONCE(list->attended, true);
-	return end_polled(list, iob);
-}
-
-static void rescue_polled(struct work_struct *work)
-{
-	struct rdssd_poll_list *list = container_of(work, struct rdssd_poll_list, rescue.work);
-
-	if (!READ_ONCE(list->attended))
-		end_polled(list, NULL);
-	WRITE_ONCE(list->attended, false);
-	if (!llist_empty(&list->finished))
-		queue_delayed_work(rdssd_wq, &list->rescue, RDSSD_POLL_PATIENCE);
-}
 
 static int translate_op(struct request *rq)
 {
@@ -161,7 +56,8 @@ static int reserve_write(struct rdssd_drive *drive, struct request *rq)
 	if (err || likely(!drive->undo.armed))
 		return err;
 
-	cmd->undo = rdssd_undo_save(drive, &cmd->req);
+	cmd->undo = rdssd_undo_save(&drive->undo, &cmd->req,
+				    rdssd_engine_programmed(&drive->engine));
 	return cmd->undo ? 0 : -ENOMEM;
 }
 
@@ -277,6 +173,14 @@ static void batch_add(struct rdssd_drive *drive, struct rdssd_batch *batch, stru
 	batch->bytes += blk_rq_bytes(rq);
 }
 
+static void end_finished(struct llist_head *done)
+{
+	if (!llist_empty(done)) {
+		rdssd_complete_cmds(done);
+		init_llist_head(done);
+	}
+}
+
 static void batch_issue(struct rdssd_drive *drive, struct rdssd_batch *batch)
 {
 	struct rdssd_cmd *cmd, *next;
@@ -285,14 +189,14 @@ static void batch_issue(struct rdssd_drive *drive, struct rdssd_batch *batch)
 	if (!batch->count)
 		return;
 
-	rdssd_pacer_submit(drive, batch->cmds);
+	rdssd_pacer_submit(&drive->engine, batch->cmds, &done);
+	end_finished(&done);
 	for (cmd = batch->cmds; cmd; cmd = next) {
 		next = cmd->next;
 		copy_cmd(drive, cmd);
-		rdssd_pacer_copied(drive, cmd, &done);
+		rdssd_pacer_copied(&drive->engine, cmd, &done);
 	}
-	if (!llist_empty(&done))
-		rdssd_queue_end(&done);
+	end_finished(&done);
 	batch_init(batch);
 }
 
@@ -363,7 +267,7 @@ static void rdssd_map_queues(struct blk_mq_tag_set *set)
 static const struct blk_mq_ops rdssd_mq_ops = {
 	.queue_rq	= rdssd_queue_rq,
 	.queue_rqs	= rdssd_queue_rqs,
-	.complete	= complete_rq,
+	.complete	= rdssd_complete_rq,
 	.poll		= rdssd_poll,
 	.map_queues	= rdssd_map_queues,
 };
@@ -373,7 +277,7 @@ static int rdssd_open(struct rdssd_open_target *target, rdssd_open_mode mode)
 {
 	struct rdssd_drive *drive = rdssd_opened_disk(target)->private_data;
 
-	return drive->dying ? -ENXIO : 0;
+	return drive->engine.dying ? -ENXIO : 0;
 }
 
 static const struct block_device_operations rdssd_disk_ops = {
@@ -422,14 +326,11 @@ int rdssd_queue_create(struct rdssd_drive *drive)
 		.discard_granularity		= RDSSD_UNIT_BYTES,
 	};
 	struct gendisk *disk;
-	unsigned int i;
 	int err;
 
-	drive->polls = kcalloc(nr_hw_queues(drive->cfg), sizeof(*drive->polls), GFP_KERNEL);
+	drive->polls = rdssd_polls_create(nr_hw_queues(drive->cfg));
 	if (!drive->polls)
 		return -ENOMEM;
-	for (i = 0; i < nr_hw_queues(drive->cfg); i++)
-		INIT_DELAYED_WORK(&drive->polls[i].rescue, rescue_polled);
 
 	err = create_tag_set(drive);
 	if (err)
@@ -451,18 +352,14 @@ int rdssd_queue_create(struct rdssd_drive *drive)
 	return 0;
 
 free_polls:
-	kfree(drive->polls);
+	rdssd_polls_destroy(drive->polls, nr_hw_queues(drive->cfg));
 	return err;
 }
 
-/* The pacer must have stopped. */
+/* The engine must have stopped. */
 void rdssd_queue_destroy(struct rdssd_drive *drive)
 {
-	unsigned int i;
-
-	for (i = 0; i < nr_hw_queues(drive->cfg); i++)
-		cancel_delayed_work_sync(&drive->polls[i].rescue);
-	kfree(drive->polls);
+	rdssd_polls_destroy(drive->polls, nr_hw_queues(drive->cfg));
 	put_disk(drive->disk);
 	blk_mq_free_tag_set(&drive->tag_set);
 }

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A drive: an engine, a store and the disk that joins them to Linux.
+ * Documentation/design-driver.rst follows a request through them.
+ */
+#ifndef _RDSSD_DRIVE_H
+#define _RDSSD_DRIVE_H
+
+#include <linux/blk-mq.h>
+
+#include "engine/engine.h"
+#include "store/store.h"
+
+#define RDSSD_MAX_ID		1023
+#define RDSSD_ANY_ID		(-1)
+
+struct rdssd_drive;
+
+/**
+ * struct rdssd_drive_ops - how a drive is shown to users
+ * @groups: its files in sysfs
+ * @observer: hears from its model; the context is the drive
+ * @add: called before its disk appears
+ * @remove: called with what @add returned, before the disk goes; waits for handlers
+ */
+struct rdssd_drive_ops {
+	const struct attribute_group **groups;
+	struct rdssd_observer observer;
+	void *(*add)(struct rdssd_drive *drive);
+	void (*remove)(void *added);
+};
+
+/**
+ * struct rdssd_drive - one emulated SSD
+ * @id: the N of rdssdN
+ * @cfg: the model's settings; live ones need the engine's lock
+ * @data: the user's bytes
+ * @undo: those that buffered writes have replaced
+ * @disk: the block device; its open_mutex is held to mark @engine as dying
+ * @tag_set: its queues
+ * @polls: for each of them, the requests that await a poll
+ * @promised_bytes: the RAM that it would take when full
+ * @ops: of whoever added it
+ * @added: what their ->add() returned
+ * @engine: runs its model
+ */
+struct rdssd_drive {
+	unsigned int id;
+	const struct rdssd_config *cfg;
+	struct rdssd_data data;
+	struct rdssd_undo_log undo;
+	struct gendisk *disk;
+	struct blk_mq_tag_set tag_set;
+	struct rdssd_poll_list *polls;
+	u64 promised_bytes;
+	const struct rdssd_drive_ops *ops;
+	void *added;
+	struct rdssd_engine engine;
+};
+
+/* drive.c */
+int rdssd_drive_add(int id, const struct rdssd_options *opts, const struct rdssd_drive_ops *ops);
+int rdssd_drive_remove(unsigned int id);
+void rdssd_drive_remove_all(void);
+
+/* queue.c */
+u64 rdssd_queue_footprint(const struct rdssd_config *cfg);
+int rdssd_queue_create(struct rdssd_drive *drive);
+void rdssd_queue_destroy(struct rdssd_drive *drive);
+
+/* complete.c */
+void rdssd_complete_rq(struct request *rq);
+void rdssd_complete_cmds(struct llist_head *done);
+int rdssd_poll(struct blk_mq_hw_ctx *hctx, struct io_comp_batch *iob);
+struct rdssd_poll_list *rdssd_polls_create(unsigned int nr_queues);
+void rdssd_polls_destroy(struct rdssd_poll_list *polls, unsigned int nr_queues);
+
+#endif

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0
+/* An engine's life, and the long jobs that a user waits for, a slice at a time. */
+#include <linux/delay.h>
+#include <linux/sched/signal.h>
+
+#include "engine/engine.h"
+
+/* The units of a range that are visited in one hold of the lock. */
+#define RDSSD_WALK_UNITS	2048U
+/* How often an action looks whether its internal work is done. */
+#define RDSSD_WAIT_MS		2
+
+/* Writeback can wait on this queue's work, and completions are late until it runs. */
+struct workqueue_struct *rdssd_wq;
+
+/* @engine is zeroed, and its timing stays off until rdssd_pacer_retime(). */
+void rdssd_engine_init(struct rdssd_engine *engine, unsigned int id, struct rdssd_model *model,
+		       void (*end)(struct llist_head *done))
+{
+	engine->id = id;
+	engine->model = model;
+	engine->cfg = rdssd_model_config(model);
+	engine->end = end;
+	spin_lock_init(&engine->lock);
+	rdssd_refill_init(engine);
+	rdssd_pacer_init(engine);
+}
+
+void rdssd_engine_stop(struct rdssd_engine *engine)
+{
+	rdssd_pacer_stop(engine);
+	cancel_delayed_work_sync(&engine->refill);
+}
+
+/* Call between the slices of a long job, without the lock, and give up on an error. */
+int rdssd_engine_yield(struct rdssd_engine *engine)
+{
+	cond_resched();
+	if (READ_ONCE(engine->dying))
+		return -ENODEV;
+	return signal_pending(current) ? -EINTR : 0;
+}
+
+/* Call @fn under the lock for each slice of @range, until done or interrupted. */
+int rdssd_engine_walk(struct rdssd_engine *engine, struct rdssd_range range,
+		      void (*fn)(struct rdssd_model *, u32 unit, u32 units, void *), void *arg)
+{
+	while (range.units) {
+		/* Slices end on round addresses, so that two seldom share a flash page. */
+		u32 room = RDSSD_WALK_UNITS - range.first_unit % RDSSD_WALK_UNITS;
+		u32 units = min(range.units, room);
+		int err = rdssd_engine_yield(engine);
+
+		if (err)
+			return err;
+
+		spin_lock_irq(&engine->lock);
+		fn(engine->model, range.first_unit, units, arg);
+		spin_unlock_irq(&engine->lock);
+		range.first_unit += units;
+		range.units -= units;
+	}
+	return 0;
+}
+
+/* Sleep until the internal work that the host asked for is done. */
+int rdssd_engine_wait(struct rdssd_engine *engine)
+{
+	int err = 0;
+
+	spin_lock_irq(&engine->lock);
+	engine->pacer.nr_waiters++;
+	while (!err && rdssd_model_busy(engine->model)) {
+		spin_unlock_irq(&engine->lock);
+		rdssd_pacer_run(engine);
+		msleep_interruptible(RDSSD_WAIT_MS);
+		err = rdssd_engine_yield(engine);
+		spin_lock_irq(&engine->lock);
+	}
+	engine->pacer.nr_waiters--;
+	spin_unlock_irq(&engine->lock);
+	return err;
+}

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The power switch, which has to act on the model and the undo log as one. */
+#include <linux/delay.h>
+
+#include "engine/engine.h"
+
+u64 rdssd_engine_programmed(struct rdssd_engine *engine)
+{
+	u64 programmed;
+
+	spin_lock_irq(&engine->lock);
+	programmed = rdssd_model_programmed(engine->model);
+	spin_unlock_irq(&engine->lock);
+	return programmed;
+}
+
+/* Old data that the flash has lost, before the write or since, must not come back from the log. */
+static void lose_again(void *arg, u32 unit, u32 origin)
+{
+	struct rdssd_engine *engine = arg;
+
+	spin_lock_irq(&engine->lock);
+	while (rdssd_model_origin_lost(engine->model, origin) &&
+	       !rdssd_model_corrupt(engine->model, unit, 1)) {
+		/* The map needs a table. */
+		rdssd_refill_check(engine);
+		spin_unlock_irq(&engine->lock);
+		fsleep(USEC_PER_MSEC);
+		spin_lock_irq(&engine->lock);
+	}
+	spin_unlock_irq(&engine->lock);
+}
+
+/* Writes that are under way at a cut fail, and are undone too. */
+int rdssd_engine_power(struct rdssd_engine *engine, struct rdssd_undo_log *log, bool on,
+		       struct rdssd_error *why)
+{
+	u64 programmed;
+	int err;
+
+	mutex_lock(&log->mutex);
+	spin_lock_irq(&engine->lock);
+	programmed = rdssd_model_programmed(engine->model);
+	err = rdssd_model_power(engine->model, on, why);
+	spin_unlock_irq(&engine->lock);
+
+	if (!err && !on)
+		rdssd_undo_cut(log, programmed, lose_again, engine);
+	mutex_unlock(&log->mutex);
+	return err;
+}

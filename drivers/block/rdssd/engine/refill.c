@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The model grows its maps from timer context, where it cannot allocate. It
+ * takes tables from a pool instead, which this worker keeps full, and trims when
+ * the maps shrink. store/ram.c says why ram_limit never refuses a table.
+ */
+#include <linux/lockdep.h>
+#include <linux/slab.h>
+
+#include "engine/engine.h"
+#include "store/ram.h"
+
+/* Tables added or removed before the model is run and other work gets its turn. */
+#define RDSSD_REFILL_BATCH	64U
+#define RDSSD_REFILL_RETRY	(HZ / 50)
+
+static bool add_table(struct rdssd_engine *engine)
+{
+	void *table = kmalloc(RDSSD_TABLE_BYTES, GFP_NOIO | __GFP_NOWARN);
+
+	if (!table)
+		return false;
+
+	rdssd_ram_charge_table(RDSSD_TABLE_BYTES);
+	spin_lock_irq(&engine->lock);
+	engine->charged_bytes += RDSSD_TABLE_BYTES;
+	rdssd_model_add_table(engine->model, table);
+	spin_unlock_irq(&engine->lock);
+	return true;
+}
+
+static bool remove_table(struct rdssd_engine *engine)
+{
+	void *table;
+
+	spin_lock_irq(&engine->lock);
+	table = rdssd_model_remove_table(engine->model);
+	if (table)
+		engine->charged_bytes -= RDSSD_TABLE_BYTES;
+	spin_unlock_irq(&engine->lock);
+	if (!table)
+		return false;
+
+	kfree(table);
+	rdssd_ram_uncharge(RDSSD_TABLE_BYTES);
+	return true;
+}
+
+static void refill(struct work_struct *work)
+{
+	struct rdssd_engine *engine = container_of(work, struct rdssd_engine, refill.work);
+	u32 wanted, removed = 0;
+
+	spin_lock_irq(&engine->lock);
+	wanted = min(rdssd_model_tables_wanted(engine->model), RDSSD_REFILL_BATCH);
+	spin_unlock_irq(&engine->lock);
+
+	while (wanted && add_table(engine))
+		wanted--;
+	if (wanted)
+		mod_delayed_work(rdssd_wq, &engine->refill, RDSSD_REFILL_RETRY);
+	while (removed < RDSSD_REFILL_BATCH && remove_table(engine))
+		removed++;
+
+	/* This resumes what waited for a table, and asks for the next batch. */
+	rdssd_pacer_run(engine);
+}
+
+/* Called after every slice. A retry that is pending keeps its delay. */
+void rdssd_refill_check(struct rdssd_engine *engine)
+{
+	lockdep_assert_held(&engine->lock);
+
+	if (rdssd_model_tables_wanted(engine->model) || rdssd_model_tables_unwanted(engine->model))
+		queue_delayed_work(rdssd_wq, &engine->refill, 0);
+}
+
+void rdssd_refill_init(struct rdssd_engine *engine)
+{
+	INIT_DELAYED_WORK(&engine->refill, refill);
+}
