@@ -8,7 +8,8 @@
 #   C        checkpatch --strict
 #   shell    shellcheck
 #   Python   flake8, and mypy outside selftests/
-#   Kbuild   a clean build of the module with W=1 and sparse, on 6.1 and 6.12
+#   Kbuild   a clean build of the module with W=1 and sparse, on 6.1 and 6.12;
+#            the second has an object for each source, for check-layers.sh
 #
 # Any warning is a failure.
 
@@ -86,19 +87,25 @@ checkpatch()
 		--strict --terse --no-summary --show-types --color=never --file
 }
 
-# check_module KDIR: an object left from an earlier build would hide its warnings.
+# build_module KERNEL [KBUILD-ARGUMENT...]: into $build.
+build_module()
+{
+	RDSSD_BUILD=$build/$1 MAKEFLAGS='' scripts/guest/build-module.sh \
+		"$(scripts/guest/fetch.sh "$1" 2>&3)/build" /dev/null -s -k W=1 C=2 "${@:2}" 2>&1 |
+		sed "s|$top/$build/$1/kernel-[^/]*/||g"
+}
+
+# An object left from an earlier build would hide its warnings.
 check_module()
 {
-	local build status=0
-
 	mkdir -p build
 	build=$(mktemp -d build/lint.XXXXXX)
-	RDSSD_BUILD=$build MAKEFLAGS='' scripts/guest/build-module.sh "$1" \
-		/dev/null -s -k W=1 C=2 2>&1 |
-		sed "s|$top/$build/kernel-[^/]*/||g" || status=$?
-	rm -rf "$build"
-	return $status
-}
+	trap 'rm -rf "$build"' EXIT
+	check "W=1 and sparse on 6.1" build_module 6.1
+	check "W=1 and sparse on 6.12" build_module 6.12 RDSSD_APART=1
+	check layers scripts/check-layers.sh "$build"/6.12/kernel-*/drivers/block/rdssd \
+		include/rdssd/*.h
+} 3>&2
 
 find_files()
 {
@@ -117,7 +124,7 @@ find_files()
 
 main()
 {
-	local dir kernel
+	local dir
 
 	case ${1-} in
 	-h | --help)	usage; exit ;;
@@ -139,10 +146,7 @@ main()
 		check mypy mypy --cache-dir build/mypy --no-error-summary \
 			--ignore-missing-imports --check-untyped-defs \
 			--scripts-are-modules "${typed_files[@]}"
-	for kernel in ${module:+6.1 6.12}; do
-		dir=$(scripts/guest/fetch.sh "$kernel")
-		check "W=1 and sparse on $kernel" check_module "$dir/build"
-	done
+	[[ ! $module ]] || check_module
 
 	echo "$passed passed, $failed failed"
 	((!failed))

@@ -1,0 +1,56 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The check of the module's layers, on made-up objects.
+
+top=$(realpath "$(dirname "$0")/../..")
+# shellcheck source=selftests/rdssd/ktap_lib.sh
+. "$top/selftests/rdssd/ktap_lib.sh"
+
+# object FILE SYMBOL [USED-SYMBOL...]
+object()
+{
+	mkdir -p "$(dirname "$1")"
+	{ echo ".globl $2; $2:" && printf '.long %s\n' 0 "${@:3}"; } | as -o "$1.o"
+}
+
+# finds [COMPLAINT]: exactly that, or nothing.
+finds()
+{
+	local status=0
+
+	echo 'int rdssd_public(void); /* Unlike rdssd_private(). */' >public.h
+	"$top/scripts/check-layers.sh" . public.h >out || status=$?
+	[[ $status == "$#" && $(<out) == "${1-}" ]] || fail "status $status: $(<out)"
+}
+
+test_folders_depend_one_way()
+{
+	object abi/trace __tracepoint_x
+	object blk/a a rdssd_public __tracepoint_x memcpy
+	object model/b rdssd_public rdssd_private
+	object model/policy/c rdssd_private
+	finds
+	object store/d d a
+	finds 'store/d.c uses a of blk/a.c, which is not below it'
+	object store/d d rdssd_private
+	finds 'store/d.c uses rdssd_private of model/policy/c.c, which is not public'
+	mv store model/hostif
+	finds 'model/hostif/d.c uses rdssd_private of model/policy/c.c, which is not below it'
+	object model/hostif/d d
+	object misc/e e
+	finds 'misc/e.c is in no layer'
+}
+
+test_a_circle_has_at_most_six_files()
+{
+	for i in 1 2 3 4 5 6 7; do
+		object $i f$i f$((i % 6 + 1))
+	done
+	finds
+	object 6 f6 f7
+	object 7 f7 f1
+	finds '7 files form a circle: 1.c 2.c 3.c 4.c 5.c 6.c 7.c'
+}
+
+run_tests
