@@ -256,7 +256,8 @@ static void run_slice(struct rdssd_engine *engine, u64 now_ns, struct llist_head
 	}
 }
 
-static void lock_and_run(struct rdssd_engine *engine, struct llist_head *done)
+/* Its copies would use up what gcc allows for inlining in fast_path.c. */
+static noinline void lock_and_run(struct rdssd_engine *engine, struct llist_head *done)
 {
 	unsigned long flags;
 
