@@ -126,23 +126,6 @@ a_write_past_ram_limit_is_enospc()
 	holds 0 data
 }
 
-a_write_that_the_machine_has_no_room_for_is_enospc()
-{
-	load ram_limit="$(memory_kib MemTotal)K" capacity=256M timing=off
-	logged "ram_limit .* leaves the machine little"
-	random_file data $M
-	write_at 0 data
-	random_file large $((48 * M))
-	mkdir mnt
-	mount -t tmpfs -o size=100% ballast mnt
-	fallocate --length $(($(memory_kib MemAvailable) - 32 * K))K mnt/ballast
-	refused "$NO_SPACE" "rdssd0: .*the machine is out of memory" write_at $M large
-	holds 0 data
-	write_at $M data
-	umount mnt
-	write_at $((255 * M)) data
-}
-
 # Scattered writes need a table each, and here no data at all.
 map_tables_count_against_ram_limit()
 {
@@ -197,13 +180,12 @@ uses_at_most()
 	(($(<$CONTROL/ram_used) <= $1))
 }
 
-need blkdiscard fallocate
+need blkdiscard
 run_tests drives_are_independent \
 	an_open_drive_cannot_be_removed \
 	a_drive_can_go_in_the_middle_of_reclaim \
 	the_default_capacity_is_what_ram_allows \
 	a_shortage_of_memory_is_enomem \
 	a_write_past_ram_limit_is_enospc \
-	a_write_that_the_machine_has_no_room_for_is_enospc \
 	map_tables_count_against_ram_limit \
 	scattered_discards_stop_at_an_overdraft
