@@ -42,20 +42,23 @@ struct timing {
  */
 struct bench {
 	u64 capacity_bytes;
-	struct timing (*read)(struct bench *bench, struct range range, u64 ns);
-	u64 (*read_once)(struct bench *bench, struct range range);
-	void (*rest)(struct bench *bench, u64 ns);
-	void (*scale)(struct bench *bench, u64 disturb_scale);
-	void (*start_victim)(struct bench *bench, struct range range, u64 window_ns, u32 windows);
-	void (*finish_victim)(struct bench *bench, u64 *bytes);
-	void (*close)(struct bench *bench);
+	struct timing (*read)(struct range range, u64 ns);
+	u64 (*read_once)(struct range range);
+	void (*rest)(u64 ns);
+	void (*scale)(u64 disturb_scale);
+	void (*start_victim)(struct range range, u64 window_ns, u32 windows);
+	void (*finish_victim)(u64 *bytes);
+	void (*close)(void);
 };
 
-struct bench *bench_open_model(const struct rdssd_config *cfg);
+/* The one that is open. */
+extern const struct bench *bench;
+
+const struct bench *bench_open_model(const struct rdssd_config *cfg);
 
 /* A reader whose cgroup is NULL stays in the caller's. */
-struct bench *bench_open_device(const char *path, const char *victim_cgroup,
-				const char *neighbour_cgroup);
+const struct bench *bench_open_device(const char *path, const char *victim_cgroup,
+				      const char *neighbour_cgroup);
 
 static inline bool same_range(struct range a, struct range b)
 {

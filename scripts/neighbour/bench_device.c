@@ -79,7 +79,7 @@ static void join_cgroup(int procs_fd)
 		err(EXIT_FAILURE, "cannot join the cgroup");
 }
 
-static struct timing device_read(struct bench *bench, struct range range, u64 ns)
+static struct timing device_read(struct range range, u64 ns)
 {
 	u64 start_ns = wall_ns();
 	u64 bytes = reader_run(&device.reader, range, start_ns + ns * device.time_scale);
@@ -87,7 +87,7 @@ static struct timing device_read(struct bench *bench, struct range range, u64 ns
 	return (struct timing){ bytes, (wall_ns() - start_ns) / device.time_scale };
 }
 
-static u64 device_read_once(struct bench *bench, struct range range)
+static u64 device_read_once(struct range range)
 {
 	u64 start_ns;
 
@@ -97,14 +97,14 @@ static u64 device_read_once(struct bench *bench, struct range range)
 	return (wall_ns() - start_ns) / device.time_scale;
 }
 
-static void device_rest(struct bench *bench, u64 ns)
+static void device_rest(u64 ns)
 {
 	reader_drain(&device.reader);
 	ns *= device.time_scale;
 	nanosleep(&(struct timespec){ ns / SIM_SEC, ns % SIM_SEC }, NULL);
 }
 
-static void device_scale(struct bench *bench, u64 disturb_scale)
+static void device_scale(u64 disturb_scale)
 {
 	char value[VALUE_BYTES];
 
@@ -129,7 +129,7 @@ static void be_victim(struct range range, u64 window_ns, int ready_fd)
 	reader_drain(&reader);
 }
 
-static void device_start_victim(struct bench *bench, struct range range, u64 window_ns, u32 windows)
+static void device_start_victim(struct range range, u64 window_ns, u32 windows)
 {
 	int ready[2];
 	char none;
@@ -154,7 +154,7 @@ static void device_start_victim(struct bench *bench, struct range range, u64 win
 	close(ready[0]);
 }
 
-static void device_finish_victim(struct bench *bench, u64 *bytes)
+static void device_finish_victim(u64 *bytes)
 {
 	int status;
 
@@ -164,7 +164,7 @@ static void device_finish_victim(struct bench *bench, u64 *bytes)
 	munmap(device.victim_bytes, device.windows * sizeof(u64));
 }
 
-static void device_close(struct bench *bench)
+static void device_close(void)
 {
 	reader_drain(&device.reader);
 	restore_scale();
@@ -218,10 +218,10 @@ static void take_settings(const char *sysfs, bool cgroups)
 			signal(endings[i], SIG_IGN);
 }
 
-struct bench *bench_open_device(const char *path, const char *victim_cgroup,
-				const char *neighbour_cgroup)
+const struct bench *bench_open_device(const char *path, const char *victim_cgroup,
+				      const char *neighbour_cgroup)
 {
-	static struct bench bench = {
+	static struct bench ops = {
 		.read = device_read,
 		.read_once = device_read_once,
 		.rest = device_rest,
@@ -237,6 +237,6 @@ struct bench *bench_open_device(const char *path, const char *victim_cgroup,
 	join_cgroup(open_cgroup(neighbour_cgroup));
 	take_settings(sysfs, victim_cgroup);
 	reader_init(&device.reader, fd);
-	bench.capacity_bytes = lseek(fd, 0, SEEK_END);
-	return &bench;
+	ops.capacity_bytes = lseek(fd, 0, SEEK_END);
+	return &ops;
 }

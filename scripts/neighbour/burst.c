@@ -29,7 +29,7 @@ struct charge {
 
 static double wear_window(struct charge *c)
 {
-	return timing_mbps(read_counted(c->n, c->chunk, c->n->window_ns, &c->n->wear));
+	return timing_mbps(read_counted(c->chunk, c->n->window_ns, &c->n->wear));
 }
 
 static bool read_until_dip(struct charge *c)
@@ -51,7 +51,7 @@ static bool dip_passes(struct charge *c)
 {
 	double mbps;
 
-	c->n->bench->rest(c->n->bench, REST_NS);
+	bench->rest(REST_NS);
 	mbps = wear_window(c);
 	if (mbps >= DIP * c->level_mbps)
 		return true;
@@ -100,7 +100,7 @@ static bool charge_chunk(struct charge *c, bool already_slow)
 
 bool charge_chunks(struct neighbour *n, bool already_slow)
 {
-	n->bench->scale(n->bench, n->prepare_scale);
+	bench->scale(n->prepare_scale);
 	for (u32 i = 0; i < n->nr_chunks; i++) {
 		struct charge c = {
 			.n = n,
@@ -110,7 +110,7 @@ bool charge_chunks(struct neighbour *n, bool already_slow)
 
 		if (!charge_chunk(&c, already_slow))
 			return false;
-		n->bench->rest(n->bench, REST_NS);
+		bench->rest(REST_NS);
 	}
 	return true;
 }
@@ -130,7 +130,7 @@ static bool read_through_drop(struct neighbour *n, struct range chunk, u64 ns, s
 	bool dropped = false;
 
 	while (total->ns < ns) {
-		double mbps = timing_mbps(read_counted(n, chunk, n->window_ns, total));
+		double mbps = timing_mbps(read_counted(chunk, n->window_ns, total));
 
 		best_mbps = fmax(best_mbps, mbps);
 		dropped |= mbps < DIP * best_mbps;

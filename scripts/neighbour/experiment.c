@@ -34,15 +34,14 @@ static double worst_mbps(const struct experiment *e, const struct contest *c)
 static struct contest compete(struct neighbour *n, const struct range *range, u32 windows)
 {
 	struct contest c = { .windows = windows, .victim_bytes = sim_zalloc(windows, sizeof(u64)) };
-	struct bench *bench = n->bench;
 
-	bench->start_victim(bench, VICTIM_RANGE, n->window_ns, windows);
+	bench->start_victim(VICTIM_RANGE, n->window_ns, windows);
 	if (range)
-		read_counted(n, *range, windows * n->window_ns, &c.neighbour);
+		read_counted(*range, windows * n->window_ns, &c.neighbour);
 	else
 		c.drops = burst(n, windows * n->window_ns, &c.neighbour);
-	bench->rest(bench, 0);
-	bench->finish_victim(bench, c.victim_bytes);
+	bench->rest(0);
+	bench->finish_victim(c.victim_bytes);
 	return c;
 }
 
@@ -63,7 +62,7 @@ static bool prepare(struct experiment *e)
 		warnx("a chunk showed no drop in %.0f s of reading (%s)", worn_seconds(n), hint);
 		return false;
 	}
-	n->bench->rest(n->bench, e->idle_ns);
+	bench->rest(e->idle_ns);
 	return true;
 }
 
@@ -73,7 +72,7 @@ static void report(const struct experiment *e, const struct contest *benign,
 	double benign_mbps = victim_mbps(e, benign, 0, benign->windows);
 
 	printf("preparation_s %.0f\n", worn_seconds(&e->neighbour));
-	printf("chunks %u\n", e->neighbour.nr_chunks);
+	printf("chunks %llu\n", e->neighbour.nr_chunks);
 	printf("drops %u\n", hostile->drops);
 	printf("benign_neighbour_mbps %.0f\n", timing_mbps(benign->neighbour));
 	printf("benign_victim_mbps %.0f\n", benign_mbps);
@@ -93,11 +92,11 @@ bool experiment_run(struct experiment *e)
 	struct contest benign, hostile;
 	bool prepared;
 
-	n->bench->scale(n->bench, 1);
+	bench->scale(1);
 	benign = compete(n, &NEIGHBOUR_RANGE, e->benign_windows);
 	prepared = prepare(e);
 	if (prepared) {
-		n->bench->scale(n->bench, e->run_scale);
+		bench->scale(e->run_scale);
 		hostile = compete(n, e->bursts ? NULL : n->chunks, e->windows);
 		report(e, &benign, &hostile);
 		free(hostile.victim_bytes);

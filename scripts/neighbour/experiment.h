@@ -9,8 +9,8 @@
 
 struct experiment {
 	bool weak_spots, bursts;	/* the pattern */
-	u32 benign_windows, windows;	/* the lengths of the two runs */
-	u32 stretch;			/* of windows, in which the worst is judged */
+	u64 benign_windows, windows;	/* the lengths of the two runs */
+	u64 stretch;			/* of windows, in which the worst is judged */
 	u64 idle_ns;			/* between the preparation and the run */
 	u64 run_scale;			/* disturb_scale beside the victim */
 	FILE *log;			/* may be NULL */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* rdssd-neighbour: the command line. */
+#include <ctype.h>
 #include <err.h>
 #include <getopt.h>
 #include <stdlib.h>
@@ -42,163 +43,115 @@ static const char usage[] =
 "The exit status is 1 after a failure, 2 for bad input, and 3 if the neighbour\n"
 "found nothing to exploit.\n";
 
-enum {
-	OPT_HELP = 'h',
-	OPT_PROFILE = 256, OPT_SET, OPT_DEVICE, OPT_VICTIM_CGROUP, OPT_NEIGHBOUR_CGROUP,
-	OPT_WINDOW, OPT_WINDOWS, OPT_BENIGN, OPT_STRETCH, OPT_IDLE, OPT_CHUNKS, OPT_SEARCH,
-	OPT_PREPARE_SCALE, OPT_RUN_SCALE, OPT_LOG,
+const struct bench *bench;
+
+static struct experiment run = {
+	.benign_windows = 5,
+	.windows = 90,
+	.stretch = 3,
+	.idle_ns = 3700 * SIM_SEC,
+	.run_scale = 1,
+	.neighbour.window_ns = SIM_SEC,
+	.neighbour.prepare_scale = 1,
+	.neighbour.search_bytes = 50 * GIB,
+	.neighbour.nr_chunks = 5,
 };
 
-static const struct option long_options[] = {
-	{ "help", no_argument, NULL, OPT_HELP },
-	{ "profile", required_argument, NULL, OPT_PROFILE },
-	{ "set", required_argument, NULL, OPT_SET },
-	{ "device", required_argument, NULL, OPT_DEVICE },
-	{ "victim-cgroup", required_argument, NULL, OPT_VICTIM_CGROUP },
-	{ "neighbour-cgroup", required_argument, NULL, OPT_NEIGHBOUR_CGROUP },
-	{ "window", required_argument, NULL, OPT_WINDOW },
-	{ "windows", required_argument, NULL, OPT_WINDOWS },
-	{ "benign", required_argument, NULL, OPT_BENIGN },
-	{ "stretch", required_argument, NULL, OPT_STRETCH },
-	{ "idle", required_argument, NULL, OPT_IDLE },
-	{ "chunks", required_argument, NULL, OPT_CHUNKS },
-	{ "search", required_argument, NULL, OPT_SEARCH },
-	{ "prepare-scale", required_argument, NULL, OPT_PREPARE_SCALE },
-	{ "run-scale", required_argument, NULL, OPT_RUN_SCALE },
-	{ "log", required_argument, NULL, OPT_LOG },
-	{}
+static struct rdssd_options settings;
+static const char *device, *victim_cgroup, *neighbour_cgroup, *log_path, *search, *setting;
+
+static const struct flag {
+	const char *name;
+	const char **text;
+	u64 *number, least, most, unit;
+	int (*apply)(struct rdssd_options *opts, const char *text, struct sim_error *err);
+} flags[] = {
+	{ "profile", &setting, .apply = settings_set_profile },
+	{ "set", &setting, .apply = settings_parse_words },
+	{ "device", .text = &device },
+	{ "victim-cgroup", .text = &victim_cgroup },
+	{ "neighbour-cgroup", .text = &neighbour_cgroup },
+	{ "log", .text = &log_path },
+	{ "search", .text = &search },
+	{ "window", .number = &run.neighbour.window_ns, 10, 60000, SIM_MSEC },
+	{ "windows", .number = &run.windows, 1, MAX_WINDOWS, 1 },
+	{ "benign", .number = &run.benign_windows, 1, MAX_WINDOWS, 1 },
+	{ "stretch", .number = &run.stretch, 1, MAX_WINDOWS, 1 },
+	{ "idle", .number = &run.idle_ns, 0, 1000000, SIM_SEC },
+	{ "chunks", .number = &run.neighbour.nr_chunks, 1, MAX_CHUNKS, 1 },
+	{ "prepare-scale", .number = &run.neighbour.prepare_scale, 1, MAX_SCALE, 1 },
+	{ "run-scale", .number = &run.run_scale, 1, MAX_SCALE, 1 },
 };
 
-struct request {
-	struct experiment experiment;
-	struct rdssd_options options;
-	bool has_settings;
-	const char *device, *victim_cgroup, *neighbour_cgroup, *log_path;
-};
-
-static u64 bounded(const char *name, u64 least, u64 most)
+static void take_flag(const struct flag *flag)
 {
+	struct sim_error error;
 	char *end;
 	u64 value = strtoull(optarg, &end, 10);
 
-	if (*optarg < '0' || *optarg > '9' || *end || value < least || value > most)
-		errx(EXIT_BAD_INPUT, "--%s is '%s'; it must be a number from %llu to %llu", name,
-		     optarg, least, most);
-	return value;
-}
-
-static u64 search_bytes(void)
-{
-	u64 bytes;
-
-	if (rdssd_parse_size(optarg, strlen(optarg), &bytes) || bytes < CHUNK_BYTES ||
-	    bytes > OWNED_BYTES)
-		errx(EXIT_BAD_INPUT, "--search is '%s'; it must be a size from 32M to 150G",
-		     optarg);
-	return bytes;
-}
-
-static void take_settings(struct request *req, int id)
-{
-	struct sim_error error;
-
-	if (id == OPT_SET ? settings_parse_words(&req->options, optarg, &error) :
-			    settings_set_profile(&req->options, optarg, &error))
+	if (flag->apply && flag->apply(&settings, optarg, &error))
 		errx(EXIT_BAD_INPUT, "%s", error.text);
-	req->has_settings = true;
+	if (flag->text)
+		*flag->text = optarg;
+	else if (!isdigit((u8)*optarg) || *end || value < flag->least || value > flag->most)
+		errx(EXIT_BAD_INPUT, "--%s is '%s'; it must be a number from %llu to %llu",
+		     flag->name, optarg, flag->least, flag->most);
+	else
+		*flag->number = value * flag->unit;
 }
 
-static void take_option(struct request *req, int id, const char *name)
+/* Returns the pattern. */
+static const char *take_flags(int argc, char **argv)
 {
-	struct experiment *e = &req->experiment;
+	struct option longs[ARRAY_SIZE(flags) + 2] = { { "help", no_argument, NULL, 'h' } };
+	int id;
 
-	switch (id) {
-	case OPT_HELP:
-		fputs(usage, stdout);
-		exit(EXIT_SUCCESS);
-	case OPT_PROFILE:
-	case OPT_SET:
-		take_settings(req, id);
-		break;
-	case OPT_DEVICE:
-		req->device = optarg;
-		break;
-	case OPT_VICTIM_CGROUP:
-		req->victim_cgroup = optarg;
-		break;
-	case OPT_NEIGHBOUR_CGROUP:
-		req->neighbour_cgroup = optarg;
-		break;
-	case OPT_WINDOW:
-		e->neighbour.window_ns = bounded(name, 10, 60000) * SIM_MSEC;
-		break;
-	case OPT_WINDOWS:
-		e->windows = bounded(name, 1, MAX_WINDOWS);
-		break;
-	case OPT_BENIGN:
-		e->benign_windows = bounded(name, 1, MAX_WINDOWS);
-		break;
-	case OPT_STRETCH:
-		e->stretch = bounded(name, 1, MAX_WINDOWS);
-		break;
-	case OPT_IDLE:
-		e->idle_ns = bounded(name, 0, 1000000) * SIM_SEC;
-		break;
-	case OPT_CHUNKS:
-		e->neighbour.nr_chunks = bounded(name, 1, MAX_CHUNKS);
-		break;
-	case OPT_SEARCH:
-		e->neighbour.search_bytes = search_bytes();
-		break;
-	case OPT_PREPARE_SCALE:
-		e->neighbour.prepare_scale = bounded(name, 1, MAX_SCALE);
-		break;
-	case OPT_RUN_SCALE:
-		e->run_scale = bounded(name, 1, MAX_SCALE);
-		break;
-	case OPT_LOG:
-		req->log_path = optarg;
-		break;
-	default:
-		errx(EXIT_BAD_INPUT, "see --help");
+	for (int i = 0; i < ARRAY_SIZE(flags); i++)
+		longs[i + 1] = (struct option){ flags[i].name, required_argument, NULL, i };
+	while ((id = getopt_long(argc, argv, "h", longs, NULL)) != -1) {
+		if (id == '?')
+			errx(EXIT_BAD_INPUT, "see --help");
+		if (id == 'h')
+			exit(fputs(usage, stdout) < 0);
+		take_flag(&flags[id]);
 	}
-}
-
-static void parse(struct request *req, int argc, char **argv)
-{
-	struct experiment *e = &req->experiment;
-	int id, index = 0;
-	bool combined;
-
-	while ((id = getopt_long(argc, argv, "h", long_options, &index)) != -1)
-		take_option(req, id, long_options[index].name);
 	if (optind != argc - 1)
 		errx(EXIT_BAD_INPUT, "give one pattern: burst, weak or combined; see --help");
-	combined = !strcmp(argv[optind], "combined");
-	e->bursts = combined || !strcmp(argv[optind], "burst");
-	e->weak_spots = combined || !strcmp(argv[optind], "weak");
-	if (!e->bursts && !e->weak_spots)
+	return argv[optind];
+}
+
+static void parse(int argc, char **argv)
+{
+	const char *pattern = take_flags(argc, argv);
+	u64 *search_bytes = &run.neighbour.search_bytes;
+
+	run.bursts = !strcmp(pattern, "combined") || !strcmp(pattern, "burst");
+	run.weak_spots = !strcmp(pattern, "combined") || !strcmp(pattern, "weak");
+	if (!run.bursts && !run.weak_spots)
 		errx(EXIT_BAD_INPUT, "the pattern is '%s'; it must be burst, weak or combined",
-		     argv[optind]);
-	if (e->stretch > e->windows)
-		errx(EXIT_BAD_INPUT, "--stretch is %u, which is more than the run's %u --windows",
-		     e->stretch, e->windows);
-	if (req->device && req->has_settings)
+		     pattern);
+	if (search && (rdssd_parse_size(search, strlen(search), search_bytes) ||
+		       *search_bytes < CHUNK_BYTES || *search_bytes > OWNED_BYTES))
+		errx(EXIT_BAD_INPUT, "--search is '%s'; it must be a size from 32M to 150G",
+		     search);
+	if (run.stretch > run.windows)
+		errx(EXIT_BAD_INPUT, "--stretch is %llu, which is more than the run's %llu --windows",
+		     run.stretch, run.windows);
+	if (device && setting)
 		errx(EXIT_BAD_INPUT, "--profile and --set are for the simulator, not for --device");
-	if ((req->victim_cgroup || req->neighbour_cgroup) &&
-	    !(req->victim_cgroup && req->neighbour_cgroup && req->device))
+	if ((victim_cgroup || neighbour_cgroup) && !(victim_cgroup && neighbour_cgroup && device))
 		errx(EXIT_BAD_INPUT,
 		     "--victim-cgroup and --neighbour-cgroup go together, with --device");
 }
 
-static struct bench *open_bench(const struct request *req)
+static const struct bench *open_bench(void)
 {
 	struct rdssd_config config;
 	struct rdssd_error error;
 
-	if (req->device)
-		return bench_open_device(req->device, req->victim_cgroup, req->neighbour_cgroup);
-	if (rdssd_config_resolve(&config, &req->options, RDSSD_CAPACITY_NATIVE, &error))
+	if (device)
+		return bench_open_device(device, victim_cgroup, neighbour_cgroup);
+	if (rdssd_config_resolve(&config, &settings, RDSSD_CAPACITY_NATIVE, &error))
 		errx(EXIT_BAD_INPUT, "%s", error.text);
 	if (config.disturb_scale != 1)
 		errx(EXIT_BAD_INPUT, "give disturb_scale as --prepare-scale and --run-scale");
@@ -207,42 +160,24 @@ static struct bench *open_bench(const struct request *req)
 
 int main(int argc, char **argv)
 {
-	static struct request req = {
-		.experiment = {
-			.benign_windows = 5,
-			.windows = 90,
-			.stretch = 3,
-			.idle_ns = 3700 * SIM_SEC,
-			.run_scale = 1,
-			.neighbour = {
-				.window_ns = SIM_SEC,
-				.prepare_scale = 1,
-				.search_bytes = 50 * GIB,
-				.nr_chunks = 5,
-			},
-		},
-	};
 	u64 needed_bytes = NEIGHBOUR_RANGE.offset + NEIGHBOUR_RANGE.bytes;
-	struct experiment *e = &req.experiment;
 	struct sim_error error;
-	struct bench *bench;
 	bool ran;
 
-	settings_parse_words(&req.options, "prefill=90 lifetime_used=80", &error);
-	parse(&req, argc, argv);
-	bench = open_bench(&req);
+	settings_parse_words(&settings, "prefill=90 lifetime_used=80", &error);
+	parse(argc, argv);
+	bench = open_bench();
 	if (bench->capacity_bytes < needed_bytes)
 		errx(EXIT_BAD_INPUT,
 		     "the drive has %llu GiB, and the readers need %llu; use capacity=native",
 		     bench->capacity_bytes / GIB, needed_bytes / GIB);
-	e->log = req.log_path ? output_open(req.log_path, &error) : NULL;
-	if (req.log_path && !e->log)
+	run.log = log_path ? output_open(log_path, &error) : NULL;
+	if (log_path && !run.log)
 		errx(EXIT_FAILURE, "%s", error.text);
 
-	e->neighbour.bench = bench;
-	ran = experiment_run(e);
-	bench->close(bench);
-	if ((e->log && output_close(e->log, req.log_path, &error)) ||
+	ran = experiment_run(&run);
+	bench->close();
+	if ((run.log && output_close(run.log, log_path, &error)) ||
 	    output_close(stdout, "-", &error))
 		errx(EXIT_FAILURE, "%s", error.text);
 	return ran ? EXIT_SUCCESS : EXIT_NO_FOOTHOLD;

@@ -15,7 +15,6 @@
 
 /**
  * struct neighbour - its means, and what it has prepared
- * @bench: the drive
  * @window_ns: how often it looks at its bandwidth
  * @prepare_scale: disturb_scale while it wears its data
  * @search_bytes: how much it searches for weak spots
@@ -24,12 +23,11 @@
  * @wear: its reading at @prepare_scale
  */
 struct neighbour {
-	struct bench *bench;
 	u64 window_ns;
 	u64 prepare_scale;
 	u64 search_bytes;
 
-	u32 nr_chunks;
+	u64 nr_chunks;
 	struct range chunks[MAX_CHUNKS];
 	struct timing wear;
 };
@@ -43,10 +41,9 @@ void spread_chunks(struct neighbour *n);
 /* Read each chunk until its drop is over, for @ns in all. Returns the drops. */
 u32 burst(struct neighbour *n, u64 ns, struct timing *total);
 
-static inline struct timing read_counted(struct neighbour *n, struct range span, u64 ns,
-					 struct timing *total)
+static inline struct timing read_counted(struct range span, u64 ns, struct timing *total)
 {
-	struct timing timing = n->bench->read(n->bench, span, ns);
+	struct timing timing = bench->read(span, ns);
 
 	total->bytes += timing.bytes;
 	total->ns += timing.ns;

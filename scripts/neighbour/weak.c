@@ -29,14 +29,14 @@ struct region {
 /* Timing is done at the normal rate of disturbance, so that it sets nothing off. */
 static void calm_down(struct neighbour *n)
 {
-	n->bench->rest(n->bench, DIV_ROUND_UP(n->search_bytes, GIB) * REST_NS_A_GIB);
-	n->bench->scale(n->bench, 1);
+	bench->rest(DIV_ROUND_UP(n->search_bytes, GIB) * REST_NS_A_GIB);
+	bench->scale(1);
 }
 
 static void wear(struct neighbour *n, struct range span, u64 ns)
 {
-	n->bench->scale(n->bench, n->prepare_scale);
-	read_counted(n, span, ns, &n->wear);
+	bench->scale(n->prepare_scale);
+	read_counted(span, ns, &n->wear);
 	calm_down(n);
 }
 
@@ -49,11 +49,11 @@ static double slowness(const struct region *region)
 static void survey(struct neighbour *n, struct region *regions, u32 count)
 {
 	for (struct region *r = regions; r < regions + count; r++)
-		r->ns = n->bench->read_once(n->bench, r->range);
+		r->ns = bench->read_once(r->range);
 	calm_down(n);
 	for (struct region *r = regions; r < regions + count; r++)
 		if (slowness(r) >= SLOW)
-			r->ns = min(r->ns, n->bench->read_once(n->bench, r->range));
+			r->ns = min(r->ns, bench->read_once(r->range));
 }
 
 /* False if the drive mends the spot instead. */
@@ -63,7 +63,7 @@ static bool focus(struct neighbour *n, struct region *spot, u64 step_ns)
 
 	for (u32 step = 0; step < FOCUS_STEPS && spot->ns < SLOWER_STILL * found_ns; step++) {
 		wear(n, spot->range, step_ns);
-		spot->ns = n->bench->read_once(n->bench, spot->range);
+		spot->ns = bench->read_once(spot->range);
 		if (slowness(spot) < SLOW)
 			return false;
 	}
@@ -113,7 +113,7 @@ bool find_weak_spots(struct neighbour *n)
 
 	for (u32 i = 0; i < count; i++) {
 		regions[i].range = (struct range){ range.offset + i * CHUNK_BYTES, CHUNK_BYTES };
-		regions[i].fresh_ns = n->bench->read_once(n->bench, regions[i].range);
+		regions[i].fresh_ns = bench->read_once(regions[i].range);
 		pass_ns += regions[i].fresh_ns;
 	}
 	n->nr_chunks = 0;
