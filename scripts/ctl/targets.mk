@@ -5,8 +5,8 @@
 
 VERSION := 1.0
 
-CTL_SRC := $(wildcard scripts/ctl/*.c) $(addprefix scripts/sim/,advice.c files.c lines.c util.c) \
-	$(MODEL_SRC)
+CTL_SRC := $(wildcard scripts/ctl/*.c scripts/ctl/*/*.c) \
+	$(addprefix scripts/sim/,advice.c files.c lines.c util.c) $(MODEL_SRC)
 
 tools: build/rdssdctl
 host-tests: build/asan/rdssdctl

@@ -56,7 +56,7 @@ static void survey(struct neighbour *n, struct region *regions, u32 count)
 			r->ns = min(r->ns, bench->read_once(r->range));
 }
 
-/* False if the drive mends the spot instead. */
+/* False if the drive rewrites the spot instead. */
 static bool focus(struct neighbour *n, struct region *spot, u64 step_ns)
 {
 	u64 found_ns = spot->ns;
@@ -89,7 +89,7 @@ static bool stands_apart(const struct neighbour *n, struct range range)
 	return true;
 }
 
-/* Take the slowest regions as chunks, until there are @wanted or one is mended. */
+/* Take the slowest regions as chunks, until there are @wanted or one is rewritten. */
 static void take_spots(struct neighbour *n, struct region *regions, u32 count, u32 wanted)
 {
 	u64 step_ns = n->wear.ns / FOCUS_DIVISOR;

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The commands that list, make and remove drives. */
+#include <rdssd/settings.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "../command.h"
+#include "../drive/drive.h"
+#include "../drive/module.h"
+#include "../output.h"
+
+static const char *module_path, *all;
+
+static int run_list(char **words)
+{
+	json_object *drives = put_array(NULL, NULL);
+	struct drive drive;
+
+	no_more_words(words);
+	module_require();
+	for (unsigned int id = 0; id <= DRIVE_MAX_ID; id++) {
+		json_object *row;
+
+		if (!drive_at(&drive, id))
+			continue;
+		row = put_object(drives, NULL);
+		put_text(row, "drive", drive.node);
+		put_text(row, "profile", attr_read(drive.sys, "profile").text);
+		put_number(row, "capacity_bytes", attr_number(drive.sys, "capacity"));
+		put_text(row, "store", attr_read(drive.sys, "store").text);
+		put_number(row, "ram_bytes", attr_number(drive.sys, "ram_used"));
+		put_number(row, "time_scale", attr_number(drive.sys, "time_scale"));
+		put_number(row, "disturb_scale", attr_number(drive.sys, "disturb_scale"));
+	}
+	print_table(drives);
+	return CTL_OK;
+}
+
+const struct ctl_command cmd_list = {
+	.name = "list",
+	.operands = "",
+	.summary = "list the drives",
+	.examples = "  rdssdctl list\n"
+		    "  rdssdctl list --json | jq -r '.[].drive'\n",
+	.json = true,
+	.run = run_list,
+};
+
+static int run_profiles(char **words)
+{
+	json_object *profiles = put_array(NULL, NULL);
+
+	no_more_words(words);
+	for (u64 i = 0; rdssd_profile(i); i++) {
+		json_object *row = put_object(profiles, NULL);
+
+		put_text(row, "profile", rdssd_profile(i)->name);
+		put_text(row, "summary", rdssd_profile(i)->summary);
+	}
+	print_table(profiles);
+	return CTL_OK;
+}
+
+const struct ctl_command cmd_profiles = {
+	.name = "profiles",
+	.operands = "",
+	.summary = "list the kinds of drive that create can make",
+	.examples = "  rdssdctl profiles\n",
+	.json = true,
+	.run = run_profiles,
+};
+
+/* The kernel takes a page at most, and would take a longer text for two. */
+#define MAX_TEXT	4000
+
+/* Check the words, so that a mistake loads nothing, and join them. Returns the id, or -1. */
+static int gather(char **words, char *text)
+{
+	struct rdssd_options opts = { };
+	struct rdssd_config cfg;
+	struct rdssd_error why;
+	int id = -1, used = 0;
+
+	for (; *words; words++) {
+		if (!strncasecmp(*words, "id=", strlen("id="))) {
+			id = parse_count("id", *words + strlen("id="), 0, DRIVE_MAX_ID);
+			continue;
+		}
+		if (rdssd_options_parse(&opts, *words, &why))
+			die(CTL_BAD_INPUT, "%s", why.text);
+		if (used + strlen(*words) + 1 >= MAX_TEXT)
+			usage_error("the settings are longer than %d bytes", MAX_TEXT);
+		used += sprintf(text + used, " %s", *words);
+	}
+	if (rdssd_config_resolve(&cfg, &opts, 1ULL << 30, &why))
+		die(CTL_BAD_INPUT, "%s", why.text);
+	return id;
+}
+
+static int free_id(void)
+{
+	struct drive drive;
+
+	for (int id = 0; id <= DRIVE_MAX_ID; id++)
+		if (!drive_at(&drive, id))
+			return id;
+	die(CTL_FAILED, "every id from 0 to %d is in use", DRIVE_MAX_ID);
+}
+
+static int run_create(char **words)
+{
+	char settings[MAX_TEXT] = "", *text;
+	int id = gather(words, settings);
+	/* Two of us at once would both load the module, or pick the same id. */
+	FILE *turn = attr_open("/sys", "kernel");
+	struct drive drive;
+
+	if (!geteuid() && flock(fileno(turn), LOCK_EX))
+		die_errno("cannot lock /sys/kernel");
+	if (!module_loaded())
+		module_load(module_path);
+	drive_at(&drive, id < 0 ? free_id() : id);
+	text = text_of("id=%u%s", drive.id, settings);
+	module_store(MODULE_CONTROL, "add", text);
+	free(text);
+	fclose(turn);
+
+	puts(drive.node);
+	return CTL_OK;
+}
+
+const struct ctl_command cmd_create = {
+	.name = "create",
+	.operands = "[KEY=VALUE]...",
+	.summary = "make a drive, and print its name",
+	.details =
+	"The keys are the settings, and id for the N of /dev/rdssdN. The module is loaded if\n"
+	"it is not yet.\n",
+	.examples = "  rdssdctl create\n"
+		    "  drive=$(rdssdctl create profile=ssd-l capacity=4G lifetime_used=80)\n"
+		    "  rdssdctl create --module rdssd.ko id=3 capacity=native store=none\n",
+	.options = {
+		{ "module", 'm', "FILE", &module_path, "load this file, not the installed module" },
+	},
+	.run = run_create,
+};
+
+static int run_destroy(char **words)
+{
+	bool chosen[DRIVE_MAX_ID + 1] = { };
+	struct drive drive;
+
+	if (all)
+		no_more_words(words);
+	else if (!*words)
+		usage_error("name a drive, or give --all");
+
+	/* A wrong name, wherever it stands, destroys nothing. */
+	for (; *words; words++)
+		chosen[drive_find(*words).id] = true;
+	module_require();
+	for (unsigned int id = 0; id <= DRIVE_MAX_ID; id++)
+		if (all ? drive_at(&drive, id) : chosen[id])
+			module_remove_drive(id);
+	return CTL_OK;
+}
+
+const struct ctl_command cmd_destroy = {
+	.name = "destroy",
+	.operands = "DRIVE...",
+	.summary = "remove drives, and lose their data",
+	.details = "It stops at a drive that is mounted or open. The module stays loaded.\n",
+	.examples = "  rdssdctl destroy /dev/rdssd1\n"
+		    "  rdssdctl destroy --all\n",
+	.options = {
+		{ "all", 'a', NULL, &all, "remove every drive" },
+	},
+	.run = run_destroy,
+};

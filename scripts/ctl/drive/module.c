@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <sys/utsname.h>
+#include <syslog.h>
+#include <unistd.h>
+
+#include "../child.h"
+#include "attr.h"
+#include "module.h"
+
+/* The module always starts with a drive. This one costs little, and is removed at once. */
+#define PLACEHOLDER	"capacity=1M", "store=none"
+
+/* udev opens a drive for a moment when it appears, and after it is written. */
+#define BUSY_TRIES	20
+#define BUSY_PAUSE_US	50000
+
+bool module_loaded(void)
+{
+	return attr_exists(MODULE_CONTROL, "add");
+}
+
+void module_require(void)
+{
+	if (!module_loaded())
+		die(CTL_ABSENT, "the rdssd module is not loaded; 'rdssdctl create' loads it");
+}
+
+static int log_open(void)
+{
+	int log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+
+	if (log >= 0)
+		lseek(log, 0, SEEK_END);
+	return log;
+}
+
+/* The module's next message of that level, valid until the next call, or NULL. */
+static const char *log_next(int log, int level)
+{
+	static const char mark[] = ";rdssd: ";
+	static char record[8192];
+	ssize_t len;
+
+	while ((len = read(log, record, sizeof(record) - 1)) > 0 || (len && errno == EPIPE)) {
+		char *text;
+
+		record[max_t(ssize_t, len, 0)] = '\0';
+		record[strcspn(record, "\n")] = '\0';
+		text = strstr(record, mark);
+		if (text && atoi(record) == level)
+			return text + strlen(mark);
+	}
+	return NULL;
+}
+
+void module_store(const char *dir, const char *name, const char *text)
+{
+	int log = log_open(), cause;
+	const char *message;
+
+	if (!attr_try_write(dir, name, text)) {
+		while ((message = log_next(log, LOG_WARNING)))
+			say("warning: %s", message);
+		close(log);
+		return;
+	}
+	cause = errno;
+	message = log_next(log, LOG_ERR);
+	if (message)
+		die(cause == EINVAL ? CTL_BAD_INPUT : CTL_FAILED, "%s", message);
+	errno = cause;
+	die_errno("cannot write '%s' to %s/%s", text, dir, name);
+}
+
+void module_remove_drive(unsigned int id)
+{
+	char text[16];
+
+	snprintf(text, sizeof(text), "%u", id);
+	for (int tries = 1; attr_try_write(MODULE_CONTROL, "remove", text); tries++) {
+		if (errno != EBUSY)
+			die_errno("cannot remove rdssd%u", id);
+		if (tries == BUSY_TRIES)
+			die(CTL_FAILED, "rdssd%u is in use; unmount it, or stop what has it open",
+			    id);
+		usleep(BUSY_PAUSE_US);
+	}
+}
+
+static bool signatures_enforced(void)
+{
+	struct attr_value value;
+
+	if (!attr_try_read("/sys/module/module/parameters", "sig_enforce", &value) &&
+	    *value.text == 'Y')
+		return true;
+	return !attr_try_read("/sys/kernel/security", "lockdown", &value) &&
+	       !strstr(value.text, "[none]");
+}
+
+static noreturn void explain_signatures(void)
+{
+	die(CTL_DENIED, "this kernel loads only signed modules, as under Secure Boot; %s",
+	    "install rdssd through DKMS and enrol its key: mokutil --import /var/lib/dkms/mok.pub");
+}
+
+static void load_file(const char *path)
+{
+	static const char *const words[] = { PLACEHOLDER };
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct utsname system;
+	char params[64];
+
+	if (fd < 0)
+		die(CTL_ABSENT, "cannot read %s: %s; 'make' builds it", path, strerror(errno));
+	snprintf(params, sizeof(params), "%s %s", words[0], words[1]);
+	if (!syscall(SYS_finit_module, fd, params, 0)) {
+		close(fd);
+		return;
+	}
+	if (errno == EKEYREJECTED || (errno == EPERM && signatures_enforced()))
+		explain_signatures();
+	if (errno == ENOEXEC && !uname(&system))
+		die(CTL_FAILED, "%s is not a module for Linux %s; run 'make' again", path,
+		    system.release);
+	die_errno("cannot load %s", path);
+}
+
+static void load_installed(void)
+{
+	static const char *const probe[] = { "modprobe", "--quiet", "--dry-run", "rdssd", NULL };
+	static const char *const load[] = { "modprobe", "rdssd", PLACEHOLDER, NULL };
+
+	if (child_run(probe))
+		die(CTL_ABSENT, "the rdssd module is not installed for this kernel; %s",
+		    "install it, or give --module rdssd.ko");
+	if (!child_run(load))
+		return;
+	if (signatures_enforced())
+		explain_signatures();
+	die(CTL_FAILED, "modprobe could not load rdssd; dmesg may say why");
+}
+
+void module_load(const char *path)
+{
+	if (geteuid())
+		die(CTL_DENIED, "the rdssd module is not loaded; run this as root to load it");
+	if (path)
+		load_file(path);
+	else
+		load_installed();
+	module_remove_drive(0);
+}

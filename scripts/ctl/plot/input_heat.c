@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "plot.h"
+
+void input_heat(struct figure *fig, struct csv *csv)
+{
+	int time = csv_column(csv, "time_s"), pages = csv_column(csv, "pages");
+	int offset = csv_column(csv, "offset_bytes"), length = csv_column(csv, "length_bytes");
+	int shown = csv_column(csv, fig->heat.label);
+	struct series *heat = &fig->heat;
+	struct patch cell = { };
+
+	if (heat->count)
+		csv_blame(csv, "a plot has room for one heat map");
+	while (csv_next(csv)) {
+		struct patch *last = heat->count ? &heat->patches[heat->count - 1] : NULL;
+
+		if (csv->row[time] < cell.to)
+			csv_blame(csv, "time_s goes back");
+		/* A snapshot colours the time since the one before it. */
+		if (csv->row[time] > cell.to)
+			cell = (struct patch){ .from = cell.to, .to = csv->row[time] };
+		cell.value = csv->row[shown];
+		cell.low = csv->row[offset];
+		cell.high = cell.low + csv->row[length];
+		if (!csv->row[pages] || cell.to == cell.from || cell.high == cell.low)
+			continue;
+		if (last && last->to == cell.to && last->high == cell.low &&
+		    last->value == cell.value)
+			last->high = cell.high;
+		else
+			series_add(heat, cell);
+	}
+}

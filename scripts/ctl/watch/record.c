@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "../../sim/files.h"
+#include "../child.h"
+#include "../command.h"
+#include "views.h"
+
+static const char *output = "rdssd.csv", *heat_path, *interval, *verbose;
+
+struct recording {
+	struct sampler sampler;
+	struct sample total;
+	FILE *csv;
+};
+
+static FILE *create(const char *path)
+{
+	FILE *file = fopen(path, "we");
+
+	if (!file)
+		die_errno("cannot write %s", path);
+	return file;
+}
+
+static void finish(FILE *file, const char *path)
+{
+	struct sim_error why;
+
+	if (output_close(file, path, &why))
+		die(CTL_FAILED, "%s", why.text);
+}
+
+/* Columns keep their places, so the counters from this one on come after all else. */
+#define LATER_COUNTERS	RDSSD_SLC_READ_BYTES
+
+static void write_heading(FILE *csv)
+{
+	fputs("time_s", csv);
+	for (int i = 0; i < LATER_COUNTERS; i++)
+		fprintf(csv, ",%s", rdssd_counters[i].name);
+	for (int i = 0; i < NR_LATENCIES; i++)
+		fprintf(csv, ",%s", latency_names[i]);
+	fputs(",time_scale", csv);
+	for (int i = LATER_COUNTERS; i < RDSSD_NR_COUNTERS; i++)
+		fprintf(csv, ",%s", rdssd_counters[i].name);
+	fputc('\n', csv);
+}
+
+static void write_row(struct recording *rec)
+{
+	const struct sample *span = &rec->sampler.span;
+	u64 *total = rec->total.counter;
+
+	fprintf(rec->csv, "%.6f", sampler_elapsed(&rec->sampler));
+	for (int i = 0; i < LATER_COUNTERS; i++)
+		fprintf(rec->csv, ",%llu", total[i] += span->counter[i]);
+	for (int i = 0; i < NR_LATENCIES; i++)
+		fprintf(rec->csv, ",%llu", sample_latency_ns(span, i));
+	fprintf(rec->csv, ",%llu", span->time_scale);
+	for (int i = LATER_COUNTERS; i < RDSSD_NR_COUNTERS; i++)
+		fprintf(rec->csv, ",%llu", total[i] += span->counter[i]);
+	fputc('\n', rec->csv);
+	fflush(rec->csv);
+}
+
+static bool has_ended(pid_t child)
+{
+	siginfo_t info = { };
+
+	return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) || info.si_pid;
+}
+
+/* Sample until @child ends; or, if that is 0, until one of @signals asks us to stop. */
+static void follow(struct recording *rec, pid_t child, const sigset_t *signals)
+{
+	bool done = false;
+
+	while (!done) {
+		struct timespec wait = timespec_of(sampler_wait(&rec->sampler));
+		siginfo_t info;
+		int signo = sigtimedwait(signals, &info, &wait);
+
+		/* What a terminal sends has reached the child already. */
+		if (child && signo > 0 && signo != SIGCHLD && info.si_code != SI_KERNEL)
+			kill(child, signo);
+		done = child ? has_ended(child) : signo > 0;
+		if (!done && sampler_wait(&rec->sampler))
+			continue;
+		sampler_step(&rec->sampler);
+		write_row(rec);
+		if (verbose && !done)
+			ticker_line(stderr, &rec->sampler);
+	}
+}
+
+static void summarise(const struct recording *rec)
+{
+	const u64 *count = rec->total.counter;
+	const char *advice[MOST_ADVICE];
+
+	say("%s has %.1f s: %s read, %s written, %llu retry steps, %llu blocks reclaimed", output,
+	    sampler_elapsed(&rec->sampler), size_text(count[RDSSD_HOST_READ_BYTES]).text,
+	    size_text(count[RDSSD_HOST_WRITE_BYTES]).text, count[RDSSD_READ_RETRIES],
+	    count[RDSSD_RECLAIMED_BLOCKS]);
+	if (!count[RDSSD_HOST_READS] && !count[RDSSD_HOST_WRITES])
+		say("warning: no request reached %s; did the page cache answer them?",
+		    rec->sampler.drive->node);
+	for (int i = 0; i < span_advice(&rec->total, &rec->sampler.config, advice); i++)
+		say("warning: %s", advice[i]);
+	if (span_too_late(&rec->total))
+		say("warning: the host is too slow: %.0f%% of requests were late; raise time_scale",
+		    span_too_late(&rec->total));
+}
+
+/* Cut "--" and what follows off @words, and return the latter. */
+static char **take_command(char **words)
+{
+	for (; *words; words++) {
+		if (strcmp(*words, "--"))
+			continue;
+		if (!words[1])
+			usage_error("no command follows '--'");
+		*words = NULL;
+		return words + 1;
+	}
+	return NULL;
+}
+
+static void block_signals(sigset_t *signals)
+{
+	sigemptyset(signals);
+	sigaddset(signals, SIGCHLD);
+	sigaddset(signals, SIGHUP);
+	sigaddset(signals, SIGINT);
+	sigaddset(signals, SIGTERM);
+	sigprocmask(SIG_BLOCK, signals, NULL);
+}
+
+/* If the recording fails, as when the drive is removed, the command still runs to its end. */
+static void outlast_command(void)
+{
+	sigset_t none;
+
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+	wait(NULL);
+}
+
+static int record(struct recording *rec, char **command, const sigset_t *signals)
+{
+	pid_t child = command ? child_start((const char *const *)command, STDIN_FILENO,
+					    STDOUT_FILENO) : 0;
+
+	if (child < 0) {
+		fail_with(errno == ENOENT ? CHILD_NOT_FOUND : CHILD_CANNOT_RUN);
+		die(CTL_FAILED, "cannot run %s: %m", *command);
+	}
+	on_failure(outlast_command);
+	if (verbose)
+		ticker_heading(stderr);
+	follow(rec, child, signals);
+	return child ? child_wait(child) : CTL_OK;
+}
+
+static int run(char **words)
+{
+	double seconds = interval ? parse_seconds("--interval", interval) : 1;
+	char **command = take_command(words);
+	static struct recording rec;
+	static struct drive drive;
+	FILE *heat_csv = NULL;
+	sigset_t signals;
+	int status;
+
+	if (!strcmp(output, "-") || (heat_path && !strcmp(heat_path, "-")))
+		usage_error("standard output is the command's; name a file");
+	if (heat_path && (!strcmp(heat_path, output) || output_overwrites(heat_path, output)))
+		usage_error("--heat and --output name the same file");
+	drive = drive_operand(words);
+	sampler_start(&rec.sampler, &drive, seconds);
+	block_signals(&signals);
+
+	if (heat_path)
+		heat_csv = create(heat_path);
+	rec.csv = create(output);
+	write_heading(rec.csv);
+	write_row(&rec);
+	if (heat_csv)
+		heat_start(&rec.sampler, heat_csv);
+
+	status = record(&rec, command, &signals);
+	if (heat_csv) {
+		heat_stop();
+		finish(heat_csv, heat_path);
+	}
+	finish(rec.csv, output);
+	summarise(&rec);
+	return status;
+}
+
+const struct ctl_command cmd_record = {
+	.name = "record",
+	.operands = "[DRIVE] [-- COMMAND...]",
+	.summary = "record a drive to CSV while a command runs",
+	.details =
+	"Without a command it records until it is interrupted. A row has time_s; every counter,\n"
+	"as a total since the start; the model's latency percentiles since the row before; and\n"
+	"time_scale, which is 0 while timing is off. The counters from slc_read_bytes on come last.\n"
+	"\n"
+	"The exit status is the command's; 125 if rdssdctl itself fails; 126 or 127 if the\n"
+	"command cannot be run or found.\n",
+	.examples = "  rdssdctl record -o run.csv -- fio reread.fio\n"
+		    "  rdssdctl record /dev/rdssd1 -v -o run.csv --heat heat.csv -- ./my-program\n",
+	.options = {
+		{ "output", 'o', "FILE", &output, "the recording; rdssd.csv by default" },
+		{ "heat", 0, "FILE", &heat_path, "record disturbance by address, for a heat map" },
+		{ "interval", 'i', "SECONDS", &interval, "between rows; 1 by default" },
+		{ "verbose", 'v', NULL, &verbose, "show a line for each row, on standard error" },
+	},
+	.wraps = true,
+	.run = run,
+};
