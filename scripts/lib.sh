@@ -35,6 +35,37 @@ usage_error()
 	exit 2
 }
 
+# read_options 'NAME NAME= NAME+=...' ARGUMENT...
+#
+# By its form in the list, --NAME sets $NAME to 1, sets it to the value that follows,
+# or adds that to the array NAME.  Other words go to the array "operands".
+read_options()
+{
+	local known=" $1 " option
+
+	operands=()
+	while shift && (($#)); do
+		option=${1%%=*} option=${option#--}
+		if [[ $1 == -h || $1 == --help ]]; then
+			usage
+			exit
+		elif [[ $1 != -* ]]; then
+			operands+=("$1")
+		elif [[ $known =~ " $option"\+?"= " ]]; then
+			[[ $1 != *=* ]] || set -- "--$option" "${1#*=}" "${@:2}"
+			[[ ${2-} == *[![:space:]]* ]] || usage_error "$1 needs a value"
+			shift
+			local -n values=$option
+			[[ $known == *" $option+= "* ]] || values=()
+			values+=("$1")
+		elif [[ $1 == "--$option" && $known == *" $option "* ]]; then
+			printf -v "$option" 1
+		else
+			usage_error "unknown option $1"
+		fi
+	done
+}
+
 # need GROUP PROGRAM...: stop, naming the package group, if a program is absent.
 need()
 {

@@ -33,7 +33,7 @@ set -euo pipefail
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-kernels=() filters=() jobs=2 timeout='' list='' verbose='' full=''
+kernels=() jobs=2 timeout='' list='' verbose='' full=''
 # Other projects' test suites, by the test that runs each: the directory, if given.
 declare -A suite_of=([blktests.sh]='' [xfstests.sh]='')
 results=$top/build/test-results
@@ -48,38 +48,23 @@ passed=0 failed=0 failures=()
 
 parse_options()
 {
-	while (($#)); do
-		case $1 in
-		--kernel)
-			(($# > 1)) || usage_error "$1 needs a value"
-			if [[ -d $2 ]]; then
-				kernels+=("$(realpath "$2")")
-			else
-				kernels+=("$2")
-			fi
-			shift
-			;;
-		--jobs | --timeout)
-			[[ ${2-} =~ ^[1-9][0-9]*$ ]] ||
-				usage_error "$1 needs a positive number"
-			printf -v "${1#--}" %s "$2"
-			shift
-			;;
-		--blktests | --xfstests)
-			[[ -x ${2-}/check ]] || usage_error "$1 needs a copy of ${1#--}"
-			suite_of[${1#--}.sh]=$(realpath "$2")
-			shift
-			;;
-		--full)		full=1 ;;
-		--list)		list=1 ;;
-		--verbose)	verbose=1 ;;
-		-h | --help)	usage; exit ;;
-		-*)		usage_error "unknown option $1" ;;
-		*)		filters+=("$1") ;;
-		esac
-		shift
-	done
+	# shellcheck disable=SC2034
+	local name kernel=() blktests xfstests
+
+	read_options 'kernel+= jobs= timeout= blktests= xfstests= full list verbose' "$@"
 	: "${timeout:=$((full ? 3600 : 300))}"
+	for name in jobs timeout; do
+		[[ ${!name} =~ ^[1-9][0-9]*$ ]] || usage_error "--$name needs a positive number"
+	done
+	for name in blktests xfstests; do
+		[[ ${!name-} ]] || continue
+		[[ -x ${!name}/check ]] || usage_error "--$name needs a copy of $name"
+		suite_of[$name.sh]=$(realpath "${!name}")
+	done
+	for name in "${kernel[@]}"; do
+		[[ ! -d $name ]] || name=$(realpath "$name")
+		kernels+=("$name")
+	done
 }
 
 # add_test PROGRAM [KERNEL]
@@ -88,7 +73,7 @@ add_test()
 	local place=${2:-host} name filter
 
 	name=${place##*/}/${1##*/}
-	for filter in "${filters[@]:-}"; do
+	for filter in "${operands[@]:-}"; do
 		[[ $name == *"$filter"* ]] || continue
 		names+=("$name")
 		program_of[$name]=$1
@@ -266,7 +251,7 @@ main()
 	parse_options "$@"
 	cd "$top"
 	find_tests
-	((${#names[@]})) || die "no test matches '${filters[*]}'; see --list"
+	((${#names[@]})) || die "no test matches '${operands[*]}'; see --list"
 	if ((list)); then
 		printf '%s\n' "${names[@]}"
 		return

@@ -135,7 +135,7 @@ static void parse(int argc, char **argv)
 		errx(EXIT_BAD_INPUT, "--search is '%s'; it must be a size from 32M to 150G",
 		     search);
 	if (run.stretch > run.windows)
-		errx(EXIT_BAD_INPUT, "--stretch is %llu, which is more than the run's %llu --windows",
+		errx(EXIT_BAD_INPUT, "--stretch is %llu, more than the run's %llu --windows",
 		     run.stretch, run.windows);
 	if (device && setting)
 		errx(EXIT_BAD_INPUT, "--profile and --set are for the simulator, not for --device");

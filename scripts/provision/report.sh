@@ -21,33 +21,8 @@ set -euo pipefail
 
 readonly COLUMN_NAMES=profile,rated,peak,mean,last,p1,of_rated,rated_kiops,kiops,p99_ms,p99.99_ms
 sim=$(realpath -m "${RDSSD_SIM:-$top/build/rdssd-sim}")
-profiles='' from=0 csv='' settings=(--set prefill=90) jobs=()
+profiles='' from=0 csv='' set=(prefill=90)
 export LC_ALL=C
-
-parse_options()
-{
-	while (($#)); do
-		case $1 in
-		--profiles | --set | --from)
-			[[ ${2-} == *[![:space:]]* ]] || usage_error "$1 needs a value"
-			case $1 in
-			--set)	settings+=(--set "$2") ;;
-			*)	printf -v "${1#--}" %s "$2" ;;
-			esac
-			shift
-			;;
-		--*=*)		set -- "$1" "${1%%=*}" "${1#*=}" "${@:2}" ;;
-		--csv)		csv=1 ;;
-		-h | --help)	usage; exit ;;
-		-*)		usage_error "unknown option $1" ;;
-		*)		jobs+=("$1") ;;
-		esac
-		shift
-	done
-	[[ $from =~ ^[0-9]+$ ]] || usage_error "--from is '$from'; it must be a number of seconds"
-	((${#jobs[@]} == 1)) || usage_error "name one job file"
-	[[ -f ${jobs[0]} ]] || usage_error "${jobs[0]} is not a regular file"
-}
 
 # The start of an awk program for CSV with a heading: field("NAME") is that column.
 # shellcheck disable=SC2016
@@ -83,7 +58,7 @@ row()
 {
 	local count rated kiops p1 latencies
 
-	"$sim" --profile "$1" "${settings[@]}" --stats-log stats.csv --output-format=json \
+	"$sim" --profile "$1" --set "${set[*]}" --stats-log stats.csv --output-format=json \
 		--output report.json "$job" || die "the simulation of $1 failed"
 	seconds >seconds.txt
 	count=$(wc -l <seconds.txt)
@@ -118,10 +93,13 @@ show()
 	fi
 }
 
-parse_options "$@"
+read_options 'profiles= set+= from= csv' "$@"
+[[ $from =~ ^[0-9]+$ ]] || usage_error "--from is '$from'; it must be a number of seconds"
+((${#operands[@]} == 1)) || usage_error "name one job file"
+[[ -f ${operands[0]} ]] || usage_error "${operands[0]} is not a regular file"
 need json jq
 [[ -x $sim ]] || die "$sim is missing; run make tools"
-job=$(realpath -- "${jobs[0]}")
+job=$(realpath -- "${operands[0]}")
 read -ra names <<<"${profiles:-$(ratings | cut -d ' ' -f 1 | xargs)}"
 
 # The job's own logs land here too.
@@ -129,7 +107,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 for name in "${names[@]}"; do
-	"$sim" --profile "$name" "${settings[@]}" --list-settings >/dev/null || exit 2
+	"$sim" --profile "$name" --set "${set[*]}" --list-settings >/dev/null || exit 2
 done
 show $COLUMN_NAMES
 for name in "${names[@]}"; do
