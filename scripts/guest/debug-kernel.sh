@@ -52,9 +52,10 @@ unpack()
 # An interrupted build goes on from where it was.
 build()
 {
-	local dir=$1 tree=${1%.new}.unfinished
+	local dir=$1 tree=${1%.new}.unfinished programs
 
 	need full flex bison bc
+	programs=$("$top/scripts/guest/fetch.sh" programs)
 	say "building the debug kernel in $cache; this takes ten minutes or more, once"
 	lock "$tree.build.lock"
 	cached "$tree" unpack
@@ -62,7 +63,7 @@ build()
 	export MAKEFLAGS=
 	configure
 	make -s -j"$(nproc)" bzImage modules >&2
-	make -s INSTALL_MOD_PATH="$dir" modules_install >&2
+	make -s DEPMOD="$programs/usr/sbin/depmod" INSTALL_MOD_PATH="$dir" modules_install >&2
 	rm "$dir"/lib/modules/*/build
 	mv "$tree" "$dir/build"
 }
