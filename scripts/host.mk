@@ -5,18 +5,19 @@
 # twice: for speed under build/host/, and with sanitizers under build/asan/.
 
 MODEL_DIR := drivers/block/rdssd/model
-MODEL_SRC := $(wildcard $(MODEL_DIR)/*.c)
+MODEL_SRC := $(wildcard $(MODEL_DIR)/*.c $(MODEL_DIR)/*/*.c)
 SIM_SRC := $(wildcard scripts/sim/*.c)
 TEST_SRC := $(wildcard selftests/model/*_test.c)
 TEST_LIB_SRC := $(filter-out $(TEST_SRC),$(wildcard selftests/model/*.c))
 
 CFLAGS ?= -O2 -g
+# The tools cannot see the model's private headers.
 # The two -fno options are the kernel's; gcc 12 drops stores to the settings without the second.
 HOST_FLAGS = -std=gnu11 -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare \
 	-Wmissing-prototypes -D_GNU_SOURCE -MMD -MP \
 	-fno-strict-aliasing -fno-delete-null-pointer-checks \
-	-Iscripts/shim -Iinclude -I$(MODEL_DIR) $(CPPFLAGS)
-FAST_FLAGS = $(CFLAGS) -flto=auto
+	-Iscripts/shim -Iinclude $(if $(filter scripts/%,$<),,-I$(MODEL_DIR)) $(CPPFLAGS)
+FAST_FLAGS = $(CFLAGS) -DNDEBUG -flto=auto
 ASAN_FLAGS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 HOST_LIBS = -ljson-c -lm
 

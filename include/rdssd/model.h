@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The SSD model. It takes requests and the time, and hands back completions
- * with their times. It knows no system clock, lock or user data: its host
+ * with their times. It knows no system clock, lock or user data: its caller
  * serialises all calls on one model. Only the three life cycle calls allocate
  * or sleep; every other call does bounded work.
  *
  * Times are nanoseconds on the model's own clock, which starts at zero and is
  * never scaled. The settings store, timing, time_scale and queue_depth are for
- * the host to carry out.
+ * the caller to carry out.
  */
 #ifndef _RDSSD_MODEL_H
 #define _RDSSD_MODEL_H
@@ -36,8 +36,8 @@ enum rdssd_op {
  * struct rdssd_request - a host request, owned by the model until it returns
  * @op: what to do
  * @fua: a write completes only once it is in flash
- * @frugal: a discard or write-zeroes leaves units mapped rather than take a table
- * @no_unmap: a write-zeroes writes all its units to flash, frugal or not
+ * @no_alloc: a discard or write-zeroes leaves units mapped rather than take a table
+ * @no_unmap: a write-zeroes writes all its units to flash, whatever @no_alloc says
  * @origins: NULL, or for a write, a zeroed entry for each unit that it touches. Until
  *	     a power cut, the model notes there where the data that it replaces was.
  * @offset_bytes: where; the range must lie within the capacity
@@ -53,13 +53,13 @@ enum rdssd_op {
  * @flash_ns: result: sense, transfer and decode of the page that came last
  * @retry_ns: result: that page's retries and soft decode
  * @internal_ns: result: waiting on GC, reclaim and other internal work
- * @link: the model's while it owns the request, then free for the host's use
+ * @link: the model's while it owns the request, then free for the caller's use
  *
  * What the three parts leave of the latency is queueing, firmware and link.
  */
 struct rdssd_request {
 	enum rdssd_op op;
-	bool fua, frugal, no_unmap;
+	bool fua, no_alloc, no_unmap;
 	u32 *origins;
 	u64 offset_bytes;
 	u32 length_bytes;
@@ -76,11 +76,11 @@ struct rdssd_request {
 
 	/* private: */
 	u32 next_unit, end_unit;
-	u32 tenant_slot, power_cuts;
+	u32 tenant_index, power_cuts;
 	u32 pending_ops;
 	u32 last_units;
-	u64 first_data_ns;
-	u64 mark;
+	u32 map_chunk;		/* one more than that of the map which was last read for it */
+	u64 first_data_ns, received_ns;
 };
 
 /* Why the drive moves data by itself. */
@@ -159,7 +159,7 @@ int rdssd_model_set(struct rdssd_model *m, const struct rdssd_setting *setting, 
  * the clock moves on to @until_ns, unless that is RDSSD_NEVER.
  *
  * rdssd_model_next_event() is when run() next has anything to do, and
- * rdssd_model_next_wake() is how long a host may leave it undone: no request
+ * rdssd_model_next_wake() is how long the caller may leave it undone: no request
  * completes before then. Both are RDSSD_NEVER on an idle drive. Any call that
  * changes the model can bring them forward.
  */
@@ -171,10 +171,10 @@ u64 rdssd_model_next_wake(const struct rdssd_model *m);
 
 /*
  * The maps grow by tables of RDSSD_TABLE_BYTES from a pool, which starts full.
- * When it runs low, rdssd_model_tables_wanted() is not zero and the host should
+ * When it runs low, rdssd_model_tables_wanted() is not zero and the caller should
  * add that many, from kmalloc(); the model frees them when it is destroyed.
  * Work that finds the pool empty waits for it. Tables come back to the pool as
- * the maps shrink, and the host may remove and free those that are unwanted;
+ * the maps shrink, and the caller may remove and free those that are unwanted;
  * after the last it gets NULL. rdssd_model_bytes() counts all that the model owns.
  */
 u32 rdssd_model_tables_wanted(const struct rdssd_model *m);
@@ -186,7 +186,7 @@ u64 rdssd_model_bytes(const struct rdssd_model *m);
 /*
  * Disturb the flash as @passes sequential reads of @units units would, in no
  * time. The controller notices at its next read there. The work grows with
- * @units, so a host that holds a lock passes a few thousand at a time.
+ * @units, so a caller that holds a lock passes a few thousand at a time.
  */
 void rdssd_model_disturb(struct rdssd_model *m, u32 first_unit, u32 units, u32 passes);
 
@@ -237,9 +237,9 @@ void rdssd_model_range_info(struct rdssd_model *m, u32 first_unit, u32 units,
  *
  * Writes reach flash in the order of their sequence. When rdssd_model_power()
  * turns the drive off, those above rdssd_model_programmed() are lost, and the
- * host has to undo them; requests that are under way fail when they complete.
+ * caller has to undo them; requests that are under way fail when they complete.
  * If rdssd_model_origin_lost() is true of a unit that it undoes, the old data
- * is gone too, and the host must corrupt the unit. A write takes a place in the
+ * is gone too, and the caller must corrupt the unit. A write takes a place in the
  * buffer for every unit that it touches, which bounds what there is to undo.
  */
 struct rdssd_health {
@@ -257,7 +257,7 @@ bool rdssd_model_origin_lost(const struct rdssd_model *m, u32 origin);
 void rdssd_model_health(const struct rdssd_model *m, struct rdssd_health *health);
 
 /*
- * With isolation on, each tenant has one of these slots. Slot 0 takes work that
+ * With isolation on, each tenant has an index below this. Index 0 takes work that
  * nobody caused, and the tenants that find all others in use.
  */
 #define RDSSD_MAX_TENANTS	16
@@ -271,8 +271,8 @@ struct rdssd_tenant_info {
 	u64 internal_ns;	/* die time for the patrols, reclaim and GC that it caused */
 };
 
-/* NULL for a slot that has not been used. */
-const struct rdssd_tenant_info *rdssd_model_tenant(const struct rdssd_model *m, u32 slot);
+/* NULL for an index that has not been used. */
+const struct rdssd_tenant_info *rdssd_model_tenant(const struct rdssd_model *m, u32 index);
 
 struct rdssd_block_info {
 	u32 stripe, die, plane;

@@ -24,7 +24,7 @@ enum rdssd_retry_scheme {
 	RDSSD_RETRY_NONE,
 };
 
-/* A field has its setting's name; model/settings_table.c explains each. */
+/* A field has its setting's name; model/config/settings_rows.h explains each. */
 struct rdssd_config {
 	/* The drive */
 	u64 profile, capacity, prefill, store, seed;

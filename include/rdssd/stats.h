@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Counters and histograms. model/stats.c names and explains each. */
+/* Counters and histograms. model/config/counters.c names and explains each. */
 #ifndef _RDSSD_STATS_H
 #define _RDSSD_STATS_H
 
@@ -44,7 +44,7 @@ enum rdssd_counter {
 	RDSSD_UNCORRECTABLE_READS,
 	RDSSD_PROGRAM_FAILURES,
 	RDSSD_ERASE_FAILURES,
-	RDSSD_LATE_COMPLETIONS,		/* kept by the model's host */
+	RDSSD_LATE_COMPLETIONS,		/* kept by the model's caller */
 	RDSSD_SLC_READ_BYTES,
 	RDSSD_NR_COUNTERS
 };
@@ -53,7 +53,7 @@ enum rdssd_histogram_id {
 	RDSSD_HIST_READ_LATENCY,
 	RDSSD_HIST_WRITE_LATENCY,
 	RDSSD_HIST_RETRY_STEPS,
-	RDSSD_HIST_LATENESS,		/* kept by the model's host */
+	RDSSD_HIST_LATENESS,		/* kept by the model's caller */
 	RDSSD_NR_HISTOGRAMS
 };
 

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bulk_write.h"
 #include "engine.h"
 #include "skip.h"
 
@@ -41,6 +40,12 @@ void sim_destroy(struct sim *sim)
 	timers_free(&sim->deadlines);
 	free(sim->jobs);
 	free(sim);
+}
+
+void sim_refill_tables(struct rdssd_model *m)
+{
+	for (u32 wanted = rdssd_model_tables_wanted(m); wanted; wanted--)
+		rdssd_model_add_table(m, sim_resize(NULL, 1, RDSSD_TABLE_BYTES));
 }
 
 void sim_drive_changed(struct sim *sim)
@@ -235,7 +240,7 @@ static void complete(struct sim *sim, struct sim_io *io)
 	job->in_flight--;
 	if (job->state != JOB_RUNNING || job->results.error)
 		sim_stop_job(sim, job);
-	else if (!job->pace.slot)
+	else if (!job->pace.position)
 		issue(sim, job);
 }
 
@@ -290,7 +295,7 @@ static void step(struct sim *sim, u64 until_ns)
 	u32 budget = EVENTS_PER_STEP;
 	struct rdssd_request *req;
 
-	refill_tables(sim->model);
+	sim_refill_tables(sim->model);
 	req = rdssd_model_run(sim->model, limit_ns, &budget);
 	if (req)
 		complete(sim, container_of(req, struct sim_io, req));

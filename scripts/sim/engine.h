@@ -77,6 +77,9 @@ int sim_run_to(struct sim *sim, u64 until_ns);
 /* Call this after changing the drive behind the engine's back. */
 void sim_drive_changed(struct sim *sim);
 
+/* Give the model the tables that it asks for. */
+void sim_refill_tables(struct rdssd_model *m);
+
 static inline u64 sim_now(const struct sim *sim)
 {
 	return sim->clock_ns + sim->skipped_ns;

@@ -4,9 +4,9 @@
  * running totals at the last resume. Pausing adds the running totals back.
  */
 #include <math.h>
+#include <rdssd/skip.h>
 #include <stdlib.h>
 
-#include "bulk_write.h"
 #include "sample.h"
 
 /* Requests that it takes to know a rate to a few parts in a thousand. */
@@ -89,16 +89,16 @@ static void add_totals(struct sample *s, const struct sim *sim, int sign)
 	}
 }
 
-static void mark(struct sample *s, const struct sim *sim)
+static void note_lead(struct sample *s, const struct sim *sim)
 {
-	s->mark_ns = sim->clock_ns;
-	s->mark_ios = s->lead ? results_of(s->lead->job)->ios : 0;
+	s->noted_ns = sim->clock_ns;
+	s->noted_ios = s->lead ? results_of(s->lead->job)->ios : 0;
 }
 
 void sample_resume(struct sample *s, const struct sim *sim)
 {
 	add_totals(s, sim, -1);
-	mark(s, sim);
+	note_lead(s, sim);
 }
 
 void sample_pause(struct sample *s, const struct sim *sim)
@@ -108,13 +108,13 @@ void sample_pause(struct sample *s, const struct sim *sim)
 
 bool sample_step(struct sample *s, const struct sim *sim)
 {
-	if (s->lead && results_of(s->lead->job)->ios != s->mark_ios) {
+	if (s->lead && results_of(s->lead->job)->ios != s->noted_ios) {
 		const struct pattern *pattern = pattern_of(s->lead->job);
 		u32 part = pattern->position * SAMPLE_PARTS / pattern->blocks;
 
-		s->part_ns[part] += sim->clock_ns - s->mark_ns;
-		s->part_ios[part] += results_of(s->lead->job)->ios - s->mark_ios;
-		mark(s, sim);
+		s->part_ns[part] += sim->clock_ns - s->noted_ns;
+		s->part_ios[part] += results_of(s->lead->job)->ios - s->noted_ios;
+		note_lead(s, sim);
 	}
 	/* The job that was last to have enough is the likeliest not to. */
 	for (u32 i = 0; i < s->nr_jobs; i++, s->laggard = (s->laggard + 1) % s->nr_jobs) {
@@ -192,8 +192,12 @@ static void write_on(struct rdssd_model *m, const struct pattern *pattern, u64 i
 
 	for (u64 at = pattern->position; ios; at = 0) {
 		u64 count = min(ios, pattern->blocks - at);
+		u32 unit = first + at * units, end = unit + count * units;
 
-		bulk_write(m, first + at * units, count * units);
+		while (unit < end) {
+			sim_refill_tables(m);
+			unit += rdssd_skip_write(m, unit, end - unit);
+		}
 		ios -= count;
 	}
 }
@@ -201,6 +205,7 @@ static void write_on(struct rdssd_model *m, const struct pattern *pattern, u64 i
 static u64 repeat_job(const struct sample *s, const struct job_sample *js, struct sim *sim, u64 ns,
 		      u64 *random)
 {
+	u64 *counter = rdssd_model_stats(sim->model)->counter;
 	struct sim_job *job = js->job;
 	bool writes = job->spec.op == SIM_WRITE;
 	u64 ios;
@@ -216,9 +221,9 @@ static u64 repeat_job(const struct sample *s, const struct job_sample *js, struc
 		write_on(sim->model, pattern_of(job), ios);
 	job_forward(job, job->spec.op, ios);
 	latency_repeat(&results_of(job)->latency, &js->latency, ios);
-	rdssd_count(sim->model, writes ? RDSSD_HOST_WRITES : RDSSD_HOST_READS, ios);
-	rdssd_count(sim->model, writes ? RDSSD_HOST_WRITE_BYTES : RDSSD_HOST_READ_BYTES,
-		    ios * pattern_of(job)->bs_bytes);
+	counter[writes ? RDSSD_HOST_WRITES : RDSSD_HOST_READS] += ios;
+	counter[writes ? RDSSD_HOST_WRITE_BYTES : RDSSD_HOST_READ_BYTES] +=
+		ios * pattern_of(job)->bs_bytes;
 	return ios;
 }
 

@@ -20,7 +20,7 @@ struct job_sample {
 
 struct sample {
 	u32 mode;		/* what the drive was doing: see skip.c */
-	double cost;		/* of its footprint */
+	double cost;		/* of its read map */
 	u64 ns;
 	bool writes;
 	struct rdssd_stats stats;
@@ -28,7 +28,7 @@ struct sample {
 	/* The sequential reader with the longest range, if any. */
 	struct job_sample *lead;
 	double part_ns[SAMPLE_PARTS], part_ios[SAMPLE_PARTS];
-	u64 mark_ns, mark_ios;
+	u64 noted_ns, noted_ios;
 
 	u32 nr_jobs, laggard;
 	struct job_sample jobs[];

@@ -13,11 +13,10 @@
  * drive that goes round the same cycle is sampled only the first time.
  */
 #include <math.h>
+#include <rdssd/skip.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "bulk_write.h"
-#include "footprint.h"
 #include "sample.h"
 #include "skip.h"
 
@@ -37,13 +36,13 @@
 #define MODE_PATROL		0xff
 
 struct skipper {
-	struct rdssd_footprint *footprint;
+	struct rdssd_readmap *readmap;
 	double *ios;			/* of each job: a second, or in the last skip */
 	double scale;			/* from the pages that are laid out to their disturbance */
 	double rate;			/* of disturbance, in page reads a second */
 	struct sample *kept[KEPT_SAMPLES];
 	u32 next_kept;
-	const struct sample *last;	/* whose rates the footprint is built from */
+	const struct sample *last;	/* whose rates the readmap is built from */
 	struct sample *partial[2];	/* unfinished: without and with a patrol */
 	struct sample *recording;
 	u64 settled_ios;		/* recording waits for this many completions */
@@ -55,7 +54,7 @@ struct skipper *skipper_create(struct rdssd_model *m)
 {
 	struct skipper *sk = sim_zalloc(1, sizeof(*sk));
 
-	sk->footprint = sim_must(rdssd_footprint_create(m));
+	sk->readmap = sim_must(rdssd_readmap_create(m));
 	return sk;
 }
 
@@ -66,7 +65,7 @@ void skipper_forget(struct skipper *sk)
 	free(sk->partial[0]);
 	free(sk->partial[1]);
 	free(sk->ios);
-	*sk = (struct skipper){ .footprint = sk->footprint,
+	*sk = (struct skipper){ .readmap = sk->readmap,
 				.random = sk->random,
 				.mode = MODE_BUSY };
 }
@@ -74,29 +73,8 @@ void skipper_forget(struct skipper *sk)
 void skipper_destroy(struct skipper *sk)
 {
 	skipper_forget(sk);
-	rdssd_footprint_destroy(sk->footprint);
+	rdssd_readmap_destroy(sk->readmap);
 	free(sk);
-}
-
-/* Erasing a stripe of garbage is part of steady writing. */
-static u32 drive_mode(const struct rdssd_model *m, bool writes)
-{
-	const struct rdssd_sweeper *sweeper = &m->sweeper;
-	const struct rdssd_mover *mover = &m->mover;
-	u32 mode = 0;
-
-	if (mover->active && (!writes || !mover->move.stripe || mover->move.stripe->valid ||
-			      mover->moved_units))
-		return MODE_BUSY;
-	if (m->flash.stalled || !list_empty(&sweeper->rewrites) ||
-	    (sweeper->ops && sweeper->ops != &rdssd_patrol_ops))
-		return MODE_BUSY;
-	if (sweeper->ops)
-		mode = sweeper->share;
-	if (writes && (m->ftl.host.stripe ? m->ftl.host.stripe->use : rdssd_slc_host_use(m)) ==
-		      RDSSD_USE_SLC)
-		mode |= MODE_SLC;
-	return mode;
 }
 
 /* Each fault has to be drawn. */
@@ -129,9 +107,12 @@ static bool keeps_its_rate(const struct sim *sim, const struct sim_job *job)
 
 static u32 mode_with(const struct sim *sim, const struct sim_job *writer)
 {
-	u32 mode = drive_mode(sim->model, writer);
+	struct rdssd_steadiness drive = rdssd_skip_steadiness(sim->model, writer);
+	u32 mode = drive.patrol_share | (drive.slc ? MODE_SLC : 0);
 
-	if (mode != MODE_BUSY && writer && !keeps_its_rate(sim, writer))
+	if (drive.busy)
+		return MODE_BUSY;
+	if (writer && !keeps_its_rate(sim, writer))
 		mode |= MODE_BEHIND;
 	return mode;
 }
@@ -202,8 +183,8 @@ static bool same_reads(const struct pattern *a, const struct pattern *b)
 static void add_blocks(struct skipper *sk, const struct pattern *p, u64 first, u64 blocks,
 		       double weight)
 {
-	if (rdssd_footprint_add(sk->footprint, p->offset_bytes + first * p->bs_bytes,
-				blocks * p->bs_bytes, p->bs_bytes, llround(weight)))
+	if (rdssd_readmap_add(sk->readmap, p->offset_bytes + first * p->bs_bytes,
+			      blocks * p->bs_bytes, p->bs_bytes, llround(weight)))
 		sim_must(NULL);
 }
 
@@ -219,8 +200,8 @@ static double lay_out(struct skipper *sk, const struct sample *s, bool made)
 		if (s->jobs[i].job->pattern[SIM_READ])
 			units += sk->ios[i] * DIV_ROUND_UP(s->jobs[i].job->spec.bs_bytes[SIM_READ],
 							   RDSSD_UNIT_BYTES);
-	pass_weight = RDSSD_FOOTPRINT_WEIGHT / fmax(units, 1);
-	rdssd_footprint_clear(sk->footprint);
+	pass_weight = RDSSD_READMAP_WEIGHT / fmax(units, 1);
+	rdssd_readmap_clear(sk->readmap);
 	for (u32 i = 0; i < s->nr_jobs; i++) {
 		const struct pattern *p = s->jobs[i].job->pattern[SIM_READ];
 		u64 tail = 0, here;
@@ -239,11 +220,11 @@ static double lay_out(struct skipper *sk, const struct sample *s, bool made)
 			add_blocks(sk, p, 0, p->blocks, passes * pass_weight);
 		passes = 0;
 	}
-	return rdssd_footprint_weight(sk->footprint) / pass_weight;
+	return rdssd_readmap_weight(sk->readmap) / pass_weight;
 }
 
 /* At the rates of @s, or with equal rates if it has recorded nothing yet. */
-static void build_footprint(struct skipper *sk, struct sim *sim, const struct sample *s)
+static void build_readmap(struct skipper *sk, struct sim *sim, const struct sample *s)
 {
 	u64 page_reads = 0;
 	double laid_out;
@@ -263,7 +244,7 @@ static void build_footprint(struct skipper *sk, struct sim *sim, const struct sa
 
 static struct rdssd_forecast forecast(const struct skipper *sk, double seconds)
 {
-	return rdssd_footprint_forecast(sk->footprint, sk->rate * seconds);
+	return rdssd_readmap_forecast(sk->readmap, sk->rate * seconds);
 }
 
 static double cost_change(double cost, const struct sample *s)
@@ -316,7 +297,7 @@ static void finish_recording(struct skipper *sk, struct sim *sim)
 		free(s);
 		return;
 	}
-	build_footprint(sk, sim, s);
+	build_readmap(sk, sim, s);
 	s->cost = forecast(sk, 0).cost;
 	free(sk->kept[sk->next_kept]);
 	sk->kept[sk->next_kept] = s;
@@ -340,16 +321,19 @@ static u32 record(struct skipper *sk, struct sim *sim)
 
 static double patrol_steps_a_second(const struct rdssd_model *m, const struct sample *s)
 {
-	return sample_rate(s, s->stats.counter[RDSSD_PATROL_PAGE_READS]) / m->geo.planes;
+	return sample_rate(s, s->stats.counter[RDSSD_PATROL_PAGE_READS]) /
+	       rdssd_model_geometry(m)->planes;
 }
 
 /* The seconds that a skip may last for reasons other than the state of the cells. */
 static double known_horizon(struct sim *sim, const struct sample *s, u64 until_ns)
 {
 	struct rdssd_model *m = sim->model;
+	struct rdssd_steadiness drive = rdssd_skip_steadiness(m, s->writes);
 	u64 end_ns = min(until_ns, timers_next_ns(&sim->deadlines));
-	double map_reads = sample_rate(s, s->stats.counter[RDSSD_MAP_READS]) * m->cfg.disturb_scale;
-	double ns = rdssd_retention_wait_ns(m, RETENTION_STEP_S) * sim->time_scale;
+	double map_reads = sample_rate(s, s->stats.counter[RDSSD_MAP_READS]) *
+			   rdssd_model_config(m)->disturb_scale;
+	double ns = rdssd_skip_ageing_ns(m, RETENTION_STEP_S) * sim->time_scale;
 	double seconds = fmin(ns, end_ns - min(end_ns, sim_now(sim))) / SIM_SEC;
 
 	for (const struct job_sample *js = s->jobs; js < s->jobs + s->nr_jobs; js++) {
@@ -357,19 +341,17 @@ static double known_horizon(struct sim *sim, const struct sample *s, u64 until_n
 		double left = job_requests_left(js->job, js->job->spec.op);
 
 		if (js->job->spec.op == SIM_WRITE)
-			left = fmin(left, bulk_write_room(m) * RDSSD_UNIT_BYTES / p->bs_bytes);
+			left = fmin(left,
+				    rdssd_skip_write_room(m) * RDSSD_UNIT_BYTES / p->bs_bytes);
 		seconds = fmin(seconds, (left - 1) / sample_rate(s, js->ios));
 	}
 	if (s->mode & MODE_PATROL)
-		seconds = fmin(seconds,
-			       ((double)rdssd_patrol_steps(m) - m->sweeper.cursor - m->geo.dies) /
-				       patrol_steps_a_second(m, s));
+		seconds = fmin(seconds, drive.patrol_steps / patrol_steps_a_second(m, s));
 	if (s->mode & MODE_BEHIND && catching_up(s, writer_of(s)) > 0)
 		seconds = fmin(seconds, rate_lag_ns(sim, writer_of(s)->job) / SIM_SEC /
 						catching_up(s, writer_of(s)));
-	if (m->cfg.map_rewrite_reads && map_reads)
-		seconds = fmin(seconds,
-			       ((double)m->cfg.map_rewrite_reads - m->map_cache.reads) / map_reads);
+	if (map_reads)
+		seconds = fmin(seconds, drive.map_reads / map_reads);
 	return seconds;
 }
 
@@ -399,19 +381,16 @@ static double cell_horizon(const struct skipper *sk, const struct sample *s, dou
 static void skip(struct skipper *sk, struct sim *sim, const struct sample *s, double seconds)
 {
 	struct rdssd_model *m = sim->model;
-	u64 map_reads = m->stats.counter[RDSSD_MAP_READS];
-	u64 ns = seconds * SIM_SEC;
+	const u64 *map_reads = &rdssd_model_stats(m)->counter[RDSSD_MAP_READS];
+	u64 patrol_steps = s->mode & MODE_PATROL ? patrol_steps_a_second(m, s) * seconds : 0;
+	u64 ns = seconds * SIM_SEC, map_reads_before = *map_reads;
 
-	if (s->mode & MODE_PATROL)
-		m->sweeper.cursor += patrol_steps_a_second(m, s) * seconds;
 	if (s->mode & MODE_BEHIND)
 		writer_of(s)->job->due_ns[SIM_WRITE] += catching_up(s, writer_of(s)) * ns;
 	sample_repeat(s, sim, ns, &sk->random, sk->ios);
-	rdssd_footprint_apply(sk->footprint, dither(&sk->random, lay_out(sk, s, true) * sk->scale));
-	m->map_cache.reads += (m->stats.counter[RDSSD_MAP_READS] - map_reads) *
-			      m->cfg.disturb_scale;
-	rdssd_retention_advance(m, dither(&sk->random, seconds * 1000 / sim->time_scale));
-	rdssd_refresh_restart(m);
+	rdssd_readmap_apply(sk->readmap, dither(&sk->random, lay_out(sk, s, true) * sk->scale));
+	rdssd_skip_time(m, dither(&sk->random, seconds * 1000 / sim->time_scale), patrol_steps,
+			*map_reads - map_reads_before);
 	sim->skipped_ns += ns;
 }
 
@@ -423,11 +402,11 @@ static u32 look_ahead(struct skipper *sk, struct sim *sim, u32 mode, bool settle
 	double seconds;
 
 	if (sk->last) {
-		build_footprint(sk, sim, sk->last);
+		build_readmap(sk, sim, sk->last);
 	} else {
 		struct sample *blank = sample_create(sim, true);
 
-		build_footprint(sk, sim, blank);
+		build_readmap(sk, sim, blank);
 		free(blank);
 	}
 	now = forecast(sk, 0);
@@ -437,33 +416,27 @@ static u32 look_ahead(struct skipper *sk, struct sim *sim, u32 mode, bool settle
 		return 1;
 	}
 	if (s && s != sk->last)
-		build_footprint(sk, sim, s);
+		build_readmap(sk, sim, s);
 	if (s && !now.triggered) {
 		sk->last = s;
 		seconds = fmin(known_horizon(sim, s, until_ns),
-			       rdssd_footprint_horizon(sk->footprint) / sk->rate);
+			       rdssd_readmap_horizon(sk->readmap) / sk->rate);
 		if (seconds > 0.001)
 			skip(sk, sim, s, cell_horizon(sk, s, seconds));
 	}
 	/* Looking ahead should not cost more than the simulating in between. */
-	return STEPS_BETWEEN + rdssd_footprint_wordlines(sk->footprint) / 64;
-}
-
-/* Work that waits for a pause in the writes goes by the model's clock, which a skip leaves. */
-static bool work_is_waiting(const struct rdssd_model *m, const struct census *census)
-{
-	return m->mover.active || (!census->writer && m->due_ns[RDSSD_TIMER_IDLE] != RDSSD_NEVER) ||
-	       m->mover.wanted.stream || rdssd_work_is_held(m) || (census->writer && m->pins.count);
+	return STEPS_BETWEEN + rdssd_readmap_wordlines(sk->readmap) / 64;
 }
 
 u32 skipper_poll(struct skipper *sk, struct sim *sim, u64 until_ns)
 {
+	const struct rdssd_config *cfg = rdssd_model_config(sim->model);
 	struct census census;
 	u32 mode;
 
 	if (sk->recording)
 		return record(sk, sim);
-	if (!jobs_are_steady(sim, &census) || has_faults(&sim->model->cfg))
+	if (!jobs_are_steady(sim, &census) || has_faults(cfg))
 		mode = MODE_BUSY;
 	else
 		mode = mode_with(sim, census.writer);
@@ -472,11 +445,11 @@ u32 skipper_poll(struct skipper *sk, struct sim *sim, u64 until_ns)
 	if (mode != sk->mode) {
 		sk->settled_ios = census.completed + 3 * census.depth;
 		if (census.writer)
-			sk->settled_ios += 4 * sim->model->cfg.write_buffer /
+			sk->settled_ios += 4 * cfg->write_buffer /
 					   census.writer->spec.bs_bytes[SIM_WRITE];
 	}
 	sk->mode = mode;
-	if (mode == MODE_BUSY || work_is_waiting(sim->model, &census) ||
+	if (mode == MODE_BUSY || rdssd_skip_steadiness(sim->model, census.writer).waiting ||
 	    census.completed + 2 * census.depth < sk->settled_ios)
 		return STEPS_BUSY / (mode == MODE_BUSY ? 1 : 8) + sim->nr_jobs;
 	return look_ahead(sk, sim, mode, census.completed >= sk->settled_ios, until_ns);

@@ -3,49 +3,49 @@
 
 #include "timers.h"
 
-static void place(struct timer_heap *heap, struct timer *timer, u32 slot)
+static void place(struct timer_heap *heap, struct timer *timer, u32 position)
 {
-	heap->slots[slot] = timer;
-	timer->slot = slot;
+	heap->timers[position] = timer;
+	timer->position = position;
 }
 
-/* Put @timer where it belongs, starting from the vacant @slot. */
-static void settle(struct timer_heap *heap, struct timer *timer, u32 slot)
+/* Put @timer where it belongs, starting from the vacant @position. */
+static void settle(struct timer_heap *heap, struct timer *timer, u32 position)
 {
-	struct timer **slots = heap->slots;
+	struct timer **timers = heap->timers;
 
-	for (; slot > 1 && slots[slot / 2]->due_ns > timer->due_ns; slot /= 2)
-		place(heap, slots[slot / 2], slot);
-	for (u32 child = 2 * slot; child <= heap->count; slot = child, child *= 2) {
-		if (child < heap->count && slots[child + 1]->due_ns < slots[child]->due_ns)
+	for (; position > 1 && timers[position / 2]->due_ns > timer->due_ns; position /= 2)
+		place(heap, timers[position / 2], position);
+	for (u32 child = 2 * position; child <= heap->count; position = child, child *= 2) {
+		if (child < heap->count && timers[child + 1]->due_ns < timers[child]->due_ns)
 			child++;
-		if (slots[child]->due_ns >= timer->due_ns)
+		if (timers[child]->due_ns >= timer->due_ns)
 			break;
-		place(heap, slots[child], slot);
+		place(heap, timers[child], position);
 	}
-	place(heap, timer, slot);
+	place(heap, timer, position);
 }
 
 void timer_arm(struct timer_heap *heap, struct timer *timer, u64 due_ns)
 {
 	if (heap->count + 1 >= heap->room) {
 		heap->room = 2 * heap->room + 16;
-		heap->slots = sim_resize(heap->slots, heap->room, sizeof(*heap->slots));
+		heap->timers = sim_resize(heap->timers, heap->room, sizeof(*heap->timers));
 	}
 	timer->due_ns = due_ns;
-	settle(heap, timer, timer->slot ?: ++heap->count);
+	settle(heap, timer, timer->position ?: ++heap->count);
 }
 
 void timer_cancel(struct timer_heap *heap, struct timer *timer)
 {
 	struct timer *last;
 
-	if (!timer->slot)
+	if (!timer->position)
 		return;
-	last = heap->slots[heap->count--];
+	last = heap->timers[heap->count--];
 	if (last != timer)
-		settle(heap, last, timer->slot);
-	timer->slot = 0;
+		settle(heap, last, timer->position);
+	timer->position = 0;
 }
 
 struct timer *timers_pop(struct timer_heap *heap, u64 now_ns)
@@ -54,12 +54,12 @@ struct timer *timers_pop(struct timer_heap *heap, u64 now_ns)
 
 	if (!heap->count || timers_next_ns(heap) > now_ns)
 		return NULL;
-	timer = heap->slots[1];
+	timer = heap->timers[1];
 	timer_cancel(heap, timer);
 	return timer;
 }
 
 void timers_free(struct timer_heap *heap)
 {
-	free(heap->slots);
+	free(heap->timers);
 }

@@ -7,11 +7,11 @@
 
 struct timer {
 	u64 due_ns;
-	u32 slot;		/* in the heap, from 1; zero while not armed */
+	u32 position;		/* in the heap, from 1; zero while not armed */
 };
 
 struct timer_heap {
-	struct timer **slots;
+	struct timer **timers;
 	u32 count, room;
 };
 
@@ -21,7 +21,7 @@ void timers_free(struct timer_heap *heap);
 
 static inline u64 timers_next_ns(const struct timer_heap *heap)
 {
-	return heap->count ? heap->slots[1]->due_ns : U64_MAX;
+	return heap->count ? heap->timers[1]->due_ns : U64_MAX;
 }
 
 /* Take out the earliest timer if it is due, or return NULL. */

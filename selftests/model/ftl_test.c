@@ -47,7 +47,7 @@ static void greedy_matches_the_formula(void)
 		double wanted = greedy_formula(m->geo.spare_permille / 1000.0);
 
 		write_randomly(m, 512 * MIB, GIB);
-		m->stats = (struct rdssd_stats){};
+		m->core.stats = (struct rdssd_stats){};
 		write_randomly(m, 512 * MIB, 512 * MIB);
 		note("spare %d%%: %.2f, formula %.2f", spares[i], amplification(m), wanted);
 		expect_near(amplification(m), wanted, wanted / 10);
@@ -63,7 +63,7 @@ static double skewed_amplification(const char *policy)
 
 	for (i = 0; i < 2000; i++) {
 		if (i == 1200)
-			m->stats = (struct rdssd_stats){};
+			m->core.stats = (struct rdssd_stats){};
 		write_randomly(m, 6 * MIB, 95 * 4 * KIB);
 		write_randomly(m, 128 * MIB, 5 * 4 * KIB);
 	}
@@ -108,8 +108,8 @@ static u32 wear_spread(const char *settings)
 		.op = RDSSD_OP_WRITE, .size = MIB, .bs = 128 * KIB, .depth = 1, .total = GIB,
 	});
 	for (i = 0; i < m->geo.blocks; i++) {
-		least = min(least, m->ftl.blocks[i].erases);
-		most = max(most, m->ftl.blocks[i].erases);
+		least = min(least, m->nand.cells.blocks[i].erases);
+		most = max(most, m->nand.cells.blocks[i].erases);
 	}
 	expect_eq(counter(m, RDSSD_WEAR_WRITE_BYTES) > 0, m->cfg.wear_gap > 0);
 	return most - least;
@@ -129,7 +129,7 @@ static void the_least_worn_free_stripe_is_used(void)
 	for (i = 0; i < m->geo.stripes; i++)
 		m->ftl.stripes[i].wear = i == 7 ? 1 : 5;
 	io(m, RDSSD_OP_WRITE, 0, 4 * KIB);
-	expect_eq(m->ftl.host.stripe->index, 7);
+	expect_eq(m->ftl.streams[RDSSD_STREAM_HOST].stripe->sb.index, 7);
 }
 
 static void the_smallest_spare_survives_gc_and_reclaim(void)

@@ -164,7 +164,7 @@ double run_load(struct rdssd_model *m, struct load load)
 {
 	struct rdssd_request *reqs = calloc(load.depth, sizeof(*reqs));
 	u64 count = (load.total ?: load.size) / load.bs, blocks = load.size / load.bs;
-	u64 began_ns = m->now_ns, i;
+	u64 began_ns = m->core.now_ns, i;
 
 	for (i = 0; i < count + load.depth; i++) {
 		struct rdssd_request *req = i < load.depth ? &reqs[i] : NULL;
@@ -182,7 +182,7 @@ double run_load(struct rdssd_model *m, struct load load)
 		rdssd_model_submit(m, req);
 	}
 	free(reqs);
-	return 1e3 * count * load.bs / (m->now_ns - began_ns);
+	return 1e3 * count * load.bs / (m->core.now_ns - began_ns);
 }
 
 bool invariants_hold(struct rdssd_model *m)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the model tests share: KTAP output, and a host that drives one model. */
+/* What the model tests share: KTAP output, and a caller that drives one model. */
 #ifndef _HARNESS_H
 #define _HARNESS_H
 
@@ -72,7 +72,7 @@ static inline bool is_lost(const struct rdssd_model *m, u32 unit)
 
 static inline u64 counter(const struct rdssd_model *m, enum rdssd_counter which)
 {
-	return m->stats.counter[which];
+	return m->core.stats.counter[which];
 }
 
 #endif

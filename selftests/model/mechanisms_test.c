@@ -23,7 +23,7 @@ static u32 bits_at(struct rdssd_model *m, u64 offset)
 {
 	u32 address = rdssd_table_get(&m->ftl.l2p, offset / RDSSD_UNIT_BYTES);
 
-	return rdssd_locate(m, address).stripe->bits;
+	return rdssd_locate(&m->ftl, address).stripe->sb.bits;
 }
 
 static void deferred_reclaim_levels_off(void)
@@ -98,7 +98,7 @@ static void a_small_map_cache_costs_random_reads(void)
 
 	expect_range(run_load(m, load) / with_dram, 0.55, 0.75);
 	expect_near(counter(m, RDSSD_MAP_READS), 0.75 * 4096, 150);
-	m->stats = (struct rdssd_stats){};
+	m->core.stats = (struct rdssd_stats){};
 	expect(read_range(m, GIB, GIB) > 6900);
 	expect_eq(counter(m, RDSSD_MAP_READS), 256);
 
@@ -113,10 +113,10 @@ static void the_slc_buffer_fills_folds_and_keeps(void)
 	u64 began_ns, fast_ns;
 
 	write_range(m, 0, STRIPE);
-	fast_ns = m->now_ns;
-	began_ns = m->now_ns;
+	fast_ns = m->core.now_ns;
+	began_ns = m->core.now_ns;
 	write_range(m, STRIPE, STRIPE);
-	expect_range((double)(m->now_ns - began_ns) / fast_ns, 2.2, 2.8);
+	expect_range((double)(m->core.now_ns - began_ns) / fast_ns, 2.2, 2.8);
 	expect_eq(counter(m, RDSSD_FOLD_WRITE_BYTES), 0);
 	settle(m);
 	expect_eq(counter(m, RDSSD_FOLD_WRITE_BYTES), 704 * MIB);

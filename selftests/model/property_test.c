@@ -127,14 +127,14 @@ static bool overlaps_a_change(const struct run *run, const struct rdssd_request 
 	return false;
 }
 
-static void submit_random(struct run *run, u32 slot)
+static void submit_random(struct run *run, u32 index)
 {
 	static const enum rdssd_op ops[] = {
 		RDSSD_OP_READ, RDSSD_OP_READ, RDSSD_OP_READ, RDSSD_OP_READ, RDSSD_OP_READ,
 		RDSSD_OP_WRITE, RDSSD_OP_WRITE, RDSSD_OP_WRITE, RDSSD_OP_WRITE, RDSSD_OP_WRITE,
 		RDSSD_OP_FLUSH, RDSSD_OP_DISCARD, RDSSD_OP_WRITE_ZEROES,
 	};
-	struct rdssd_request *req = &run->reqs[slot];
+	struct rdssd_request *req = &run->reqs[index];
 	u64 sectors = run->m->cfg.capacity / 512;
 	u64 first = random_below(random_below(2) ? sectors : 512);
 	u64 count = 1 + random_below(random_below(8) ? 32 : 1024);
@@ -145,14 +145,14 @@ static void submit_random(struct run *run, u32 slot)
 		.offset_bytes = first * 512,
 		.length_bytes = min(count, sectors - first) * 512,
 		.tenant = random_below(40),
-		.arrival_ns = run->m->now_ns + (random_below(4) ? 0 : random_below(300000)),
+		.arrival_ns = run->m->core.now_ns + (random_below(4) ? 0 : random_below(300000)),
 	};
 	/* Which of two overlapping changes wins is not defined. */
 	if (overlaps_a_change(run, req))
 		req->op = RDSSD_OP_READ;
-	run->out[slot] = true;
+	run->out[index] = true;
 	rdssd_model_submit(run->m, req);
-	run->refused[slot] = req->status && req->op != RDSSD_OP_READ;
+	run->refused[index] = req->status && req->op != RDSSD_OP_READ;
 }
 
 static void complete(struct run *run, const struct rdssd_request *req)
@@ -162,10 +162,10 @@ static void complete(struct run *run, const struct rdssd_request *req)
 
 	run->out[req - run->reqs] = false;
 	run->digest = run->digest * 1000003 + req->done_ns + (req - run->reqs);
-	expect(req->done_ns >= req->arrival_ns && req->done_ns == run->m->now_ns);
+	expect(req->done_ns >= req->arrival_ns && req->done_ns == run->m->core.now_ns);
 	expect(req->flash_ns + req->retry_ns + req->internal_ns <= latency(req));
 	if (run->refused[req - run->reqs]) {
-		expect(req->status == -EROFS && run->m->faults.read_only);
+		expect(req->status == -EROFS && run->m->ftl.bad.read_only);
 		return;
 	}
 	expect(!req->status || (req->status == -ENODATA && req->op == RDSSD_OP_READ));
@@ -258,7 +258,7 @@ static u64 run_seed(u64 seed)
 	}
 	/* Left alone, the drive comes to rest. */
 	set(run.m, "refresh_days", "0");
-	next_done(run.m, run.m->now_ns + 600ULL * NSEC_PER_SEC);
+	next_done(run.m, run.m->core.now_ns + 600ULL * NSEC_PER_SEC);
 	if (!expect(rdssd_model_next_wake(run.m) == RDSSD_NEVER) || !agrees_with_reference(&run))
 		return 0;
 	return run.digest;

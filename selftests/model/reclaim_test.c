@@ -16,17 +16,21 @@ static void disturb_stripe(struct rdssd_model *m, u32 passes)
 	rdssd_model_disturb(m, 0, m->geo.stripe_units, passes);
 }
 
+static u64 stress(struct rdssd_model *m, u32 column, u32 wordline)
+{
+	return rdssd_wordline_stress(&m->nand, &m->ftl.stripes->sb, column, wordline);
+}
+
 static void adjacent_wordlines_suffer_most(void)
 {
 	struct rdssd_model *m = drive(FULL "disturb_scale=1000");
-	struct rdssd_stripe *stripe = m->ftl.stripes;
 
 	io(m, RDSSD_OP_READ, 10 * LAYER, 4 * KIB);
-	expect_eq(rdssd_wordline_stress(m, stripe, 0, 10), 0);
-	expect_near(rdssd_wordline_stress(m, stripe, 0, 9), 8400, 1);
-	expect_near(rdssd_wordline_stress(m, stripe, 0, 11), 8400, 1);
-	expect_eq(rdssd_wordline_stress(m, stripe, 0, 12), 1000);
-	expect_eq(rdssd_wordline_stress(m, stripe, 1, 11), 0);
+	expect_eq(stress(m, 0, 10), 0);
+	expect_near(stress(m, 0, 9), 8400, 1);
+	expect_near(stress(m, 0, 11), 8400, 1);
+	expect_eq(stress(m, 0, 12), 1000);
+	expect_eq(stress(m, 1, 11), 0);
 }
 
 static u64 retries_when_disturbed(const char *settings)
@@ -52,14 +56,14 @@ static void errors_follow_the_seed_wear_and_age(void)
 static void the_action_disturbs_as_reads_do(void)
 {
 	struct rdssd_model *m = drive(FULL "disturb_scale=7");
-	u64 stress;
+	u64 by_reads;
 
 	run_load(m, (struct load){ .offset = MIB, .size = 20 * MIB, .bs = MIB, .depth = 4 });
-	stress = rdssd_wordline_stress(m, m->ftl.stripes, 5, 2);
+	by_reads = stress(m, 5, 2);
 	m = drive(FULL);
 	rdssd_model_disturb(m, 256, 20 * 256, 7);
-	expect(stress > 0);
-	expect_eq(rdssd_wordline_stress(m, m->ftl.stripes, 5, 2), stress);
+	expect(by_reads > 0);
+	expect_eq(stress(m, 5, 2), by_reads);
 	expect(rdssd_model_next_wake(m) == RDSSD_NEVER);
 }
 

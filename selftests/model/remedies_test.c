@@ -126,7 +126,7 @@ static void wordline_writes_far_less_for_one_page(void)
 	expect_range(saving_by_wordline(page, 4), 80, 100);
 }
 
-/* The 32 blocks under a small range fall due together, and the mover takes one at a time. */
+/* The 32 blocks under a small range fall due together, and a relocation takes one at a time. */
 static void wordline_moves_wait_their_turn(void)
 {
 	struct rdssd_model *m = drive(FULL "reclaim_policy=wordline");
@@ -144,10 +144,10 @@ static void wordline_moves_wait_their_turn(void)
 static double victim_mbps(struct rdssd_model *m)
 {
 	static struct rdssd_request reqs[64];
-	u64 next[2] = {}, bytes = 0, began_ns = m->now_ns;
+	u64 next[2] = {}, bytes = 0, began_ns = m->core.now_ns;
 	u32 i;
 
-	for (i = 0; m->now_ns < began_ns + 400 * NSEC_PER_MSEC; i++) {
+	for (i = 0; m->core.now_ns < began_ns + 400 * NSEC_PER_MSEC; i++) {
 		struct rdssd_request *req = i < 64 ? &reqs[i] : next_done(m, RDSSD_NEVER);
 		u32 who = (req - reqs) % 2;
 
@@ -162,9 +162,9 @@ static double victim_mbps(struct rdssd_model *m)
 	return bytes / 400e3;
 }
 
-static u64 charged_ns(const struct rdssd_model *m, u32 slot)
+static u64 charged_ns(const struct rdssd_model *m, u32 index)
 {
-	return rdssd_model_tenant(m, slot)->internal_ns + rdssd_model_tenant(m, slot)->retry_ns;
+	return rdssd_model_tenant(m, index)->internal_ns + rdssd_model_tenant(m, index)->retry_ns;
 }
 
 static void isolation_charges_the_cause(void)
@@ -197,7 +197,7 @@ static void the_host_can_see_and_reclaim_a_slow_range(void)
 	struct rdssd_range_info info = {};
 
 	rdssd_model_disturb(m, 0, m->geo.stripe_units, 180);
-	m->stats = (struct rdssd_stats){};
+	m->core.stats = (struct rdssd_stats){};
 	rdssd_model_range_info(m, 0, m->geo.stripe_units, &info);
 	expect(read_range(m, STRIPE, 0) < fresh / 2);
 	expect_eq(info.most_reads, 181 * 2112);
@@ -227,7 +227,7 @@ static void a_hold_ends_by_itself_and_yields_to_danger(void)
 	rdssd_model_hold(m, RDSSD_MAX_HOLD_NS, &err);
 	set(m, "disturb_scale", "20");
 	read_range(m, STRIPE, 16 * GIB);
-	expect(rdssd_work_is_held(m) && written(m) > STRIPE);
+	expect(rdssd_bg_is_held(&m->bg) && written(m) > STRIPE);
 }
 
 static u64 slc_pages(struct rdssd_model *m, u32 units)
@@ -264,12 +264,12 @@ static void interrupt_work(struct rdssd_model *m, enum rdssd_counter cause, bool
 	struct rdssd_error err;
 	u64 before;
 
-	while (!counter(m, cause) && expect(m->now_ns < 10 * NSEC_PER_SEC))
-		next_done(m, m->now_ns + NSEC_PER_MSEC);
+	while (!counter(m, cause) && expect(m->core.now_ns < 10 * NSEC_PER_SEC))
+		next_done(m, m->core.now_ns + NSEC_PER_MSEC);
 	before = counter(m, cause);
 	expect(!(cut ? rdssd_model_power(m, false, &err) :
 		       rdssd_model_hold(m, 9 * NSEC_PER_SEC, &err)));
-	next_done(m, m->now_ns + 8 * NSEC_PER_SEC);
+	next_done(m, m->core.now_ns + 8 * NSEC_PER_SEC);
 	expect_range(counter(m, cause) - before, 0, MIB);
 	rdssd_model_power(m, true, &err);
 	settle(m);
@@ -314,7 +314,7 @@ static void writes_get_their_gc_during_a_hold(void)
 		.op = RDSSD_OP_WRITE, .random = true, .size = 64 * MIB, .bs = 64 * KIB, .depth = 1,
 		.total = 128 * MIB,
 	});
-	expect(counter(m, RDSSD_GC_WRITE_BYTES) && m->now_ns < 5 * NSEC_PER_SEC);
+	expect(counter(m, RDSSD_GC_WRITE_BYTES) && m->core.now_ns < 5 * NSEC_PER_SEC);
 }
 
 static void a_policy_can_move_a_logical_range_or_is_told_no(void)
@@ -322,17 +322,17 @@ static void a_policy_can_move_a_logical_range_or_is_told_no(void)
 	struct rdssd_model *m = drive(FULL);
 	struct rdssd_move move = {
 		.cause = RDSSD_CAUSE_RECLAIM, .logical = true, .next = 256, .end = 1280,
-		.stream = &m->ftl.moved, .share = 50,
+		.stream = &m->ftl.streams[RDSSD_STREAM_MOVED], .share = 50,
 	};
 
-	expect(rdssd_mover_request(m, &move));
+	expect(rdssd_move_request(&m->bg, &move));
 	settle(m);
 	expect_eq(written(m), 4 * MIB);
 	move.share = 0;
-	expect(!rdssd_mover_request(m, &move));
+	expect(!rdssd_move_request(&m->bg, &move));
 	move.share = 50;
 	move.end = m->geo.user_units + 1;
-	expect(!rdssd_mover_request(m, &move));
+	expect(!rdssd_move_request(&m->bg, &move));
 }
 
 int main(void)

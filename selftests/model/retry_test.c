@@ -36,7 +36,7 @@ static void each_scheme_equals_its_equation(void)
 
 	for (i = 0; i < 200; i++) {
 		u64 offset = random_below(8 * GIB / PAGE) * PAGE;
-		u32 row = rdssd_locate(m, offset / RDSSD_UNIT_BYTES).row;
+		u32 row = rdssd_locate(&m->ftl, offset / RDSSD_UNIT_BYTES).row;
 		double t_r = (row % 3 == 1 ? 3 : 2) * 39000;
 		u32 steps = 0;
 
@@ -44,7 +44,7 @@ static void each_scheme_equals_its_equation(void)
 			const struct rdssd_request *req;
 
 			set(m, "retry_scheme", names[scheme]);
-			next_done(m, m->now_ns + NSEC_PER_MSEC);
+			next_done(m, m->core.now_ns + NSEC_PER_MSEC);
 			req = io(m, RDSSD_OP_READ, offset, PAGE);
 			steps = req->retry_steps;
 			if (!expect_near(latency(req), equation(scheme, t_r, steps), 1) ||
@@ -61,7 +61,7 @@ static double die_held_ns(const char *scheme)
 	struct rdssd_model *m = drive(OLD "retry_scheme=%s", scheme);
 
 	io(m, RDSSD_OP_READ, 0, PAGE);
-	return (double)m->flash.dies[0].free_ns - (m->now_ns - T_HOST);
+	return (double)m->nand.dies[0].free_ns - (m->core.now_ns - T_HOST);
 }
 
 static void the_surplus_step_is_reset_and_timing_restored(void)
@@ -127,10 +127,11 @@ static double most_last_step_errors(u32 cycles, u32 days, u32 temperature)
 	u32 most = 0, i, wordline;
 
 	for (i = 0; i < 8 * GIB / PAGE / 576; i++) {
-		const struct rdssd_block *block = rdssd_block(m, &m->ftl.stripes[i / 32], i % 32);
+		const struct rdssd_block *block = rdssd_block(&m->nand, &m->ftl.stripes[i / 32].sb,
+							      i % 32);
 
 		for (wordline = 0; wordline < m->geo.wordlines; wordline++)
-			most = max(most, rdssd_last_step_errors(m, block, wordline, 0));
+			most = max(most, rdssd_last_step_errors(&m->nand, block, wordline, 0));
 	}
 	note("%u cycles, %u days, %u C: %.1f errors", cycles, days, temperature, most / 256.0);
 	return most / 256.0;
@@ -149,7 +150,7 @@ static u32 precharge_cut(u32 cycles, u32 days)
 {
 	struct rdssd_model *m = drive(STUDY "pe_cycles=%u retention_days=%u", cycles, days);
 
-	return rdssd_block(m, m->ftl.stripes, 0)->precharge_cut;
+	return rdssd_block(&m->nand, &m->ftl.stripes->sb, 0)->precharge_cut;
 }
 
 static void the_timing_table_follows_wear_and_age(void)
@@ -237,7 +238,7 @@ static void data_in_one_stripe_has_its_own_age(void)
 		io(m, RDSSD_OP_WRITE, i * PAGE, PAGE);
 		io(m, RDSSD_OP_FLUSH, 0, 0);
 		expect_eq(steps_at(m, i * PAGE), 0);
-		next_done(m, m->now_ns + NSEC_PER_SEC);
+		next_done(m, m->core.now_ns + NSEC_PER_SEC);
 	}
 	expect(steps_at(m, 0) > steps_at(m, 36 * PAGE) + 3);
 	expect_eq(steps_at(m, 39 * PAGE), 0);

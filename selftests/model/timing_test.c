@@ -130,7 +130,7 @@ static void a_full_buffer_pushes_back(void)
 static double read_during_program_us(struct rdssd_model *m)
 {
 	io(m, RDSSD_OP_WRITE, EMPTY, 32 * KIB);
-	next_done(m, m->now_ns + 100000);
+	next_done(m, m->core.now_ns + 100000);
 	return read_us(m, 0, 4 * KIB);
 }
 
@@ -140,7 +140,7 @@ static void reads_suspend_programs(void)
 
 	expect_eq(read_during_program_us(m), 20 + 40 + 4 + 5 + 2 + 1);
 	settle(m);
-	expect_eq(us(m->now_ns), 2 + 8 + 32 + 400 + 20 + 40);
+	expect_eq(us(m->core.now_ns), 2 + 8 + 32 + 400 + 20 + 40);
 	expect_eq(read_during_program_us(drive(ONE_DIE "max_suspends=0")),
 		  332 + 40 + 4 + 5 + 2 + 1);
 }
@@ -154,7 +154,7 @@ static void reads_suspend_erases(void)
 	io(m, RDSSD_OP_READ, 0, 4 * KIB);
 	set(m, "reclaim_threshold", "0");
 	while (*die.state != 'e') {
-		next_done(m, m->now_ns + 100000);
+		next_done(m, m->core.now_ns + 100000);
 		rdssd_model_die_info(m, 0, &die);
 	}
 	req = io(m, RDSSD_OP_READ, 0, 4 * KIB);

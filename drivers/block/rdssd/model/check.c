@@ -24,12 +24,12 @@ static int check_chunk(const struct rdssd_model *m, u32 chunk, struct rdssd_erro
 			continue;
 		if (address / m->geo.stripe_units >= m->geo.stripes)
 			return rdssd_fail(err, -EUCLEAN, "unit %u maps past the flash", unit);
-		place = rdssd_locate(m, address);
+		place = rdssd_locate(&m->ftl, address);
 		count = min(count, m->geo.stripe_units - place.offset);
 		if (rdssd_table_get_run(&m->ftl.p2l, address, &count) != unit)
 			return rdssd_fail(err, -EUCLEAN, "unit %u and address %u disagree", unit,
 					  address);
-		if (place.offset + count > place.stripe->written)
+		if (place.offset + count > place.stripe->sb.written)
 			return rdssd_fail(err, -EUCLEAN, "unit %u maps to unwritten flash", unit);
 	}
 	return 0;
@@ -41,7 +41,7 @@ static u32 count_valid(const struct rdssd_model *m, u32 address, u32 end)
 
 	for (; address < end; address += count) {
 		count = end - address;
-		if (rdssd_map_owner(m, address, &count) != RDSSD_UNMAPPED)
+		if (rdssd_map_owner(&m->ftl, address, &count) != RDSSD_UNMAPPED)
 			valid += count;
 	}
 	return valid;
@@ -50,18 +50,18 @@ static u32 count_valid(const struct rdssd_model *m, u32 address, u32 end)
 static int check_stripe_state(const struct rdssd_model *m, const struct rdssd_stripe *stripe,
 			      struct rdssd_error *err)
 {
-	const struct rdssd_ftl *ftl = &m->ftl;
 	bool open = stripe->state == RDSSD_STRIPE_OPEN;
-	bool streamed = stripe == ftl->host.stripe || stripe == ftl->moved.stripe ||
-			stripe == ftl->hot.stripe || stripe == ftl->pinned.stripe;
+	u32 streams = 0, i;
 
-	if (stripe->valid + stripe->skipped > stripe->written ||
-	    stripe->durable > stripe->written || stripe->written > stripe->size ||
+	for (i = 0; i < RDSSD_NR_STREAMS; i++)
+		streams += m->ftl.streams[i].stripe == stripe;
+	if (stripe->valid + stripe->skipped > stripe->sb.written ||
+	    stripe->durable > stripe->sb.written || stripe->sb.written > stripe->size ||
 	    stripe->valid < stripe->bucket_floor)
 		return rdssd_fail(err, -EUCLEAN, "stripe %u: its counts are out of order",
-				  stripe->index);
-	if ((stripe->state == RDSSD_STRIPE_FREE && stripe->written) || open != streamed)
-		return rdssd_fail(err, -EUCLEAN, "stripe %u: its state is wrong", stripe->index);
+				  stripe->sb.index);
+	if ((stripe->state == RDSSD_STRIPE_FREE && stripe->sb.written) || open != streams)
+		return rdssd_fail(err, -EUCLEAN, "stripe %u: its state is wrong", stripe->sb.index);
 	return 0;
 }
 
@@ -69,24 +69,24 @@ static int check_stripe_state(const struct rdssd_model *m, const struct rdssd_st
 static int check_stripe(const struct rdssd_model *m, const struct rdssd_stripe *stripe,
 			struct rdssd_check *check, struct rdssd_error *err)
 {
-	u32 end = min(check->offset + CHECK_UNITS, stripe->written);
+	u32 end = min(check->offset + CHECK_UNITS, stripe->sb.written);
 
 	if (!check->offset) {
 		check->counted = 0;
 		check->valid = stripe->valid;
-		check->written = stripe->written;
+		check->written = stripe->sb.written;
 		check->opened = stripe->opened;
 	}
-	if (check->valid == stripe->valid && check->written == stripe->written &&
+	if (check->valid == stripe->valid && check->written == stripe->sb.written &&
 	    check->opened == stripe->opened) {
-		check->counted += count_valid(m, rdssd_address(m, stripe, check->offset),
-					      rdssd_address(m, stripe, end));
+		check->counted += count_valid(m, rdssd_address(&m->ftl, stripe, check->offset),
+					      rdssd_address(&m->ftl, stripe, end));
 		check->offset = end;
-		if (end < stripe->written)
+		if (end < stripe->sb.written)
 			return -EAGAIN;
 		if (check->counted != stripe->valid)
 			return rdssd_fail(err, -EUCLEAN, "stripe %u: %u units are valid, not %u",
-					  stripe->index, check->counted, stripe->valid);
+					  stripe->sb.index, check->counted, stripe->valid);
 	}
 	check->offset = 0;
 	return check_stripe_state(m, stripe, err);
@@ -95,8 +95,8 @@ static int check_stripe(const struct rdssd_model *m, const struct rdssd_stripe *
 static int check_totals(const struct rdssd_model *m, struct rdssd_error *err)
 {
 	const struct rdssd_ftl *ftl = &m->ftl;
-	bool emptying = m->mover.active && m->mover.move.stripe;
-	u32 stripes = ftl->spare + m->faults.stripes_given, i;
+	bool emptying = m->bg.relocation.active && m->bg.relocation.move.stripe;
+	u32 stripes = ftl->nr_free + ftl->bad.stripes_given, i;
 	u64 bytes = 0;
 
 	for (i = 0; i < RDSSD_NR_USES; i++)
@@ -104,12 +104,12 @@ static int check_totals(const struct rdssd_model *m, struct rdssd_error *err)
 	if (stripes != m->geo.stripes)
 		return rdssd_fail(err, -EUCLEAN, "%u of %u stripes are accounted for", stripes,
 				  m->geo.stripes);
-	if (ftl->spare + emptying < RDSSD_RESERVED_STRIPES)
-		return rdssd_fail(err, -EUCLEAN, "the reserve is down to %u stripes", ftl->spare);
+	if (ftl->nr_free + emptying < RDSSD_RESERVED_STRIPES)
+		return rdssd_fail(err, -EUCLEAN, "the reserve is down to %u stripes", ftl->nr_free);
 
 	for (i = RDSSD_USER_WRITE_BYTES; i <= RDSSD_MAP_WRITE_BYTES; i++)
-		bytes += m->stats.counter[i];
-	if (bytes != m->stats.counter[RDSSD_NAND_WRITE_BYTES])
+		bytes += m->core.stats.counter[i];
+	if (bytes != m->core.stats.counter[RDSSD_NAND_WRITE_BYTES])
 		return rdssd_fail(err, -EUCLEAN, "flash writes by cause do not add up");
 	return 0;
 }

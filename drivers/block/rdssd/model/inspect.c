@@ -14,7 +14,7 @@ const struct rdssd_geometry *rdssd_model_geometry(const struct rdssd_model *m)
 
 struct rdssd_stats *rdssd_model_stats(struct rdssd_model *m)
 {
-	return &m->stats;
+	return &m->core.stats;
 }
 
 const char *rdssd_cause_name(enum rdssd_cause cause)
@@ -38,26 +38,26 @@ void rdssd_model_block_info(struct rdssd_model *m, u32 index, struct rdssd_block
 	static const char *const states[] = { "free", "open", "full", "retired" };
 	const struct rdssd_geometry *geo = &m->geo;
 	struct rdssd_stripe *stripe = &m->ftl.stripes[index / geo->stripe_blocks];
-	u32 slot = index % geo->stripe_blocks;
-	const struct rdssd_block *block = &stripe->blocks[slot];
+	u32 column = index % geo->stripe_blocks;
+	const struct rdssd_block *block = &stripe->sb.blocks[column];
 	struct rdssd_reading reading;
 	u32 wordline;
 
 	*info = (struct rdssd_block_info){
-		.stripe = stripe->index,
-		.die = slot / geo->planes,
-		.plane = slot % geo->planes,
-		.state = stripe->busy ? "busy" : states[stripe->state],
-		.bits_per_cell = stripe->bits,
-		.pe_cycles = rdssd_block_cycles(m, block),
+		.stripe = stripe->sb.index,
+		.die = column / geo->planes,
+		.plane = column % geo->planes,
+		.state = rdssd_stripe_busy(stripe) ? "busy" : states[stripe->state],
+		.bits_per_cell = stripe->sb.bits,
+		.pe_cycles = rdssd_block_cycles(&m->nand, block),
 		.valid_percent = div_u64((u64)stripe->valid * 100, geo->stripe_units),
 		.reads = block->reads,
 	};
 	if (stripe->state == RDSSD_STRIPE_FREE || stripe->state == RDSSD_STRIPE_RETIRED)
 		return;
-	info->age_days = div_u64(rdssd_block_age_s(m, block), RDSSD_DAY_SECONDS);
+	info->age_days = div_u64(rdssd_block_age_s(&m->nand, block), RDSSD_DAY_SECONDS);
 	for (wordline = 0; wordline < geo->wordlines; wordline++) {
-		rdssd_wordline_read(m, stripe, slot, wordline, &reading);
+		rdssd_wordline_read(&m->nand, &stripe->sb, column, wordline, &reading);
 		info->worst_stress = max(info->worst_stress, reading.stress);
 		info->worst_errors = max(info->worst_errors, reading.errors >> RDSSD_ERROR_SHIFT);
 	}
@@ -66,18 +66,23 @@ void rdssd_model_block_info(struct rdssd_model *m, u32 index, struct rdssd_block
 void rdssd_model_die_info(const struct rdssd_model *m, u32 index, struct rdssd_die_info *info)
 {
 	static const char *const kinds[] = { "read", "read", "program", "erase" };
-	const struct rdssd_die *die = &m->flash.dies[index];
+	const struct rdssd_die *die = &m->nand.dies[index];
 	const struct rdssd_flash_op *op = list_empty(&die->batch) ? NULL :
 		list_first_entry(&die->batch, struct rdssd_flash_op, link);
 	const char *state = op ? kinds[op->kind] : "idle";
 	u32 tenant;
 
 	*info = (struct rdssd_die_info){
-		.channel = die->channel_free_ns - m->flash.channel_free_ns,
+		.channel = die->channel_free_ns - m->nand.channel_free_ns,
 		.state = die->failed ? "failed" : state,
 		.host_ns = die->host_ns,
 		.internal_ns = die->internal_ns,
 	};
 	for (tenant = 0; tenant < RDSSD_MAX_TENANTS; tenant++)
 		info->queued += die->queues[tenant].queued;
+}
+
+const struct rdssd_tenant_info *rdssd_model_tenant(const struct rdssd_model *m, u32 index)
+{
+	return !index || m->hostif.tenants[index].used ? &m->core.tenants[index] : NULL;
 }

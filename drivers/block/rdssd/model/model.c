@@ -1,86 +1,51 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Creating, changing and destroying a model. All its memory is allocated here. */
-#include <linux/log2.h>
+/* Creating, changing and destroying a model, and the memory that it takes. */
 #include <linux/slab.h>
 
 #include "state.h"
 
-/* Flash reads in flight for the host: 256 requests of 1 MiB on four planes. */
-#define HOST_READ_OPS		4096
-/* Operations in flight for each die, for the mover's reads and for its programs. */
-#define MOVER_DEPTH		2
-
-#define GFP_MODEL		(GFP_KERNEL | __GFP_NOWARN | __GFP_RETRY_MAYFAIL)
-
-/* The arrays of a model are listed once, and walked to size, allocate and free them. */
-struct walk {
-	enum { WALK_SIZE, WALK_ALLOCATE, WALK_FREE } purpose;
-	u64 bytes;
-	bool failed;
-};
-
-static void *visit(struct walk *walk, void *array, u64 count, size_t size)
+static u64 walk_arrays(struct rdssd_model *m, int purpose)
 {
-	walk->bytes += count * size;
-	if (walk->purpose == WALK_FREE)
-		kvfree(array);
-	if (walk->purpose != WALK_ALLOCATE || walk->failed || !count)
-		return NULL;
-	array = count * size <= S32_MAX ? kvcalloc(count, size, GFP_MODEL) : NULL;
-	walk->failed = !array;
-	return array;
+	struct rdssd_arrays arrays = { .purpose = purpose };
+
+	rdssd_policy_arrays(m, &arrays);
+	rdssd_nand_arrays(&m->nand, &arrays);
+	rdssd_ftl_arrays(&m->ftl, &arrays);
+	rdssd_bg_arrays(&m->bg, &arrays);
+	rdssd_hostif_arrays(&m->hostif, &arrays);
+	return arrays.failed ? 0 : arrays.bytes;
 }
 
-static void visit_ops(struct walk *walk, struct rdssd_op_pool *pool, u32 size)
+/* Each layer is shown those below it. */
+static void connect_layers(struct rdssd_model *m)
 {
-	pool->size = size;
-	pool->ops = visit(walk, pool->ops, size, sizeof(*pool->ops));
-}
+	m->nand.core = &m->core;
+	m->nand.cfg = &m->cfg;
+	m->nand.geo = m->geo;
 
-static void visit_table(struct walk *walk, struct rdssd_table *table, u32 units)
-{
-	table->nr_chunks = units / RDSSD_CHUNK_UNITS + !!(units % RDSSD_CHUNK_UNITS);
-	table->chunks = visit(walk, table->chunks, table->nr_chunks, sizeof(*table->chunks));
-}
+	m->ftl.core = &m->core;
+	m->ftl.cfg = &m->cfg;
+	m->ftl.geo = m->geo;
+	m->ftl.nand = &m->nand;
 
-static void walk_arrays(struct walk *walk, struct rdssd_model *m)
-{
-	const struct rdssd_geometry *geo = &m->geo;
-	struct rdssd_map_cache *cache = &m->map_cache;
-	struct rdssd_flash *flash = &m->flash;
-	struct rdssd_ftl *ftl = &m->ftl;
+	m->bg.core = &m->core;
+	m->bg.cfg = &m->cfg;
+	m->bg.geo = m->geo;
+	m->bg.nand = &m->nand;
+	m->bg.ftl = &m->ftl;
+	m->bg.model = m;
+	m->bg.policy = rdssd_policy(m->cfg.reclaim_policy);
 
-	visit_table(walk, &ftl->l2p, geo->user_units);
-	visit_table(walk, &ftl->p2l, geo->stripes * geo->stripe_units);
-	ftl->stripes = visit(walk, ftl->stripes, geo->stripes, sizeof(*ftl->stripes));
-	ftl->blocks = visit(walk, ftl->blocks, geo->blocks, sizeof(*ftl->blocks));
-	m->cells.wordline_reads = visit(walk, m->cells.wordline_reads,
-					(u64)geo->blocks * (geo->wordlines + 2), sizeof(u32));
-	m->faults.retired = visit(walk, m->faults.retired, geo->stripe_blocks, sizeof(u32));
-
-	cache->size = min_t(u64, m->cfg.map_cache / RDSSD_TABLE_BYTES, ftl->l2p.nr_chunks);
-	cache->ring = visit(walk, cache->ring, cache->size, sizeof(*cache->ring));
-	cache->cached = visit(walk, cache->cached, cache->size ? ftl->l2p.nr_chunks : 0, 1);
-
-	flash->dies = visit(walk, flash->dies, geo->dies, sizeof(*flash->dies));
-	flash->channel_free_ns = visit(walk, flash->channel_free_ns, m->cfg.channels, sizeof(u64));
-	flash->agenda.leaves = roundup_pow_of_two(geo->dies);
-	flash->agenda.nodes = visit(walk, flash->agenda.nodes, 2 * flash->agenda.leaves,
-				    sizeof(*flash->agenda.nodes));
-
-	visit_ops(walk, &m->host.pool, HOST_READ_OPS);
-	visit_ops(walk, &ftl->host.pool,
-		  (u32)(m->cfg.write_buffer >> RDSSD_UNIT_SHIFT) / geo->die_units + geo->dies);
-	visit_ops(walk, &ftl->moved.pool, MOVER_DEPTH * geo->dies);
-	visit_ops(walk, &ftl->hot.pool, MOVER_DEPTH * geo->dies);
-	visit_ops(walk, &ftl->pinned.pool, MOVER_DEPTH * geo->dies);
-	visit_ops(walk, &m->mover.pool, MOVER_DEPTH * geo->dies);
-	visit_ops(walk, &m->sweeper.pool, m->cfg.reclaim_depth * geo->dies);
+	m->hostif.core = &m->core;
+	m->hostif.cfg = &m->cfg;
+	m->hostif.nand = &m->nand;
+	m->hostif.ftl = &m->ftl;
+	m->hostif.bg = &m->bg;
 }
 
 static struct rdssd_model *new_model(const struct rdssd_config *cfg)
 {
-	struct rdssd_model *m = kvcalloc(1, sizeof(*m), GFP_MODEL);
+	struct rdssd_model *m = kvcalloc(1, sizeof(*m), GFP_KERNEL | __GFP_NOWARN);
 	struct rdssd_error err;
 
 	if (!m)
@@ -90,6 +55,7 @@ static struct rdssd_model *new_model(const struct rdssd_config *cfg)
 		kvfree(m);
 		return NULL;
 	}
+	connect_layers(m);
 	return m;
 }
 
@@ -97,73 +63,77 @@ static struct rdssd_model *new_model(const struct rdssd_config *cfg)
 u64 rdssd_model_footprint(const struct rdssd_config *cfg)
 {
 	struct rdssd_model *m = new_model(cfg);
-	struct walk walk = { .purpose = WALK_SIZE };
+	u64 bytes = m ? walk_arrays(m, RDSSD_ARRAYS_SIZE) : 1ULL << 60;
 
-	if (!m)
-		return 1ULL << 60;
-	walk_arrays(&walk, m);
 	kvfree(m);
-	return sizeof(*m) + walk.bytes + RDSSD_POOL_TABLES * RDSSD_TABLE_BYTES;
+	return sizeof(*m) + bytes + RDSSD_POOL_TABLES * RDSSD_TABLE_BYTES;
 }
 
-static void init_parts(struct rdssd_model *m)
+static int init_layers(struct rdssd_model *m)
 {
-	u32 timer;
-
-	for (timer = 0; timer < RDSSD_NR_TIMERS; timer++)
-		m->due_ns[timer] = RDSSD_NEVER;
-	m->policy = rdssd_policy(m->cfg.reclaim_policy);
-	rdssd_host_init(m);
-	rdssd_flash_init(m);
-	rdssd_cells_init(m);
-	rdssd_table_init(&m->ftl.l2p);
-	rdssd_table_init(&m->ftl.p2l);
-	rdssd_stripes_init(m);
-	rdssd_stream_init(&m->ftl.host, RDSSD_LANE_WRITE, RDSSD_USE_NATIVE);
-	rdssd_stream_init(&m->ftl.moved, RDSSD_LANE_INTERNAL, RDSSD_USE_NATIVE);
-	rdssd_stream_init(&m->ftl.hot, RDSSD_LANE_INTERNAL, RDSSD_USE_HOT);
-	rdssd_stream_init(&m->ftl.pinned, RDSSD_LANE_INTERNAL, RDSSD_USE_PINNED);
-
-	rdssd_op_pool_init(&m->mover.pool);
-	INIT_LIST_HEAD(&m->mover.reading);
-	rdssd_op_pool_init(&m->sweeper.pool);
-	INIT_LIST_HEAD(&m->sweeper.rewrites);
-	INIT_LIST_HEAD(&m->sweeper.patrols);
-	rdssd_refresh_restart(m);
+	rdssd_core_init(&m->core, m->cfg.seed);
+	rdssd_nand_init(&m->nand);
+	if (rdssd_ftl_init(&m->ftl))
+		return -ENOMEM;
+	rdssd_bg_init(&m->bg);
+	rdssd_hostif_init(&m->hostif);
+	return 0;
 }
 
 struct rdssd_model *rdssd_model_create(const struct rdssd_config *cfg,
 				       const struct rdssd_observer *observer)
 {
 	struct rdssd_model *m = new_model(cfg);
-	struct walk walk = { .purpose = WALK_ALLOCATE };
 
 	if (!m)
 		return NULL;
 	if (observer)
-		m->observer = *observer;
-	walk_arrays(&walk, m);
-	if (!walk.failed) {
-		m->array_bytes = walk.bytes;
-		init_parts(m);
-		if (!rdssd_prefill(m) && !rdssd_pool_fill(&m->ftl.tables))
-			return m;
-	}
+		m->core.observer = *observer;
+	m->array_bytes = walk_arrays(m, RDSSD_ARRAYS_ALLOCATE);
+	if (m->array_bytes && !init_layers(m))
+		return m;
 	rdssd_model_destroy(m);
 	return NULL;
 }
 
 void rdssd_model_destroy(struct rdssd_model *m)
 {
-	struct walk walk = { .purpose = WALK_FREE };
-
 	if (!m)
 		return;
-	rdssd_table_free(&m->ftl.l2p);
-	rdssd_table_free(&m->ftl.p2l);
-	rdssd_pool_free(&m->ftl.tables);
-	walk_arrays(&walk, m);
+	rdssd_ftl_free_tables(&m->ftl);
+	walk_arrays(m, RDSSD_ARRAYS_FREE);
 	kvfree(m);
+}
+
+u32 rdssd_model_tables_wanted(const struct rdssd_model *m)
+{
+	u32 free = m->ftl.tables.free;
+
+	return free < RDSSD_POOL_TABLES / 2 ? RDSSD_POOL_TABLES - free : 0;
+}
+
+void rdssd_model_add_table(struct rdssd_model *m, void *table)
+{
+	/* Work stops below two tables: one for each direction of the map. */
+	if (m->ftl.tables.free < 2)
+		rdssd_wake(&m->core);
+	rdssd_pool_put(&m->ftl.tables, table);
+	m->ftl.tables.owned++;
+}
+
+u32 rdssd_model_tables_unwanted(const struct rdssd_model *m)
+{
+	u32 free = m->ftl.tables.free;
+
+	return free - min(free, 2 * RDSSD_POOL_TABLES);
+}
+
+void *rdssd_model_remove_table(struct rdssd_model *m)
+{
+	if (!rdssd_model_tables_unwanted(m))
+		return NULL;
+	m->ftl.tables.owned--;
+	return rdssd_pool_take(&m->ftl.tables);
 }
 
 u64 rdssd_model_bytes(const struct rdssd_model *m)
@@ -183,7 +153,7 @@ int rdssd_model_set(struct rdssd_model *m, const struct rdssd_setting *setting, 
 		return rdssd_fail(err, -EPERM, "%s is fixed when the drive is created",
 				  setting->name);
 	/* Time that has passed counts at the temperature and scale that it had. */
-	rdssd_retention_tick(m);
+	rdssd_retention_tick(&m->nand);
 	*field = value;
 	error = rdssd_config_validate(&m->cfg, &geo, err);
 	if (error) {
@@ -191,11 +161,11 @@ int rdssd_model_set(struct rdssd_model *m, const struct rdssd_setting *setting, 
 		return error;
 	}
 
-	m->policy = rdssd_policy(m->cfg.reclaim_policy);
+	m->bg.policy = rdssd_policy(m->cfg.reclaim_policy);
 	if (field == &m->cfg.retention_days)
-		rdssd_retention_restart(m);
-	rdssd_cells_outdate(m);
-	rdssd_refresh_restart(m);
-	rdssd_chores_due(m);
+		rdssd_retention_restart(&m->nand);
+	rdssd_cells_outdate(&m->nand);
+	rdssd_refresh_restart(&m->bg);
+	rdssd_wake(&m->core);
 	return 0;
 }

@@ -1,220 +1,88 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading and writing settings as text. */
-#include <linux/ctype.h>
-#include <linux/overflow.h>
-#include <linux/string.h>
+/* The table of settings, from the rows of config/settings_rows.h. */
+#include "policy/policy.h"
 
-#include "state.h"
+#define KIB	BIT_ULL(10)
+#define MIB	BIT_ULL(20)
+#define GIB	BIT_ULL(30)
+#define TIB	BIT_ULL(40)
+#define READS	1000000000000ULL
 
-/* How much of a bad value or name a message repeats. */
-#define QUOTED_CHARS	40
-
-static const char size_suffixes[] = "KMGT";
-
-int rdssd_fail(struct rdssd_error *err, int error, const char *format, ...)
+static const char *pick(const char *const *words, u64 value)
 {
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(err->text, sizeof(err->text), format, args);
-	va_end(args);
-	return error;
+	for (; *words && value; value--)
+		words++;
+	return *words;
 }
 
-static bool is_space(char c)
+#define PICK(value, ...)	pick((const char *const []){ __VA_ARGS__, NULL }, value)
+
+static const char *capacities(u64 value)
 {
-	return isspace((unsigned char)c);
+	return PICK(value, "native");
 }
 
-static void trim(const char **text, size_t *len)
+static const char *stores(u64 value)
 {
-	while (*len && is_space(**text)) {
-		++*text;
-		--*len;
-	}
-	while (*len && is_space((*text)[*len - 1]))
-		--*len;
+	return PICK(value, "ram", "none");
 }
 
-static bool is_word(const char *text, size_t len, const char *word)
+static const char *gc_policies(u64 value)
 {
-	return strlen(word) == len && !strncasecmp(text, word, len);
+	return PICK(value, "greedy", "cost-benefit");
 }
 
-static int quoted(size_t len)
+static const char *slc_ends(u64 value)
 {
-	return min_t(size_t, len, QUOTED_CHARS);
+	return PICK(value, "newest", "oldest");
 }
 
-/* Take the decimal number off the front of @text. */
-static int take_number(const char **text, size_t *len, u64 *value)
+static const char *retry_schemes(u64 value)
 {
-	size_t before = *len;
-
-	for (*value = 0; *len && isdigit((unsigned char)**text); ++*text, --*len)
-		if (check_mul_overflow(*value, 10ULL, value) ||
-		    check_add_overflow(*value, (u64)(**text - '0'), value))
-			return -EINVAL;
-	return *len < before ? 0 : -EINVAL;
+	return PICK(value, "regular", "pr2", "ar2", "pnar2", "none");
 }
 
-int rdssd_parse_size(const char *text, size_t len, u64 *bytes)
+static const char *isolations(u64 value)
 {
-	u32 i;
-
-	trim(&text, &len);
-	if (take_number(&text, &len, bytes))
-		return -EINVAL;
-	trim(&text, &len);
-	if (!len || is_word(text, len, "B"))
-		return 0;
-	if (len > 1 && !is_word(text + 1, len - 1, "B") && !is_word(text + 1, len - 1, "iB"))
-		return -EINVAL;
-	for (i = 0; size_suffixes[i]; i++)
-		if (toupper((unsigned char)*text) == size_suffixes[i])
-			return check_mul_overflow(*bytes, 1024ULL << 10 * i, bytes) ? -EINVAL : 0;
-	return -EINVAL;
+	return PICK(value, "off", "cgroup");
 }
 
-static int parse_switch(const char *text, size_t len, u64 *value)
+static const char *reclaim_units(u64 value)
 {
-	static const char *const words[] = { "off", "on", "0", "1", "no", "yes", "n", "y",
-					     "false", "true" };
-	u32 i;
-
-	for (i = 0; i < ARRAY_SIZE(words); i++) {
-		*value = i % 2;
-		if (is_word(text, len, words[i]))
-			return 0;
-	}
-	return -EINVAL;
+	return PICK(value, "block", "stripe");
 }
 
-static int parse(const struct rdssd_setting *setting, const char *text, size_t len, u64 *value)
+static const char *profiles(u64 value)
 {
-	for (*value = 0; setting->word && setting->word(*value); ++*value)
-		if (is_word(text, len, setting->word(*value)))
-			return 0;
-
-	switch (setting->type) {
-	case RDSSD_SWITCH:
-		return parse_switch(text, len, value);
-	case RDSSD_NUMBER:
-		if (take_number(&text, &len, value) || len)
-			return -EINVAL;
-		break;
-	case RDSSD_SIZE:
-		if (rdssd_parse_size(text, len, value))
-			return -EINVAL;
-		break;
-	default:
-		return -EINVAL;
-	}
-	return *value < setting->min || *value > setting->max ? -EINVAL : 0;
+	return rdssd_profile(value) ? rdssd_profile(value)->name : NULL;
 }
 
-int rdssd_setting_parse(const struct rdssd_setting *setting, const char *text, size_t len,
-			u64 *value, struct rdssd_error *err)
+static const char *policies(u64 value)
 {
-	u64 parsed;
-	int used;
-
-	trim(&text, &len);
-	if (!parse(setting, text, len, &parsed)) {
-		*value = parsed;
-		return 0;
-	}
-	used = scnprintf(err->text, sizeof(err->text), "%s: bad value \"%.*s\"; allowed: ",
-			 setting->name, quoted(len), text);
-	rdssd_setting_allowed(setting, err->text + used, sizeof(err->text) - used);
-	return -EINVAL;
+	return rdssd_policy(value) ? rdssd_policy(value)->name : NULL;
 }
 
-static int format_number(const struct rdssd_setting *setting, u64 value, char *buf, size_t size)
-{
-	int suffix = -1;
+#define FIXED	false
+#define LIVE	true
 
-	while (setting->type == RDSSD_SIZE && value && value % 1024 == 0 &&
-	       size_suffixes[suffix + 1]) {
-		value /= 1024;
-		suffix++;
-	}
-	if (suffix < 0)
-		return scnprintf(buf, size, "%llu", value);
-	return scnprintf(buf, size, "%llu%c", value, size_suffixes[suffix]);
+#define ROW(field, when, first, text, ...) {				\
+	.name = #field, .group = GROUP,					\
+	.offset = offsetof(struct rdssd_config, field),			\
+	.live = when, .initial = first, .help = text, __VA_ARGS__	\
 }
 
-/* Sizes come out in plain bytes, for scripts to compute with. */
-int rdssd_setting_format(const struct rdssd_setting *setting, u64 value, char *buf, size_t size)
-{
-	if (setting->type == RDSSD_SWITCH)
-		return scnprintf(buf, size, "%s", value ? "on" : "off");
-	if (setting->word && setting->word(value))
-		return scnprintf(buf, size, "%s", setting->word(value));
-	return scnprintf(buf, size, "%llu", value);
-}
+#define NUMBER(field, when, low, high, units, first, text) \
+	ROW(field, when, first, text, .type = RDSSD_NUMBER, .min = low, .max = high, .unit = units)
+#define SIZE(field, when, low, high, first, text) \
+	ROW(field, when, first, text, .type = RDSSD_SIZE, .min = low, .max = high, .unit = "bytes")
+#define SCALED(field, when, low, high, first, text)					\
+	ROW(field, when, first, text " A profile's value scales with capacity.",	\
+	    .type = RDSSD_SIZE, .min = low, .max = high, .unit = "bytes", .scales = true)
+#define SWITCH(field, when, first, text) \
+	ROW(field, when, first, text, .type = RDSSD_SWITCH, .max = 1)
+#define CHOICE(field, when, words, first, text) \
+	ROW(field, when, first, text, .type = RDSSD_CHOICE, .word = words)
 
-int rdssd_setting_allowed(const struct rdssd_setting *setting, char *buf, size_t size)
-{
-	int used = 0;
-	u64 i;
-
-	if (setting->type == RDSSD_SWITCH)
-		return scnprintf(buf, size, "on, off");
-	if (setting->type != RDSSD_CHOICE) {
-		used += format_number(setting, setting->min, buf, size);
-		used += scnprintf(buf + used, size - used, " to ");
-		used += format_number(setting, setting->max, buf + used, size - used);
-	}
-	for (i = 0; setting->word && setting->word(i); i++)
-		used += scnprintf(buf + used, size - used, "%s%s", used ? ", " : "",
-				  setting->word(i));
-	return used;
-}
-
-const struct rdssd_setting *rdssd_setting_find(const char *name, size_t len)
-{
-	u32 i;
-
-	trim(&name, &len);
-	for (i = 0; i < RDSSD_NR_SETTINGS; i++)
-		if (is_word(name, len, rdssd_settings[i].name))
-			return &rdssd_settings[i];
-	return NULL;
-}
-
-int rdssd_options_set(struct rdssd_options *opts, const struct rdssd_setting *setting,
-		      const char *text, size_t len, struct rdssd_error *err)
-{
-	size_t index = setting - rdssd_settings;
-	int error = rdssd_setting_parse(setting, text, len, &opts->value[index], err);
-
-	if (!error)
-		opts->given[index] = true;
-	return error;
-}
-
-int rdssd_options_parse(struct rdssd_options *opts, const char *text, struct rdssd_error *err)
-{
-	static const char spaces[] = " \t\r\n";
-
-	while (*(text += strspn(text, spaces))) {
-		size_t len = strcspn(text, spaces), name_len = strcspn(text, "=");
-		const struct rdssd_setting *setting;
-		int error;
-
-		if (name_len >= len)
-			return rdssd_fail(err, -EINVAL, "\"%.*s\" is not of the form key=value",
-					  quoted(len), text);
-		setting = rdssd_setting_find(text, name_len);
-		if (!setting)
-			return rdssd_fail(err, -EINVAL, "unknown setting \"%.*s\"",
-					  quoted(name_len), text);
-		error = rdssd_options_set(opts, setting, text + name_len + 1, len - name_len - 1,
-					  err);
-		if (error)
-			return error;
-		text += len;
-	}
-	return 0;
-}
+const struct rdssd_setting rdssd_settings[] = {
+#include "config/settings_rows.h"
+};

@@ -1,0 +1,265 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Background work: what the drive starts by itself. Two jobs run side by side.
+ *
+ * A relocation (relocate.c) gives valid units new addresses: for garbage
+ * collection, for folding the SLC buffer, and for read-hot or pinned data.
+ *
+ * A scrub (scrub.c) goes through a stripe row by row and changes no address:
+ * it rewrites blocks into fresh ones, or patrols them.
+ *
+ * bg.c decides which comes next; the other files say what is due, and how it is done.
+ */
+#ifndef _RDSSD_BG_H
+#define _RDSSD_BG_H
+
+#include "bg/policy_ops.h"
+
+struct rdssd_bg;
+
+/* The bits of a superblock's claims. While it has one, its last reader pays for the work. */
+#define RDSSD_CLAIM_BUSY	BIT(0)	/* a relocation or a scrub has it */
+#define RDSSD_CLAIM_REWRITE	BIT(1)	/* it is queued for that */
+#define RDSSD_CLAIM_PATROL	BIT(2)
+
+enum rdssd_block_work { RDSSD_BLOCK_IDLE, RDSSD_BLOCK_DUE, RDSSD_BLOCK_COPYING };
+
+/**
+ * struct rdssd_stripe_work - what background work knows of a stripe
+ * @stripe: which
+ * @rewrite_link: in the queue of rewrites
+ * @patrol_link: in that of patrols
+ * @blocks: an &enum rdssd_block_work for each column
+ * @cause: an &enum rdssd_cause, for the queued rewrite
+ * @urgent: its errors are near the limit of decoding
+ * @demote: its read-hot data is to go back to native cells
+ * @learnt: it has a place in the cache of reference voltages
+ */
+struct rdssd_stripe_work {
+	struct rdssd_stripe *stripe;
+	struct list_head rewrite_link, patrol_link;
+	u8 *blocks;
+	u8 cause;
+	bool urgent, demote, learnt;
+};
+
+/**
+ * struct rdssd_move - what a relocation is to do
+ * @cause: why
+ * @stripe: to empty and erase; NULL to move the range @next..@end only
+ * @logical: that range is of the host's units, not of addresses
+ * @one_block: only the page at @next of each row is moved
+ * @next: where it has got to
+ * @end: where it stops
+ * @stream: where the data goes
+ * @share: percent of die time
+ * @tenant: who pays for it
+ */
+struct rdssd_move {
+	enum rdssd_cause cause;
+	struct rdssd_stripe *stripe;
+	bool logical, one_block;
+	u32 next, end;
+	struct rdssd_stream *stream;
+	u32 share, tenant;
+};
+
+struct rdssd_relocation {
+	struct rdssd_move move;
+	bool active, erasing;
+	struct rdssd_op_pool pool;
+	struct list_head reading;	/* reads whose units have no new place yet */
+	u64 started_ns, moved_units;
+	u32 credit;			/* units that the host may write: see gc.c */
+};
+
+/* A range that the host wants in SLC, and the part of it that may not be there. */
+struct rdssd_pin {
+	u32 first, end;
+	u32 stray_first, stray_end;
+};
+
+struct rdssd_pins {
+	struct rdssd_pin pin[RDSSD_MAX_PINS];
+	u32 count;
+	u64 unpinned;	/* the FTL's count of units written at the last unpinning */
+};
+
+/**
+ * struct rdssd_scrub_ops - one kind of scrub
+ * @next: fill in @op for step @cursor, and return 1; or return 0 if that step
+ *	  has nothing to do, or -ENOENT past the last
+ * @follow: turn a finished @op into the one that follows it, or return false
+ * @finish: all steps are done; return true to go round again from step 0
+ */
+struct rdssd_scrub_ops {
+	int (*next)(struct rdssd_bg *bg, u32 cursor, struct rdssd_flash_op *op);
+	bool (*follow)(struct rdssd_bg *bg, struct rdssd_flash_op *op);
+	bool (*finish)(struct rdssd_bg *bg);
+};
+
+struct rdssd_scrub {
+	const struct rdssd_scrub_ops *ops;	/* NULL when idle */
+	struct rdssd_stripe *stripe;
+	struct rdssd_op_pool pool;
+	u32 cursor, share;
+	u32 usual_share;			/* before the policy has its say */
+	u64 started_ns;
+};
+
+struct rdssd_bg {
+	struct rdssd_core *core;
+	const struct rdssd_config *cfg;
+	struct rdssd_nand *nand;
+	struct rdssd_ftl *ftl;
+	struct rdssd_geometry geo;
+	struct rdssd_nand_listener nand_listener;
+	struct rdssd_ftl_listener ftl_listener;
+
+	/* Handed down from the top. */
+	const struct rdssd_policy *policy;
+	struct rdssd_model *model;		/* only to be handed to the policy */
+	size_t policy_stripe_bytes;
+	bool power_off;
+
+	struct rdssd_stripe_work *work;
+	u8 *block_work, *policy_stripes;
+	struct rdssd_relocation relocation;
+	struct rdssd_move wanted;		/* a range to move next, if it has a stream */
+	struct rdssd_scrub scrub;
+	struct rdssd_pins pins;
+	u64 last_write_ns;			/* fold.c */
+	u64 cold_reads;				/* promote.c: since the last promotion */
+
+	struct {
+		struct list_head queue;
+		struct rdssd_stripe *copy;	/* the free stripe on loan */
+		struct rdssd_move_event report;
+		u32 wear_cursor;
+	} rewrite;
+
+	struct {
+		struct list_head queue;
+		u64 not_before;			/* in the cells' count of host reads */
+		u32 senses;			/* in each operation */
+		u32 learnt_stripes;
+	} patrol;
+
+	struct {
+		u32 cursor;
+		u64 oldest_s;
+	} refresh;
+};
+
+/* bg.c */
+void rdssd_bg_arrays(struct rdssd_bg *bg, struct rdssd_arrays *arrays);
+void rdssd_bg_init(struct rdssd_bg *bg);
+void rdssd_bg_run(struct rdssd_bg *bg, bool write_waits);
+bool rdssd_bg_busy(const struct rdssd_bg *bg);
+
+/* gc.c */
+bool rdssd_gc_plan(struct rdssd_bg *bg, struct rdssd_move *move, bool write_waits);
+
+/* fold.c */
+enum rdssd_stripe_use rdssd_host_stripe_use(const struct rdssd_bg *bg);
+bool rdssd_fold_plan(struct rdssd_bg *bg, struct rdssd_move *move);
+
+/* promote.c */
+void rdssd_promote_count(struct rdssd_bg *bg, u32 unit, u32 tenant, u64 reads);
+bool rdssd_promote_plan(struct rdssd_bg *bg, struct rdssd_move *move);
+
+/* pin.c */
+int rdssd_pin(struct rdssd_bg *bg, u32 first, u32 units, struct rdssd_error *err);
+int rdssd_unpin(struct rdssd_bg *bg, u32 first, u32 units, struct rdssd_error *err);
+void rdssd_pins_touch(struct rdssd_bg *bg, u32 unit, u32 units);
+bool rdssd_pins_plan(struct rdssd_bg *bg, struct rdssd_move *move);
+
+/* relocate.c */
+void rdssd_move_stripe(struct rdssd_bg *bg, struct rdssd_move *move, struct rdssd_stripe *stripe,
+		       enum rdssd_cause cause);
+bool rdssd_move_request(struct rdssd_bg *bg, const struct rdssd_move *move);
+void rdssd_relocation_begin(struct rdssd_bg *bg);
+void rdssd_relocation_run(struct rdssd_bg *bg);
+void rdssd_recycle(struct rdssd_bg *bg, struct rdssd_stripe *stripe);
+
+/* reclaim.c */
+void rdssd_reclaim_init(struct rdssd_bg *bg);
+
+/* refresh.c */
+void rdssd_refresh_restart(struct rdssd_bg *bg);
+void rdssd_refresh_scan(struct rdssd_bg *bg);
+
+/* rewrite.c */
+void rdssd_rewrite_block(struct rdssd_bg *bg, struct rdssd_stripe *stripe, u32 column,
+			 enum rdssd_cause cause);
+void rdssd_rewrite_stripe(struct rdssd_bg *bg, struct rdssd_stripe *stripe, enum rdssd_cause cause);
+void rdssd_rewrite_hasten(struct rdssd_bg *bg, struct rdssd_stripe *stripe);
+void rdssd_wear_level(struct rdssd_bg *bg, const struct rdssd_stripe *erased);
+bool rdssd_rewrite_begin(struct rdssd_bg *bg);
+
+/* patrol.c */
+extern const struct rdssd_scrub_ops rdssd_patrol_ops;
+void rdssd_patrol_reset(struct rdssd_bg *bg, struct rdssd_stripe *stripe);
+void rdssd_patrol_due(struct rdssd_bg *bg, struct rdssd_stripe *stripe, u64 reads);
+u32 rdssd_patrol_steps(const struct rdssd_bg *bg);
+bool rdssd_patrol_begin(struct rdssd_bg *bg);
+
+/* map_rewrite.c */
+void rdssd_map_was_read(struct rdssd_bg *bg);
+bool rdssd_map_rewrite_begin(struct rdssd_bg *bg);
+
+/* scrub.c */
+u32 rdssd_scrub_share(const struct rdssd_bg *bg, const struct rdssd_stripe *stripe, u32 share);
+bool rdssd_scrub_is_urgent(const struct rdssd_bg *bg);
+void rdssd_scrub_begin(struct rdssd_bg *bg, const struct rdssd_scrub_ops *ops,
+		       struct rdssd_stripe *stripe, u32 share);
+void rdssd_scrub_run(struct rdssd_bg *bg);
+
+static inline struct rdssd_stripe_work *rdssd_work(const struct rdssd_bg *bg,
+						   const struct rdssd_stripe *stripe)
+{
+	return &bg->work[stripe->sb.index];
+}
+
+static inline bool rdssd_stripe_busy(const struct rdssd_stripe *stripe)
+{
+	return stripe->sb.claims & RDSSD_CLAIM_BUSY;
+}
+
+/* A relocation may empty it. */
+static inline bool rdssd_stripe_movable(const struct rdssd_stripe *stripe)
+{
+	return stripe->state == RDSSD_STRIPE_FULL && !rdssd_stripe_busy(stripe) &&
+	       stripe->durable == stripe->sb.written;
+}
+
+static inline bool rdssd_bg_is_held(const struct rdssd_bg *bg)
+{
+	return bg->core->due_ns[RDSSD_TIMER_HOLD] != RDSSD_NEVER || bg->power_off;
+}
+
+static inline bool rdssd_gc_runs(const struct rdssd_bg *bg)
+{
+	return bg->relocation.active && bg->relocation.move.cause == RDSSD_CAUSE_GC;
+}
+
+/* Units that the host may write now. */
+static inline u32 rdssd_write_allowance(const struct rdssd_bg *bg)
+{
+	return rdssd_gc_runs(bg) ? bg->relocation.credit : U32_MAX;
+}
+
+static inline void rdssd_host_wrote(struct rdssd_bg *bg, u32 units)
+{
+	if (rdssd_gc_runs(bg))
+		bg->relocation.credit -= units;
+	bg->last_write_ns = bg->core->now_ns;
+}
+
+/* The counters of flash writes stand in the order of the causes. */
+static inline enum rdssd_counter rdssd_cause_counter(enum rdssd_cause cause)
+{
+	return RDSSD_GC_WRITE_BYTES + (int)cause;
+}
+
+#endif

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Garbage collection: when it runs, and which stripe is its victim.
+ *
+ * GC runs while the host has no stripe to go on to. Until it has made one, the
+ * host may write only as many units as GC has found garbage, so writes slow
+ * down evenly rather than stop at the end of the stripe.
+ */
+#include "bg/bg.h"
+
+/* Stripes looked at: in the best bucket by greedy, in each bucket by cost-benefit. */
+#define GREEDY_WINDOW		32
+#define COST_BENEFIT_WINDOW	4
+
+/* Garbage gained for the reading and writing that it costs, times the age of the data. */
+static u64 benefit(const struct rdssd_bg *bg, const struct rdssd_stripe *stripe)
+{
+	u64 age = min(bg->ftl->units_written - stripe->opened, 1ULL << 40) + 1;
+	u32 garbage = bg->geo.stripe_units - stripe->valid - stripe->skipped;
+
+	if (bg->cfg->gc_policy == RDSSD_GC_GREEDY)
+		return garbage;
+	return age * div_u64((u64)garbage << 16, 2 * stripe->valid + 1);
+}
+
+/*
+ * Pinned data gives up its room only when half of it has been overwritten, or
+ * may have been unpinned, or all else fails. It is moved back afterwards, so any
+ * looser rule could keep an idle drive busy for ever.
+ */
+static bool is_candidate(const struct rdssd_bg *bg, const struct rdssd_stripe *stripe,
+			 bool last_resort)
+{
+	return rdssd_stripe_movable(stripe) &&
+	       (stripe->use != RDSSD_USE_PINNED || stripe->valid <= stripe->appended / 2 ||
+		stripe->opened < bg->pins.unpinned || last_resort);
+}
+
+static struct rdssd_stripe *pick_victim(struct rdssd_bg *bg, bool last_resort)
+{
+	bool greedy = bg->cfg->gc_policy == RDSSD_GC_GREEDY;
+	struct rdssd_stripe *stripe, *best = NULL;
+	u64 best_benefit = 0;
+	u32 bucket;
+
+	for (bucket = 0; bucket < RDSSD_VALID_BUCKETS && !(greedy && best); bucket++) {
+		u32 window = greedy ? GREEDY_WINDOW : COST_BENEFIT_WINDOW;
+
+		list_for_each_entry(stripe, &bg->ftl->buckets[bucket], link) {
+			if (!is_candidate(bg, stripe, last_resort))
+				continue;
+			if (!best || benefit(bg, stripe) > best_benefit) {
+				best = stripe;
+				best_benefit = benefit(bg, stripe);
+			}
+			if (!--window)
+				break;
+		}
+	}
+	return best;
+}
+
+bool rdssd_gc_plan(struct rdssd_bg *bg, struct rdssd_move *move, bool write_waits)
+{
+	struct rdssd_stripe *victim;
+
+	if (!rdssd_short_of_stripes(bg->ftl))
+		return false;
+	victim = pick_victim(bg, false);
+	if (!victim && !bg->ftl->streams[RDSSD_STREAM_HOST].stripe && write_waits)
+		victim = pick_victim(bg, true);
+	if (victim)
+		rdssd_move_stripe(bg, move, victim, RDSSD_CAUSE_GC);
+	return victim;
+}

@@ -1,0 +1,223 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The flash translation layer: where each of the host's units is.
+ *
+ * Space is handed out by the stripe. An address counts 4 KiB units through a
+ * page, the planes of a die, the dies, the rows of a stripe, and then the
+ * stripes. It names a place in a stripe rather than a physical block, so a
+ * block can be swapped for a copy of itself without a change to the map.
+ */
+#ifndef _RDSSD_FTL_H
+#define _RDSSD_FTL_H
+
+#include "core/table.h"
+#include "nand/nand.h"
+
+#define RDSSD_VALID_BUCKETS	64
+
+enum rdssd_stripe_state {
+	RDSSD_STRIPE_FREE,
+	RDSSD_STRIPE_OPEN,
+	RDSSD_STRIPE_FULL,
+	RDSSD_STRIPE_RETIRED,	/* its blocks stand in for bad ones */
+};
+
+/* What a stripe's cells are used for. All but the first hold fewer bits. */
+enum rdssd_stripe_use {
+	RDSSD_USE_NATIVE,
+	RDSSD_USE_SLC,
+	RDSSD_USE_HOT,
+	RDSSD_USE_PINNED,
+	RDSSD_NR_USES
+};
+
+/**
+ * struct rdssd_stripe - a superblock, as the unit of allocation and of garbage collection
+ * @link: in the free list, or when full in the bucket for its valid count
+ * @by_use: among the stripes of its use, oldest first
+ * @size: units that it can hold
+ * @durable: how many of those written have left the write buffer
+ * @appended: how many held data, rather than padding
+ * @valid: how many are still mapped
+ * @skipped: how many were left out as their die has failed; they are not garbage
+ * @bucket_floor: the lowest @valid of its bucket
+ * @wear: erases of its most worn block
+ * @state: an &enum rdssd_stripe_state
+ * @use: an &enum rdssd_stripe_use
+ * @opened: the FTL's count of units written when it was opened
+ * @sb: its flash
+ */
+struct rdssd_stripe {
+	struct list_head link, by_use;
+	u32 size, durable, appended, valid, skipped, bucket_floor;
+	u32 wear;
+	u8 state, use;
+	u64 opened;
+	struct rdssd_superblock sb;
+};
+
+enum rdssd_stream_id {
+	RDSSD_STREAM_HOST,
+	RDSSD_STREAM_MOVED,	/* what GC, folding and reclaim put into native cells */
+	RDSSD_STREAM_HOT,
+	RDSSD_STREAM_PINNED,
+	RDSSD_NR_STREAMS
+};
+
+/* A write stream. Units are placed in order, and programmed a die's worth at a time. */
+struct rdssd_stream {
+	struct rdssd_ftl *ftl;
+	struct rdssd_stripe *stripe;	/* open, or NULL */
+	struct rdssd_op_pool pool;
+	struct list_head programs;	/* in flight, oldest first */
+	u32 issued;			/* units of the open stripe sent to flash */
+	u64 placed, programmed;		/* units ever; the difference is in the buffer */
+	u8 use;				/* of its stripes, unless the opener says otherwise */
+	u8 lane, tenant, share;		/* of its programs */
+};
+
+/* Which chunks of the map a DRAM-less drive has at hand. */
+struct rdssd_map_cache {
+	u8 *cached;
+	u32 *ring;			/* in the order of their loading */
+	u32 size, used, next;
+	u64 reads;			/* since the map was last rewritten */
+};
+
+struct rdssd_bad_blocks {
+	u32 *by_column;
+	u32 count;
+	u32 stripes_owed;		/* to replace them: the most of any column */
+	u32 stripes_given;
+	bool read_only;
+};
+
+/* How the FTL reports upwards: a block has failed a program, and is to be copied out. */
+struct rdssd_ftl_listener {
+	void (*bad_block)(struct rdssd_ftl_listener *listener, struct rdssd_stripe *stripe,
+			  u32 column);
+};
+
+struct rdssd_ftl {
+	struct rdssd_core *core;
+	const struct rdssd_config *cfg;
+	struct rdssd_nand *nand;
+	struct rdssd_ftl_listener *listener;
+	struct rdssd_geometry geo;
+
+	struct rdssd_table l2p;
+	struct rdssd_table p2l;		/* an entry counts only if l2p agrees */
+	struct rdssd_table_pool tables;
+	struct rdssd_map_cache map_cache;
+	bool damaged;			/* some unit may be lost */
+
+	struct rdssd_stripe *stripes;
+	struct list_head free;
+	u32 nr_free;			/* counting the one on loan to a rewrite */
+	u32 pinned_stripes;		/* of the spare, that pinned data may come to take */
+	struct list_head buckets[RDSSD_VALID_BUCKETS + 1];
+	struct list_head by_use[RDSSD_NR_USES];
+	u32 in_use[RDSSD_NR_USES];
+	u64 units_written;
+	struct rdssd_bad_blocks bad;
+
+	struct rdssd_stream streams[RDSSD_NR_STREAMS];
+};
+
+/* An address, taken apart. */
+struct rdssd_place {
+	struct rdssd_stripe *stripe;
+	u32 offset;		/* units into the stripe */
+	u32 row, die;
+	u32 unit;		/* into the pages of that die and row */
+};
+
+/* ftl.c */
+void rdssd_ftl_arrays(struct rdssd_ftl *ftl, struct rdssd_arrays *arrays);
+int rdssd_ftl_init(struct rdssd_ftl *ftl);
+void rdssd_ftl_free_tables(struct rdssd_ftl *ftl);
+
+/* prefill.c */
+int rdssd_prefill(struct rdssd_ftl *ftl);
+
+/* stream.c */
+void rdssd_stream_open(struct rdssd_stream *stream, enum rdssd_stripe_use use);
+u32 rdssd_stream_write(struct rdssd_stream *stream, u32 unit, u32 count,
+		       enum rdssd_counter counter);
+u32 rdssd_stream_write_at_once(struct rdssd_stream *stream, u32 unit, u32 count);
+bool rdssd_stream_flush(struct rdssd_stream *stream);
+bool rdssd_stream_close(struct rdssd_stream *stream);
+bool rdssd_stream_hand_over(struct rdssd_stream *from, struct rdssd_stream *to);
+
+/* stripe.c */
+u32 rdssd_use_units(const struct rdssd_ftl *ftl, enum rdssd_stripe_use use);
+int rdssd_surplus_stripes(const struct rdssd_ftl *ftl, u32 failed_dies);
+struct rdssd_stripe *rdssd_stripe_borrow(struct rdssd_ftl *ftl, bool most_worn);
+void rdssd_stripe_return(struct rdssd_ftl *ftl, struct rdssd_stripe *stripe);
+struct rdssd_stripe *rdssd_stripe_open(struct rdssd_ftl *ftl, enum rdssd_stripe_use use);
+void rdssd_stripe_close(struct rdssd_ftl *ftl, struct rdssd_stripe *stripe);
+void rdssd_stripe_invalidate(struct rdssd_ftl *ftl, struct rdssd_stripe *stripe, u32 units);
+void rdssd_stripe_erase_block(struct rdssd_ftl *ftl, struct rdssd_stripe *stripe, u32 column);
+void rdssd_stripe_swap_block(struct rdssd_ftl *ftl, struct rdssd_stripe *stripe,
+			     struct rdssd_stripe *copy, u32 column);
+void rdssd_stripe_recount_wear(const struct rdssd_ftl *ftl, struct rdssd_stripe *stripe);
+void rdssd_stripe_recycle(struct rdssd_ftl *ftl, struct rdssd_stripe *stripe);
+
+/* map.c */
+void rdssd_map_set(struct rdssd_ftl *ftl, u32 unit, u32 address, u32 count);
+u32 rdssd_map_append(struct rdssd_ftl *ftl, struct rdssd_stripe *stripe, u32 unit, u32 count);
+u32 rdssd_map_owner(const struct rdssd_ftl *ftl, u32 address, u32 *count);
+u32 rdssd_map_valid_planes(const struct rdssd_ftl *ftl, u32 address, u32 count, u32 *units);
+bool rdssd_map_cache_miss(struct rdssd_ftl *ftl, u32 chunk);
+
+/* lost.c */
+bool rdssd_unit_lost(const struct rdssd_ftl *ftl, u32 unit, u32 *count);
+u32 rdssd_unit_origin(const struct rdssd_ftl *ftl, u32 unit);
+u32 rdssd_lose_units(struct rdssd_ftl *ftl, u32 unit, u32 units);
+
+/* retire.c */
+void rdssd_retire_programmed(struct rdssd_ftl *ftl, struct rdssd_stripe *stripe, u32 column);
+void rdssd_retire_erased(struct rdssd_ftl *ftl, struct rdssd_block *block, u32 column);
+void rdssd_retire_run(struct rdssd_ftl *ftl);
+
+static inline struct rdssd_stripe *rdssd_stripe_of(const struct rdssd_superblock *sb)
+{
+	return container_of((struct rdssd_superblock *)sb, struct rdssd_stripe, sb);
+}
+
+/* Only the reserve is left, which is for emptying a stripe and for a rewrite. */
+static inline bool rdssd_short_of_stripes(const struct rdssd_ftl *ftl)
+{
+	return ftl->nr_free <= RDSSD_RESERVED_STRIPES;
+}
+
+static inline u32 rdssd_address(const struct rdssd_ftl *ftl, const struct rdssd_stripe *stripe,
+				u32 offset)
+{
+	return stripe->sb.index * ftl->geo.stripe_units + offset;
+}
+
+static inline struct rdssd_place rdssd_locate(const struct rdssd_ftl *ftl, u32 address)
+{
+	const struct rdssd_geometry *geo = &ftl->geo;
+	u32 offset = address % geo->stripe_units;
+	u32 in_row = offset % geo->row_units;
+
+	return (struct rdssd_place){
+		.stripe = &ftl->stripes[address / geo->stripe_units],
+		.offset = offset,
+		.row = offset / geo->row_units,
+		.die = in_row / geo->die_units,
+		.unit = in_row % geo->die_units,
+	};
+}
+
+/* The planes that hold @count units from @unit of a die's row. */
+static inline u32 rdssd_plane_mask(const struct rdssd_ftl *ftl, u32 unit, u32 count)
+{
+	u32 shift = __ffs(ftl->geo.page_units);
+
+	return (2U << ((unit + count - 1) >> shift)) - (1U << (unit >> shift));
+}
+
+#endif

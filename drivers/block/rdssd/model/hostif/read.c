@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Turning a request into flash reads: all of a read, and the units that a write
+ * covers only in part. Units that lie together in one row of one die make one
+ * multi-plane operation.
+ *
+ * While it has operations out, a request's done_ns is the latest time at which
+ * any of their data is ready.
+ */
+#include "hostif/hostif.h"
+
+/* How many units from next_unit on are to be read, after skipping any that are not. */
+static u32 units_to_read(struct rdssd_request *req)
+{
+	if (req->op == RDSSD_OP_READ || req->next_unit == req->end_unit)
+		return req->end_unit - req->next_unit;
+	if (req->op == RDSSD_OP_DISCARD)
+		req->next_unit = req->end_unit;
+	else if (rdssd_request_covers(req, req->next_unit))
+		req->next_unit = req->end_unit - !rdssd_request_covers(req, req->end_unit - 1);
+	return req->next_unit < req->end_unit;
+}
+
+/* Count the bytes of a read that come from these units. */
+static void count_bytes(struct rdssd_hostif *hi, const struct rdssd_request *req, u32 units,
+			enum rdssd_counter counter)
+{
+	u64 start = (u64)req->next_unit << RDSSD_UNIT_SHIFT;
+	u64 end = start + ((u64)units << RDSSD_UNIT_SHIFT);
+
+	if (req->op == RDSSD_OP_READ)
+		rdssd_count(hi->core, counter, min(end, req->offset_bytes + req->length_bytes) -
+					max(start, req->offset_bytes));
+}
+
+static void release_op(struct rdssd_hostif *hi, struct rdssd_flash_op *op)
+{
+	rdssd_op_put(op);
+	if (unlikely(!list_empty(&hi->readers)))
+		rdssd_wake(hi->core);
+}
+
+/* Move on if nothing is outstanding: to the firmware, or back here after a map read. */
+static void settle(struct rdssd_hostif *hi, struct rdssd_request *req)
+{
+	rdssd_assert(req->pending_ops);
+	if (--req->pending_ops)
+		return;
+	rdssd_request_stage(hi, req,
+			    req->next_unit < req->end_unit ? RDSSD_TIMER_ARRIVAL :
+							     RDSSD_TIMER_FETCHED,
+			    max(req->done_ns, hi->core->now_ns));
+}
+
+static void read_done(struct rdssd_flash_op *op)
+{
+	struct rdssd_hostif *hi = container_of(op->pool, struct rdssd_hostif, pool);
+	struct rdssd_request *req = op->req;
+
+	if (op->failed && req->op == RDSSD_OP_READ)
+		req->status = -ENODATA;
+	req->retry_steps += op->page_steps;
+	hi->core->tenants[op->tenant].retry_ns += op->ready_ns - op->decoded_ns;
+	if (op->sb)
+		req->first_data_ns = min(req->first_data_ns, op->ready_ns);
+	if (op->ready_ns >= req->done_ns) {
+		req->done_ns = op->ready_ns;
+		req->last_units = op->units;
+		req->flash_ns = op->flash_ns;
+		req->retry_ns = op->ready_ns - op->decoded_ns;
+		req->internal_ns = op->internal_ns;
+	}
+	release_op(hi, op);
+	settle(hi, req);
+}
+
+static __always_inline void submit_read(struct rdssd_hostif *hi, struct rdssd_request *req,
+					const struct rdssd_place *place, u32 units)
+{
+	struct rdssd_flash_op *op = rdssd_op_get(&hi->pool);
+
+	op->kind = RDSSD_FLASH_READ;
+	op->lane = RDSSD_LANE_READ;
+	op->tenant = req->tenant_index;
+	op->req = req;
+	op->sb = place->stripe ? &place->stripe->sb : NULL;
+	op->row = place->row;
+	op->die = place->die;
+	op->planes = rdssd_plane_mask(hi->ftl, place->unit, units);
+	op->units = units;
+	op->done = read_done;
+	req->pending_ops++;
+	if (req->op != RDSSD_OP_READ)
+		rdssd_count(hi->core, RDSSD_RMW_READS, 1);
+	else if (hi->cfg->promote_reads && place->stripe && place->stripe->use == RDSSD_USE_NATIVE)
+		rdssd_promote_count(hi->bg, req->next_unit, req->tenant_index,
+				    hweight8(op->planes) * hi->cfg->disturb_scale);
+	rdssd_nand_submit(hi->nand, op);
+}
+
+/* On a DRAM-less drive, fetch the part of the map that the next unit needs. */
+static bool read_map(struct rdssd_hostif *hi, struct rdssd_request *req)
+{
+	u32 chunk = req->next_unit / RDSSD_CHUNK_UNITS;
+	u32 column = chunk % hi->ftl->geo.stripe_blocks, die = column % hi->ftl->geo.dies;
+
+	if (req->op != RDSSD_OP_READ || req->map_chunk == chunk + 1 ||
+	    !rdssd_map_cache_miss(hi->ftl, chunk))
+		return false;
+	req->map_chunk = chunk + 1;
+	rdssd_map_was_read(hi->bg);
+	/* The map has a second copy. */
+	while (hi->nand->dies[die].failed)
+		die = (die + 1) % hi->ftl->geo.dies;
+	submit_read(hi, req, &(struct rdssd_place){
+		.row = chunk / hi->ftl->geo.stripe_blocks,
+		.die = die,
+		.unit = column / hi->ftl->geo.dies * hi->ftl->geo.page_units,
+	}, 1);
+	return true;
+}
+
+/* Read up to @units that lie together from @address, while there are operations to do it with. */
+static void read_run(struct rdssd_hostif *hi, struct rdssd_request *req, u32 address, u32 units)
+{
+	const struct rdssd_geometry *geo = &hi->ftl->geo;
+	struct rdssd_place place = rdssd_locate(hi->ftl, address);
+
+	units = min(units, geo->stripe_units - place.offset);
+	while (units && rdssd_op_available(&hi->pool)) {
+		u32 count = min(units, geo->die_units - place.unit);
+
+		if (place.offset >= place.stripe->durable) {
+			count_bytes(hi, req, units, RDSSD_BUFFER_READ_BYTES);
+			req->next_unit += units;
+			return;
+		}
+		count = min(count, place.stripe->durable - place.offset);
+		if (unlikely(place.stripe->use != RDSSD_USE_NATIVE) && place.stripe->sb.bits == 1)
+			count_bytes(hi, req, count, RDSSD_SLC_READ_BYTES);
+		submit_read(hi, req, &place, count);
+		req->next_unit += count;
+		units -= count;
+		place.offset += count;
+		place.unit = 0;
+		if (++place.die == geo->dies) {
+			place.die = 0;
+			place.row++;
+		}
+	}
+}
+
+static void pass_lost(struct rdssd_hostif *hi, struct rdssd_request *req, u32 units)
+{
+	req->next_unit += units;
+	if (req->op != RDSSD_OP_READ)
+		return;
+	req->status = -ENODATA;
+	rdssd_count(hi->core, RDSSD_UNCORRECTABLE_READS,
+		    DIV_ROUND_UP(units, hi->ftl->geo.page_units));
+}
+
+/* False if the operations ran out first. */
+static bool issue_reads(struct rdssd_hostif *hi, struct rdssd_request *req)
+{
+	const struct rdssd_ftl *ftl = hi->ftl;
+	u32 units;
+
+	while ((units = units_to_read(req))) {
+		u32 address;
+
+		if (!rdssd_op_available(&hi->pool))
+			return false;
+		if (ftl->map_cache.size && read_map(hi, req))
+			break;
+		if (unlikely(ftl->damaged) &&
+		    rdssd_unit_lost(ftl, req->next_unit, &units)) {
+			pass_lost(hi, req, units);
+			continue;
+		}
+		address = rdssd_table_get_run(&ftl->l2p, req->next_unit, &units);
+		if (address == RDSSD_UNMAPPED) {
+			count_bytes(hi, req, units, RDSSD_UNMAPPED_READ_BYTES);
+			req->next_unit += units;
+		} else {
+			read_run(hi, req, address, units);
+		}
+	}
+	return true;
+}
+
+void rdssd_fetch(struct rdssd_hostif *hi, struct rdssd_request *req)
+{
+	/* Held until all its reads are issued. */
+	req->pending_ops = 1;
+	if (list_empty(&hi->readers) && issue_reads(hi, req))
+		settle(hi, req);
+	else
+		list_add_tail(&req->link, &hi->readers);
+}
+
+void rdssd_fetch_resume(struct rdssd_hostif *hi)
+{
+	struct rdssd_request *req, *later;
+
+	list_for_each_entry_safe(req, later, &hi->readers, link) {
+		if (!issue_reads(hi, req))
+			return;
+		list_del(&req->link);
+		settle(hi, req);
+	}
+}

@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The path of a request. It reads what it needs from flash (read.c), takes its
+ * turn in the firmware, and crosses the link. A read is then done; anything
+ * else goes on to the write buffer (write.c).
+ *
+ * Firmware time is charged in one piece, after the flash. The latency and the
+ * limit on IOPS are the same as if it came first, and it saves an event.
+ */
+#include "hostif/hostif.h"
+
+/* Flash reads in flight: 256 requests of 1 MiB on four planes. */
+#define READ_OPS	4096
+
+void rdssd_hostif_arrays(struct rdssd_hostif *hi, struct rdssd_arrays *arrays)
+{
+	rdssd_op_pool_arrays(&hi->pool, READ_OPS, arrays);
+}
+
+void rdssd_hostif_init(struct rdssd_hostif *hi)
+{
+	u32 stage;
+
+	for (stage = 0; stage < RDSSD_NR_STAGES; stage++)
+		INIT_LIST_HEAD(&hi->stages[stage]);
+	INIT_LIST_HEAD(&hi->finished);
+	INIT_LIST_HEAD(&hi->readers);
+	INIT_LIST_HEAD(&hi->intake);
+	INIT_LIST_HEAD(&hi->syncing);
+	rdssd_op_pool_init(&hi->pool);
+	hi->link_byte_q16 = div_u64(1000ULL << 16, hi->cfg->link_mbps);
+}
+
+static u64 link_ns(const struct rdssd_hostif *hi, u64 bytes)
+{
+	return bytes * hi->link_byte_q16 >> 16;
+}
+
+/* While a request waits at a stage, done_ns says until when. They come nearly in order. */
+void rdssd_request_stage(struct rdssd_hostif *hi, struct rdssd_request *req, enum rdssd_timer stage,
+			 u64 time_ns)
+{
+	struct list_head *head = &hi->stages[stage], *after = head->prev;
+
+	while (after != head && list_entry(after, struct rdssd_request, link)->done_ns > time_ns)
+		after = after->prev;
+	rdssd_assert(time_ns >= hi->core->now_ns);
+	req->done_ns = time_ns;
+	list_add(&req->link, after);
+	if (after == head)
+		hi->core->due_ns[stage] = time_ns;
+}
+
+static __always_inline void count_done(struct rdssd_hostif *hi, const struct rdssd_request *req)
+{
+	struct rdssd_core *core = hi->core;
+	struct rdssd_histogram *histogram = core->stats.histogram;
+	u64 latency_ns = req->done_ns - req->arrival_ns;
+
+	switch (req->op) {
+	case RDSSD_OP_READ:
+		rdssd_count(core, RDSSD_HOST_READS, 1);
+		rdssd_count(core, RDSSD_HOST_READ_BYTES, req->length_bytes);
+		rdssd_histogram_add(&histogram[RDSSD_HIST_READ_LATENCY], latency_ns, 1);
+		break;
+	case RDSSD_OP_WRITE:
+		rdssd_count(core, RDSSD_HOST_WRITES, 1);
+		rdssd_count(core, RDSSD_HOST_WRITE_BYTES, req->length_bytes);
+		rdssd_histogram_add(&histogram[RDSSD_HIST_WRITE_LATENCY], latency_ns, 1);
+		break;
+	case RDSSD_OP_FLUSH:
+		rdssd_count(core, RDSSD_HOST_FLUSHES, 1);
+		break;
+	default:
+		rdssd_count(core, RDSSD_HOST_DISCARD_BYTES, req->length_bytes);
+	}
+}
+
+static __always_inline void conclude(struct rdssd_hostif *hi, struct rdssd_request *req)
+{
+	req->done_ns = hi->core->now_ns;
+	if (unlikely(req->power_cuts != hi->power_cuts))
+		req->status = -EIO;
+	if (!req->status)
+		count_done(hi, req);
+	rdssd_tenant_leave(hi, req);
+}
+
+void rdssd_request_finish(struct rdssd_hostif *hi, struct rdssd_request *req)
+{
+	conclude(hi, req);
+	list_add_tail(&req->link, &hi->finished);
+}
+
+static void leave_flash(struct rdssd_hostif *hi, struct rdssd_request *req)
+{
+	u64 now_ns = hi->core->now_ns;
+	u64 at_ns = rdssd_book(&hi->firmware_free_ns, now_ns, hi->cfg->firmware_ns);
+	u64 whole_ns, last_ns, early_ns;
+
+	if (req->op != RDSSD_OP_READ) {
+		whole_ns = req->op == RDSSD_OP_WRITE ? link_ns(hi, req->length_bytes) : 0;
+		rdssd_request_stage(hi, req, RDSSD_TIMER_RECEIVED,
+				    rdssd_book(&hi->link_in_free_ns, at_ns, whole_ns));
+		return;
+	}
+
+	/* If the link was free, all but the last piece has been crossing it since it was read. */
+	whole_ns = link_ns(hi, req->length_bytes);
+	last_ns = min(link_ns(hi, (u64)req->last_units << RDSSD_UNIT_SHIFT), whole_ns);
+	early_ns = min(now_ns - min(req->first_data_ns, now_ns),
+		       whole_ns - last_ns);
+	rdssd_request_stage(hi, req, RDSSD_TIMER_DONE,
+			    rdssd_book(&hi->link_out_free_ns, at_ns - early_ns, whole_ns));
+}
+
+static __always_inline struct rdssd_request *leave_stage(struct rdssd_hostif *hi,
+							 enum rdssd_timer stage)
+{
+	struct list_head *head = &hi->stages[stage];
+	struct rdssd_request *req = list_first_entry(head, struct rdssd_request, link);
+
+	list_del(&req->link);
+	hi->core->due_ns[stage] = list_empty(head) ? RDSSD_NEVER :
+			   list_first_entry(head, struct rdssd_request, link)->done_ns;
+	return req;
+}
+
+static bool writes_whole_units(const struct rdssd_request *req)
+{
+	return req->op == RDSSD_OP_WRITE &&
+	       !((req->offset_bytes | req->length_bytes) & (RDSSD_UNIT_BYTES - 1));
+}
+
+/* A write needs the flash first only if it covers part of a unit. */
+static void start(struct rdssd_hostif *hi, struct rdssd_request *req)
+{
+	const struct rdssd_policy *policy = hi->bg->policy;
+
+	rdssd_retention_tick(hi->nand);
+	if (writes_whole_units(req) && list_empty(&hi->readers)) {
+		rdssd_request_stage(hi, req, RDSSD_TIMER_FETCHED, hi->core->now_ns);
+		return;
+	}
+	if (policy->read && req->op == RDSSD_OP_READ && req->end_unit && !req->map_chunk)
+		policy->read(hi->bg->model, req);
+	rdssd_fetch(hi, req);
+}
+
+/* The first request at the last stage is due, and goes straight back to the caller. */
+struct rdssd_request *rdssd_request_done(struct rdssd_hostif *hi)
+{
+	struct rdssd_request *req = leave_stage(hi, RDSSD_TIMER_DONE);
+
+	conclude(hi, req);
+	hi->requests--;
+	return req;
+}
+
+/* The first request at any other @stage is due. */
+void rdssd_request_event(struct rdssd_hostif *hi, enum rdssd_timer stage)
+{
+	struct rdssd_request *req = leave_stage(hi, stage);
+
+	if (stage == RDSSD_TIMER_FETCHED)
+		leave_flash(hi, req);
+	else if (stage == RDSSD_TIMER_ARRIVAL)
+		start(hi, req);
+	else
+		rdssd_write_received(hi, req);
+}
+
+static bool range_is_valid(const struct rdssd_hostif *hi, const struct rdssd_request *req)
+{
+	return req->offset_bytes <= hi->cfg->capacity &&
+	       req->length_bytes <= hi->cfg->capacity - req->offset_bytes;
+}
+
+/* Why the drive takes no such request now, or 0. */
+static int refusal(const struct rdssd_hostif *hi, const struct rdssd_request *req)
+{
+	if (hi->bg->power_off)
+		return -EIO;
+	if (hi->ftl->bad.read_only && req->op != RDSSD_OP_READ && req->op != RDSSD_OP_FLUSH)
+		return -EROFS;
+	return 0;
+}
+
+/* The least of @req that crosses the link last. */
+static u32 tail_bytes(const struct rdssd_request *req)
+{
+	if (req->op != RDSSD_OP_READ && req->op != RDSSD_OP_WRITE)
+		return 0;
+	return min(req->length_bytes, RDSSD_UNIT_BYTES);
+}
+
+void rdssd_request_submit(struct rdssd_hostif *hi, struct rdssd_request *req)
+{
+	u64 now_ns = hi->core->now_ns;
+	u64 end_bytes = req->offset_bytes + req->length_bytes;
+	u32 others_bytes = hi->requests ? hi->least_tail_bytes : U32_MAX;
+
+	hi->least_tail_bytes = min(others_bytes, tail_bytes(req));
+	hi->requests++;
+	req->tenant_index = hi->cfg->isolation ? rdssd_tenant_enter(hi, req->tenant) : 0;
+	req->arrival_ns = max(req->arrival_ns, now_ns);
+	req->done_ns = req->arrival_ns;
+	req->status = refusal(hi, req);
+	req->power_cuts = hi->power_cuts;
+	req->sequence = 0;
+	req->retry_steps = 0;
+	req->flash_ns = 0;
+	req->retry_ns = 0;
+	req->internal_ns = 0;
+	req->pending_ops = 0;
+	req->last_units = 0;
+	req->first_data_ns = RDSSD_NEVER;
+	req->map_chunk = 0;
+	req->next_unit = 0;
+	req->end_unit = 0;
+
+	if (req->op != RDSSD_OP_FLUSH && req->length_bytes) {
+		if (!range_is_valid(hi, req))
+			req->status = -EINVAL;
+		req->next_unit = req->offset_bytes >> RDSSD_UNIT_SHIFT;
+		req->end_unit = (end_bytes + RDSSD_UNIT_BYTES - 1) >> RDSSD_UNIT_SHIFT;
+	}
+
+	if (unlikely(req->status))
+		rdssd_request_stage(hi, req, RDSSD_TIMER_DONE, req->arrival_ns);
+	else if (req->arrival_ns > now_ns)
+		rdssd_request_stage(hi, req, RDSSD_TIMER_ARRIVAL, req->arrival_ns);
+	else
+		start(hi, req);
+}
+
+static u64 after(u64 time_ns, u64 ns)
+{
+	return time_ns == RDSSD_NEVER ? time_ns : time_ns + ns;
+}
+
+/* Each event is followed by the least that must still happen before a request is done. */
+u64 rdssd_earliest_completion(const struct rdssd_hostif *hi, u64 next_ns)
+{
+	u64 tail_ns = hi->cfg->firmware_ns + link_ns(hi, hi->least_tail_bytes);
+	u64 flash_ns = rdssd_transfer_ns(hi->nand, 1) + hi->cfg->decode_ns + tail_ns;
+	u64 wake_ns;
+
+	if (!list_empty(&hi->finished) || !list_empty(&hi->intake) ||
+	    !list_empty(&hi->syncing) || !list_empty(&hi->readers))
+		return next_ns;
+
+	wake_ns = min(hi->core->due_ns[RDSSD_TIMER_DONE], hi->core->due_ns[RDSSD_TIMER_RECEIVED]);
+	wake_ns = min(wake_ns, after(hi->core->due_ns[RDSSD_TIMER_FETCHED], tail_ns));
+	wake_ns = min(wake_ns, after(hi->core->due_ns[RDSSD_TIMER_ARRIVAL], tail_ns));
+	return min(wake_ns, after(next_ns, flash_ns));
+}

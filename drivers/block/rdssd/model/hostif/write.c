@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Writes, discards and flushes pass the write buffer one at a time, in the
+ * order in which they crossed the link. A write is done once all its units
+ * have a place there, so a full buffer pushes back on the host.
+ */
+#include "hostif/hostif.h"
+
+/* Chunks of the map that a discard clears before it lets other events in. */
+#define DISCARD_SLICE	4
+
+static struct rdssd_stream *host_stream(const struct rdssd_hostif *hi)
+{
+	return &hi->ftl->streams[RDSSD_STREAM_HOST];
+}
+
+static u32 buffer_room(const struct rdssd_hostif *hi)
+{
+	const struct rdssd_stream *stream = host_stream(hi);
+	u64 size = hi->cfg->write_buffer >> RDSSD_UNIT_SHIFT;
+
+	return size - min(size, stream->placed - stream->programmed);
+}
+
+/* False if the host has to wait for a stripe. */
+static bool have_open_stripe(struct rdssd_hostif *hi)
+{
+	struct rdssd_stream *stream = host_stream(hi);
+
+	if (!stream->stripe && !rdssd_short_of_stripes(hi->ftl))
+		rdssd_stream_open(stream, rdssd_host_stripe_use(hi->bg));
+	return stream->stripe;
+}
+
+/* Whether next_unit is lost, and written only in part. *@units shrinks to a run of the same. */
+static bool stays_lost(const struct rdssd_hostif *hi, const struct rdssd_request *req, u32 *units)
+{
+	if (rdssd_request_covers(req, req->next_unit)) {
+		*units -= !rdssd_request_covers(req, req->next_unit + *units - 1);
+		return false;
+	}
+	*units = 1;
+	return rdssd_unit_lost(hi->ftl, req->next_unit, units);
+}
+
+/* A unit that then finds no place is noted again when its turn comes. */
+static void note_origins(const struct rdssd_hostif *hi, struct rdssd_request *req, u32 units)
+{
+	u32 *origin = req->origins + (req->next_unit - (req->offset_bytes >> RDSSD_UNIT_SHIFT));
+	u32 i;
+
+	for (i = 0; i < min(units, hi->ftl->geo.die_units); i++)
+		origin[i] = rdssd_unit_origin(hi->ftl, req->next_unit + i);
+}
+
+/* Buffer up to @units from next_unit on. False if none would go in. */
+static bool buffer_units(struct rdssd_hostif *hi, struct rdssd_request *req, u32 units)
+{
+	bool lost = unlikely(hi->ftl->damaged) && stays_lost(hi, req, &units);
+
+	units = min(units, min(rdssd_write_allowance(hi->bg), buffer_room(hi)));
+	/* A place can take two tables, and losing the unit again a third. */
+	if (!units || (lost && hi->ftl->tables.free < 3) || !have_open_stripe(hi))
+		return false;
+	if (unlikely(req->origins))
+		note_origins(hi, req, units);
+	host_stream(hi)->tenant = req->tenant_index;
+	units = rdssd_stream_write(host_stream(hi), req->next_unit, units, RDSSD_USER_WRITE_BYTES);
+	if (lost && units)
+		rdssd_map_set(hi->ftl, req->next_unit, RDSSD_LOST, units);
+	else if (hi->bg->pins.count && units)
+		rdssd_pins_touch(hi->bg, req->next_unit, units);
+	req->next_unit += units;
+	rdssd_host_wrote(hi->bg, units);
+	return units;
+}
+
+/* Whole units are unmapped. Write-zeroes also rewrites mapped units that it covers in part. */
+static bool discard_units(struct rdssd_hostif *hi, struct rdssd_request *req)
+{
+	u32 first = (req->offset_bytes + RDSSD_UNIT_BYTES - 1) >> RDSSD_UNIT_SHIFT;
+	u32 end = (req->offset_bytes + req->length_bytes) >> RDSSD_UNIT_SHIFT;
+	u32 unit = req->next_unit;
+
+	if (unit >= first && unit < end) {
+		u32 count = min(end - unit, rdssd_chunk_room(unit));
+
+		if (!hi->ftl->tables.free)
+			return false;
+		if (!req->no_alloc || !rdssd_table_splits_run(&hi->ftl->l2p, unit, count))
+			rdssd_map_set(hi->ftl, unit, RDSSD_UNMAPPED, count);
+		req->next_unit += count;
+		return true;
+	}
+	if (req->op == RDSSD_OP_WRITE_ZEROES && !req->no_alloc &&
+	    rdssd_table_get(&hi->ftl->l2p, unit) != RDSSD_UNMAPPED)
+		return buffer_units(hi, req, 1);
+	req->next_unit++;
+	return true;
+}
+
+/* Take in what will go of @req, within *@slice. False if some is left. */
+static bool take_in(struct rdssd_hostif *hi, struct rdssd_request *req, int *slice)
+{
+	/* The caller has undone this write, so it must heal nothing. */
+	if (unlikely(req->power_cuts != hi->power_cuts) && req->op == RDSSD_OP_WRITE)
+		return true;
+	while (req->next_unit < req->end_unit) {
+		if (*slice <= 0) {
+			rdssd_wake_soon(hi->core);
+			return false;
+		}
+		if (req->op == RDSSD_OP_WRITE || req->no_unmap) {
+			if (!buffer_units(hi, req, req->end_unit - req->next_unit))
+				return false;
+			--*slice;
+		} else {
+			if (!discard_units(hi, req))
+				return false;
+			*slice -= RDSSD_SLICE / DISCARD_SLICE;
+		}
+	}
+	return true;
+}
+
+static bool needs_sync(const struct rdssd_request *req)
+{
+	return req->op == RDSSD_OP_FLUSH || req->fua;
+}
+
+static bool internal_work_runs(const struct rdssd_hostif *hi)
+{
+	return hi->bg->relocation.active || hi->bg->scrub.ops;
+}
+
+static void run_intake(struct rdssd_hostif *hi)
+{
+	struct rdssd_request *req, *later;
+	int slice = RDSSD_SLICE;
+
+	list_for_each_entry_safe(req, later, &hi->intake, link) {
+		if (!take_in(hi, req, &slice) ||
+		    (needs_sync(req) && !rdssd_stream_flush(host_stream(hi))))
+			return;
+		list_del(&req->link);
+		req->sequence = host_stream(hi)->placed;
+		if (internal_work_runs(hi))
+			req->internal_ns += hi->core->now_ns - req->received_ns;
+		if (needs_sync(req)) {
+			req->done_ns = hi->core->now_ns;
+			list_add_tail(&req->link, &hi->syncing);
+		} else {
+			rdssd_request_finish(hi, req);
+		}
+	}
+}
+
+void rdssd_write_resume(struct rdssd_hostif *hi)
+{
+	struct rdssd_request *req, *later;
+
+	run_intake(hi);
+	list_for_each_entry_safe(req, later, &hi->syncing, link) {
+		if (req->sequence > host_stream(hi)->programmed)
+			return;
+		list_del(&req->link);
+		req->flash_ns += hi->core->now_ns - req->done_ns;
+		rdssd_request_finish(hi, req);
+	}
+}
+
+void rdssd_write_received(struct rdssd_hostif *hi, struct rdssd_request *req)
+{
+	bool first = list_empty(&hi->intake);
+
+	if (req->end_unit)
+		req->next_unit = req->offset_bytes >> RDSSD_UNIT_SHIFT;
+	req->received_ns = hi->core->now_ns;
+	list_add_tail(&req->link, &hi->intake);
+	if (!first)
+		return;
+	rdssd_write_resume(hi);
+	/* GC tries harder when a write is waiting for it, and breaks a hold. */
+	if (!list_empty(&hi->intake) && (!hi->bg->relocation.active || rdssd_bg_is_held(hi->bg)))
+		rdssd_wake_soon(hi->core);
+}

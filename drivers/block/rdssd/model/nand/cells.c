@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Raw bit errors. A wordline shows
+ *
+ *	rest + gain * (retention + disturbance)
+ *
+ * errors per KiB. The rest level follows wear. Retention follows age and wear.
+ * Disturbance grows with stress and wear, and levels off towards
+ * disturb_ceiling. The gain is fixed by the seed, for each block and wordline.
+ */
+#include "nand/nand.h"
+
+#define MAX_STRESS	BIT_ULL(40)
+
+static u32 percent_gain(u64 percent)
+{
+	return (u32)percent * RDSSD_GAIN_ONE / 100;
+}
+
+/* A gain within @spread of one, picked by the top bits of @fraction. */
+static u32 vary(u32 spread, u32 fraction)
+{
+	return RDSSD_GAIN_ONE - spread + ((fraction >> 16) * spread >> 15);
+}
+
+void rdssd_cells_init(struct rdssd_nand *nand)
+{
+	struct rdssd_cells *cells = &nand->cells;
+	u32 i;
+
+	cells->salt = nand->core->salt;
+	cells->adjacent_gain = percent_gain(nand->cfg->adjacent_percent - 100);
+	cells->wordline_spread = percent_gain(nand->cfg->wordline_variation);
+	cells->weak_cut = U32_MAX / 100 * (u32)nand->cfg->weak_percent;
+	cells->weak_gain = percent_gain(nand->cfg->weak_gain_percent);
+	for (i = 0; i < nand->geo.blocks; i++)
+		cells->blocks[i].id = i;
+}
+
+u32 rdssd_block_cycles(const struct rdssd_nand *nand, const struct rdssd_block *block)
+{
+	const struct rdssd_config *cfg = nand->cfg;
+
+	return cfg->pe_cycles + (u32)(cfg->lifetime_used * cfg->rated_pe_cycles) / 100 +
+	       block->erases;
+}
+
+/* At most 100. */
+u32 rdssd_block_life_percent(const struct rdssd_nand *nand, const struct rdssd_block *block)
+{
+	u32 rated = nand->cfg->rated_pe_cycles;
+
+	return min(rdssd_block_cycles(nand, block), rated) * 100 / rated;
+}
+
+/* @value, grown by @percent for every 1,000 cycles. */
+static u64 worn(u64 value, u64 percent, u32 cycles)
+{
+	return value + div_u64(value * percent * cycles, 100 * 1000);
+}
+
+void rdssd_block_update(struct rdssd_nand *nand, const struct rdssd_superblock *sb,
+			struct rdssd_block *block)
+{
+	const struct rdssd_config *cfg = nand->cfg;
+	u32 cycles = min(rdssd_block_cycles(nand, block), 1000000U);
+	/* Each bit fewer doubles the room between a cell's states. */
+	u32 robust = cfg->bits_per_cell - sb->bits;
+	u64 endured = worn(cfg->ecc_errors << RDSSD_ERROR_SHIFT, cfg->disturb_wear_percent, cycles);
+
+	block->epoch = nand->cells.epoch;
+	block->gain = vary(percent_gain(cfg->block_variation),
+			   rdssd_even_fraction(nand->cells.salt, block->id, 0));
+	block->rest_errors = ((cfg->fresh_errors << RDSSD_ERROR_SHIFT) +
+			      div_u64((cfg->wear_errors << RDSSD_ERROR_SHIFT) * cycles, 1000)) >>
+			     robust;
+	block->yearly = worn(cfg->retention_errors << RDSSD_ERROR_SHIFT,
+			     cfg->retention_wear_percent, cycles) >> robust;
+	block->retention = rdssd_retention_errors(block, rdssd_block_age_s(nand, block));
+	block->slope = div64_u64(min_t(u64, endured, S32_MAX) << 32, cfg->disturb_reads << robust);
+	block->precharge_cut = rdssd_precharge_cut(nand, block);
+	nand->listener->updated(nand->listener, sb, block);
+}
+
+/* Forget all reads of the block in @column. */
+void rdssd_block_clear(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32 column)
+{
+	struct rdssd_block *block = &sb->blocks[column];
+	u32 wordline;
+
+	for (wordline = 0; block->reads && wordline < nand->geo.wordlines; wordline++)
+		*rdssd_wordline_counter(nand, sb, column, wordline) = 0;
+	block->reads = 0;
+	block->learnt = 0;
+	block->epoch = 0;
+}
+
+/* Errors that @stress adds on a typical wordline. */
+u32 rdssd_block_drift(const struct rdssd_nand *nand, const struct rdssd_block *block, u64 stress)
+{
+	u64 ceiling = nand->cfg->disturb_ceiling << RDSSD_ERROR_SHIFT;
+	u64 drift = mul_u64_u64_shr(min(stress, MAX_STRESS), block->slope, 32);
+
+	drift = min_t(u64, drift, RDSSD_MAX_DRIFT);
+	return ceiling ? div_u64(drift * ceiling, drift + ceiling) : drift;
+}
+
+static __always_inline u32 gain_of(const struct rdssd_nand *nand, const struct rdssd_block *block,
+				   u32 wordline)
+{
+	u32 fraction = rdssd_scramble(rdssd_even_fraction(nand->cells.salt, block->id, wordline));
+
+	return block->gain * vary(nand->cells.wordline_spread, fraction) >> RDSSD_GAIN_SHIFT;
+}
+
+u32 rdssd_wordline_gain(const struct rdssd_nand *nand, const struct rdssd_block *block,
+			u32 wordline)
+{
+	return gain_of(nand, block, wordline);
+}
+
+/* Weak regions are bands of wordlines that run through all blocks of a superblock. */
+bool rdssd_wordline_weak(const struct rdssd_nand *nand, const struct rdssd_superblock *sb,
+			 u32 wordline)
+{
+	u32 units = rdssd_wordline_units(nand, sb);
+	u32 middle = sb->index * nand->geo.stripe_units + wordline * units + units / 2;
+	u32 band = middle / (u32)(nand->cfg->weak_size >> RDSSD_UNIT_SHIFT);
+
+	return rdssd_even_fraction(nand->cells.salt, band, 0) < nand->cells.weak_cut;
+}
+
+/* Work out the errors of @reading from its stress and retention. */
+void rdssd_wordline_errors(const struct rdssd_nand *nand, const struct rdssd_block *block,
+			   u32 wordline, bool weak, struct rdssd_reading *reading)
+{
+	u64 drift = rdssd_block_drift(nand, block, reading->stress);
+	u32 gain = gain_of(nand, block, wordline);
+
+	if (weak)
+		drift = drift * nand->cells.weak_gain >> RDSSD_GAIN_SHIFT;
+	drift += reading->retention;
+	reading->errors = block->rest_errors + (drift * gain >> RDSSD_GAIN_SHIFT);
+	drift -= min_t(u64, drift, block->learnt);
+	reading->seen_errors = block->rest_errors + (drift * gain >> RDSSD_GAIN_SHIFT);
+}
+
+/* What a read of the wordline would find, without making one. */
+void rdssd_wordline_read(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32 column,
+			 u32 wordline, struct rdssd_reading *reading)
+{
+	u32 row = wordline * rdssd_wordline_rows(nand, sb);
+
+	reading->stress = rdssd_wordline_stress(nand, sb, column, wordline);
+	reading->retention = rdssd_page_retention(nand, sb, column, row);
+	rdssd_wordline_errors(nand, rdssd_block(nand, sb, column), wordline,
+			      rdssd_wordline_weak(nand, sb, wordline), reading);
+}

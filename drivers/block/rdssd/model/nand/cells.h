@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The state of the cells, and what a read finds in them. */
+#ifndef _RDSSD_CELLS_H
+#define _RDSSD_CELLS_H
+
+#include "config/config.h"
+
+/* Bit errors per KiB, and factors, are both kept in fixed point. */
+#define RDSSD_ERROR_SHIFT	8
+#define RDSSD_GAIN_SHIFT	12
+#define RDSSD_GAIN_ONE		4096U
+#define RDSSD_MAX_DRIFT		BIT(22)
+#define RDSSD_DAY_SECONDS	86400
+#define RDSSD_RETENTION_TICK_NS	(16 * NSEC_PER_MSEC)
+#define RDSSD_MAX_COHORTS	16
+
+/* A host read that finds one of these reached is reported. */
+struct rdssd_limits {
+	u64 reads;
+	u64 stress;
+	u32 errors;
+};
+
+/**
+ * struct rdssd_block - the physical block in one column of a superblock
+ * @reads: page reads since it was erased
+ * @programmed_s: the retention clock when its first page was programmed
+ * @id: its identity, which decides its variation and moves with it
+ * @erases: by this drive, on top of the pe_cycles and lifetime_used settings
+ * @learnt: the drift that a patrol's reference voltages make up for
+ * @bad: a program of it has failed
+ * @precharge_cut: percent that AR2's table takes off a retry sense
+ * @epoch: the following, and @precharge_cut, hold while this equals the cells'
+ * @gain: its sensitivity
+ * @rest_errors: of fresh, undisturbed data at its wear
+ * @retention: errors that the age of its oldest data adds on a typical wordline
+ * @yearly: those that a year adds
+ * @slope: those that a unit of stress adds, x 2^32
+ * @limits: set by the listener
+ */
+struct rdssd_block {
+	u64 reads;
+	u64 programmed_s;
+	u32 id, erases;
+	u32 learnt;
+	bool bad;
+	u8 precharge_cut;
+
+	u32 epoch;
+	u32 gain, rest_errors, retention;
+	u64 yearly, slope;
+	struct rdssd_limits limits;
+};
+
+/* The pages of a superblock from @first_page on were programmed at about one time. */
+struct rdssd_cohort {
+	u64 programmed_s;
+	u32 first_page;
+};
+
+/**
+ * struct rdssd_superblock - one block from every plane, programmed row by row
+ * @blocks: by column, which is die x planes + plane
+ * @wordline_reads: [wordline][column], with an empty wordline on either side
+ * @report_reads: a host read of a block that has had this many is reported too
+ * @index: among the superblocks
+ * @written: units that have a place in it; the rows beyond them are erased
+ * @bits: per cell
+ * @reader: the tenant that read it last, while it had no @claims
+ * @claims: a bit for each piece of work on it that is queued or running
+ * @nr_cohorts: more than one if it stayed open while its data aged
+ * @cohorts: oldest first
+ */
+struct rdssd_superblock {
+	struct rdssd_block *blocks;
+	u32 *wordline_reads;
+	u64 report_reads;
+	u32 index, written;
+	u8 bits, reader, claims, nr_cohorts;
+	struct rdssd_cohort cohorts[RDSSD_MAX_COHORTS];
+};
+
+struct rdssd_cells {
+	struct rdssd_block *blocks;
+	u32 *wordline_reads;
+	u32 epoch;
+	u32 salt;
+	u32 adjacent_gain;	/* extra stress from next door */
+	u32 wordline_spread, weak_cut, weak_gain;
+	u64 host_reads;		/* of pages, ever, times disturb_scale */
+
+	/* The retention clock runs in milliseconds spent at 30 C. */
+	u64 clock_ms;
+	u64 ticked_ns;
+	u64 aged_s;		/* what was programmed before then has retention_days added */
+};
+
+/* One page as a read finds it. */
+struct rdssd_reading {
+	u64 stress;
+	u32 retention;		/* errors that its age adds, were its wordline typical */
+	u32 errors;		/* at the default voltages */
+	u32 seen_errors;	/* at the voltages that the controller starts from */
+};
+
+/* What it takes to get a page decoded. */
+struct rdssd_effort {
+	u32 steps;
+	bool soft, lost;
+};
+
+static inline bool rdssd_past_limits(const struct rdssd_limits *limits, u64 reads,
+				     const struct rdssd_reading *reading)
+{
+	return reads >= limits->reads || reading->stress >= limits->stress ||
+	       reading->errors >= limits->errors;
+}
+
+#endif

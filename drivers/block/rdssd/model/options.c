@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From the user's words to a whole configuration: the profile, then the overrides. */
+#include <linux/slab.h>
+#include <linux/string.h>
+
+#include "config/config.h"
+
+const struct rdssd_setting *rdssd_setting_find(const char *name, size_t len)
+{
+	u32 i;
+
+	for (i = 0; i < RDSSD_NR_SETTINGS; i++)
+		if (rdssd_setting_is(&rdssd_settings[i], name, len))
+			return &rdssd_settings[i];
+	return NULL;
+}
+
+int rdssd_options_set(struct rdssd_options *opts, const struct rdssd_setting *setting,
+		      const char *text, size_t len, struct rdssd_error *err)
+{
+	size_t index = setting - rdssd_settings;
+	int error = rdssd_setting_parse(setting, text, len, &opts->value[index], err);
+
+	if (!error)
+		opts->given[index] = true;
+	return error;
+}
+
+int rdssd_options_parse(struct rdssd_options *opts, const char *text, struct rdssd_error *err)
+{
+	static const char spaces[] = " \t\r\n";
+
+	while (*(text += strspn(text, spaces))) {
+		size_t len = strcspn(text, spaces), name_len = strcspn(text, "=");
+		const struct rdssd_setting *setting;
+		int error;
+
+		if (name_len >= len)
+			return rdssd_fail(err, -EINVAL, "\"%.*s\" is not of the form key=value",
+					  rdssd_quoted(len), text);
+		setting = rdssd_setting_find(text, name_len);
+		if (!setting)
+			return rdssd_fail(err, -EINVAL, "unknown setting \"%.*s\"",
+					  rdssd_quoted(name_len), text);
+		error = rdssd_options_set(opts, setting, text + name_len + 1, len - name_len - 1,
+					  err);
+		if (error)
+			return error;
+		text += len;
+	}
+	return 0;
+}
+
+static void apply(struct rdssd_config *cfg, const struct rdssd_options *opts)
+{
+	u32 i;
+
+	for (i = 0; i < RDSSD_NR_SETTINGS; i++)
+		if (opts->given[i])
+			*rdssd_config_field(cfg, &rdssd_settings[i]) = opts->value[i];
+}
+
+/* The generic drive, with the differences of @profile. */
+static int apply_profile(struct rdssd_config *cfg, const struct rdssd_profile *profile,
+			 struct rdssd_error *err)
+{
+	struct rdssd_options *opts = kvcalloc(1, sizeof(*opts), GFP_KERNEL);
+	int error = 0;
+	u32 i;
+
+	if (!opts)
+		return rdssd_fail(err, -ENOMEM, "out of memory");
+	for (i = 0; i < RDSSD_NR_SETTINGS && !error; i++)
+		error = rdssd_options_set(opts, &rdssd_settings[i], rdssd_settings[i].initial,
+					  strlen(rdssd_settings[i].initial), err);
+	for (i = 0; profile->settings[i] && !error; i++)
+		error = rdssd_options_parse(opts, profile->settings[i], err);
+	apply(cfg, opts);
+	kvfree(opts);
+	return error;
+}
+
+/* Make the sizes that the profile gives for a drive of @native_bytes suit this one. */
+static void scale_sizes(struct rdssd_config *cfg, const struct rdssd_options *opts,
+			u64 native_bytes)
+{
+	u64 stripe_bytes = cfg->channels * cfg->dies_per_channel * cfg->planes *
+			   cfg->pages_per_block * cfg->page_size;
+	u32 i;
+
+	for (i = 0; i < RDSSD_NR_SETTINGS; i++) {
+		const struct rdssd_setting *setting = &rdssd_settings[i];
+		u64 *field = rdssd_config_field(cfg, setting), least = setting->min, units;
+
+		if (!setting->scales || opts->given[i])
+			continue;
+		units = div_u64((*field >> RDSSD_UNIT_SHIFT) * (cfg->capacity >> RDSSD_UNIT_SHIFT),
+				native_bytes >> RDSSD_UNIT_SHIFT);
+		/* Voltages are kept by the stripe, and even a small file can lie in two. */
+		if (field == &cfg->voltage_cache)
+			least = min(*field, 2 * stripe_bytes);
+		*field = clamp_t(u64, units << RDSSD_UNIT_SHIFT, least, setting->max);
+	}
+}
+
+static bool is_given(const struct rdssd_options *opts, const char *name)
+{
+	return opts->given[rdssd_setting_find(name, strlen(name)) - rdssd_settings];
+}
+
+int rdssd_config_resolve(struct rdssd_config *cfg, const struct rdssd_options *opts,
+			 u64 default_capacity, struct rdssd_error *err)
+{
+	struct rdssd_geometry geo;
+	u64 native_bytes;
+	int error;
+
+	cfg->profile = 0;
+	apply(cfg, opts);
+	error = apply_profile(cfg, rdssd_profile(cfg->profile), err);
+	if (error)
+		return error;
+	native_bytes = cfg->native_capacity;
+	cfg->capacity = default_capacity;
+	apply(cfg, opts);
+	if (cfg->capacity == RDSSD_CAPACITY_NATIVE)
+		cfg->capacity = cfg->native_capacity - cfg->native_capacity % RDSSD_UNIT_BYTES;
+	scale_sizes(cfg, opts, native_bytes);
+	/* Of the profile's SLC buffer and what it keeps, the one that was not given gives way. */
+	if (!is_given(opts, "slc_keep"))
+		cfg->slc_keep = min(cfg->slc_keep, cfg->slc_buffer);
+	else if (cfg->slc_buffer && !is_given(opts, "slc_buffer"))
+		cfg->slc_buffer = max(cfg->slc_buffer, cfg->slc_keep);
+	return rdssd_config_validate(cfg, &geo, err);
+}

@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0
+/* See rdssd/skip.h. Reads are in readmap.c. */
+#include <rdssd/skip.h>
+
+#include "state.h"
+
+/* Erasing a stripe of garbage is part of steady writing. */
+static bool is_busy(const struct rdssd_bg *bg, bool writes)
+{
+	const struct rdssd_relocation *job = &bg->relocation;
+
+	if (job->active &&
+	    (!writes || !job->move.stripe || job->move.stripe->valid || job->moved_units))
+		return true;
+	return bg->nand->stalled || !list_empty(&bg->rewrite.queue) ||
+	       (bg->scrub.ops && bg->scrub.ops != &rdssd_patrol_ops);
+}
+
+struct rdssd_steadiness rdssd_skip_steadiness(const struct rdssd_model *m, bool writes)
+{
+	const struct rdssd_stripe *open = m->ftl.streams[RDSSD_STREAM_HOST].stripe;
+	u64 map_limit = m->cfg.map_rewrite_reads;
+	const struct rdssd_bg *bg = &m->bg;
+	struct rdssd_steadiness steady = {
+		.busy = is_busy(bg, writes),
+		.waiting = bg->relocation.active || bg->wanted.stream || rdssd_bg_is_held(bg) ||
+			   (writes ?
+			    bg->pins.count : m->core.due_ns[RDSSD_TIMER_IDLE] != RDSSD_NEVER),
+		.slc = writes && (open ? open->use : rdssd_host_stripe_use(bg)) == RDSSD_USE_SLC,
+		.map_reads = map_limit ?
+			     map_limit - min(m->ftl.map_cache.reads, map_limit) : U64_MAX,
+	};
+
+	if (bg->scrub.ops == &rdssd_patrol_ops) {
+		steady.patrol_share = bg->scrub.share;
+		steady.patrol_steps = (s64)rdssd_patrol_steps(bg) - bg->scrub.cursor - m->geo.dies;
+	}
+	return steady;
+}
+
+u64 rdssd_skip_ageing_ns(const struct rdssd_model *m, u64 seconds)
+{
+	return rdssd_retention_wait_ns(&m->nand, seconds);
+}
+
+void rdssd_skip_time(struct rdssd_model *m, u64 ms, u64 patrol_steps, u64 map_reads)
+{
+	m->bg.scrub.cursor += patrol_steps;
+	m->ftl.map_cache.reads += map_reads * m->cfg.disturb_scale;
+	rdssd_retention_advance(&m->nand, ms);
+	rdssd_refresh_restart(&m->bg);
+}
+
+static bool is_garbage(const struct rdssd_stripe *stripe)
+{
+	return !stripe->valid && rdssd_stripe_movable(stripe);
+}
+
+u64 rdssd_skip_write_room(const struct rdssd_model *m)
+{
+	const struct rdssd_stripe *open = m->ftl.streams[RDSSD_STREAM_HOST].stripe, *stripe;
+	u64 stripes = m->ftl.nr_free - min(m->ftl.nr_free, RDSSD_RESERVED_STRIPES + 1U);
+
+	if (!open)
+		return 0;
+	if (open->use != RDSSD_USE_NATIVE || rdssd_host_stripe_use(&m->bg) != RDSSD_USE_NATIVE)
+		return open->size - open->sb.written;
+	list_for_each_entry(stripe, &m->ftl.buckets[0], link)
+		stripes += is_garbage(stripe);
+	return open->size - open->sb.written + stripes * m->geo.stripe_units;
+}
+
+static void erase_garbage(struct rdssd_model *m)
+{
+	struct rdssd_stripe *stripe, *later;
+
+	list_for_each_entry_safe(stripe, later, &m->ftl.buckets[0], link) {
+		if (!rdssd_short_of_stripes(&m->ftl))
+			return;
+		if (is_garbage(stripe))
+			rdssd_recycle(&m->bg, stripe);
+	}
+}
+
+u32 rdssd_skip_write(struct rdssd_model *m, u32 unit, u32 units)
+{
+	struct rdssd_stream *stream = &m->ftl.streams[RDSSD_STREAM_HOST];
+
+	if (!stream->stripe) {
+		erase_garbage(m);
+		rdssd_stream_open(stream, RDSSD_USE_NATIVE);
+		erase_garbage(m);
+	}
+	units = rdssd_stream_write_at_once(stream, unit, units);
+	rdssd_count_write(&m->core, RDSSD_USER_WRITE_BYTES, units);
+	return units;
+}
