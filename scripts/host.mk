@@ -6,7 +6,7 @@
 
 MODEL_DIR := drivers/block/rdssd/model
 MODEL_SRC := $(wildcard $(MODEL_DIR)/*.c $(MODEL_DIR)/*/*.c)
-SIM_SRC := $(wildcard scripts/sim/*.c)
+SIM_SRC := $(wildcard scripts/sim/*.c scripts/sim/*/*.c)
 TEST_SRC := $(wildcard selftests/model/*_test.c)
 TEST_LIB_SRC := $(filter-out $(TEST_SRC),$(wildcard selftests/model/*.c))
 
@@ -27,7 +27,7 @@ asan = $(1:%.c=build/asan/%.o)
 .PHONY: tools host-tests digests
 .SECONDARY:
 
-tools: build/rdssd-sim
+tools: build/rdssd-sim build/librdssd-sim.a
 host-tests: $(TEST_SRC:selftests/model/%.c=build/host-tests/%) build/asan/rdssd-sim
 
 build/host/%.o: %.c scripts/host.mk
@@ -50,6 +50,11 @@ endef
 build/rdssd-sim: $(call fast,$(SIM_SRC) $(MODEL_SRC))
 	$(call link,$(FAST_FLAGS))
 
+# For experiments of the user's own.  It needs gcc, as it holds code for link-time optimisation.
+build/librdssd-sim.a: $(call fast,$(filter-out %/main.c,$(SIM_SRC)) $(MODEL_SRC))
+	@echo "  AR      $@"
+	@rm -f $@ && gcc-ar qcs $@ $^
+
 build/asan/rdssd-sim: $(call asan,$(SIM_SRC) $(MODEL_SRC))
 	$(call link,$(ASAN_FLAGS))
 
@@ -58,8 +63,8 @@ build/host-tests/%: $(call asan,selftests/model/%.c $(TEST_LIB_SRC) $(MODEL_SRC)
 
 # Built for speed, like the simulator whose results it pins.
 build/host/selftests/model/digest_test.o: HOST_FLAGS += -Iscripts/sim
-build/host-tests/digest_test: $(call fast,selftests/model/digest_test.c $(TEST_LIB_SRC) \
-		$(filter-out %/main.c,$(SIM_SRC)) $(MODEL_SRC))
+build/host-tests/digest_test: $(call fast,selftests/model/digest_test.c $(TEST_LIB_SRC)) \
+		build/librdssd-sim.a
 	$(call link,$(FAST_FLAGS))
 
 digests: build/host-tests/digest_test

@@ -5,8 +5,8 @@
 
 FUZZ_SRC := $(wildcard selftests/fuzz/*_fuzz.c)
 FUZZERS := $(FUZZ_SRC:selftests/fuzz/%.c=build/fuzz/%)
-FUZZ_SIM_SRC := $(wildcard $(addprefix scripts/sim/,distribution.c files.c job.c jobfile.c \
-	lines.c options.c pattern.c results.c settings_text.c spec.c trace*.c units.c util.c))
+FUZZ_SIM_SRC := $(wildcard $(addprefix scripts/sim/,jobs/*.c trace/*.c report/results.c \
+	files.c lines.c settings_text.c util.c))
 FUZZ_FLAGS = -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 FUZZ_SECONDS ?= 300
 EXTREMES_FLAGS = -O1 -gline-tables-only -fno-sanitize-recover=all \

@@ -4,9 +4,9 @@
 
 #include "command.h"
 #include "files.h"
+#include "jobs/units.h"
 #include "settings_text.h"
-#include "trace.h"
-#include "units.h"
+#include "trace/trace.h"
 
 /* What getopt_long() returns for a word that is no option, given a leading '-'. */
 #define OPERAND		1

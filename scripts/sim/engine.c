@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "engine.h"
-#include "skip.h"
+#include "skip/skip.h"
 
 /* Few, so that the model's pool of tables is refilled before work has to wait for it. */
 #define EVENTS_PER_STEP		16

@@ -13,7 +13,7 @@
 #ifndef _SIM_ENGINE_H
 #define _SIM_ENGINE_H
 
-#include "job.h"
+#include "jobs/job.h"
 
 struct skipper;
 

@@ -3,9 +3,9 @@
 
 #include "advice.h"
 #include "files.h"
-#include "logs.h"
-#include "progress.h"
-#include "report.h"
+#include "report/logs.h"
+#include "report/progress.h"
+#include "report/report.h"
 #include "run.h"
 
 struct outputs {

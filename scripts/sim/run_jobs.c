@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* rdssd-sim JOB.fio */
 #include "files.h"
-#include "jobfile.h"
+#include "jobs/jobfile.h"
 #include "run.h"
 
 static int load(struct job_file *jobs, const char *path, struct sim_error *err)

@@ -4,7 +4,7 @@
 
 #include "files.h"
 #include "run.h"
-#include "trace.h"
+#include "trace/trace.h"
 
 /* fio reads the name with a fixed-size, space-delimited scan. */
 #define IOLOG_NAME_BYTES	256

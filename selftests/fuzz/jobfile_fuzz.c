@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A job file is refused with a reason, or its jobs ask only for whole blocks of the drive. */
 #include "fuzz.h"
-#include "job.h"
-#include "jobfile.h"
+#include "jobs/job.h"
+#include "jobs/jobfile.h"
 
 #define STEPS		32
 #define MOST_DEPTH	4

@@ -4,7 +4,7 @@
  * in order of time. Converted to an iolog, it gives the same ones.
  */
 #include "fuzz.h"
-#include "trace.h"
+#include "trace/trace.h"
 
 /* Returns a digest of the requests, or 0 if the trace is refused. */
 static u64 read_all(const u8 *data, size_t size, const struct trace_options *options)

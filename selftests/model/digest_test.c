@@ -9,7 +9,7 @@
 
 #include "engine.h"
 #include "harness.h"
-#include "jobfile.h"
+#include "jobs/jobfile.h"
 #include "settings_text.h"
 
 #define SCENARIOS	"selftests/model/digests.txt"
@@ -144,7 +144,8 @@ static void every_scenario_gives_its_digest(void)
 				fputs(line, stdout);
 			continue;
 		}
-		play(strcpy(copy, fields));
+		snprintf(copy, sizeof(copy), "%s", fields);
+		play(copy);
 		played++;
 		if (renewing)
 			printf("%016llx%s", digest, fields);

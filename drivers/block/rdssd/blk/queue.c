@@ -62,7 +62,7 @@ static int reserve_write(struct rdssd_drive *drive, struct request *rq)
 }
 
 /* A discard is never refused, as it is the cure for a lack of RAM; but it can need map tables. */
-static bool must_be_frugal(const struct rdssd_drive *drive)
+static bool must_not_alloc(const struct rdssd_drive *drive)
 {
 	if (!rdssd_ram_overdrawn())
 		return false;
@@ -97,7 +97,7 @@ static int prepare_cmd(struct rdssd_drive *drive, struct request *rq)
 	if (cmd->req.no_unmap)
 		return rdssd_ram_admit(0);
 	if (op == RDSSD_OP_DISCARD || op == RDSSD_OP_WRITE_ZEROES)
-		cmd->req.frugal = must_be_frugal(drive);
+		cmd->req.no_alloc = must_not_alloc(drive);
 	return op == RDSSD_OP_WRITE ? reserve_write(drive, rq) : 0;
 }
 

@@ -133,7 +133,7 @@ static bool writes_whole_units(const struct rdssd_request *req)
 }
 
 /* A write needs the flash first only if it covers part of a unit. */
-static void start(struct rdssd_hostif *hi, struct rdssd_request *req)
+static void start_request(struct rdssd_hostif *hi, struct rdssd_request *req)
 {
 	const struct rdssd_policy *policy = hi->bg->policy;
 
@@ -165,7 +165,7 @@ void rdssd_request_event(struct rdssd_hostif *hi, enum rdssd_timer stage)
 	if (stage == RDSSD_TIMER_FETCHED)
 		leave_flash(hi, req);
 	else if (stage == RDSSD_TIMER_ARRIVAL)
-		start(hi, req);
+		start_request(hi, req);
 	else
 		rdssd_write_received(hi, req);
 }
@@ -231,7 +231,7 @@ void rdssd_request_submit(struct rdssd_hostif *hi, struct rdssd_request *req)
 	else if (req->arrival_ns > now_ns)
 		rdssd_request_stage(hi, req, RDSSD_TIMER_ARRIVAL, req->arrival_ns);
 	else
-		start(hi, req);
+		start_request(hi, req);
 }
 
 static u64 after(u64 time_ns, u64 ns)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fio's JSON, as far as it applies: times in ns or ms, and bandwidth in KiB/s, as there. */
-#include "../common/json.h"
+#include "../../common/json.h"
 #include "report.h"
 
 #define DECIMALS	6

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "../lines.h"
 #include "jobfile.h"
-#include "lines.h"
 
 struct parser {
 	struct job_file *jobs;

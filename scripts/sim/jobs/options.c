@@ -5,8 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "../lines.h"
 #include "distribution.h"
-#include "lines.h"
 #include "spec.h"
 #include "units.h"
 

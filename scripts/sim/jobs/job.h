@@ -8,9 +8,9 @@
 
 #include <rdssd/model.h>
 
+#include "../report/results.h"
+#include "../timers.h"
 #include "pattern.h"
-#include "results.h"
-#include "timers.h"
 
 /* A request of a trace. */
 struct arrival {

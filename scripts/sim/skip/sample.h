@@ -6,7 +6,7 @@
 #ifndef _SIM_SAMPLE_H
 #define _SIM_SAMPLE_H
 
-#include "engine.h"
+#include "../engine.h"
 
 /* A sequential job's pace is recorded for this many parts of its range. */
 #define SAMPLE_PARTS	128

@@ -7,8 +7,8 @@
 #ifndef _SIM_TRACE_H
 #define _SIM_TRACE_H
 
-#include "job.h"
-#include "lines.h"
+#include "../jobs/job.h"
+#include "../lines.h"
 
 #define TRACE_SECTOR_BYTES	512
 #define TRACE_MAX_FIELDS	32

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "../lines.h"
 #include "distribution.h"
-#include "lines.h"
 #include "units.h"
 
 static int parse_zone(struct distribution *dist, char *text, bool percent, struct sim_error *err)

@@ -5,7 +5,7 @@
 
 #include <rdssd/settings.h>
 
-#include "util.h"
+#include "../util.h"
 
 #define SPEC_NAME_BYTES		256
 #define SPEC_MAX_ZONES		64

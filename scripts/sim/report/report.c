@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "../common/percentile.h"
+#include "../../common/percentile.h"
 #include "report.h"
 
 static bool joins(const struct report_entry *entry, const struct sim_job *job)

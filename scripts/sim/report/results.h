@@ -5,7 +5,7 @@
 
 #include <rdssd/stats.h>
 
-#include "spec.h"
+#include "../jobs/spec.h"
 
 struct latency {
 	u64 count, min_ns, max_ns;

@@ -6,7 +6,7 @@
 #ifndef _SIM_UNITS_H
 #define _SIM_UNITS_H
 
-#include "util.h"
+#include "../util.h"
 
 int units_parse_size(const char *text, u64 *value, struct sim_error *err);
 

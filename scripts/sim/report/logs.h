@@ -3,7 +3,7 @@
 #ifndef _SIM_LOGS_H
 #define _SIM_LOGS_H
 
-#include "engine.h"
+#include "../engine.h"
 
 struct job_logs;
 

@@ -3,7 +3,7 @@
 #ifndef _SIM_SKIP_H
 #define _SIM_SKIP_H
 
-#include "engine.h"
+#include "../engine.h"
 
 struct skipper *skipper_create(struct rdssd_model *m);
 void skipper_destroy(struct skipper *sk);

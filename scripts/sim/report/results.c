@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../common/percentile.h"
+#include "../../common/percentile.h"
 #include "results.h"
 
 void results_free(struct job_results *res)

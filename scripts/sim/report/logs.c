@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "files.h"
+#include "../files.h"
 #include "logs.h"
 
 struct log_file {

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "engine.h"
+#include "../engine.h"
 
 /* One job, or with group_reporting one group. Its results start at time zero. */
 struct report_entry {
