@@ -120,7 +120,7 @@ static struct stripe_weights *weights_of(struct rdssd_readmap *map, struct rdssd
 	return w;
 }
 
-static void add_pages(struct rdssd_readmap *map, struct stripe_weights *w, u32 wordline, u32 column,
+static void weigh_row(struct rdssd_readmap *map, struct stripe_weights *w, u32 wordline, u32 column,
 		      u32 end_column, u64 weight)
 {
 	struct rdssd_model *m = map->m;
@@ -154,10 +154,10 @@ static int add_run(struct rdssd_readmap *map, u32 address, u32 units, u32 reques
 		if (!w)
 			return -ENOMEM;
 		if (rows && place.offset % geo->row_units == 0) {
-			add_pages(map, w, wordline, 0, geo->stripe_blocks, reads * rows);
+			weigh_row(map, w, wordline, 0, geo->stripe_blocks, reads * rows);
 			count = rows * geo->row_units;
 		} else {
-			add_pages(map, w, wordline, column, column + 1, reads);
+			weigh_row(map, w, wordline, column, column + 1, reads);
 		}
 		address += count;
 		units -= count;
