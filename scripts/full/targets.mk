@@ -12,7 +12,8 @@ test-full: $(if $(KERNEL)$(TESTS),,test)
 	@scripts/install-deps.sh build guest plot full
 	@$(MAKE) --no-print-directory -j2 tools full-tests
 	@scripts/guest/debug-kernel.sh >/dev/null
-	@scripts/run-tests.sh --full $(KERNEL:%=--kernel %) $(BLKTESTS:%=--blktests %) $(TESTS)
+	@scripts/run-tests.sh --full $(KERNEL:%=--kernel %) $(BLKTESTS:%=--blktests %) \
+		$(XFSTESTS:%=--xfstests %) $(TESTS)
 
 full-tests: build/full/soak build/full/fail_each
 
@@ -25,4 +26,5 @@ build/full/fail_each: $(call fast,$(FULL_DIR)/fail_each.c)
 	$(call link,$(FAST_FLAGS))
 
 help::
-	@echo 'make test-full   test, also on debug, real-time and new kernels [BLKTESTS=DIR] [TESTS=NAME]'
+	@echo 'make test-full   test, also on debug, real-time and new kernels [TESTS=NAME]'
+	@echo '                 and with outside suites [BLKTESTS=DIR] [XFSTESTS=DIR]'
