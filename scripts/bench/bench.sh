@@ -5,7 +5,8 @@
 #
 # Measure the rows of scripts/bench/rows, or those that start with one of the
 # ROWs, and print the table.  Documentation/speed.rst explains them.  The exit
-# status is 1 if a target is missed.  "make bench" builds what is needed first.
+# status is 1 unless the misses are those of scripts/bench/known-misses.txt.
+# "make bench" builds what is needed first.
 #
 #   --nvmevirt DIR  has nvmev.ko: NVMeVirt's 970 Pro model, built for the 6.12 guest
 #   --mqsim DIR     has the program MQSim, and its ssdconfig.xml
@@ -127,7 +128,8 @@ main()
 
 	echo "$(sed -n 's/^model name\s*: //p;T;q' /proc/cpuinfo), $(nproc) CPUs;" \
 		"medians of $rounds rounds; ran for $SECONDS s"
-	awk -f scripts/bench/table.awk scripts/bench/rows "$out/samples" | tee "$out/table.rst"
+	awk -f scripts/bench/table.awk scripts/bench/{rows,known-misses.txt} "$out/samples" |
+		tee "$out/table.rst"
 	((!status)) || die "some rows could not be measured; see above"
 }
 

@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: awk -f table.awk ROWS SAMPLES
+# Usage: awk -f table.awk ROWS KNOWN-MISSES SAMPLES
 #
 # Print the medians as a reStructuredText table.  A sample is "ROW ours|peer
-# VALUE", in the order of the rounds.  The exit status is 1 if a target is missed.
+# VALUE", in the order of the rounds.  The exit status is 1 unless the misses are
+# the known ones.
 
 # Sorts @list, so that its ends are the extremes.
 function median(list, n,    i, j, value)
@@ -46,6 +47,27 @@ function meets(value, goal,    word)
 	       word[1] == "<=" ? value <= word[2] + 0 : value < word[2] + 0
 }
 
+function surprise(row, text)
+{
+	notes = notes row ": " text "\n"
+	failed = 1
+}
+
+# The machine's speed drifts, so a known miss is over only when even its worst round holds.
+function compare(row, value, least, most)
+{
+	if (!(row in floor)) {
+		if (!meets(value, target[row]))
+			surprise(row, "new miss")
+	} else if (meets(least, target[row]) && meets(most, target[row])) {
+		surprise(row, "listed as a miss, but now holds")
+	} else if (!meets(value, floor[row])) {
+		surprise(row, "worse than listed, which is " floor[row])
+	} else {
+		notes = notes row ": known miss: " cause[row] "\n"
+	}
+}
+
 function report(row,    i, n, list, value, result, verdict, theirs)
 {
 	n = count[row, "ours"]
@@ -59,9 +81,10 @@ function report(row,    i, n, list, value, result, verdict, theirs)
 	result = number(value) (formula[row] ~ /\// ? "x" : "")
 	if (number(list[1]) != number(list[n]))
 		result = result " (" number(list[1]) " to " number(list[n]) ")"
-	if (target[row] != "")
+	if (target[row] != "") {
 		verdict = meets(value, target[row]) ? "met" : "MISSED"
-	missed += verdict == "MISSED"
+		compare(row, value, list[1], list[n])
+	}
 	if (peer[row] != "")
 		theirs = peer[row] ": " figure(row, "peer")
 	printf FORMAT, row, figure(row, "ours"), theirs, result, target[row], verdict
@@ -73,18 +96,26 @@ BEGIN {
 	       "======================= ======= ======="
 }
 
-NR == FNR {
-	if (!/^#/ && split($0, field, /[ \t]*\|[ \t]*/)) {
-		rows[++nr_rows] = $1
-		unit[$1] = field[3]
-		peer[$1] = field[4]
-		formula[$1] = field[5]
-		target[$1] = field[6]
-	}
+/^#/ || !split($0, field, /[ \t]*\|[ \t]*/) {
 	next
 }
 
-{
+FILENAME == ARGV[1] {
+	rows[++nr_rows] = $1
+	unit[$1] = field[3]
+	peer[$1] = field[4]
+	formula[$1] = field[5]
+	target[$1] = field[6]
+}
+
+FILENAME == ARGV[2] {
+	floor[$1] = field[2]
+	cause[$1] = field[3]
+	if (target[$1] == "" || field[3] == "")
+		surprise($1, "a known miss needs a row with a target, a floor and a cause")
+}
+
+FILENAME == ARGV[3] {
 	sample[$1, $2, ++count[$1, $2]] = $3 + 0
 }
 
@@ -96,5 +127,7 @@ END {
 		if (count[rows[r], "ours"])
 			report(rows[r])
 	print RULE
-	exit missed > 0
+	fflush()
+	printf "%s", notes >"/dev/stderr"
+	exit failed
 }

@@ -21,7 +21,7 @@ from scipy.optimize import least_squares, minimize
 
 from measured import (Drive, Target, drive_from_figures, fitted_settings, read_drives,
                       short_seconds)
-from simulator import Failure, protocol, read_log, setting_values, simulate
+from simulator import Failure, finish, protocol, read_log, setting_values, simulate
 from timeline import Figures, Series, figures
 
 MIN_LOG_S = 120
@@ -191,8 +191,4 @@ def fit(args: argparse.Namespace) -> bool:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(0 if fit(parse_arguments()) else 1)
-    except (Failure, OSError) as failure:
-        print(f"fit.py: {failure}", file=sys.stderr)
-        sys.exit(2)
+    finish(lambda: fit(parse_arguments()))

@@ -8,7 +8,7 @@ from pathlib import Path
 from simulator import HERE, PROTOCOL_S, Failure
 from timeline import Figures
 
-# In parts of the measured peak.
+# Each is a share of the measured figure.
 BANDWIDTH_TOLERANCE = {"peak": 0.02, "avg": 0.03, "p10": 0.05, "p1": 0.05, "min": 0.10}
 TIME_TOLERANCE = 0.15
 # A drive that was seen to serve almost nothing for a second has to get under this.
@@ -28,6 +28,9 @@ class Target:
     def met(self, got: Figures) -> bool:
         return self.low <= self.value(got) <= self.high
 
+    def percent_off(self, got: Figures) -> float:
+        return 100 * abs(self.value(got) - self.measured) / (self.measured or 1)
+
 
 @dataclass(frozen=True)
 class Drive:
@@ -38,8 +41,8 @@ class Drive:
     def number(self, column: str) -> float:
         return float(self.row[column] or 0)
 
-    def misses(self, got: Figures) -> list[str]:
-        return [target.figure for target in self.targets if not target.met(got)]
+    def misses(self, got: Figures) -> list[Target]:
+        return [target for target in self.targets if not target.met(got)]
 
 
 def around(figure: str, value: float, slack: float) -> Target:
@@ -47,7 +50,8 @@ def around(figure: str, value: float, slack: float) -> Target:
 
 
 def bandwidth_targets(mbps: dict[str, float]) -> list[Target]:
-    targets = [around(figure, mbps[figure], tolerance * mbps["peak"])
+    """No figure is known to better than a whole MB/s."""
+    targets = [around(figure, mbps[figure], max(tolerance * mbps[figure], 0.5))
                for figure, tolerance in BANDWIDTH_TOLERANCE.items()]
     if mbps["min"] < 10:
         targets[-1] = Target("min", mbps["min"], 0, STALL_MBPS)

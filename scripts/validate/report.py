@@ -8,29 +8,26 @@ from pathlib import Path
 
 from plot import Panel, draw
 
+# The topics to which the profiles were tuned. The verdicts on any other are predictions.
+FITTED = ["table", *map(str, range(1, 12))]
+
+Record = dict[str, list[int]]  # what is kept of long runs: some figures of each drive
+
 
 @dataclass(frozen=True)
 class Verdict:
     topic: str  # the number of an observation, or a short name
     claim: str  # what should hold, with its tolerance
     found: str  # the figures that decide it
-    holds: bool
+    missed: Mapping[str, float]  # the parts that fail; for a measured figure, by what percent
+
+    @property
+    def basis(self) -> str:
+        return "fitted" if self.topic in FITTED else "predicted"
 
     def line(self) -> str:
-        return f"{'ok  ' if self.holds else 'MISS'} {self.topic}: {self.claim}: {self.found}"
-
-
-def heading(title: str, rule: str) -> str:
-    return f"{title}\n{rule * len(title)}\n"
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    cells = [list(header)] + [[str(cell) or "n/a" for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells)]
-    lines = ["  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip()
-             for row in cells]
-    rule = "  ".join("=" * width for width in widths)
-    return "\n".join([rule, lines[0], rule, *lines[1:], rule, ""])
+        return (f"{'MISS' if self.missed else 'ok  '} {self.topic}: {self.claim}: {self.found} "
+                f"({self.basis})")
 
 
 class Report:
@@ -40,30 +37,39 @@ class Report:
         self.verdicts: list[Verdict] = []
 
     def heading(self, title: str) -> None:
-        self.parts.append(heading(title, "="))
+        self.parts.append(f"{title}\n{'=' * len(title)}\n")
 
     def text(self, paragraph: str) -> None:
-        self.parts.append(textwrap.fill(" ".join(paragraph.split()), 79) + "\n")
+        self.parts.append(textwrap.fill(" ".join(paragraph.split()), 100, break_on_hyphens=False,
+                                        subsequent_indent="  " * (paragraph[0] == "-")) + "\n")
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        self.parts.append(table(header, rows))
+        cells = [list(header)] + [[str(cell) or "n/a" for cell in row] for row in rows]
+        widths = [max(map(len, column)) for column in zip(*cells)]
+        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+        rule = "  ".join("=" * width for width in widths)
+        self.parts.append("\n".join([rule, lines[0], rule, *lines[1:], rule, ""]))
+
+    def draw(self, name: str, panels: list[Panel], columns: int = 3) -> None:
+        draw(self.folder / "images" / f"validate-{name}.png", panels, columns)
+
+    def image(self, name: str) -> None:
+        self.parts.append(f".. image:: images/validate-{name}.png\n")
 
     def plot(self, name: str, panels: list[Panel], columns: int = 3) -> None:
-        image = Path("images", f"validate-{name}.png")
-        (self.folder / image.parent).mkdir(parents=True, exist_ok=True)
-        draw(self.folder / image, panels, columns)
-        self.parts.append(f".. image:: {image}\n")
+        self.draw(name, panels, columns)
+        self.image(name)
 
-    def verdict(self, topic: object, claim: str, found: str, holds: object) -> None:
-        verdict = Verdict(str(topic), claim, found, bool(holds))
+    def verdict(self, topic: object, claim: str, found: str, holds: object,
+                missed: Mapping[str, float] | None = None) -> None:
+        verdict = Verdict(str(topic), claim, found, {} if holds else missed or {"all": 0})
         self.verdicts.append(verdict)
-        word = "Holds" if verdict.holds else "**Miss**"
-        self.parts.append(textwrap.fill(f"- {word} ({topic}). {claim}. Found: {found}.", 79,
-                                        subsequent_indent="  ", break_on_hyphens=False) + "\n")
+        self.text(f"- {'Holds' if holds else '**Miss**'} ({topic}, {verdict.basis}). {claim}. "
+                  f"Found: {found}.")
 
     def each(self, topic: object, claim: str, found: Mapping[str, tuple[str, object]]) -> None:
         """One verdict on several drives: for each, its figures and whether they hold."""
-        self.verdict(topic, claim,
-                     "; ".join(f"{name} {text}{'' if holds else ' (miss)'}"
-                               for name, (text, holds) in found.items()),
-                     all(holds for _, holds in found.values()))
+        missed = {name: 0 for name, (_, holds) in found.items() if not holds}
+        self.verdict(topic, claim, "; ".join(f"{name} {text}{' (miss)' * (name in missed)}"
+                                             for name, (text, _) in found.items()),
+                     not missed, missed)

@@ -4,10 +4,12 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from timeline import Series
 HERE = Path(__file__).resolve().parent
 TOP = HERE.parent.parent
 SIM = Path(os.environ.get("RDSSD_SIM", TOP / "build" / "rdssd-sim")).resolve()
+NEIGHBOUR = SIM.with_name("rdssd-neighbour")
 PROTOCOL_S = 30000
 
 
@@ -94,14 +97,24 @@ def add_series(parts: list[Series]) -> Series:
     return total
 
 
-def call(*arguments: str, cwd: str | None = None) -> str:
+def call(*arguments: str, cwd: str | None = None, program: Path = SIM, excused: int = 0) -> str:
+    """Its output, or none if it ends with the excused status."""
     try:
-        done = subprocess.run([SIM, *arguments], cwd=cwd, capture_output=True, text=True)
+        done = subprocess.run([program, *arguments], cwd=cwd, capture_output=True, text=True)
     except FileNotFoundError:
-        raise Failure(f"{SIM} is missing; run make tools") from None
-    if done.returncode:
-        raise Failure(done.stderr.strip() or f"{SIM} ended with status {done.returncode}")
-    return done.stdout
+        raise Failure(f"{program} is missing; run make tools") from None
+    if done.returncode not in (0, excused):
+        raise Failure(done.stderr.strip() or f"{program} ended with status {done.returncode}")
+    return "" if done.returncode else done.stdout
+
+
+def finish(main: Callable[[], bool]) -> NoReturn:
+    """Exit with 0 if it returns true, 1 if false, and 2 after a failure."""
+    try:
+        sys.exit(not main())
+    except (Failure, OSError) as failure:
+        print(f"{Path(sys.argv[0]).name}: {failure}", file=sys.stderr)
+        sys.exit(2)
 
 
 def simulate(run: Run) -> Result:

@@ -1,10 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """A shared drive: observations 12 to 14, and what isolation does about them."""
 
-import subprocess
 import tempfile
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +11,10 @@ from lab import Lab
 from measured import named
 from plot import Panel
 from report import Report
-from simulator import SIM, Failure
+from simulator import NEIGHBOUR, call
 from timeline import Series
 
 ORDER = 20
-PROGRAM = SIM.with_name("rdssd-neighbour")
 NO_FOOTHOLD = 3
 # The drives on which the study's neighbour succeeded, and those that isolation is tried on.
 HARMED = {"burst": "abdgjm", "weak": "gklmo", "combined": "gm"}
@@ -60,17 +57,9 @@ Outcomes = dict[Case, Outcome]
 def conduct(case: Case) -> Outcome | None:
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "victim")
-        try:
-            done = subprocess.run([PROGRAM, "--log", log, *case.arguments()], capture_output=True,
-                                  text=True)
-        except FileNotFoundError:
-            raise Failure(f"{PROGRAM} is missing; run make tools") from None
-        if done.returncode == NO_FOOTHOLD:
-            return None
-        if done.returncode:
-            raise Failure(done.stderr.strip() or f"{PROGRAM} ended with status {done.returncode}")
-        lines = map(str.split, done.stdout.splitlines())
-        return Outcome({name: int(value) for name, value in lines}, np.loadtxt(log)[:, 1])
+        text = call("--log", str(log), *case.arguments(), program=NEIGHBOUR, excused=NO_FOOTHOLD)
+        figures = {name: int(value) for name, value in map(str.split, text.splitlines())}
+        return Outcome(figures, np.loadtxt(log)[:, 1]) if figures else None
 
 
 def cases(letters: dict[str, str], isolated: bool = False) -> list[Case]:
@@ -126,9 +115,8 @@ def judge_harm(outcomes: Outcomes, report: Report) -> None:
 
 
 def run(lab: Lab, report: Report) -> None:
-    futures = {case: lab.submit(partial(conduct, case))
-               for case in cases(HARMED) + cases(ISOLATED, True)}
-    outcomes = {case: outcome for case, future in futures.items() if (outcome := future.result())}
+    tried = lab.outcomes({case: case for case in cases(HARMED) + cases(ISOLATED, True)}, conduct)
+    outcomes = {case: outcome for case, outcome in tried.items() if outcome}
 
     report.heading("A shared drive")
     report.text(f"""The experiments of :doc:`shared-drives`, at 80% of life. Percentages are of the

@@ -6,7 +6,7 @@ import numpy as np
 from lab import Lab
 from measured import TIME_TOLERANCE, named
 from plot import Panel
-from report import Report
+from report import Record, Report
 from simulator import protocol
 from timeline import Series, figures, find_drops, smoothed, variation, worst_stretch
 
@@ -14,7 +14,7 @@ ORDER = 3
 DRIVES = named("bcdgjklo")
 SMALL = ("64M", "256M", "1G")
 LARGE = ("25G", "50G")
-LONG_S = 3000000
+LONG_DRIVES, LONG_S = named("bdjklo"), 3000000
 # How hard a drive drops is judged by its worst stretch of this many seconds.
 STRETCH_S = 60
 
@@ -105,15 +105,19 @@ def run(lab: Lab, report: Report) -> None:
                 [Panel("ssd-g, 50G: the last minute", {"": reads["ssd-g", "50G"][-60:]})])
 
 
-def run_long(lab: Lab, report: Report) -> None:
-    drives = named("bdjklo")
+def run_long(lab: Lab, report: Report) -> Record:
     large = lab.results({name: protocol(f"profile={name}", size="50G", seconds=LONG_S)
-                         for name in drives})
-    small = lab.results({name: protocol(f"profile={name}") for name in drives})
-    worst = {name: [worst_stretch(results[name].reads, STRETCH_S) for results in (large, small)]
-             for name in drives}
-    report.heading("Large ranges")
+                         for name in LONG_DRIVES})
+    small = lab.results({name: protocol(f"profile={name}") for name in LONG_DRIVES})
+    report.draw("large", [Panel(f"{name}, 50G", {"": large[name].reads}) for name in large])
+    return {name: [round(worst_stretch(runs[name].reads, STRETCH_S)) for runs in (large, small)]
+            for name in large}
+
+
+def judge_long(record: Record, report: Report) -> None:
     report.each(8, "The worst minute of 3,000,000 s with 50 GB is slower than that of the "
-                "standard test", {name: (f"{hard:.0f}/{mild:.0f} MB/s", hard < mild)
-                                  for name, (hard, mild) in worst.items()})
-    report.plot("large", [Panel(f"{name}, 50G", {"": large[name].reads}) for name in drives])
+                "standard test", {name: (f"{hard}/{mild} MB/s", hard < mild)
+                                  for name, (hard, mild) in record.items()})
+    if absent := [name for name in LONG_DRIVES if name not in record]:
+        report.text(f"No run of {', '.join(absent)} is on record.")
+    report.image("large")

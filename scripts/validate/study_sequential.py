@@ -6,7 +6,7 @@ import numpy as np
 from lab import Lab
 from measured import STALL_MBPS, TIME_TOLERANCE, Drive, named, read_drives
 from plot import Panel
-from report import Report
+from report import Record, Report
 from simulator import Result, Run, protocol, setting_values
 from timeline import Figures, Series, figures, smoothed
 
@@ -39,11 +39,13 @@ def calibration(report: Report, drives: dict[str, Drive],
                                                 for column in COLUMNS)]
                                        for name, drive in drives.items()))
     for seed in SEEDS:
-        misses = [f"{name} {figure} {cell(drive, figure, got[name, seed])}"
-                  for name, drive in drives.items() for figure in drive.misses(got[name, seed])]
+        off = {f"{name} {target.figure}": target.percent_off(got[name, seed])
+               for name, drive in drives.items() for target in drive.misses(got[name, seed])}
         count = sum(len(drive.targets) for drive in drives.values())
         report.verdict("table", f"With seed {seed}, every figure is within its tolerance",
-                       "; ".join([f"{count - len(misses)} of {count}", *misses]), not misses)
+                       "; ".join([f"{count - len(off)} of {count}",
+                                  *(f"{part} is {off[part]:.1f}% off" for part in off)]),
+                       not off, off)
     report.text("The black lines are the measured peak, average and minimum.")
     report.plot("sequential", [
         Panel(name, {"": results[name, 1].reads},
@@ -152,12 +154,15 @@ def run(lab: Lab, report: Report) -> None:
     regions(lab, report)
 
 
-def run_long(lab: Lab, report: Report) -> None:
+def run_long(lab: Lab, report: Report) -> Record:
     results = lab.results({name: protocol(f"profile={name}", seconds=LONG_S)
                            for name in LONG_PERIOD_S})
-    report.heading("The steady drives")
-    periods = {name: figures(result.reads).period for name, result in results.items()}
+    report.draw("steady", [Panel(name, {"": result.reads}) for name, result in results.items()])
+    return {name: [round(figures(result.reads).period)] for name, result in results.items()}
+
+
+def judge_long(record: Record, report: Report) -> None:
     report.each(2, "Over 1,000,000 s, f and h drop every 45,000 and 83,000 s, within 15%",
-                {name: (f"{period:.0f} s", abs(period / LONG_PERIOD_S[name] - 1) <= TIME_TOLERANCE)
-                 for name, period in periods.items()})
-    report.plot("steady", [Panel(name, {"": result.reads}) for name, result in results.items()])
+                {name: (f"{period} s", abs(period / LONG_PERIOD_S[name] - 1) <= TIME_TOLERANCE)
+                 for name, (period,) in record.items()})
+    report.image("steady")

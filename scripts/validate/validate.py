@@ -3,60 +3,80 @@
 """Run the disturbance study's experiments on the simulator, and judge the results.
 
 Each study_NAME.py beside this file has ORDER, its place in the report, and
-run(lab, report); or run_long(lab, report), for --long. The exit status is 0 if
-every verdict holds, 1 after a miss, and 2 for bad input.
+run(lab, report). For --long it may have run_long(lab, report), whose figures go
+to judge_long(record, report). The exit status is 0 if the misses are just those
+of known-misses.txt, 1 if not, and 2 for bad input.
 """
 
 import argparse
 import importlib
+import json
 import os
 import shutil
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from types import ModuleType
+from typing import Any
 
+from known import LIST, Known, read_known, surprises
 from lab import Lab
-from report import Report, heading
-from simulator import HERE, TOP, Failure
+from report import Record, Report, Verdict
+from simulator import HERE, TOP, Failure, finish
+
+MANUAL = TOP / "Documentation"
+RECORDS = HERE / "long-runs.json"
+MODULES = {path.stem.removeprefix("study_"): importlib.import_module(path.stem)
+           for path in sorted(HERE.glob("study_*.py"))}
 
 
-def find_studies(entry: str, wanted: list[str]) -> list[ModuleType]:
-    modules = {path.stem.removeprefix("study_"): importlib.import_module(path.stem)
-               for path in sorted(HERE.glob("study_*.py"))}
-    studies = {name: module for name, module in modules.items() if hasattr(module, entry)}
+def find_studies(entry: str, wanted: list[str]) -> list[str]:
+    names = [name for name in MODULES if hasattr(MODULES[name], entry)]
     for name in wanted:
-        if name not in studies:
-            raise Failure(f"no study {name}; there are {', '.join(studies)}")
-    return sorted((studies[name] for name in wanted or studies), key=lambda study: study.ORDER)
+        if name not in names:
+            raise Failure(f"no study {name}; there are {', '.join(names)}")
+    return sorted(wanted or names, key=lambda name: MODULES[name].ORDER)
 
 
-def conduct(studies: list[ModuleType], entry: str, lab: Lab, folder: Path) -> list[Report]:
+def conduct(entry: str, lab: Lab, reports: dict[str, Report]) -> dict[str, Any]:
     """A study spends its time waiting for the lab, so each has a thread."""
-    reports = [Report(folder) for _ in studies]
-    with ThreadPoolExecutor(len(studies)) as threads:
+    with ThreadPoolExecutor(len(reports)) as threads:
         try:
-            for future in [threads.submit(getattr(study, entry), lab, report)
-                           for study, report in zip(studies, reports)]:
-                future.result()
+            futures = {name: threads.submit(getattr(MODULES[name], entry), lab, report)
+                       for name, report in reports.items()}
+            return {name: future.result() for name, future in futures.items()}
         finally:
             lab.close()
-    return reports
 
 
-def page(reports: list[Report], target: str, title: str) -> str:
-    verdicts = [verdict for report in reports for verdict in report.verdicts]
-    missed = sorted({verdict.topic for verdict in verdicts if not verdict.holds})
+def tally(verdicts: list[Verdict]) -> str:
+    return " and ".join(
+        f"{sum(not verdict.missed for verdict in chosen)} of {len(chosen)} {basis}"
+        for basis in ("fitted", "predicted")
+        for chosen in [[verdict for verdict in verdicts if verdict.basis == basis]])
+
+
+def opening(verdicts: list[Verdict], known: list[Known]) -> str:
     top = Report(Path())
-    top.text(f"""``make {target}`` writes this page; :doc:`drives` has the method.
-        {sum(verdict.holds for verdict in verdicts)} of its {len(verdicts)} verdicts hold.
-        {f"The misses are under {', '.join(missed)}." if missed else ""}
-        Numbers name the observations of the disturbance study. In a plot, the line is the mean
-        and the band runs from the lowest second to the highest.""")
-    return "\n".join([".. SPDX-License-Identifier: GPL-2.0\n",
-                      "=" * len(title) + "\n" + heading(title, "="),
-                      *(part for report in [top, *reports] for part in report.parts)])
+    top.parts.append(".. SPDX-License-Identifier: GPL-2.0\n\n==========\nValidation\n==========\n")
+    top.text(f"""``make validate`` writes this page; :doc:`drives` has the method. A verdict is
+        *fitted* if a profile was tuned to it, and *predicted* if none was: {tally(verdicts)}
+        verdicts hold. Numbers name the observations of the disturbance study. In a plot, the line
+        is the mean and the band runs from the lowest second to the highest.""")
+    if known:
+        top.heading("Known misses")
+    for entry in known:
+        top.text(f"- \"{entry.claim}\" ({', '.join(entry.parts)}). {entry.cause}")
+    return "\n".join(top.parts)
+
+
+def long_section(records: dict[str, Record], reports: dict[str, Report]) -> str:
+    top = Report(Path())
+    top.heading("Long runs")
+    top.text(f"""These take hours, so they are judged from the figures in ``{RECORDS.name}``, and
+        are not counted above. ``make validate-long PUBLISH=1`` renews those and this section.""")
+    for name, record in records.items():
+        MODULES[name].judge_long(record, reports[name])
+    return "\n".join(part for report in (top, *reports.values()) for part in report.parts)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -67,7 +87,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="runs at a time")
     parser.add_argument("--out", type=Path, default=TOP / "build" / "validate")
     parser.add_argument("--keep", action="store_true",
-                        help="keep runs, and reuse those that the same simulator made")
+                        help="keep runs, and reuse those that the same programs made")
     parser.add_argument("--publish", action="store_true",
                         help="copy the page and its plots to Documentation/")
     args = parser.parse_args()
@@ -81,31 +101,41 @@ def parse_arguments() -> argparse.Namespace:
 def main(args: argparse.Namespace) -> bool:
     entry, suffix = ("run_long", "-long") if args.long else ("run", "")
     began = time.monotonic()
-    studies = find_studies(entry, args.studies)
     folder = args.out / f"report{suffix}"
+    reports = {name: Report(folder) for name in find_studies(entry, args.studies)}
+    known = [miss for miss in read_known([*MODULES, *(f"{name}-long" for name in MODULES)])
+             if miss.study in [name + suffix for name in reports]]
     shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
+    (folder / "images").mkdir(parents=True)
 
     lab = Lab(args.jobs, args.out / "runs" if args.keep else None)
-    reports = conduct(studies, entry, lab, folder)
+    records = conduct(entry, lab, reports)
+    page = long_section(records, reports) if args.long else ""
+    verdicts = [verdict for report in reports.values() for verdict in report.verdicts]
+    if not args.long:
+        parts = [part for report in reports.values() for part in report.parts]
+        if not args.studies:
+            records = json.loads(RECORDS.read_text())
+            parts.append(long_section(records, {name: Report(folder) for name in records}))
+        page = "\n".join([opening(verdicts, known), *parts])
     path = folder / f"validation{suffix}.rst"
-    path.write_text(page(reports, f"validate{suffix}",
-                         "Validation: long runs" if args.long else "Validation"))
+    path.write_text(page)
     if args.publish:
-        shutil.copytree(folder, TOP / "Documentation", dirs_exist_ok=True)
+        published = MANUAL / "validation.rst"
+        kept = published.read_text().partition("Long runs\n=")[0] if args.long else ""
+        published.write_text(kept + page)
+        RECORDS.write_text(json.dumps(records) + "\n")
+        shutil.copytree(folder / "images", MANUAL / "images", dirs_exist_ok=True)
 
-    verdicts = [verdict for report in reports for verdict in report.verdicts]
-    misses = sum(not verdict.holds for verdict in verdicts)
-    for verdict in verdicts:
-        print(verdict.line())
+    news = [line for name, report in reports.items() for line in
+            surprises(report.verdicts, [miss for miss in known if miss.study == name + suffix])]
+    print(*(verdict.line() for verdict in verdicts), *news, sep="\n")
     print(f"{lab.done} runs in {time.monotonic() - began:.0f} s; tables and plots are in {path}")
-    print(f"{len(verdicts) - misses} passed, {misses} failed")
-    return not misses
+    print(f"{tally(verdicts)} verdicts hold; the misses {'differ from' if news else 'are as in'} "
+          f"{LIST}")
+    print(f"{sum(not verdict.missed for verdict in verdicts)} passed, {len(news)} failed")
+    return not news
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(0 if main(parse_arguments()) else 1)
-    except (Failure, OSError) as failure:
-        print(f"validate.py: {failure}", file=sys.stderr)
-        sys.exit(2)
+    finish(lambda: main(parse_arguments()))
