@@ -8,7 +8,6 @@
 # than the HEADERs declare, or if more than six files form a circle.
 
 set -euo pipefail
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 # From the top down.  Folders that a comma joins do not use each other.

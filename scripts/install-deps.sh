@@ -11,7 +11,6 @@
 # the initramfs or the boot loader: guest/fetch.sh unpacks such packages instead.
 
 set -euo pipefail
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 # A package with a question mark is for the releases that have it.

@@ -14,7 +14,6 @@
 # Any warning is a failure.
 
 set -euo pipefail
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 c_files=() shell_files=() python_files=() typed_files=() module=''

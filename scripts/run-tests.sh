@@ -30,7 +30,6 @@
 # wrong plan or exit status.  Output is kept under build/test-results/.
 
 set -euo pipefail
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 kernels=() jobs=2 timeout='' list='' verbose='' full=''

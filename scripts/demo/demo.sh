@@ -7,7 +7,6 @@
 # and recover.  The recording and its plot are left in build/demo/.
 
 set -euo pipefail
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
 # The recording in five columns of rates, for a plot of one's own.

@@ -10,7 +10,6 @@
 # $RDSSD_BUILD replaces build/.
 
 set -euo pipefail
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
 sources=("$top"/{Kbuild,drivers,include})

@@ -9,7 +9,6 @@
 # build/arch/x86/boot/bzImage boots.
 
 set -euo pipefail
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
 # Large parts that never touch the driver's memory build and run faster without sanitizers.

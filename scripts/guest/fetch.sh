@@ -21,9 +21,7 @@
 # kernels.  $RDSSD_MIRROR and $RDSSD_SECURITY_MIRROR select a Debian mirror.
 
 set -euo pipefail
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
-# shellcheck source=scripts/guest/debian.sh
 . "$top/scripts/guest/debian.sh"
 
 # Installed, these would start services, or rebuild the initramfs and the boot menu.

@@ -8,7 +8,6 @@
 # ROOT/lib/modules/RELEASE that init.sh needs to reach the host's files.
 
 set -euo pipefail
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
 # unpack_modules DIR ROOT RELEASE: the files' names sort in the order of loading.

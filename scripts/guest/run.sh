@@ -28,6 +28,7 @@
 #   RDSSD_OUT        the output directory, at the same path as on the host
 #   RDSSD_PROGRAMS   the root of fio, mdadm and the other programs of fetch.sh,
 #                    which come first on PATH
+#   RDSSD_RANDOM     a file of 49 MiB of random bytes, which an emulated CPU is slow to make
 #   RDSSD_ICOUNT     1 under --icount.  Guest time races ahead during a wait for
 #                    the host, so keep a timed step's files in /tmp.
 #
@@ -36,9 +37,7 @@
 # left in the output directory as kernel.log.
 
 set -euo pipefail
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
-# shellcheck source=scripts/guest/qemu.sh
 . "$top/scripts/guest/qemu.sh"
 
 readonly EXIT_TIMEOUT=124 EXIT_GUEST=125 BOOT_TIMEOUT_S=120
@@ -138,6 +137,7 @@ print_settings()
 	assign stderr "$stderr"
 	assign "export TERM" "${TERM:-dumb}"
 	assign "export RDSSD_OUT" "$out"
+	assign "export RDSSD_RANDOM" /run/control/random
 	assign "export RDSSD_PROGRAMS" "$programs"
 	((!module)) || assign "export RDSSD_KO" /boot/rdssd.ko
 	((!icount)) || assign "export RDSSD_ICOUNT" 1
@@ -170,6 +170,8 @@ configure_qemu()
 	# A throw-away machine does better to boot quickly.
 	arguments+=(mitigations=off cryptomgr.notests no_timer_check
 		    pci=noacpi tsc=reliable noresume raid=noautodetect audit=0)
+	# QEMU translates a program anew for each address at which it is loaded.
+	arguments+=(norandmaps)
 
 	if ((icount)); then
 		qemu_use_icount
@@ -298,6 +300,7 @@ main()
 	trap clean_up EXIT
 	control=$run/control
 	mkdir "$control"
+	head -c 49M /dev/urandom >"$control/random"
 
 	make_initramfs
 	configure_qemu

@@ -9,7 +9,6 @@
 # An emulated CPU cannot read for hours.  So disturb_scale hastens the wear, the
 # neighbour prepares one chunk, and the run is just long enough for its drop.
 
-# shellcheck source=selftests/rdssd/neighbour_lib.sh
 . "$(dirname "$0")/../../selftests/rdssd/neighbour_lib.sh"
 
 readonly CASES=(bursts_on_d weak_spots_on_l bursts_on_g weak_spots_on_g both_on_g)

@@ -8,7 +8,6 @@
 # maintainer.
 
 set -euo pipefail
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
 (($# == 1)) || usage_error "expected a version"

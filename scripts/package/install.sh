@@ -16,7 +16,6 @@
 # So any version can remove any other, and leaves the directories that it found.
 
 set -euo pipefail
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
 : "${DESTDIR=}" "${PREFIX:=/usr/local}" "${KDIR=}" "${VERSION:?}"

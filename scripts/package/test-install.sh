@@ -11,9 +11,7 @@
 # as it is before the clone, stays in the cache.
 
 set -euo pipefail
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
-# shellcheck source=scripts/guest/debian.sh
 . "$top/scripts/guest/debian.sh"
 
 readonly work=$top/build/test-install

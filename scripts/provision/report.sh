@@ -16,7 +16,6 @@
 # sequential read.  Latencies are of the whole run, and of the job that fares worst.
 
 set -euo pipefail
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
 readonly COLUMN_NAMES=profile,rated,peak,mean,last,p1,of_rated,rated_kiops,kiops,p99_ms,p99.99_ms

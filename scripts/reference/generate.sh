@@ -7,7 +7,6 @@
 # tables of settings, profiles and counters, and rdssdctl's commands.
 
 set -euo pipefail
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
 sim=$top/build/rdssd-sim

@@ -4,7 +4,6 @@
 # The guest's part of "make bench-repair": fail one die of a RAID5 member and
 # repair it, then have md rebuild the same member on a new drive.
 
-# shellcheck source=selftests/rdssd/md_lib.sh
 . "$(dirname "$0")/../../selftests/rdssd/md_lib.sh"
 
 # The drives are slowed until they, and not the guest's one CPU, set the pace.
@@ -98,22 +97,7 @@ compare()
 		$((rebuild_bytes * 9 / 10)) $((rebuild_bytes * 11 / 10))
 }
 
-with_8_dies()
-{
-	compare 8
-}
-
-with_32_dies()
-{
-	compare 32
-}
-
-with_128_dies()
-{
-	compare 128
-}
-
 need_exact_time
 cp "$RDSSD_OUT/data" $DATA && cp "$RDSSDCTL" /tmp || exit
 RDSSDCTL=/tmp/rdssdctl
-run_tests with_8_dies with_32_dies with_128_dies
+run_tests "compare "{8,32,128}

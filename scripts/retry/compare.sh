@@ -17,7 +17,6 @@
 # Of a job file, the last reporting group is measured; earlier ones prepare.
 
 set -euo pipefail
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
 readonly IOPS=2000

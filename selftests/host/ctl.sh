@@ -3,7 +3,6 @@
 #
 # What rdssdctl does without a drive: help, plots, man pages and completion.
 
-# shellcheck source=selftests/host/sim_lib.sh
 . "$(dirname "$0")/sim_lib.sh"
 
 ctl()
@@ -85,7 +84,6 @@ completes()
 
 test_completion()
 {
-	# shellcheck source=scripts/ctl/completion.bash
 	. "$top/scripts/ctl/completion.bash"
 	set +o pipefail
 	completes "record reclaim" rdssdctl rec

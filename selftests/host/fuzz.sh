@@ -6,7 +6,6 @@
 # from a new seed instead, and keeps what it learns in build/fuzz/corpus/.
 
 cd "$(dirname "$0")/../.." || exit
-# shellcheck source=selftests/rdssd/ktap_lib.sh
 . selftests/rdssd/ktap_lib.sh
 
 declare -A runs=([settings]=10000 [jobfile]=20000 [trace]=20000 [model]=600)

@@ -4,7 +4,6 @@
 # Installing into a directory, and what is installed.  "make test-install" tries
 # the packages and DKMS for real.
 
-# shellcheck source=selftests/host/sim_lib.sh
 . "$(dirname "$0")/sim_lib.sh"
 
 # It must not rebuild the tools under the tests that run beside it.

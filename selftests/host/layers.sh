@@ -4,7 +4,6 @@
 # The check of the module's layers, on made-up objects.
 
 top=$(realpath "$(dirname "$0")/../..")
-# shellcheck source=selftests/rdssd/ktap_lib.sh
 . "$top/selftests/rdssd/ktap_lib.sh"
 
 # object FILE SYMBOL [USED-SYMBOL...]

@@ -3,7 +3,6 @@
 #
 # rdssd-neighbour in the simulator, on small stripes and hastened.
 
-# shellcheck source=sim_lib.sh
 . "$(dirname "$0")/sim_lib.sh"
 
 neighbour()

@@ -4,7 +4,6 @@
 # Threads share a drive through the module's pacer.  bench-lock fails if a read
 # ends early, and hangs if one is forgotten.  How long anything takes is not tested.
 
-# shellcheck source=sim_lib.sh
 . "$(dirname "$0")/sim_lib.sh"
 
 # share THREADS IN-FLIGHT READS [SETTINGS]

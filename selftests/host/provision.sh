@@ -3,7 +3,6 @@
 #
 # The report for provisioning.
 
-# shellcheck source=sim_lib.sh
 . "$(dirname "$0")/sim_lib.sh"
 
 report()

@@ -3,9 +3,7 @@
 #
 # Every released name is still offered.  rdssd/ctl.sh has those that need the module.
 
-# shellcheck source=selftests/host/sim_lib.sh
 . "$(dirname "$0")/sim_lib.sh"
-# shellcheck source=selftests/rdssd/released_lib.sh
 . "$top/selftests/rdssd/released_lib.sh"
 
 test_settings_profiles_and_counters()

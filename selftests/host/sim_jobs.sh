@@ -3,7 +3,6 @@
 #
 # The simulator gives job files the meaning that fio gives them.
 
-# shellcheck source=selftests/host/sim_lib.sh
 . "$(dirname "$0")/sim_lib.sh"
 
 test_amounts_and_groups_match_fio()

@@ -3,7 +3,6 @@
 #
 # The simulator's command line, reports and logs.
 
-# shellcheck source=selftests/host/sim_lib.sh
 . "$(dirname "$0")/sim_lib.sh"
 
 test_logs_have_fios_names_and_columns()

@@ -3,7 +3,6 @@
 #
 # The comparison of retry schemes.
 
-# shellcheck source=selftests/host/sim_lib.sh
 . "$(dirname "$0")/sim_lib.sh"
 
 compare()

@@ -5,7 +5,6 @@
 
 # The exact runs are too long for the build with sanitizers.
 RDSSD_SIM=$(realpath "$(dirname "$0")/../../build/rdssd-sim")
-# shellcheck source=selftests/host/sim_lib.sh
 . "$(dirname "$0")/sim_lib.sh"
 
 # agrees SETTINGS FILTER...

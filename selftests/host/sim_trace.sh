@@ -3,7 +3,6 @@
 #
 # The simulator replays and converts block traces.
 
-# shellcheck source=selftests/host/sim_lib.sh
 . "$(dirname "$0")/sim_lib.sh"
 
 # The same three requests in every format.

@@ -3,7 +3,6 @@
 #
 # The server workloads: their FileBench text, and their fio equivalents in the simulator.
 
-# shellcheck source=sim_lib.sh
 . "$(dirname "$0")/sim_lib.sh"
 
 workloads=$top/scripts/workloads

@@ -5,7 +5,6 @@
 #
 # Subject: tools
 
-# shellcheck source=selftests/rdssd/ctl_lib.sh
 . "$(dirname "$0")/ctl_lib.sh"
 
 readonly DRIVE=(capacity=16M prefill=100 "${SMALL_FLASH[@]}")
@@ -28,7 +27,7 @@ without_debugfs()
 	unshare --mount sh -c 'umount -l /sys/kernel/debug && exec "$0" "$@"' "$RDSSDCTL" "$@"
 }
 
-drives_come_and_go()
+test_drives_come_and_go()
 {
 	exits 3 "module is not loaded" ctl list
 	exits 3 "module is not loaded" ctl stats /dev/rdssd0
@@ -54,7 +53,7 @@ drives_come_and_go()
 	exits 3 "there is no drive" ctl smart
 }
 
-refusals_name_cause_and_cure()
+test_refusals_name_cause_and_cure()
 {
 	create "${DRIVE[@]}"
 	exits 4 "as root" as_nobody set time_scale=2
@@ -70,7 +69,7 @@ refusals_name_cause_and_cure()
 	[[ -d $sys ]]
 }
 
-settings_change_all_or_not_at_all()
+test_settings_change_all_or_not_at_all()
 {
 	create "${DRIVE[@]}"
 	ctl set time_scale=3 Retry_Scheme=PR2
@@ -86,7 +85,7 @@ settings_change_all_or_not_at_all()
 	equal "time_scale and lifetime_used" "$(<"$sys/time_scale") $(<"$sys/lifetime_used")" "3 0"
 }
 
-ageing_shows_and_reclaim_clears_it()
+test_ageing_shows_and_reclaim_clears_it()
 {
 	create "${DRIVE[@]}" spare_percent=200
 	ctl age --life 50 --reads 1000 --length 3M
@@ -114,7 +113,7 @@ ageing_shows_and_reclaim_clears_it()
 	equal "the lines of pins" "$(wc -l <"$debug/pins")" 1
 }
 
-record_follows_a_command()
+test_record_follows_a_command()
 {
 	local reread="dd if=/dev/rdssd0 of=/dev/null bs=1M count=3 iflag=direct status=none"
 
@@ -142,7 +141,7 @@ record_follows_a_command()
 	exits 143 "rdssd.csv has" ctl record -- sh -c 'kill $PPID; exec sleep 60'
 }
 
-top_and_record_warn_of_slc_and_the_minimum_spare()
+test_top_and_record_warn_of_slc_and_the_minimum_spare()
 {
 	local load="dd if=/dev/rdssd0 of=/dev/rdssd0 bs=1M count=4 iflag=direct oflag=direct,sync"
 
@@ -159,7 +158,7 @@ top_and_record_warn_of_slc_and_the_minimum_spare()
 	grep -q "replaces spare_percent" top.json
 }
 
-top_draws_on_a_terminal()
+test_top_draws_on_a_terminal()
 {
 	create "${DRIVE[@]}"
 	ctl age --reads 10000 --length 3M
@@ -169,7 +168,7 @@ top_draws_on_a_terminal()
 	equal "top's lines" "$(ctl top -n 2 -i 0.02 | wc -l)" 3
 }
 
-released_names_are_still_offered()
+test_released_names_are_still_offered()
 {
 	local name
 
@@ -198,6 +197,4 @@ released_names_are_still_offered()
 }
 
 need setpriv unshare script sfdisk
-run_tests drives_come_and_go refusals_name_cause_and_cure settings_change_all_or_not_at_all \
-	ageing_shows_and_reclaim_clears_it record_follows_a_command top_draws_on_a_terminal \
-	top_and_record_warn_of_slc_and_the_minimum_spare released_names_are_still_offered
+run_tests

@@ -5,12 +5,11 @@
 #
 # Guest: --memory 512M
 
-# shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
 readonly NO_MEMORY="Cannot allocate memory" NO_SPACE="No space left on device"
 
-drives_are_independent()
+test_drives_are_independent()
 {
 	load capacity=64M
 	add_drive id=7 capacity=32M logical_block_size=4096
@@ -41,7 +40,7 @@ drives_are_independent()
 	equal ram_promised "$(<$CONTROL/ram_promised)" 0
 }
 
-an_open_drive_cannot_be_removed()
+test_an_open_drive_cannot_be_removed()
 {
 	load capacity=64M
 	random_file data $M
@@ -57,7 +56,7 @@ an_open_drive_cannot_be_removed()
 	[[ ! -e $dev ]]
 }
 
-a_drive_can_go_in_the_middle_of_reclaim()
+test_a_drive_can_go_in_the_middle_of_reclaim()
 {
 	load capacity=1G prefill=100 store=none time_scale=100 reclaim_errors=0 \
 		reclaim_threshold=10000
@@ -72,7 +71,7 @@ a_drive_can_go_in_the_middle_of_reclaim()
 	equal ram_used "$(<$CONTROL/ram_used)" 0
 }
 
-the_default_capacity_is_what_ram_allows()
+test_the_default_capacity_is_what_ram_allows()
 {
 	load ram_limit=96M
 	within size "$(blockdev --getsize64 "$dev")" $((48 * M)) $((96 * M))
@@ -86,7 +85,7 @@ the_default_capacity_is_what_ram_allows()
 	equal "size without a store" "$(blockdev --getsize64 /dev/rdssd2)" $((8 * G))
 }
 
-a_shortage_of_memory_is_enomem()
+test_a_shortage_of_memory_is_enomem()
 {
 	refused "$NO_MEMORY" "out of memory.*ram_limit" \
 		insmod "$RDSSD_KO" ram_limit=1M capacity=1T store=none
@@ -97,7 +96,7 @@ a_shortage_of_memory_is_enomem()
 	equal drives "$(echo /sys/block/rdssd*)" /sys/block/rdssd0
 }
 
-a_write_past_ram_limit_is_enospc()
+test_a_write_past_ram_limit_is_enospc()
 {
 	local stored
 
@@ -127,7 +126,7 @@ a_write_past_ram_limit_is_enospc()
 }
 
 # Scattered writes need a table each, and here no data at all.
-map_tables_count_against_ram_limit()
+test_map_tables_count_against_ram_limit()
 {
 	local limit
 
@@ -147,7 +146,7 @@ map_tables_count_against_ram_limit()
 }
 
 # Each of these discards cuts into the range of another table.
-scattered_discards_stop_at_an_overdraft()
+test_scattered_discards_stop_at_an_overdraft()
 {
 	local empty limit
 
@@ -181,11 +180,4 @@ uses_at_most()
 }
 
 need blkdiscard
-run_tests drives_are_independent \
-	an_open_drive_cannot_be_removed \
-	a_drive_can_go_in_the_middle_of_reclaim \
-	the_default_capacity_is_what_ram_allows \
-	a_shortage_of_memory_is_enomem \
-	a_write_past_ram_limit_is_enospc \
-	map_tables_count_against_ram_limit \
-	scattered_discards_stop_at_an_overdraft
+run_tests

@@ -3,7 +3,6 @@
 #
 # Each fault that a user can inject happens, and is recovered from.
 
-# shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
 readonly MEDIUM="No data available" EIO="Input/output error"
@@ -19,7 +18,7 @@ slice()
 	dd if="$1" bs=1M skip="$2" count="$3" iflag=skip_bytes,count_bytes status=none
 }
 
-a_corrupt_range_fails_until_it_is_rewritten()
+test_a_corrupt_range_fails_until_it_is_rewritten()
 {
 	load capacity=64M
 	random_file data $((8 * M))
@@ -46,7 +45,7 @@ a_corrupt_range_fails_until_it_is_rewritten()
 	invariants_hold
 }
 
-reads_fail_at_their_rate()
+test_reads_fail_at_their_rate()
 {
 	load capacity=64M timing=off
 	random_file data $((4 * M))
@@ -62,12 +61,13 @@ reads_fail_at_their_rate()
 	holds 0 data
 }
 
-# wear_out SETTING COUNTER
-wear_out()
+# bad_blocks_end_in_a_readable_drive OPERATION PER-MILLION
+bad_blocks_end_in_a_readable_drive()
 {
 	local pass
 
-	load capacity=24M spare_percent=100 timing=off write_buffer=1M "$1" "${SMALL_FLASH[@]}"
+	load capacity=24M spare_percent=100 timing=off write_buffer=1M "$1_faults=$2" \
+		"${SMALL_FLASH[@]}"
 	random_file data $((8 * M))
 	write_at 0 data
 	random_file other $((8 * M))
@@ -76,7 +76,7 @@ wear_out()
 	done
 	[[ $(<error) == *"$EIO"* ]] || fail "writes never failed"
 	within "passes before that" $pass 1
-	counted "$2"
+	counted "$1_failures"
 	within retired_blocks "$(health retired_blocks)" 2
 	equal read_only "$(health read_only)" 1
 	logged "rdssd0: .*read-only"
@@ -88,17 +88,7 @@ wear_out()
 	invariants_hold
 }
 
-failed_programs_end_in_a_readable_drive()
-{
-	wear_out program_faults=30000 program_failures
-}
-
-failed_erases_end_in_a_readable_drive()
-{
-	wear_out erase_faults=300000 erase_failures
-}
-
-a_failed_die_loses_what_is_listed()
+test_a_failed_die_loses_what_is_listed()
 {
 	local extents=()
 
@@ -125,7 +115,7 @@ a_failed_die_loses_what_is_listed()
 	invariants_hold
 }
 
-impossible_faults_are_refused()
+test_impossible_faults_are_refused()
 {
 	load capacity=64M spare_percent=1 prefill=100 "${SMALL_FLASH[@]}"
 	refused "No space left" "refused.*spare_percent" put "$sys/fail_die" 0
@@ -138,7 +128,7 @@ impossible_faults_are_refused()
 }
 
 # Less than a die programs at once stays in the buffer until it is flushed.
-a_power_cut_loses_only_the_buffer()
+test_a_power_cut_loses_only_the_buffer()
 {
 	load capacity=64M power_fault=on
 	random_file expected $M
@@ -172,7 +162,7 @@ a_power_cut_loses_only_the_buffer()
 	invariants_hold
 }
 
-a_power_cut_fails_and_undoes_a_write_under_way()
+test_a_power_cut_fails_and_undoes_a_write_under_way()
 {
 	local job
 
@@ -197,7 +187,7 @@ cut_power()
 	put "$sys/power" on
 }
 
-a_power_cut_brings_back_nothing_that_was_lost()
+test_a_power_cut_brings_back_nothing_that_was_lost()
 {
 	local job
 
@@ -234,7 +224,7 @@ a_power_cut_brings_back_nothing_that_was_lost()
 	invariants_hold
 }
 
-the_undo_log_is_bounded()
+test_the_undo_log_is_bounded()
 {
 	local before charged
 
@@ -279,7 +269,7 @@ has_lines()
 	(($(wc -l <"$2") >= $1))
 }
 
-ext4_survives_power_cuts()
+test_ext4_survives_power_cuts()
 {
 	local cut file
 
@@ -304,20 +294,10 @@ ext4_survives_power_cuts()
 			cmp data "$file"
 		done <synced
 		umount mnt
-		e2fsck -fn "$dev" &>report || fail "$(<report)"
+		quietly e2fsck -fn "$dev"
 	done
 	invariants_hold
 }
 
 need blkdiscard xfs_io mkfs.ext4 dumpe2fs e2fsck
-run_tests a_corrupt_range_fails_until_it_is_rewritten \
-	reads_fail_at_their_rate \
-	failed_programs_end_in_a_readable_drive \
-	failed_erases_end_in_a_readable_drive \
-	a_failed_die_loses_what_is_listed \
-	impossible_faults_are_refused \
-	a_power_cut_loses_only_the_buffer \
-	a_power_cut_fails_and_undoes_a_write_under_way \
-	a_power_cut_brings_back_nothing_that_was_lost \
-	the_undo_log_is_bounded \
-	ext4_survives_power_cuts
+run_tests "bad_blocks_end_in_a_readable_drive "{"program 30000","erase 300000"}

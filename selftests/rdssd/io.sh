@@ -3,7 +3,6 @@
 #
 # Every kind of request does to the data what it should.
 
-# shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
 queue()
@@ -18,7 +17,7 @@ blank()
 		conv=notrunc status=none
 }
 
-a_bare_load_gives_an_empty_ssd()
+test_a_bare_load_gives_an_empty_ssd()
 {
 	local queues
 
@@ -36,8 +35,8 @@ a_bare_load_gives_an_empty_ssd()
 	read_at 0 $((4 * M)) | cmp -n $((4 * M)) - /dev/zero
 }
 
-# verify_block_size BYTES
-verify_block_size()
+# data_is_kept_in_blocks_of BYTES
+data_is_kept_in_blocks_of()
 {
 	load capacity=64M logical_block_size="$1"
 	equal logical_block_size "$(queue logical_block_size)" "$1"
@@ -50,22 +49,12 @@ verify_block_size()
 	random_file last "$1"
 	write_at $((64 * M - $1)) last
 	holds $((64 * M - $1)) last
+	random_file half $(($1 / 2))
+	fails_with "Invalid argument" write_at $(($1 / 2)) half
 	invariants_hold
 }
 
-blocks_of_512_bytes_keep_data()
-{
-	verify_block_size 512
-}
-
-blocks_of_4096_bytes_keep_data()
-{
-	verify_block_size 4096
-	random_file sector 512
-	fails_with "Invalid argument" write_at 512 sector
-}
-
-partitions_map_to_their_ranges()
+test_partitions_map_to_their_ranges()
 {
 	load capacity=64M
 	guard
@@ -105,7 +94,7 @@ clear_range()
 	invariants_hold
 }
 
-discard_frees_its_range_and_no_more()
+test_discard_frees_its_range_and_no_more()
 {
 	clear_range 1 discard
 	discard 0 $((64 * M))
@@ -119,20 +108,20 @@ zero()
 	fallocate "$1" --offset "$2" --length "$3" "$dev"
 }
 
-write_zeroes_that_may_not_unmap_is_a_write()
+test_write_zeroes_that_may_not_unmap_is_a_write()
 {
 	clear_range 0 zero --zero-range
 	zero --zero-range $((32 * M)) $((8 * M))
 	equal user_write_bytes "$(counter user_write_bytes)" $((8 * M))
 }
 
-write_zeroes_clears_its_range_and_no_more()
+test_write_zeroes_clears_its_range_and_no_more()
 {
 	clear_range 1 zero --punch-hole
 	within write_zeroes_max_bytes "$(queue write_zeroes_max_bytes)" $M
 }
 
-zeroes_and_prefill_take_no_ram()
+test_zeroes_and_prefill_take_no_ram()
 {
 	local before
 
@@ -144,7 +133,7 @@ zeroes_and_prefill_take_no_ram()
 	within "RAM taken" $(($(<"$sys/ram_used") - before)) 0 $M
 }
 
-store_none_keeps_nothing()
+test_store_none_keeps_nothing()
 {
 	load capacity=64M store=none
 	random_file data $M
@@ -153,7 +142,7 @@ store_none_keeps_nothing()
 	head -c $M "$dev" | cmp -n $M - /dev/zero
 }
 
-flush_and_fua_wait_for_the_flash()
+test_flush_and_fua_wait_for_the_flash()
 {
 	local programmed
 
@@ -174,7 +163,7 @@ flush_and_fua_wait_for_the_flash()
 }
 
 # A discard frees pages while other requests copy them; its neighbours must not suffer.
-discards_race_reads_and_writes()
+test_discards_race_reads_and_writes()
 {
 	load capacity=64M timing=off
 	run_fio --rw=randwrite --bs=16k --offset=1M --size=8M --loops=3 --iodepth=8 \
@@ -189,7 +178,7 @@ discards_race_reads_and_writes()
 	equal "ram_used without drives" "$(<$CONTROL/ram_used)" 0
 }
 
-polled_requests_keep_data()
+test_polled_requests_keep_data()
 {
 	load capacity=64M poll_queues=1
 	equal io_poll "$(queue io_poll)" 1
@@ -200,7 +189,7 @@ polled_requests_keep_data()
 		--verify=crc32c
 }
 
-a_stopped_poller_holds_up_nobody()
+test_a_stopped_poller_holds_up_nobody()
 {
 	local poller status=0
 
@@ -221,21 +210,14 @@ a_stopped_poller_holds_up_nobody()
 	[[ $(queue scheduler) == *'[mq-deadline]'* ]]
 }
 
-the_tests_refuse_other_and_mounted_devices()
+guard_on()
 {
-	local loop
+	dev=$1 guard
+}
 
-	truncate --size=1M file
-	dev=./file fails_with "not a block device" guard
-
-	# A loop device that is detached while open goes away when it is closed.
-	[[ -e /dev/loop-control ]] || modprobe loop
-	loop=$(losetup --find --show file)
-	exec 3<"$loop"
-	losetup --detach "$loop"
-	dev=$loop fails_with "not an rdssd" guard
-	exec 3<&-
-
+test_the_tests_refuse_other_and_mounted_devices()
+{
+	refuses_other_devices guard_on
 	load capacity=64M
 	guard
 	mkfs.ext4 -q "$dev"
@@ -244,17 +226,4 @@ the_tests_refuse_other_and_mounted_devices()
 }
 
 need fallocate sfdisk blkdiscard mkfs.ext4 losetup
-run_tests a_bare_load_gives_an_empty_ssd \
-	blocks_of_512_bytes_keep_data \
-	blocks_of_4096_bytes_keep_data \
-	partitions_map_to_their_ranges \
-	discard_frees_its_range_and_no_more \
-	write_zeroes_clears_its_range_and_no_more \
-	write_zeroes_that_may_not_unmap_is_a_write \
-	zeroes_and_prefill_take_no_ram \
-	store_none_keeps_nothing \
-	flush_and_fua_wait_for_the_flash \
-	discards_race_reads_and_writes \
-	polled_requests_keep_data \
-	a_stopped_poller_holds_up_nobody \
-	the_tests_refuse_other_and_mounted_devices
+run_tests "data_is_kept_in_blocks_of "{512,4096}

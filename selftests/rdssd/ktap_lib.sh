@@ -5,6 +5,7 @@
 # function.  It starts in an empty directory, and fails at its first failing command.
 
 readonly KSFT_FAIL=1 KSFT_SKIP=4
+script=$(realpath "$0")
 
 skip_all()
 {
@@ -28,6 +29,11 @@ fail()
 	exit 1
 }
 
+quietly()
+{
+	"$@" &>report || fail "$*: $(<report)"
+}
+
 # A script may replace these.  The second runs within the test.
 check_machine() { :; }
 set_up() { :; }
@@ -44,13 +50,14 @@ run_test()
 	$1
 )
 
-# run_tests ['FUNCTION [ARG...]'...]: by default, the functions named test_*.
+# run_tests ['FUNCTION [ARG...]'...]: the script's functions named test_*, in order, then these.
 # shellcheck disable=SC2120
 run_tests()
 {
-	local names=("$@") name number=0 status=0 verdict
+	local names name number=0 status=0 verdict
 
-	(($#)) || mapfile -t names < <(compgen -A function test_)
+	mapfile -t names < <(grep -o '^test_\w*' "$script")
+	names+=("$@")
 	check_machine
 	scratch=$(mktemp -d) || exit $KSFT_FAIL
 	work=$scratch

@@ -9,6 +9,7 @@ export LC_ALL=C PATH=$PATH:/usr/sbin:/sbin
 . "$(dirname "${BASH_SOURCE[0]}")/ktap_lib.sh"
 
 readonly K=1024 M=1048576 G=1073741824
+readonly INVALID="Invalid argument"
 readonly CONTROL=/sys/kernel/rdssd TRACING=/sys/kernel/tracing/instances/rdssd-test
 
 # Stripes of 3 MiB, so that a drive which fits a guest has little spare.
@@ -192,10 +193,15 @@ counted()
 	done
 }
 
+ask_ranges()
+{
+	{ echo "$1" >&0 && cat; } <>"$debug/ranges"
+}
+
 # range_field OFFSET LENGTH COLUMN: one figure of the drive's report on a range.
 range_field()
 {
-	{ echo "$1 $2" >&0 && cat; } <>"$debug/ranges" | awk -v name="$3" '
+	ask_ranges "$1 $2" | awk -v name="$3" '
 		NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i }
 		NR == 2 && name in column { print $column[name] }'
 }
@@ -216,6 +222,12 @@ eventually()
 memory_kib()
 {
 	awk -v name="$1:" '$1 == name { print $2 }' /proc/meminfo
+}
+
+# The reads of all blocks.
+block_reads()
+{
+	awk 'NR > 1 { sum += $10 } END { print sum }' "$debug/blocks"
 }
 
 is_writing()
@@ -245,6 +257,23 @@ guard()
 		[[ $source != /dev/"$name" && $source != /dev/"$name"p* ]] ||
 			fail "refusing $dev: $source is mounted"
 	done </proc/mounts
+}
+
+# refuses_other_devices COMMAND...: its last argument is to be a file, then a loop device.
+refuses_other_devices()
+{
+	local loop
+
+	truncate --size=1M file
+	fails_with "not a block device" "$@" ./file
+
+	# A loop device that is detached while open goes away when it is closed.
+	[[ -e /dev/loop-control ]] || modprobe loop
+	loop=$(losetup --find --show file)
+	{
+		losetup --detach "$loop"
+		fails_with "not an rdssd" "$@" "$loop"
+	} 3<"$loop"
 }
 
 # Input and output
@@ -283,10 +312,11 @@ result()
 	json_number fio.json "jobs.$1"
 }
 
-# random_file FILE BYTES
+# random_file FILE BYTES: up to 48 MiB, from a place in the host's supply if there is one.
 random_file()
 {
-	head -c "$2" /dev/urandom >"$1"
+	dd if="${RDSSD_RANDOM:-/dev/urandom}" of="$1" bs=1M skip=$((RANDOM * 31)) count="$2" \
+		iflag=skip_bytes,count_bytes,fullblock status=none
 }
 
 # write_at OFFSET FILE [DD-OPERAND...]
@@ -305,6 +335,18 @@ write_at()
 read_at()
 {
 	dd if="$dev" bs=1M skip="$1" count="$2" iflag=direct,skip_bytes,count_bytes status=none
+}
+
+# read_in_cgroup OFFSET BYTES: from a new cgroup, whose id it prints.
+read_in_cgroup()
+{
+	local group=/sys/fs/cgroup/rdssd-test.$$
+
+	put /sys/fs/cgroup/cgroup.subtree_control +io
+	mkdir $group
+	stat -c %i $group
+	(put $group/cgroup.procs $BASHPID && read_at "$@" >/dev/null)
+	rmdir $group
 }
 
 # holds OFFSET FILE

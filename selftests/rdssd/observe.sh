@@ -3,7 +3,6 @@
 #
 # Counters, histograms, tracepoints and the log tell what the drive did.
 
-# shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
 # The number of samples in a histogram.
@@ -12,7 +11,7 @@ samples()
 	awk 'NR > 1 { sum += $3 } END { print sum + 0 }' "$debug/$1"
 }
 
-counters_count_and_reset()
+test_counters_count_and_reset()
 {
 	local name
 
@@ -37,7 +36,7 @@ counters_count_and_reset()
 	done
 }
 
-blocks_and_dies_are_all_listed()
+test_blocks_and_dies_are_all_listed()
 {
 	load capacity=64M prefill=100 "${SMALL_FLASH[@]}"
 	read_at 0 $((6 * M)) >/dev/null
@@ -46,11 +45,10 @@ blocks_and_dies_are_all_listed()
 	equal "dies that worked" "$(awk 'NR > 1 && $5 > 0' "$debug/dies" | wc -l)" 4
 	equal "blocks in order" "$(awk '$1 == NR - 2 && NF == 12' "$debug/blocks" | wc -l)" \
 		"$(<"$sys/total_blocks")"
-	equal "reads of blocks" "$(awk 'NR > 1 { n += $10 } END { print n }' "$debug/blocks")" \
-		"$(counter nand_page_reads)"
+	equal "reads of blocks" "$(block_reads)" "$(counter nand_page_reads)"
 }
 
-tracepoints_agree_with_the_counters()
+test_tracepoints_agree_with_the_counters()
 {
 	load capacity=48M prefill=100 spare_percent=7 disturb_scale=4000 time_scale=2 \
 		"${SMALL_FLASH[@]}"
@@ -77,26 +75,20 @@ tracepoints_agree_with_the_counters()
 	within "requests behind internal work" "$(count_traced request 'f["internal_ns"] > 0')" 1
 }
 
-a_request_names_its_cgroup()
+test_a_request_names_its_cgroup()
 {
-	local root=/sys/fs/cgroup group id
+	local id
 
 	load capacity=64M
-	group=$root/rdssd-test.$$
-	put $root/cgroup.subtree_control +io
-	mkdir $group
-	id=$(stat -c %i $group)
-
 	start_trace request
-	(put $group/cgroup.procs $BASHPID && read_at $M $((4 * K)) >/dev/null)
+	id=$(read_in_cgroup $M $((4 * K)))
 	read_at $((2 * M)) $((4 * K)) >/dev/null
 	stop_trace
-	rmdir $group
 	equal "the group's requests" "$(traced request "f[\"tenant\"] == $id { print f[\"offset\"] }")" $M
 }
 
 # No machine copies a megabyte in the time that this link takes.
-a_slow_host_is_told_of_time_scale_once()
+test_a_slow_host_is_told_of_time_scale_once()
 {
 	load capacity=64M link_mbps=1000000 firmware_ns=0
 	run_fio --rw=read --bs=1M --io_size=1100M
@@ -104,8 +96,4 @@ a_slow_host_is_told_of_time_scale_once()
 	equal "lines about time_scale" "$(new_log | grep -c 'rdssd0: .*too slow.*time_scale')" 1
 }
 
-run_tests counters_count_and_reset \
-	blocks_and_dies_are_all_listed \
-	tracepoints_agree_with_the_counters \
-	a_request_names_its_cgroup \
-	a_slow_host_is_told_of_time_scale_once
+run_tests

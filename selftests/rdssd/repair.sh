@@ -5,10 +5,9 @@
 #
 # Subject: tools
 
-# shellcheck source=selftests/rdssd/md_lib.sh
 . "$(dirname "$0")/md_lib.sh"
 
-a_failed_die_is_repaired()
+test_a_failed_die_is_repaired()
 {
 	local lost
 
@@ -42,7 +41,7 @@ refused_with()
 	write_at 4096 metadata
 }
 
-unknown_metadata_is_refused()
+test_unknown_metadata_is_refused()
 {
 	create_members capacity=6M timing=off "${SMALL_FLASH[@]}"
 	create_array --bitmap=internal
@@ -55,4 +54,4 @@ unknown_metadata_is_refused()
 	equal "what is lost" "$(<"$debug/lost")" "8192 4096"
 }
 
-run_tests a_failed_die_is_repaired unknown_metadata_is_refused
+run_tests

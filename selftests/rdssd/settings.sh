@@ -3,10 +3,7 @@
 #
 # Settings and actions take good values, and refuse bad ones without a trace.
 
-# shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
-
-readonly INVALID="Invalid argument"
 
 # Every file of the drive that says how it is set.
 all_settings()
@@ -14,7 +11,7 @@ all_settings()
 	find "$sys" -type f -perm /444 ! -name ram_used -exec grep -H . {} + | sort
 }
 
-a_bad_parameter_fails_the_load()
+test_a_bad_parameter_fails_the_load()
 {
 	refused Invalid "prefill.*101" insmod "$RDSSD_KO" prefill=101
 	refused Invalid "profile.*nonesuch" insmod "$RDSSD_KO" profile=nonesuch
@@ -25,7 +22,7 @@ a_bad_parameter_fails_the_load()
 	[[ ! -e /sys/kernel/debug/rdssd ]]
 }
 
-every_setting_is_a_parameter_and_a_file()
+test_every_setting_is_a_parameter_and_a_file()
 {
 	local name words=()
 
@@ -48,7 +45,7 @@ every_setting_is_a_parameter_and_a_file()
 	all_settings | diff before -
 }
 
-a_bad_add_adds_nothing()
+test_a_bad_add_adds_nothing()
 {
 	local used
 
@@ -67,7 +64,7 @@ a_bad_add_adds_nothing()
 	equal ram_used "$(<$CONTROL/ram_used)" "$used"
 }
 
-a_bad_write_changes_nothing()
+test_a_bad_write_changes_nothing()
 {
 	load capacity=64M
 	all_settings >before
@@ -81,7 +78,7 @@ a_bad_write_changes_nothing()
 	all_settings | diff before -
 }
 
-live_settings_change_under_load()
+test_live_settings_change_under_load()
 {
 	local job changes=0 word
 
@@ -104,13 +101,7 @@ live_settings_change_under_load()
 	invariants_hold
 }
 
-# The reads of all blocks.
-block_reads()
-{
-	awk 'NR > 1 { sum += $10 } END { print sum }' "$debug/blocks"
-}
-
-disturb_ages_a_range_at_once()
+test_disturb_ages_a_range_at_once()
 {
 	local before
 
@@ -128,7 +119,7 @@ disturb_ages_a_range_at_once()
 	equal "reads added" $(($(block_reads) - before)) $((10 * 32 * M / (16 * K)))
 }
 
-a_signal_ends_a_long_disturb()
+test_a_signal_ends_a_long_disturb()
 {
 	local status=0
 
@@ -137,7 +128,7 @@ a_signal_ends_a_long_disturb()
 	equal "exit status" $status 124
 }
 
-only_an_unprotected_drive_loses_data()
+test_only_an_unprotected_drive_loses_data()
 {
 	load capacity=64M protection=off
 	# Several wordlines of each block, as none disturbs itself.
@@ -154,11 +145,4 @@ only_an_unprotected_drive_loses_data()
 }
 
 need modinfo
-run_tests a_bad_parameter_fails_the_load \
-	every_setting_is_a_parameter_and_a_file \
-	a_bad_add_adds_nothing \
-	a_bad_write_changes_nothing \
-	live_settings_change_under_load \
-	disturb_ages_a_range_at_once \
-	a_signal_ends_a_long_disturb \
-	only_an_unprotected_drive_loses_data
+run_tests

@@ -2,11 +2,10 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # The host can reclaim and pin a range, hold internal work, and see who and what is disturbed.
+#
+# Subject: model
 
-# shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
-
-readonly INVALID="Invalid argument"
 
 bandwidth()
 {
@@ -14,7 +13,7 @@ bandwidth()
 	result read.bw_bytes
 }
 
-reclaim_restores_a_slow_range()
+test_reclaim_restores_a_slow_range()
 {
 	local fresh slow healed
 
@@ -44,7 +43,7 @@ reclaim_restores_a_slow_range()
 	invariants_hold
 }
 
-reclaim_ends_with_timing_off()
+test_reclaim_ends_with_timing_off()
 {
 	load capacity=256M prefill=100 store=none timing=off "${SMALL_FLASH[@]}"
 	put "$sys/disturb" "0 256M 10"
@@ -54,7 +53,7 @@ reclaim_ends_with_timing_off()
 	equal reclaim_write_bytes "$(counter reclaim_write_bytes)" $((24 * M))
 }
 
-a_hold_puts_reclaim_off()
+test_a_hold_puts_reclaim_off()
 {
 	local status=0
 
@@ -76,7 +75,7 @@ a_hold_puts_reclaim_off()
 	equal reclaim_write_bytes "$(counter reclaim_write_bytes)" $((3 * M))
 }
 
-a_hold_runs_out()
+test_a_hold_runs_out()
 {
 	local start
 
@@ -90,7 +89,7 @@ a_hold_runs_out()
 	within milliseconds $(((${EPOCHREALTIME/./} - start) / 1000)) 2000 2100
 }
 
-removal_ends_a_waiting_reclaim()
+test_removal_ends_a_waiting_reclaim()
 {
 	local job
 
@@ -103,7 +102,7 @@ removal_ends_a_waiting_reclaim()
 	wait $job
 }
 
-a_pinned_range_moves_to_slc()
+test_a_pinned_range_moves_to_slc()
 {
 	load capacity=64M prefill=100 spare_percent=100 "${SMALL_FLASH[@]}"
 	random_file data $((2 * M))
@@ -123,12 +122,7 @@ a_pinned_range_moves_to_slc()
 	invariants_hold
 }
 
-ask_ranges()
-{
-	{ echo "$1" >&0 && cat; } <>"$debug/ranges"
-}
-
-ranges_cover_the_drive()
+test_ranges_cover_the_drive()
 {
 	load capacity=3001M prefill=50 store=none "${SMALL_FLASH[@]}"
 	put "$sys/disturb" "300M 3M 1000"
@@ -142,7 +136,7 @@ ranges_cover_the_drive()
 		"0 24000 0"
 }
 
-bad_arguments_are_refused()
+test_bad_arguments_are_refused()
 {
 	local action
 
@@ -157,29 +151,16 @@ bad_arguments_are_refused()
 	refused "$INVALID" "ranges: regions is '0'" ask_ranges "0 4K 0"
 }
 
-cgroups_are_counted_apart()
+test_cgroups_are_counted_apart()
 {
-	local root=/sys/fs/cgroup group id
+	local id
 
 	load capacity=64M prefill=100 store=none isolation=cgroup
-	group=$root/rdssd-test.$$
-	put $root/cgroup.subtree_control +io
-	mkdir $group
-	id=$(stat -c %i $group)
-	(put $group/cgroup.procs $BASHPID && read_at 0 $((3 * M)) >/dev/null)
+	id=$(read_in_cgroup 0 $((3 * M)))
 	read_at 0 $M >/dev/null
-	rmdir $group
 	equal "the group's bytes" "$(awk -v id="$id" '$1 == id && $5 { print $2, $3 }' \
 		"$debug/cgroups")" "$((3 * M)) 0"
 }
 
 need_exact_time
-run_tests reclaim_restores_a_slow_range \
-	reclaim_ends_with_timing_off \
-	a_hold_puts_reclaim_off \
-	a_hold_runs_out \
-	removal_ends_a_waiting_reclaim \
-	a_pinned_range_moves_to_slc \
-	ranges_cover_the_drive \
-	bad_arguments_are_refused \
-	cgroups_are_counted_apart
+run_tests

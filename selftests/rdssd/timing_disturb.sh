@@ -2,8 +2,9 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Reading alone makes the drive slow down, reclaim and recover, and nothing else does.
+#
+# Subject: model
 
-# shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
 # Leaves the guest's CPU half idle at the drive's full speed.
@@ -68,7 +69,7 @@ classify()
 	}'
 }
 
-bandwidth_sags_drops_and_recovers()
+test_bandwidth_sags_drops_and_recovers()
 {
 	local job course
 
@@ -114,7 +115,7 @@ period_ms()
 		}' trace.txt
 }
 
-half_the_rate_doubles_the_period()
+test_half_the_rate_doubles_the_period()
 {
 	local fast slow
 
@@ -125,7 +126,7 @@ half_the_rate_doubles_the_period()
 	within "ratio in percent" $((100 * slow / fast)) 190 210
 }
 
-an_idle_drive_does_nothing()
+test_an_idle_drive_does_nothing()
 {
 	load_small_drive 1
 	watch_wakeups
@@ -143,7 +144,7 @@ an_idle_drive_does_nothing()
 	diff before "$debug/stats"
 }
 
-a_measured_drive_slows_down_on_a_file()
+test_a_measured_drive_slows_down_on_a_file()
 {
 	local job=(mnt/file --bs=1M --iodepth=32 --size=64M) fresh
 	local checksums=(--rw=write --verify=crc32c)
@@ -163,13 +164,11 @@ a_measured_drive_slows_down_on_a_file()
 	# Patrols would slow the reader too, so let them end.
 	sleep 60
 	fio_on "${job[@]}" --rw=read
+	echo "bytes a second: $fresh fresh, $(result read.bw_bytes) disturbed"
 	within "the bandwidth" "$(result read.bw_bytes)" 1 $((fresh / 2))
 	counted read_retries
 	fio_on "${job[@]}" "${checksums[@]}" --verify_only
 }
 
 need_exact_time
-run_tests bandwidth_sags_drops_and_recovers \
-	half_the_rate_doubles_the_period \
-	an_idle_drive_does_nothing \
-	a_measured_drive_slows_down_on_a_file
+run_tests

@@ -3,7 +3,6 @@
 #
 # An application sees the times that the model computes.
 
-# shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
 # On PREEMPT_RT, a timer has to wake a thread first.
@@ -33,7 +32,7 @@ depth_one()
 	equal late_completions "$(counter late_completions)" 0
 }
 
-depth_one_latency_is_the_models()
+test_depth_one_latency_is_the_models()
 {
 	load capacity=2G prefill=100 store=none poll_queues=1
 	depth_one 1 --rw=randread
@@ -55,7 +54,7 @@ saturate()
 	unload
 }
 
-saturated_bandwidth_is_the_geometrys()
+test_saturated_bandwidth_is_the_geometrys()
 {
 	saturate "the link" 3000 link_mbps=3000
 	saturate "two channels" 1600 channels=2 dies_per_channel=4 channel_mbps=800
@@ -64,7 +63,7 @@ saturated_bandwidth_is_the_geometrys()
 		bits_per_cell=1 sense_setup_ns=0 sense_ns=100000 cache_read=on
 }
 
-timing_off_completes_at_once()
+test_timing_off_completes_at_once()
 {
 	load capacity=2G prefill=100 store=none time_scale=100 timing=off
 	run_fio --rw=randread --bs=4k --number_ios=500 --iodepth=1
@@ -72,12 +71,7 @@ timing_off_completes_at_once()
 	within nand_page_reads "$(counter nand_page_reads)" 500
 }
 
-free_kib()
-{
-	awk '$1 == "MemFree:" { print $2 }' /proc/meminfo
-}
-
-a_native_drive_loads_at_once()
+test_a_native_drive_loads_at_once()
 {
 	local before elapsed_ms taken
 
@@ -88,9 +82,9 @@ a_native_drive_loads_at_once()
 	put $TRACING/events/syscalls/sys_enter_finit_module/enable 1
 	put $TRACING/events/syscalls/sys_exit_finit_module/enable 1
 
-	before=$(free_kib)
+	before=$(memory_kib MemFree)
 	RDSSD_KO=rdssd.ko load capacity=native prefill=90
-	taken=$((before - $(free_kib)))
+	taken=$((before - $(memory_kib MemFree)))
 	elapsed_ms=$(awk 'match($0, /[0-9.]+: sys_finit_module/) { at[n++] = substr($0, RSTART) + 0 }
 			  END { if (n == 2) printf "%.0f\n", 1000 * (at[1] - at[0]) }' $TRACING/trace)
 
@@ -107,7 +101,4 @@ a_native_drive_loads_at_once()
 }
 
 need_exact_time
-run_tests depth_one_latency_is_the_models \
-	saturated_bandwidth_is_the_geometrys \
-	timing_off_completes_at_once \
-	a_native_drive_loads_at_once
+run_tests

@@ -7,27 +7,18 @@
 #
 # Subject: tools
 
-# shellcheck source=neighbour_lib.sh
 . "$(dirname "$0")/neighbour_lib.sh"
 
 # Stripes an eighth as large take an eighth as long to reclaim.
-isolation_cures_a_burst()
+test_isolation_cures_a_burst()
 {
 	isolation_cures "profile=ssd-d pages_per_block=384" burst --window 10 --windows 16 \
 		--stretch 8 --benign 8 --prepare-scale 32000 --run-scale 24000
 }
 
-only_an_unmounted_rdssd_is_worn()
+test_only_an_unmounted_rdssd_is_worn()
 {
-	local loop
-
-	truncate -s 1M image
-	fails_with "not a block device" "$NEIGHBOUR" --device image burst
-	[[ -e /dev/loop-control ]] || modprobe loop
-	loop=$(losetup --find --show image)
-	fails_with "not an rdssd" "$NEIGHBOUR" --device "$loop" burst
-	losetup --detach "$loop"
-
+	refuses_other_devices "$NEIGHBOUR" burst --device
 	load capacity=16M "${SMALL_FLASH[@]}"
 	fails_with "use capacity=native" "$NEIGHBOUR" --device "$dev" burst
 	guard
@@ -36,7 +27,7 @@ only_an_unmounted_rdssd_is_worn()
 	fails_with "it is mounted" "$NEIGHBOUR" --device "$dev" burst
 }
 
-an_interrupt_restores_the_scale()
+test_an_interrupt_restores_the_scale()
 {
 	local job
 
@@ -52,4 +43,4 @@ an_interrupt_restores_the_scale()
 
 need_exact_time
 need "$NEIGHBOUR"
-run_tests isolation_cures_a_burst only_an_unmounted_rdssd_is_worn an_interrupt_restores_the_scale
+run_tests

@@ -5,7 +5,6 @@
 #
 # Subject: model
 
-# shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
 readonly READS=60 TICKED=3
@@ -31,7 +30,7 @@ compare()
 	}'
 }
 
-each_scheme_meets_its_equation()
+test_each_scheme_meets_its_equation()
 {
 	local scheme least most
 
@@ -60,4 +59,4 @@ each_scheme_meets_its_equation()
 }
 
 need_exact_time
-run_tests each_scheme_meets_its_equation
+run_tests

@@ -6,7 +6,6 @@
 #
 # Subject: model
 
-# shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
 RDSSD_SIM=$(realpath -m "${RDSSD_SIM:-$(dirname "$0")/../../build/rdssd-sim}")
@@ -82,26 +81,7 @@ agree()
 	done
 }
 
-ssd_d_agrees()
-{
-	agree ssd-d 8 250 reclaimed_blocks
-}
-
-ssd_j_agrees()
-{
-	agree ssd-j 2 130 reclaimed_blocks
-}
-
-ssd_l_agrees()
-{
-	agree ssd-l 8 250 read_retries
-}
-
-ssd_n_agrees()
-{
-	agree ssd-n 2 100 read_retries
-}
-
 need_exact_time
 [[ -x $RDSSD_SIM ]] || skip_all "no simulator at $RDSSD_SIM; run 'make tools', or set RDSSD_SIM"
-run_tests ssd_d_agrees ssd_j_agrees ssd_l_agrees ssd_n_agrees
+run_tests "agree ssd-"{"d 8 250","j 2 130"}" reclaimed_blocks" \
+	"agree ssd-"{"l 8 250","n 2 100"}" read_retries"

@@ -5,7 +5,6 @@
 #
 # Subject: tools
 
-# shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
 RUN=$(realpath -m "$(dirname "$0")/../../scripts/workloads/run.sh")
@@ -17,7 +16,7 @@ figure()
 }
 
 # A slow drive spares the emulated CPU.
-the_web_server_runs()
+test_the_web_server_runs()
 {
 	load capacity=256M "${SMALL_FLASH[@]}" time_scale=100
 	"$RUN" --fio --runtime 2 --output out web-write-small "$dev"
@@ -45,7 +44,7 @@ filebench_says()
 	PATH=$PWD:$PATH "$RUN" --runtime 2 --output out video-read-small "$dev"
 }
 
-filebench_is_judged_by_its_result()
+test_filebench_is_judged_by_its_result()
 {
 	local good=$'Failed to open cvar directory\nRun took 2 seconds...\nIO Summary: 9 ops'
 
@@ -55,17 +54,11 @@ filebench_is_judged_by_its_result()
 	fails_with "take RAM" filebench_says "$good" yes
 }
 
-only_an_unused_rdssd_is_erased()
+test_only_an_unused_rdssd_is_erased()
 {
-	local loop run=("$RUN" --output out web-read-small)
+	local run=("$RUN" --output out web-read-small)
 
-	truncate -s 1M image
-	fails_with "not a block device" "${run[@]}" image
-	[[ -e /dev/loop-control ]] || modprobe loop
-	loop=$(losetup --find --show image)
-	fails_with "not an rdssd" "${run[@]}" --force "$loop"
-	losetup --detach "$loop"
-
+	refuses_other_devices "${run[@]}" --force
 	load capacity=16M "${SMALL_FLASH[@]}"
 	guard
 	mkfs.ext4 -q "$dev"
@@ -76,4 +69,4 @@ only_an_unused_rdssd_is_erased()
 }
 
 need "$RUN" iostat gnuplot
-run_tests the_web_server_runs filebench_is_judged_by_its_result only_an_unused_rdssd_is_erased
+run_tests

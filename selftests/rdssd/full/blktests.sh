@@ -8,7 +8,6 @@
 #
 # Kernels: 6.12
 
-# shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
 
 results=${RDSSD_OUT:-$PWD}/blktests

@@ -6,7 +6,6 @@
 #
 # Kernels: host
 
-# shellcheck source=selftests/rdssd/ktap_lib.sh
 . "$(dirname "$0")/../ktap_lib.sh"
 
 guest=$(realpath "$(dirname "$0")/../../../scripts/guest")

@@ -5,7 +5,6 @@
 #
 # Kernels: debug rt
 
-# shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
 
 readonly T=$((K * G)) CPU=/sys/devices/system/cpu/cpu1/online
@@ -19,8 +18,8 @@ unplug_repeatedly()
 	done
 }
 
-# hotplug_under FIO-OPTION...
-hotplug_under()
+# requests_survive_cpu_hotplug FIO-OPTION...
+requests_survive_cpu_hotplug()
 {
 	load capacity=16M disturb_scale=4000 poll_queues=1 "${SMALL_FLASH[@]}"
 	: >unplugged
@@ -37,17 +36,7 @@ hotplug_under()
 	invariants_hold
 }
 
-requests_survive_cpu_hotplug()
-{
-	hotplug_under
-}
-
-polled_requests_survive_cpu_hotplug()
-{
-	hotplug_under --ioengine=io_uring --hipri
-}
-
-the_largest_request_passes_through_the_smallest_buffer()
+test_the_largest_request_passes_through_the_smallest_buffer()
 {
 	load capacity=16M write_buffer=4K page_size=4K planes=1 channels=2 pages_per_block=48
 	equal "the largest request" "$(</sys/block/rdssd0/queue/max_hw_sectors_kb)" 1024
@@ -60,7 +49,7 @@ the_largest_request_passes_through_the_smallest_buffer()
 	invariants_hold
 }
 
-unaligned_buffers_keep_data()
+test_unaligned_buffers_keep_data()
 {
 	local skew
 
@@ -73,7 +62,7 @@ unaligned_buffers_keep_data()
 	invariants_hold
 }
 
-the_last_sector_is_the_last()
+test_the_last_sector_is_the_last()
 {
 	local size=$((16 * M + 4 * K))
 
@@ -113,7 +102,7 @@ reaches_its_end()
 }
 
 # 2^31 and 2^32 sectors, and 2^31 map entries.
-capacities_either_side_of_each_power_of_two()
+test_capacities_either_side_of_each_power_of_two()
 {
 	local boundary
 
@@ -125,7 +114,7 @@ capacities_either_side_of_each_power_of_two()
 	done
 }
 
-data_is_stored_beyond_32_bits_of_sectors()
+test_data_is_stored_beyond_32_bits_of_sectors()
 {
 	load capacity=$((2 * T + M)) "${HUGE_FLASH[@]}"
 	random_file data $M
@@ -135,7 +124,7 @@ data_is_stored_beyond_32_bits_of_sectors()
 }
 
 # 1,023 stripes of 16 GiB are the most that 32 bits address, and 1% of them is spare.
-the_largest_drive_works_and_a_larger_is_refused()
+test_the_largest_drive_works_and_a_larger_is_refused()
 {
 	local flash=("${HUGE_FLASH[@]}" spare_percent=1 store=none prefill=100)
 	local units=$(((1023 * 16 * G * 100 / 4096 + 99) / 101))
@@ -155,11 +144,4 @@ the_largest_drive_works_and_a_larger_is_refused()
 	refused "Invalid argument" "capacity: bad value.*16T" add_drive capacity=17T store=none
 }
 
-run_tests requests_survive_cpu_hotplug \
-	polled_requests_survive_cpu_hotplug \
-	the_largest_request_passes_through_the_smallest_buffer \
-	unaligned_buffers_keep_data \
-	the_last_sector_is_the_last \
-	capacities_either_side_of_each_power_of_two \
-	data_is_stored_beyond_32_bits_of_sectors \
-	the_largest_drive_works_and_a_larger_is_refused
+run_tests requests_survive_cpu_hotplug{," --ioengine=io_uring --hipri"}

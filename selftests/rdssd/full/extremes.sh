@@ -6,7 +6,6 @@
 # Kernels: 6.12
 # Guest: --icount
 
-# shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
 
 readonly SLOWEST=(time_scale=10000 sense_setup_ns=1000000 sense_ns=1000000 firmware_ns=1000000
@@ -44,7 +43,7 @@ use_local_programs()
 	PATH=$PWD/bin:$PATH
 }
 
-the_slowest_drive_loads_at_once()
+test_the_slowest_drive_loads_at_once()
 {
 	use_local_programs
 	takes_at_most 1000 load capacity=64M prefill=100 "${SLOWEST[@]}"
@@ -58,7 +57,7 @@ count_to()
 	for ((i = 0; i < $1; i++)); do :; done
 }
 
-the_busiest_drive_leaves_time_for_others()
+test_the_busiest_drive_leaves_time_for_others()
 {
 	local idle_ms
 
@@ -85,7 +84,7 @@ interruptible()
 	equal "the status of '$*'" $status $((128 + 15))
 }
 
-long_actions_and_files_yield_to_a_signal()
+test_long_actions_and_files_yield_to_a_signal()
 {
 	local file
 
@@ -103,6 +102,4 @@ long_actions_and_files_yield_to_a_signal()
 }
 
 need_exact_time
-run_tests the_slowest_drive_loads_at_once \
-	the_busiest_drive_leaves_time_for_others \
-	long_actions_and_files_yield_to_a_signal
+run_tests

@@ -4,10 +4,9 @@
 # Kernels: 6.12
 # Guest: --memory 512M
 
-# shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-a_write_that_the_machine_has_no_room_for_is_enospc()
+test_a_write_that_the_machine_has_no_room_for_is_enospc()
 {
 	load ram_limit="$(memory_kib MemTotal)K" capacity=256M timing=off
 	logged "ram_limit .* leaves the machine little"
@@ -25,4 +24,4 @@ a_write_that_the_machine_has_no_room_for_is_enospc()
 }
 
 need fallocate
-run_tests a_write_that_the_machine_has_no_room_for_is_enospc
+run_tests

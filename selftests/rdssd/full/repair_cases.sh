@@ -5,10 +5,9 @@
 #
 # Kernels: 6.1 6.12
 
-# shellcheck source=../md_lib.sh
 . "$(dirname "$0")/../md_lib.sh"
 
-two_dies_are_repaired_among_writes()
+test_two_dies_are_repaired_among_writes()
 {
 	local die
 
@@ -25,8 +24,8 @@ two_dies_are_repaired_among_writes()
 	array_rests_on_the_repair
 }
 
-# lose_everything VERSION
-lose_everything()
+# metadata_is_restored VERSION: 1.2 lies at the start of the drive, and 1.0 at its end.
+metadata_is_restored()
 {
 	filled_array --metadata="$1" --bitmap=internal
 	ctl fault "$dev" --corrupt --length 6M
@@ -37,17 +36,7 @@ lose_everything()
 	array_rests_on_the_repair
 }
 
-metadata_at_the_start_is_restored()
-{
-	lose_everything 1.2
-}
-
-metadata_at_the_end_is_restored()
-{
-	lose_everything 1.0
-}
-
-what_parity_cannot_give_stays_lost()
+test_what_parity_cannot_give_stays_lost()
 {
 	filled_array
 	ctl fault 1 --corrupt --offset 3M --length 64K
@@ -63,5 +52,4 @@ what_parity_cannot_give_stays_lost()
 	exits 2 "member of an md array" ctl repair 1
 }
 
-run_tests two_dies_are_repaired_among_writes metadata_at_the_start_is_restored \
-	metadata_at_the_end_is_restored what_parity_cannot_give_stays_lost
+run_tests "metadata_is_restored "{1.2,1.0}

@@ -7,7 +7,6 @@
 #
 # Kernels: debug
 
-# shellcheck source=../md_lib.sh
 . "$(dirname "$0")/../md_lib.sh"
 
 readonly SOAK=$PWD/build/full/soak SEED=${RDSSD_SOAK_SEED:-1}
@@ -29,7 +28,7 @@ repair_under_load()
 	invariants_hold
 }
 
-every_byte_survives_the_soak()
+test_every_byte_survives_the_soak()
 {
 	local soak repairs=0
 
@@ -54,4 +53,4 @@ every_byte_survives_the_soak()
 }
 
 need "$SOAK"
-run_tests every_byte_survives_the_soak
+run_tests

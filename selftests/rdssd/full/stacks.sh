@@ -5,10 +5,9 @@
 #
 # Kernels: debug
 
-# shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-# filesystems.sh, which the debug kernel runs too, has ext4 and XFS on a bare drive.
+# integrity.sh, which the debug kernel runs too, has ext4 and XFS on a bare drive.
 readonly DRIVE=(prefill=100 spare_percent=1 disturb_scale=20000 channels=2 dies_per_channel=1
 		planes=2 pages_per_block=12)
 
@@ -52,12 +51,7 @@ exercise()
 	invariants_hold
 }
 
-quietly()
-{
-	"$@" &>report || fail "$*: $(<report)"
-}
-
-btrfs_keeps_every_byte()
+test_btrfs_keeps_every_byte()
 {
 	drives 1 160M
 	quietly mkfs.btrfs --nodiscard "$dev"
@@ -66,7 +60,7 @@ btrfs_keeps_every_byte()
 	quietly btrfs check --check-data-csum "$dev"
 }
 
-f2fs_keeps_every_byte()
+test_f2fs_keeps_every_byte()
 {
 	drives 1 128M
 	quietly mkfs.f2fs -t 0 "$dev"
@@ -80,7 +74,7 @@ md_is_idle()
 	[[ $(</sys/block/md0/md/sync_action) == idle ]]
 }
 
-raid5_keeps_every_byte()
+test_raid5_keeps_every_byte()
 {
 	drives 3 16M
 	quietly mdadm --create /dev/md0 --run --level=5 --chunk=64 --raid-devices=3 --assume-clean \
@@ -97,7 +91,7 @@ raid5_keeps_every_byte()
 }
 
 # The second member starts within a unit, so that every request to it is unaligned.
-a_dm_stripe_keeps_every_byte()
+test_a_dm_stripe_keeps_every_byte()
 {
 	drives 2 176M
 	dmsetup create pair --noudevsync \
@@ -111,7 +105,4 @@ a_dm_stripe_keeps_every_byte()
 }
 
 need mkfs.btrfs btrfs mkfs.f2fs fsck.f2fs mkfs.ext4 mkfs.xfs xfs_repair mdadm dmsetup fstrim
-run_tests btrfs_keeps_every_byte \
-	f2fs_keeps_every_byte \
-	raid5_keeps_every_byte \
-	a_dm_stripe_keeps_every_byte
+run_tests

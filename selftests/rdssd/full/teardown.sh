@@ -6,7 +6,6 @@
 # Kernels: debug
 # Guest: --memory 640M --append rcupdate.rcu_expedited=1
 
-# shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
 
 readonly CYCLES=200
@@ -25,7 +24,7 @@ busy_stripes()
 	echo ${#busy[@]}
 }
 
-unloading_abandons_gc_and_reclaim()
+test_unloading_abandons_gc_and_reclaim()
 {
 	local cycle caught=0
 
@@ -63,7 +62,7 @@ the_reclaim_was_cut_short()
 	grep -q "No such device" reclaim.err || fail "$(<reclaim.err)"
 }
 
-removal_does_not_wait_out_a_stall()
+test_removal_does_not_wait_out_a_stall()
 {
 	stall
 	remove_drive 0
@@ -71,7 +70,7 @@ removal_does_not_wait_out_a_stall()
 	equal ram_used "$(<$CONTROL/ram_used)" 0
 }
 
-unloading_does_not_wait_out_a_stall()
+test_unloading_does_not_wait_out_a_stall()
 {
 	stall
 	unload
@@ -86,7 +85,7 @@ reading()
 	((reads))
 }
 
-timing_off_releases_a_stalled_reader()
+test_timing_off_releases_a_stalled_reader()
 {
 	local reader
 
@@ -105,7 +104,4 @@ timing_off_releases_a_stalled_reader()
 }
 
 need xfs_io
-run_tests unloading_abandons_gc_and_reclaim \
-	removal_does_not_wait_out_a_stall \
-	unloading_does_not_wait_out_a_stall \
-	timing_off_releases_a_stalled_reader
+run_tests
