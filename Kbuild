@@ -13,6 +13,7 @@ obj-m := rdssd.o
 rdssd-y := $(sort $(rdssd-sources:$(src)/%.c=%.o))
 
 ccflags-y := -I$(src)/include -I$(src)/$(rdssd-dir) -I$(src)/$(rdssd-dir)/model -I$(obj)
+ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
 CFLAGS_$(rdssd-dir)/fast_path.o := $(call cc-option,--param=max-inline-insns-auto=200)
 
 quiet_cmd_probe = PROBE   $@

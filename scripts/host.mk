@@ -18,7 +18,7 @@ HOST_FLAGS = -std=gnu11 -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare \
 	-fno-strict-aliasing -fno-delete-null-pointer-checks \
 	-Iscripts/shim -Iinclude $(if $(filter scripts/%,$<),,-I$(MODEL_DIR)) $(CPPFLAGS)
 FAST_FLAGS = $(CFLAGS) -DNDEBUG -flto=auto
-ASAN_FLAGS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+ASAN_FLAGS = -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 HOST_LIBS = -ljson-c -lm
 
 fast = $(1:%.c=build/host/%.o)
@@ -30,15 +30,17 @@ asan = $(1:%.c=build/asan/%.o)
 tools: build/rdssd-sim build/librdssd-sim.a
 host-tests: $(TEST_SRC:selftests/model/%.c=build/host-tests/%) build/asan/rdssd-sim
 
-build/host/%.o: %.c scripts/host.mk
-	@mkdir -p $(@D)
-	@echo "  CC      $<"
-	@$(CC) $(HOST_FLAGS) $(FAST_FLAGS) -c -o $@ $<
+# $(call objects,DIRECTORY,COMMAND,NOTE,PREREQUISITES): the rule for one build under build/.
+define objects
+build/$(1)/%.o: %.c scripts/host.mk $(4)
+	@mkdir -p $$(@D)
+	@echo "  CC      $$<$(if $(3), ($(3)))"
+	@$(2) -c -o $$@ $$<
+-include $(shell find build/$(1) -name '*.d' 2>/dev/null)
+endef
 
-build/asan/%.o: %.c scripts/host.mk
-	@mkdir -p $(@D)
-	@echo "  CC      $< (sanitizers)"
-	@$(CC) $(HOST_FLAGS) $(ASAN_FLAGS) -c -o $@ $<
+$(eval $(call objects,host,$$(CC) $$(HOST_FLAGS) $$(FAST_FLAGS)))
+$(eval $(call objects,asan,$$(CC) $$(HOST_FLAGS) $$(ASAN_FLAGS),sanitizers))
 
 # Linking to another name first leaves a running program undisturbed.
 define link
@@ -72,5 +74,3 @@ digests: build/host-tests/digest_test
 
 help::
 	@echo 'make digests     accept a change in what the model does'
-
--include $(shell find build/host build/asan -name '*.d' 2>/dev/null)

@@ -125,9 +125,7 @@ main()
 {
 	local dir
 
-	case ${1-} in
-	-h | --help)	usage; exit ;;
-	esac
+	read_options '' "$@"
 	need lint perl shellcheck flake8 mypy sparse
 	find_files "$@"
 

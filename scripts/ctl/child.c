@@ -4,8 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "child.h"
-#include "fail.h"
+#include "ctl.h"
 
 pid_t child_start(const char *const *argv, int input, int output)
 {

@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "command.h"
-#include "output.h"
+#include "ctl.h"
 
 #define MAX_OPTIONS	(CTL_MAX_OPTIONS + 2)
 #define FIRST_LONG	256

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "fail.h"
+#include "ctl.h"
 
 static void (*undo_first)(void);
 static int only_status;

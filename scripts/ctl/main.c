@@ -2,7 +2,7 @@
 /* rdssdctl: a thin layer over the module's files in sysfs and debugfs. */
 #include <string.h>
 
-#include "command.h"
+#include "ctl.h"
 
 static const struct ctl_command *const commands[] = {
 	&cmd_list, &cmd_profiles, &cmd_create, &cmd_destroy, &cmd_get, &cmd_set, &cmd_stats,

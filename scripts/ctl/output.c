@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "output.h"
+#include "ctl.h"
 
 #define MAX_COLUMNS	16
 #define BYTES_SUFFIX	"_bytes"

@@ -23,9 +23,7 @@ print_samples()
 		 { split($0, last) }' "$out/demo.csv"
 }
 
-case ${1-} in
--h | --help)	usage; exit ;;
-esac
+read_options '' "$@"
 (($# <= 1)) || usage_error "expected at most one argument"
 need plot gnuplot
 

@@ -22,10 +22,11 @@ fuzzed = $(1:%.c=build/fuzz/%.o)
 
 host-tests: $(FUZZERS) build/host-tests/property_32bit_test
 
-build/fuzz/%.o: %.c scripts/host.mk scripts/fuzz/targets.mk
-	@mkdir -p $(@D)
-	@echo "  CC      $< (fuzzing)"
-	@clang $(HOST_FLAGS) -Iscripts/sim $(FUZZ_FLAGS) $(FUZZ_COVERAGE) -c -o $@ $<
+FUZZ_CC = clang $(HOST_FLAGS) -Iscripts/sim $(FUZZ_FLAGS) $(FUZZ_COVERAGE)
+EXTREMES_CC = clang $(HOST_FLAGS) $(EXTREMES_FLAGS) -fsanitize-coverage=trace-pc
+$(eval $(call objects,fuzz,$$(FUZZ_CC),fuzzing,scripts/fuzz/targets.mk))
+$(eval $(call objects,i386,$$(I386_CC) $$(HOST_FLAGS) -Werror -O1,32 bits,scripts/fuzz/targets.mk))
+$(eval $(call objects,extremes,$$(EXTREMES_CC),overflow checks,$(wildcard scripts/fuzz/*)))
 
 # Tracing comparisons helps to guess text, and only slows the model down.
 build/fuzz/drivers/%.o: FUZZ_COVERAGE = -fno-sanitize-coverage=trace-cmp
@@ -35,21 +36,11 @@ $(FUZZERS): build/fuzz/%: $(call fuzzed,selftests/fuzz/%.c $(FUZZ_SIM_SRC) $(MOD
 	@echo "  LD      $@"
 	@clang $(FUZZ_FLAGS) -o $@ $^ -lm
 
-build/i386/%.o: %.c scripts/host.mk scripts/fuzz/targets.mk
-	@mkdir -p $(@D)
-	@echo "  CC      $< (32 bits)"
-	@$(I386_CC) $(HOST_FLAGS) -Werror -O1 -c -o $@ $<
-
 build/host-tests/property_32bit_test: \
 		$(patsubst %.c,build/i386/%.o,selftests/model/property_test.c $(TEST_LIB_SRC) $(MODEL_SRC))
 	@mkdir -p $(@D)
 	@echo "  LD      $@"
 	@$(I386_CC) -o $@ $^ -lm
-
-build/extremes/%.o: %.c scripts/host.mk scripts/fuzz/targets.mk scripts/fuzz/wrapping.txt
-	@mkdir -p $(@D)
-	@echo "  CC      $< (overflow checks)"
-	@clang $(HOST_FLAGS) $(EXTREMES_FLAGS) -fsanitize-coverage=trace-pc -c -o $@ $<
 
 build/host-tests/extremes_test: selftests/model/extremes_test.c $(TEST_LIB_SRC) \
 		$(MODEL_SRC:%.c=build/extremes/%.o)
@@ -64,5 +55,3 @@ fuzz:
 
 help::
 	@echo 'make fuzz        run each fuzzer for longer [FUZZ_SECONDS=300]'
-
--include $(shell find build/fuzz build/i386 build/extremes -name '*.d' 2>/dev/null)

@@ -15,7 +15,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "reader.h"
+#include "bench.h"
 
 #define VALUE_BYTES	32
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "experiment.h"
+#include "neighbour.h"
 
 struct contest {
 	u32 windows;

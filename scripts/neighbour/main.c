@@ -8,7 +8,7 @@
 
 #include "../sim/files.h"
 #include "../sim/settings_text.h"
-#include "experiment.h"
+#include "neighbour.h"
 
 #define EXIT_BAD_INPUT		2
 #define EXIT_NO_FOOTHOLD	3

@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "reader.h"
+#include "bench.h"
 
 #include <linux/aio_abi.h>
 

@@ -97,9 +97,7 @@ step()
 	echo "ok $number $1"
 }
 
-case ${1-} in
--h | --help)	usage; exit ;;
-esac
+read_options '' "$@"
 ((!EUID)) || die "debootstrap and chroot need root"
 need guest debootstrap unshare
 release=$(kernel_release "$("$top/scripts/guest/fetch.sh" 6.1)/build")

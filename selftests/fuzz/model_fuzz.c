@@ -4,10 +4,7 @@
  * invariants hold, every request completes, and the drive then comes to rest.
  * An input that is merely slow is cut off without a verdict.
  */
-#include <rdssd/model.h>
-
 #include "fuzz.h"
-#include "model_script.h"
 
 #define DEPTH		8
 #define MOST_EVENTS	40000
@@ -31,6 +28,7 @@ struct script_host {
 	u32 events_left, timeless_events;
 	u64 erased_before;
 	u64 line;
+	const struct script_command *command;
 };
 
 static u64 erased(struct script_host *host)
@@ -96,8 +94,9 @@ static void await_slots(struct script_host *host, bool all)
 }
 
 /* SECTOR SECTORS TIMES STRIDE. Each line is a tenant. */
-static void submit(struct script_host *host, const u64 *number, enum rdssd_op op, bool fua)
+static void submit(struct script_host *host, const u64 *number)
 {
+	enum rdssd_op op = host->command->op;
 	u64 sectors = (u64)host->geo->user_units * (RDSSD_UNIT_BYTES / 512);
 
 	for (u64 i = 0; i <= number[2]; i++) {
@@ -112,7 +111,7 @@ static void submit(struct script_host *host, const u64 *number, enum rdssd_op op
 		*slot = true;
 		host->reqs[slot - host->out] = (struct rdssd_request){
 			.op = op,
-			.fua = fua,
+			.fua = host->command->fua,
 			.offset_bytes = op == RDSSD_OP_FLUSH ? 0 : first * 512,
 			.length_bytes = op == RDSSD_OP_FLUSH ? 0 : count * 512,
 			.tenant = host->line,
@@ -120,36 +119,6 @@ static void submit(struct script_host *host, const u64 *number, enum rdssd_op op
 		};
 		rdssd_model_submit(host->m, &host->reqs[slot - host->out]);
 	}
-}
-
-static void run_read(struct script_host *host, const u64 *number)
-{
-	submit(host, number, RDSSD_OP_READ, false);
-}
-
-static void run_write(struct script_host *host, const u64 *number)
-{
-	submit(host, number, RDSSD_OP_WRITE, false);
-}
-
-static void run_fua(struct script_host *host, const u64 *number)
-{
-	submit(host, number, RDSSD_OP_WRITE, true);
-}
-
-static void run_flush(struct script_host *host, const u64 *number)
-{
-	submit(host, number, RDSSD_OP_FLUSH, false);
-}
-
-static void run_discard(struct script_host *host, const u64 *number)
-{
-	submit(host, number, RDSSD_OP_DISCARD, false);
-}
-
-static void run_zeroes(struct script_host *host, const u64 *number)
-{
-	submit(host, number, RDSSD_OP_WRITE_ZEROES, false);
 }
 
 static void run_wait(struct script_host *host, const u64 *number)
@@ -263,22 +232,22 @@ static void run_inspect(struct script_host *host, const u64 *number)
 #define REQUESTS	{ 1 << 16, 2047, 1000, 1 << 16 }
 
 const struct script_command script_commands[] = {
-	{ "read", run_read, REQUESTS },
-	{ "write", run_write, REQUESTS },
-	{ "fua", run_fua, REQUESTS },
-	{ "flush", run_flush, {} },
-	{ "discard", run_discard, REQUESTS },
-	{ "zeroes", run_zeroes, REQUESTS },
-	{ "wait", run_wait, { 100000 * SIM_SEC } },
-	{ "disturb", run_disturb, { MOST_UNITS, MOST_UNITS, U32_MAX } },
-	{ "reclaim", run_reclaim, { MOST_UNITS, MOST_UNITS } },
-	{ "pin", run_pin, { MOST_UNITS, MOST_UNITS } },
-	{ "unpin", run_unpin, { RDSSD_MAX_PINS } },
-	{ "hold", run_hold, { RDSSD_MAX_HOLD_NS } },
-	{ "corrupt", run_corrupt, { MOST_UNITS, MOST_UNITS } },
-	{ "fail_die", run_fail_die, { 8 } },
-	{ "power", run_power, { 1 } },
-	{ "inspect", run_inspect, { MOST_UNITS, MOST_UNITS } },
+	{ "read", submit, REQUESTS, .op = RDSSD_OP_READ },
+	{ "write", submit, REQUESTS, .op = RDSSD_OP_WRITE },
+	{ "fua", submit, REQUESTS, .op = RDSSD_OP_WRITE, .fua = true },
+	{ "flush", submit, .op = RDSSD_OP_FLUSH },
+	{ "discard", submit, REQUESTS, .op = RDSSD_OP_DISCARD },
+	{ "zeroes", submit, REQUESTS, .op = RDSSD_OP_WRITE_ZEROES },
+	{ "wait", run_wait, .most = { 100000 * SIM_SEC } },
+	{ "disturb", run_disturb, .most = { MOST_UNITS, MOST_UNITS, U32_MAX } },
+	{ "reclaim", run_reclaim, .most = { MOST_UNITS, MOST_UNITS } },
+	{ "pin", run_pin, .most = { MOST_UNITS, MOST_UNITS } },
+	{ "unpin", run_unpin, .most = { RDSSD_MAX_PINS } },
+	{ "hold", run_hold, .most = { RDSSD_MAX_HOLD_NS } },
+	{ "corrupt", run_corrupt, .most = { MOST_UNITS, MOST_UNITS } },
+	{ "fail_die", run_fail_die, .most = { 8 } },
+	{ "power", run_power, .most = { 1 } },
+	{ "inspect", run_inspect, .most = { MOST_UNITS, MOST_UNITS } },
 };
 
 const u32 nr_script_commands = ARRAY_SIZE(script_commands);
@@ -309,6 +278,7 @@ static void run_line(struct script_host *host, char *line)
 			continue;
 		for (u32 n = 0; line && n < SCRIPT_NUMBERS; n++)
 			number[n] = strtoull(line, &line, 10) % (command->most[n] + 1);
+		host->command = command;
 		command->run(host, number);
 	}
 }
@@ -343,7 +313,7 @@ static void come_to_rest(struct script_host *host)
 {
 	await_slots(host, true);
 	check(host);
-	/* Refresh is the one chore that never ends. */
+	/* Refresh is the one internal job that never ends. */
 	run_set(host, "refresh_days=0");
 	run_power(host, &(u64){ 1 });
 	while (step_forward(host))

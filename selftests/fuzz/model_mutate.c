@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Changes a script by whole lines, as changed bytes would seldom make sense. */
 #include "fuzz.h"
-#include "model_script.h"
 #include "values.h"
 
 #define LINE_BYTES	160

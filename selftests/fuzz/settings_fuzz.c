@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A file of settings is refused with a reason, or gives values that read back the same. */
-#include <rdssd/model.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

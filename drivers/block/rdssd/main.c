@@ -4,7 +4,6 @@
 #include <linux/rcupdate.h>
 
 #include "abi/abi.h"
-#include "store/ram.h"
 
 static void remove_drives_and_control(void)
 {

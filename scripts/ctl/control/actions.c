@@ -2,9 +2,7 @@
 /* The commands that start one of a drive's actions. */
 #include <rdssd/model.h>
 
-#include "../command.h"
 #include "../drive/drive.h"
-#include "../drive/module.h"
 
 static const char *undo, *ms, *corrupt, *failed_die, *power;
 

@@ -6,10 +6,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "../command.h"
 #include "../drive/drive.h"
-#include "../drive/module.h"
-#include "../output.h"
 
 static const char *module_path, *all;
 

@@ -3,10 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../command.h"
 #include "../drive/drive.h"
-#include "../drive/module.h"
-#include "../output.h"
 
 static const char *life, *days, *reads;
 

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "attr.h"
+#include "drive.h"
 
 static int open_in(const char *dir, const char *name, int flags)
 {

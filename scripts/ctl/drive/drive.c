@@ -9,9 +9,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "../command.h"
 #include "drive.h"
-#include "module.h"
 
 #define DEBUGFS		"/sys/kernel/debug"
 #define PREFIX		"rdssd"

@@ -1,11 +1,62 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Finding a drive. Every command goes through here, so none can touch another kind of device. */
+/* Files in sysfs and debugfs, the module, and its drives. */
 #ifndef _CTL_DRIVE_H
 #define _CTL_DRIVE_H
 
 #include <rdssd/settings.h>
 
-#include "attr.h"
+#include "../ctl.h"
+
+/* A file's first line, without its newline. */
+struct attr_value {
+	char text[256];
+};
+
+bool attr_exists(const char *dir, const char *name);
+
+/* These return -1 and set errno on failure. */
+int attr_try_read(const char *dir, const char *name, struct attr_value *value);
+int attr_try_write(const char *dir, const char *name, const char *text);
+
+/* These end the program on failure. */
+FILE *attr_open(const char *dir, const char *name);
+struct attr_value attr_read(const char *dir, const char *name);
+u64 attr_number(const char *dir, const char *name);
+bool attr_is(const char *dir, const char *name, const char *text);
+
+#define ROWS_MAX_COLUMNS	32
+
+/* A file of words in columns, read a line at a time. */
+struct rows {
+	FILE *file;
+	const char *name;
+	int nr_headings, nr_words;
+	char *headings[ROWS_MAX_COLUMNS], *words[ROWS_MAX_COLUMNS];
+	char first[512], line[512];
+};
+
+/* A first line that starts with a letter names the columns, if @headed. */
+void rows_open(struct rows *rows, const char *dir, const char *name, bool headed);
+
+/* Closes the file at its end. */
+bool rows_next(struct rows *rows);
+const char *rows_word(const struct rows *rows, const char *heading);
+u64 rows_number(const struct rows *rows, const char *heading);
+
+/* For files without headings. */
+u64 rows_number_at(const struct rows *rows, int column);
+
+#define MODULE_CONTROL	"/sys/kernel/rdssd"
+
+bool module_loaded(void);
+void module_require(void);
+
+/* Load it, with no drive, from @path or else by modprobe. */
+void module_load(const char *path);
+
+/* Write to one of its files and repeat its warnings, or end the program with its reason. */
+void module_store(const char *dir, const char *name, const char *text);
+void module_remove_drive(unsigned int id);
 
 #define DRIVE_MAX_ID	1023
 

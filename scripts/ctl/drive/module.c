@@ -7,9 +7,7 @@
 #include <syslog.h>
 #include <unistd.h>
 
-#include "../child.h"
-#include "attr.h"
-#include "module.h"
+#include "drive.h"
 
 /* The module always starts with a drive. This one costs little, and is removed at once. */
 #define PLACEHOLDER	"capacity=1M", "store=none"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "../../sim/files.h"
-#include "csv.h"
+#include "plot.h"
 
 /* Beyond any count of 64 bits, and far from overflowing a double in later arithmetic. */
 #define MOST_VALUE	1e20

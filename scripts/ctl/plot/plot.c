@@ -5,8 +5,6 @@
 #include <unistd.h>
 
 #include "../../sim/files.h"
-#include "../child.h"
-#include "../command.h"
 #include "plot.h"
 
 static const char *output, *title, *window, *script, *grid, *heat_column = "worst_stress";

@@ -1,10 +1,38 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* plot's parts: inputs fill a figure, which becomes a script for gnuplot. */
+/* Reading files of numbers, and drawing them. */
 #ifndef _CTL_PLOT_H
 #define _CTL_PLOT_H
 
-#include "../fail.h"
-#include "csv.h"
+#include "../../sim/lines.h"
+#include "../ctl.h"
+
+#define CSV_MAX_COLUMNS	128
+
+struct csv {
+	struct line_reader lines;
+	char heading[LINE_MAX_BYTES + 1];
+	char *names[CSV_MAX_COLUMNS];
+	int nr_names;			/* 0 without a heading */
+	double row[CSV_MAX_COLUMNS];
+	int nr_values;
+
+	/* private: */
+	char *pending;
+};
+
+void csv_open(struct csv *csv, const char *path);
+void csv_read_heading(struct csv *csv);
+
+/* The next row, or the next line as it is. Both close the file at its end. */
+bool csv_next(struct csv *csv);
+char *csv_line(struct csv *csv);
+double csv_number(const struct csv *csv, const char *text, int column);
+
+/* A column's index. One that is absent is -1 to the first, and a fault to the second. */
+int csv_find(const struct csv *csv, const char *name);
+int csv_column(const struct csv *csv, const char *name);
+
+noreturn __printf(2, 3) void csv_blame(const struct csv *csv, const char *format, ...);
 
 /* A figure: panels above one another, on one axis of time. */
 enum panel { PANEL_BANDWIDTH, PANEL_IOPS, PANEL_LATENCY, PANEL_RETRIES, PANEL_INTERNAL, NR_PANELS };

@@ -2,8 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../command.h"
-#include "../watch/sample.h"
+#include "../watch/watch.h"
 #include "repair.h"
 
 static const char *dry_run;

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The commands that show a drive's counters once. */
-#include "../command.h"
-#include "../drive/module.h"
-#include "sample.h"
+#include "watch.h"
 
 static const char *reset;
 

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 
-#include "views.h"
+#include "watch.h"
 
 /* A long recording gets fewer snapshots: each gap is at least this part of its length so far. */
 #define LEAST_GAP	0.02

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <string.h>
 
-#include "sample.h"
-#include "views.h"
+#include "watch.h"
 
 static void weigh(struct near_block *block, u64 value, u64 limit, const char *name)
 {

@@ -5,9 +5,7 @@
 #include <unistd.h>
 
 #include "../../sim/files.h"
-#include "../child.h"
-#include "../command.h"
-#include "views.h"
+#include "watch.h"
 
 static const char *output = "rdssd.csv", *heat_path, *interval, *verbose;
 

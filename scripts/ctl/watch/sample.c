@@ -5,7 +5,7 @@
 #include "../../common/percentile.h"
 #include "../../sim/advice.h"
 #include "../../sim/util.h"
-#include "sample.h"
+#include "watch.h"
 
 /* As the module judges it, but over a span. */
 #define LATE_PERCENT		25

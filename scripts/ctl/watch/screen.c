@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "views.h"
+#include "watch.h"
 
 #define HISTORY		512
 #define AXIS_COLUMNS	9

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
-#include "views.h"
+#include "watch.h"
 
 #define BAR	"########################"
 

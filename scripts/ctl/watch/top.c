@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <unistd.h>
 
-#include "../command.h"
-#include "views.h"
+#include "watch.h"
 
 static const char *interval, *count, *batch;
 

@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Things that a user does to a running drive. The table is at the end. */
-#define pr_fmt(fmt) "rdssd: " fmt
-
 #include <linux/delay.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 
 #include "abi/abi.h"
-#include "abi/actions.h"
 
 static int explain(struct rdssd_drive *drive, int err, const struct rdssd_error *why)
 {

@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The arguments that users write to a drive's files: ranges and numbers. */
-#define pr_fmt(fmt) "rdssd: " fmt
-
 #include <linux/kernel.h>
 #include <linux/string.h>
 
 #include "abi/abi.h"
-#include "abi/args.h"
 
 #define RDSSD_BLANKS	" \t\r\n"
 

@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* /sys/kernel/rdssd/: what concerns all drives, and adding and removing them. */
-#define pr_fmt(fmt) "rdssd: " fmt
-
 #include <linux/kobject.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 #include <linux/sysfs.h>
 
 #include "abi/abi.h"
-#include "abi/args.h"
-#include "store/ram.h"
 
 const struct rdssd_drive_ops rdssd_abi_ops = {
 	.groups		= rdssd_disk_groups,

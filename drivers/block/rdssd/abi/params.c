@@ -4,14 +4,11 @@
  * the latter in rdssd-params.h. None appears under /sys/module, where
  * it would go stale; a drive's own directory has the values in force.
  */
-#define pr_fmt(fmt) "rdssd: " fmt
-
 #include <linux/build_bug.h>
 #include <linux/module.h>
 #include <linux/string.h>
 
 #include "abi/abi.h"
-#include "store/ram.h"
 
 struct rdssd_options rdssd_load_options;
 

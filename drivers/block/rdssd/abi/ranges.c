@@ -10,7 +10,6 @@
 #include <linux/string.h>
 
 #include "abi/abi.h"
-#include "abi/args.h"
 
 #define RDSSD_MAX_REGIONS	1024
 /* The whole drive's regions are multiples of this, so that few share a flash page. */

@@ -3,15 +3,12 @@
  * /sys/block/rdssdN/rdssd/: a file for each setting, action and fact. The files
  * are described once, from the three tables, when the module loads.
  */
-#define pr_fmt(fmt) "rdssd: " fmt
-
 #include <linux/device.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 #include <linux/sysfs.h>
 
 #include "abi/abi.h"
-#include "abi/actions.h"
 
 /* A file, and the row of a table that it stands for. */
 struct rdssd_file {

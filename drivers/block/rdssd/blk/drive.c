@@ -5,8 +5,6 @@
  * drives_mutex is held while a drive comes or goes. Removal waits under it for
  * the drive's sysfs and debugfs handlers, so those must never take it.
  */
-#define pr_fmt(fmt) "rdssd: " fmt
-
 #include <linux/mm.h>
 #include <linux/mutex.h>
 #include <linux/sizes.h>
@@ -14,7 +12,6 @@
 #include <linux/xarray.h>
 
 #include "blk/drive.h"
-#include "store/ram.h"
 
 #define RDSSD_DEFAULT_CAPACITY	(8ULL * SZ_1G)
 #define RDSSD_LEAST_DEFAULT	(16ULL * SZ_1M)

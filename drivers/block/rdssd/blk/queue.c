@@ -7,15 +7,12 @@
  * once it is in the model, so none is counted twice; and the copy overlaps the
  * modelled time instead of adding to it.
  */
-#define pr_fmt(fmt) "rdssd: " fmt
-
 #include <linux/module.h>
 #include <linux/sizes.h>
 #include <trace/events/rdssd.h>
 
 #include "blk/drive.h"
 #include "compat.h"
-#include "store/ram.h"
 
 #define RDSSD_MAX_DISCARD_BYTES		SZ_256M
 #define RDSSD_REQUEUE_MS		10

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How well the machine keeps the modelled times, and the advice when it does not. */
-#define pr_fmt(fmt) "rdssd: " fmt
-
 #include <linux/lockdep.h>
 
 #include "engine/engine.h"

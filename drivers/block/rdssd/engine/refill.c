@@ -8,7 +8,7 @@
 #include <linux/slab.h>
 
 #include "engine/engine.h"
-#include "store/ram.h"
+#include "store/store.h"
 
 /* Tables added or removed before the model is run and other work gets its turn. */
 #define RDSSD_REFILL_BATCH	64U

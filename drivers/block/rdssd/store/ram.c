@@ -14,8 +14,6 @@
  * Whatever the limit, writes leave the machine a reserve. The kernel can neither
  * reclaim a drive's pages nor kill their owner, so it would stall without one.
  */
-#define pr_fmt(fmt) "rdssd: " fmt
-
 #include <linux/atomic.h>
 #include <linux/jiffies.h>
 #include <linux/mm.h>
@@ -24,7 +22,7 @@
 #include <linux/swap.h>
 #include <rdssd/settings.h>
 
-#include "store/ram.h"
+#include "store/store.h"
 
 #define RDSSD_RAM_MIN_LIMIT	SZ_1M
 #define RDSSD_RAM_MARGIN_SHIFT	7

@@ -16,7 +16,6 @@
 #include <linux/sched.h>
 #include <linux/string.h>
 
-#include "store/ram.h"
 #include "store/store.h"
 
 /* Reclaim must not write to a drive for the sake of a write to a drive. */

@@ -1,9 +1,27 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The account of RAM against ram_limit, and the user's bytes. */
 #ifndef _RDSSD_STORE_H
 #define _RDSSD_STORE_H
 
 #include <linux/atomic.h>
 #include <linux/xarray.h>
+
+void rdssd_ram_init(void);
+int rdssd_ram_set_limit(const char *text);
+u64 rdssd_ram_limit(void);
+u64 rdssd_ram_used(void);
+
+bool rdssd_ram_try_charge(u64 bytes);
+int rdssd_ram_admit(u64 bytes);
+bool rdssd_ram_overdrawn(void);
+void rdssd_ram_charge(u64 bytes);
+void rdssd_ram_charge_table(u64 bytes);
+void rdssd_ram_uncharge(u64 bytes);
+
+u64 rdssd_ram_promised(void);
+u64 rdssd_ram_unpromised(void);
+bool rdssd_ram_promise(u64 bytes);
+void rdssd_ram_withdraw(u64 bytes);
 
 struct request;
 

@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A drive's counters and latency histograms, at an instant or over a span of time. */
-#ifndef _CTL_SAMPLE_H
-#define _CTL_SAMPLE_H
+/* Samples of a drive's counters, and the ways to show them. */
+#ifndef _CTL_WATCH_H
+#define _CTL_WATCH_H
 
 #include <rdssd/stats.h>
 #include <time.h>
 
 #include "../drive/drive.h"
-#include "../output.h"
 
 enum latency_id { READ_P50, READ_P99, WRITE_P50, WRITE_P99, NR_LATENCIES };
 
@@ -55,5 +54,47 @@ void sampler_step(struct sampler *sampler);
 double sampler_elapsed(const struct sampler *sampler);
 double sampler_wait(const struct sampler *sampler);
 struct timespec timespec_of(double seconds);
+
+/* One line of text for each sample, with a bar for the bandwidth. */
+void ticker_heading(FILE *out);
+void ticker_line(FILE *out, const struct sampler *sampler);
+
+/* The blocks that are nearest to being reclaimed. */
+#define NEAREST_BLOCKS	8
+
+struct near_block {
+	u64 block, die, pe_cycles, reads, stress, errors;
+	double percent;
+	const char *limit;	/* the setting that it is nearest to */
+};
+
+/* Starts zeroed. */
+struct nearest {
+	struct near_block blocks[NEAREST_BLOCKS];	/* the nearest first */
+	int count;
+	double due;
+};
+
+/* A large drive's list takes long to read, so this spends a tenth of the time at most. */
+void nearest_refresh(struct nearest *nearest, const struct drive *drive);
+
+/* top's full-screen display. */
+void screen_open(void);
+void screen_close(void);
+
+/* Add the sampler's last span to the graph. */
+void screen_remember(const struct sample *span);
+
+/* Show the state until the next sample is due. Returns false if the user leaves. */
+bool screen_show(const struct sampler *sampler, const struct nearest *nearest);
+
+/*
+ * Recording a drive's disturbance by address. Reading it can take a large drive
+ * seconds, so a thread does that, and the counters' samples stay on time.
+ */
+void heat_start(const struct sampler *sampler, FILE *csv);
+
+/* Adds a last snapshot. */
+void heat_stop(void);
 
 #endif
