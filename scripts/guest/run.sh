@@ -155,6 +155,8 @@ make_initramfs()
 		MAKEFLAGS='' "$top/scripts/guest/build-module.sh" "$kdir" \
 			"$boot/rdssd.ko" -s >&2 ||
 			die "the module did not build for $release"
+		# Every load would copy the debugging information, which stays in build/.
+		strip --strip-debug "$boot/rdssd.ko"
 	fi
 	print_settings 3>&1 >"$boot/settings"
 	echo "exec -- ${command[*]@Q}" >"$boot/command"

@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Each fault that a user can inject happens, and is recovered from.
+#
+# Subject: model
 
 . "$(dirname "$0")/lib.sh"
 

@@ -72,7 +72,7 @@ run_tests()
 		run_test "$name" &>"$scratch/output"
 		verdict=$?
 		clean_up &>>"$scratch/output" || verdict=1
-		sed 's/^/# /' "$scratch/output"
+		[[ ! -s $scratch/output ]] || sed 's/^/# /' "$scratch/output"
 		((!verdict)) || { status=$KSFT_FAIL; printf 'not '; }
 		name=${name#test_}
 		echo "ok $number ${name//_/ }"

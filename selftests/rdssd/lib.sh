@@ -248,11 +248,12 @@ guard()
 
 	[[ -b $dev ]] || fail "refusing $dev: not a block device"
 	node=$(stat -L -c '%t %T' "$dev")
-	node=$(realpath "/sys/dev/block/$((16#${node% *})):$((16#${node#* }))")
-	[[ ! -e $node/partition ]] || node=${node%/*}
+	node=/sys/dev/block/$((16#${node% *})):$((16#${node#* }))
+	[[ ! -e $node/partition ]] || node+=/..
 	[[ -d $node/rdssd ]] || fail "refusing $dev: not an rdssd"
 
-	name=${node##*/}
+	[[ $(<"$node/uevent") =~ DEVNAME=([a-z0-9]+) ]]
+	name=${BASH_REMATCH[1]}
 	while read -r source _; do
 		[[ $source != /dev/"$name" && $source != /dev/"$name"p* ]] ||
 			fail "refusing $dev: $source is mounted"
