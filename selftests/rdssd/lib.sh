@@ -271,10 +271,10 @@ refuses_other_devices()
 	# A loop device that is detached while open goes away when it is closed.
 	[[ -e /dev/loop-control ]] || modprobe loop
 	loop=$(losetup --find --show file)
-	{
-		losetup --detach "$loop"
-		fails_with "not an rdssd" "$@" "$loop"
-	} 3<"$loop"
+	exec 3<"$loop"
+	losetup --detach "$loop"
+	fails_with "not an rdssd" "$@" "$loop"
+	exec 3<&-
 }
 
 # Input and output
