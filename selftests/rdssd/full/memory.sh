@@ -11,9 +11,9 @@
 . "$(dirname "$0")/../lib.sh"
 
 readonly FAIL_EACH=$PWD/build/full/fail_each
+readonly KMEMLEAK=/sys/kernel/debug/kmemleak
 readonly INJECTORS=(/sys/kernel/debug/{failslab,fail_page_alloc})
-# No poll queue: blk-mq leaks the other queue if it cannot register a CPU under both.
-readonly SMALL_DRIVE="capacity=4M prefill=50 queue_depth=4 map_cache=4K"
+readonly SMALL_DRIVE="capacity=4M prefill=50 queue_depth=4 poll_queues=1 map_cache=4K"
 # Where x86-64 puts modules.
 readonly MODULES_START=0xffffffffa0000000 MODULES_END=0xffffffffff000000
 readonly DEPTH=${RDSSD_FAULT_DEPTH:-32}
@@ -147,10 +147,28 @@ writeback_makes_progress_under_memory_pressure()
 	equal host_write_bytes "$(counter host_write_bytes)" $((200 * M))
 }
 
+# On 6.12, blk-mq leaks a hardware queue if it cannot register a CPU under a poll queue.  That
+# is excused: what blk-mq allocated to make or name one, with no call of ours in between.
+# Frames of an unloaded module have no name.
+only_hardware_queues_have_leaked()
+{
+	put $KMEMLEAK scan
+	sleep 5
+	put $KMEMLEAK scan
+	awk '/^unreferenced object/	{ judged = 0; objects++ }
+	     /\[rdssd\]|0xffffffff[a-f]/ && !judged	{ judged = 1 }
+	     /blk_mq_(alloc_and_init|register)_hctx/ && !judged	{ judged = 1; excused++ }
+	     END { print objects + 0, "leaked,", excused + 0, "by blk-mq"; exit objects != excused }' \
+		$KMEMLEAK || fail "$(<$KMEMLEAK)"
+	cp $KMEMLEAK "${RDSSD_OUT:-.}/excused-leaks"
+	put $KMEMLEAK clear
+}
+
 need "$FAIL_EACH" mkfs.ext4 fallocate
 [[ -e ${INJECTORS[0]}/require-start ]] || skip_all "needs fault injection with a stack filter"
 run_tests each_allocation_of_load_may_fail \
 	each_allocation_of_add_may_fail \
 	each_allocation_of_a_write_may_fail \
 	writeback_outlasts_failing_allocations \
-	writeback_makes_progress_under_memory_pressure
+	writeback_makes_progress_under_memory_pressure \
+	only_hardware_queues_have_leaked
