@@ -77,6 +77,7 @@ struct rdssd_request {
 	/* private: */
 	u32 next_unit, end_unit;
 	u32 tenant_index, power_cuts;
+	u32 commands;		/* that it counts as; 0 until it is in service */
 	u32 pending_ops;
 	u32 last_units;
 	u32 map_chunk;		/* one more than that of the map which was last read for it */
@@ -159,7 +160,7 @@ int rdssd_model_set(struct rdssd_model *m, const struct rdssd_setting *setting, 
  * the clock moves on to @until_ns, unless that is RDSSD_NEVER.
  *
  * rdssd_model_next_event() is when run() next has anything to do, and
- * rdssd_model_next_wake() is how long the caller may leave it undone: no request
+ * rdssd_model_next_wake() is how long the caller may sleep on that: no request
  * completes before then. Both are RDSSD_NEVER on an idle drive. Any call that
  * changes the model can bring them forward.
  */
@@ -175,13 +176,15 @@ u64 rdssd_model_next_wake(const struct rdssd_model *m);
  * add that many, from kmalloc(); the model frees them when it is destroyed.
  * Work that finds the pool empty waits for it. Tables come back to the pool as
  * the maps shrink, and the caller may remove and free those that are unwanted;
- * after the last it gets NULL. rdssd_model_bytes() counts all that the model owns.
+ * after the last it gets NULL. rdssd_model_bytes() counts all that the model owns,
+ * and rdssd_model_full_bytes() what it would with both maps at their largest.
  */
 u32 rdssd_model_tables_wanted(const struct rdssd_model *m);
 void rdssd_model_add_table(struct rdssd_model *m, void *table);
 u32 rdssd_model_tables_unwanted(const struct rdssd_model *m);
 void *rdssd_model_remove_table(struct rdssd_model *m);
 u64 rdssd_model_bytes(const struct rdssd_model *m);
+u64 rdssd_model_full_bytes(const struct rdssd_model *m);
 
 /*
  * Disturb the flash as @passes sequential reads of @units units would, in no

@@ -14,7 +14,9 @@ enum rdssd_store { RDSSD_STORE_RAM, RDSSD_STORE_NONE };
 enum rdssd_gc_policy { RDSSD_GC_GREEDY, RDSSD_GC_COST_BENEFIT };
 enum rdssd_reclaim_unit { RDSSD_RECLAIM_BLOCK, RDSSD_RECLAIM_STRIPE };
 enum rdssd_isolation { RDSSD_ISOLATION_OFF, RDSSD_ISOLATION_CGROUP };
-enum rdssd_slc_keeps { RDSSD_SLC_NEWEST, RDSSD_SLC_OLDEST };
+enum rdssd_slc_keeps { RDSSD_SLC_NEWEST, RDSSD_SLC_OLDEST, RDSSD_SLC_MOST_READ };
+enum rdssd_prefill_pattern { RDSSD_PREFILL_SEQUENTIAL, RDSSD_PREFILL_RANDOM };
+enum rdssd_arbitration { RDSSD_IN_ORDER, RDSSD_READS_FIRST, RDSSD_WRITES_FIRST };
 
 enum rdssd_retry_scheme {
 	RDSSD_RETRY_REGULAR,
@@ -27,7 +29,7 @@ enum rdssd_retry_scheme {
 /* A field has its setting's name; model/config/settings_rows.h explains each. */
 struct rdssd_config {
 	/* The drive */
-	u64 profile, capacity, prefill, store, seed;
+	u64 profile, capacity, prefill, prefill_pattern, store, seed;
 	u64 logical_block_size, queue_depth, poll_queues;
 	u64 timing, time_scale, disturb_scale;
 	/* Age and conditions */
@@ -38,14 +40,19 @@ struct rdssd_config {
 	u64 channels, dies_per_channel, planes;
 	u64 pages_per_block, page_size, bits_per_cell, sub_blocks;
 	/* Timing */
-	u64 sense_setup_ns, sense_ns, program_ns, erase_ns;
-	u64 suspend_ns, max_suspends, cache_read, independent_planes;
+	u64 sense_setup_ns, sense_ns, program_ns, slc_program_ns, erase_ns;
+	u64 suspend_ns, max_suspends, suspend_writes;
+	u64 cache_read, independent_planes, sense_planes;
 	u64 channel_mbps, link_mbps, firmware_ns, decode_ns;
+	/* The controller */
+	u64 read_firmware_ns, write_firmware_ns, flush_firmware_ns, discard_firmware_ns;
+	u64 write_delay_ns, max_commands, command_size, arbitration, write_share;
 	/* Translation */
-	u64 write_buffer, gc_policy, gc_share, wear_gap;
+	u64 write_buffer, buffer_protected, gc_policy, gc_share, wear_gap, wear_share;
 	u64 map_cache, map_rewrite_reads;
-	u64 slc_buffer, slc_keep, slc_keeps, slc_idle_ms;
+	u64 slc_buffer, slc_full_percent, slc_keep, slc_keeps, slc_idle_ms;
 	u64 promote_reads, promote_size, promote_bits, promote_limit, demote_reads;
+	u64 promote_idle_ms;
 	/* Errors */
 	u64 rated_pe_cycles, fresh_errors, wear_errors;
 	u64 retention_errors, retention_wear_percent;
@@ -60,7 +67,8 @@ struct rdssd_config {
 	u64 protection, reclaim_policy, isolation;
 	u64 reclaim_threshold, reclaim_stress, reclaim_errors;
 	u64 reclaim_unit, reclaim_share, reclaim_depth;
-	u64 patrol_reads, patrol_gap_reads, patrol_senses, patrol_share, voltage_cache;
+	u64 patrol_reads, patrol_gap_reads, patrol_senses, patrol_final_senses;
+	u64 patrol_idle_ms, patrol_share, voltage_cache;
 	u64 wear_urgency, refresh_days;
 	/* Faults */
 	u64 read_faults, program_faults, erase_faults, power_fault;

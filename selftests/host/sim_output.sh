@@ -65,7 +65,7 @@ test_slc_reads_and_the_minimum_spare_warn()
 	job size=64m bs=1m '[writer]' rw=write '[reader]' stonewall startdelay=5
 	run --profile ssd-l --set capacity=8G prefill=0 slc_keep=1G job.fio
 	says 'most reads came from SLC'
-	says 'replaces spare_percent=7'
+	says 'replaces spare_percent=16'
 	is .rdssd.slc_read_bytes $((64 << 20))
 	run --profile ssd-l --set capacity=4G prefill=0 pages_per_block=24 job.fio
 	same "$(<err)" ''

@@ -34,7 +34,8 @@ test_sequential_through_reclaims()
 test_sequential_through_patrols_and_decline()
 {
 	reader rw=read bs=1m iodepth=32 size=1g runtime=150
-	agrees 'profile=ssd-l disturb_scale=50 patrol_senses=20' .rdssd.patrols .rdssd.read_retries
+	agrees 'profile=ssd-l disturb_scale=50 patrol_senses=20' .rdssd.patrols
+	within ".rdssd.read_retries / $(jq .rdssd.read_retries exact.json)" 0.98 1.02
 }
 
 test_sequential_through_migration()

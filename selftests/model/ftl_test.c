@@ -38,21 +38,76 @@ static double greedy_formula(double spare)
 
 static void greedy_matches_the_formula(void)
 {
-	static const int spares[] = { 10, 28 };
-	u32 i;
+	static const int spares[] = { 7, 15, 28, 50 };
 
-	for (i = 0; i < ARRAY_SIZE(spares); i++) {
-		struct rdssd_model *m = drive(SMALL_STRIPES "capacity=512M spare_percent=%d",
-					      spares[i]);
-		double wanted = greedy_formula(m->geo.spare_permille / 1000.0);
+	for (u32 i = 0; i < ARRAY_SIZE(spares); i++) {
+		struct rdssd_model *m = drive(SMALL_STRIPES "%s spare_percent=%d",
+					      "prefill_pattern=random", spares[i]);
+		double wanted = greedy_formula(spares[i] / 100.0);
 
-		write_randomly(m, 512 * MIB, GIB);
-		m->core.stats = (struct rdssd_stats){};
-		write_randomly(m, 512 * MIB, 512 * MIB);
+		write_randomly(m, 2 * GIB, 400 * MIB);
 		note("spare %d%%: %.2f, formula %.2f", spares[i], amplification(m), wanted);
-		expect_near(amplification(m), wanted, wanted / 10);
+		expect_near(amplification(m), wanted, wanted / 20);
 		expect(invariants_hold(m));
 	}
+}
+
+/* The part of the stripes that are at most @percent valid. */
+static double stripes_up_to(const struct rdssd_model *m, u32 percent)
+{
+	u32 count = 0;
+
+	for (u32 i = 0; i < m->geo.stripes; i++)
+		count += m->ftl.stripes[i].valid * 100 <= percent * m->geo.stripe_units;
+	return (double)count / m->geo.stripes;
+}
+
+static void random_prefill_is_what_random_writes_leave(void)
+{
+	const char *small = SMALL_STRIPES "capacity=256M pages_per_block=64 spare_percent=20";
+
+	for (u32 prefill = 75; prefill <= 100; prefill += 25) {
+		struct rdssd_model *m = drive("%s prefill=%u", small, prefill);
+		u64 size = 256 * MIB * prefill / 100;
+		struct load reads = { .size = size, .bs = 128 * KIB, .depth = 4 };
+		double figures[2][4];
+
+		write_randomly(m, size, 4 * size);
+		settle(m);
+		for (u32 i = 0; i < 2; i++) {
+			if (i)
+				m = drive("%s prefill=%u prefill_pattern=random", small, prefill);
+			expect(invariants_hold(m));
+			expect_eq(m->ftl.valid[RDSSD_USE_NATIVE], size / RDSSD_UNIT_BYTES);
+			figures[i][0] = 1 + stripes_up_to(m, 60);
+			figures[i][1] = 1 + stripes_up_to(m, 85);
+			figures[i][2] = run_load(m, reads);
+			m->core.stats = (struct rdssd_stats){};
+			write_randomly(m, size, size / 4);
+			figures[i][3] = amplification(m);
+		}
+		for (u32 i = 0; i < 4; i++)
+			expect_near(figures[1][i], figures[0][i], figures[0][i] / 20);
+	}
+}
+
+static void gc_lets_writes_through_evenly(void)
+{
+	struct rdssd_model *m = drive("pages_per_block=48 spare_percent=10 prefill=100");
+	struct load load = {
+		.op = RDSSD_OP_WRITE, .random = true, .size = 2 * GIB, .bs = 4 * KIB, .depth = 128,
+		.total = 8 * MIB,
+	};
+	double least = INFINITY, most = 0;
+
+	write_randomly(m, 2 * GIB, 400 * MIB);
+	for (u32 i = 0; i < 20; i++) {
+		double mbps = run_load(m, load);
+
+		least = fmin(least, mbps);
+		most = fmax(most, mbps);
+	}
+	expect_range(most / least, 1, 1.5);
 }
 
 static double skewed_amplification(const char *policy)
@@ -198,6 +253,8 @@ int main(void)
 {
 	static const struct test tests[] = {
 		TEST(greedy_matches_the_formula),
+		TEST(random_prefill_is_what_random_writes_leave),
+		TEST(gc_lets_writes_through_evenly),
 		TEST(cost_benefit_beats_greedy_on_hot_and_cold_data),
 		TEST(sequential_overwrites_move_nothing),
 		TEST(discards_save_gc_work),

@@ -167,6 +167,95 @@ static void a_file_smaller_than_a_stripe_leaves_slc_too(void)
 	expect_eq(bits_at(m, 0), 3);
 }
 
+#define SHRINKING	"capacity=1G pages_per_block=24 slc_buffer=200M slc_full_percent=10 "
+
+static u64 in_slc(const struct rdssd_model *m)
+{
+	return (u64)m->ftl.valid[RDSSD_USE_SLC] * RDSSD_UNIT_BYTES;
+}
+
+static void the_slc_buffer_shrinks_and_folds_under_pressure(void)
+{
+	struct rdssd_model *m = drive(SHRINKING);
+
+	write_range(m, 0, 200 * MIB);
+	expect_eq(in_slc(m), 200 * MIB);
+	write_range(m, 200 * MIB, 600 * MIB);
+	expect_range(in_slc(m), 60 * MIB, 80 * MIB);
+	expect_range(counter(m, RDSSD_FOLD_WRITE_BYTES), 120 * MIB, 144 * MIB);
+
+	m = drive(SHRINKING "prefill=50");
+	write_range(m, 0, 160 * MIB);
+	expect_range(in_slc(m), 110 * MIB, 140 * MIB);
+}
+
+static void a_pause_wins_back_the_slc_buffer_from_garbage(void)
+{
+	struct rdssd_model *m = drive(SHRINKING "prefill=100");
+
+	io(m, RDSSD_OP_DISCARD, 0, GIB);
+	settle(m);
+	write_range(m, 0, 200 * MIB);
+	expect_eq(in_slc(m), 200 * MIB);
+}
+
+static void the_slc_buffer_can_keep_what_is_read(void)
+{
+	struct rdssd_model *m = drive(SHRINKING "slc_keep=8M slc_keeps=most-read");
+
+	write_range(m, 0, 100 * MIB);
+	read_range(m, 40 * MIB, 4 * MIB);
+	settle(m);
+	expect(bits_at(m, 40 * MIB) == 1 && bits_at(m, 0) == 3 && bits_at(m, 90 * MIB) == 3);
+}
+
+static void writes_put_promotion_off(void)
+{
+	struct rdssd_model *m = drive("prefill=100 promote_reads=3000 promote_idle_ms=100");
+
+	io(m, RDSSD_OP_WRITE, GIB, 4 * KIB);
+	read_range(m, 0, 256 * MIB);
+	expect_eq(counter(m, RDSSD_PROMOTE_WRITE_BYTES), 0);
+	read_range(m, 0, GIB);
+	expect(counter(m, RDSSD_PROMOTE_WRITE_BYTES));
+}
+
+static void write_share_divides_a_busy_die(void)
+{
+	for (u32 share = 20; share <= 80; share += 60) {
+		struct rdssd_model *m = drive("prefill=50 channels=1 write_share=%u %s", share,
+					      "channel_mbps=100000 max_commands=9999");
+		struct rdssd_request write = {
+			.op = RDSSD_OP_WRITE, .offset_bytes = GIB, .length_bytes = 512 * MIB,
+		};
+		u64 units, start_ns;
+
+		rdssd_model_submit(m, &write);
+		while (!m->ftl.streams->programmed)
+			read_range(m, 0, 32 * MIB);
+		units = m->ftl.streams->programmed;
+		start_ns = m->core.now_ns;
+		read_range(m, 0, 256 * MIB);
+		units = m->ftl.streams->programmed - units;
+		expect_near(100 * 400e3 * units / 16 / (m->core.now_ns - start_ns), share, 4);
+		settle(m);
+	}
+}
+
+static void writes_put_patrols_off(void)
+{
+	struct rdssd_model *m = drive("prefill=100 patrol_reads=1000 patrol_idle_ms=100");
+
+	io(m, RDSSD_OP_WRITE, 3 * GIB, 4 * KIB);
+	rdssd_model_disturb(m, 0, m->geo.stripe_units, 1000);
+	read_range(m, 0, 64 * MIB);
+	expect_eq(counter(m, RDSSD_PATROLS), 0);
+	for (u32 i = 0; i < 16; i++)
+		read_range(m, 0, 256 * MIB);
+	settle(m);
+	expect(counter(m, RDSSD_PATROLS));
+}
+
 int main(void)
 {
 	static const struct test tests[] = {
@@ -179,6 +268,12 @@ int main(void)
 		TEST(the_slc_buffer_fills_folds_and_keeps),
 		TEST(hot_data_is_promoted_and_comes_back),
 		TEST(a_file_smaller_than_a_stripe_leaves_slc_too),
+		TEST(the_slc_buffer_shrinks_and_folds_under_pressure),
+		TEST(a_pause_wins_back_the_slc_buffer_from_garbage),
+		TEST(the_slc_buffer_can_keep_what_is_read),
+		TEST(writes_put_promotion_off),
+		TEST(write_share_divides_a_busy_die),
+		TEST(writes_put_patrols_off),
 	};
 
 	return run_tests(tests, ARRAY_SIZE(tests));

@@ -46,6 +46,8 @@ static struct rdssd_model *random_drive(u64 seed)
 		{ "write_buffer", "64K 1M" }, { "map_cache", "0 0 4K 8K" },
 		{ "promote_bits", "1 2" }, { "patrol_reads", "0 0 50" },
 		{ "voltage_cache", "0 1M" }, { "weak_percent", "0 30" }, { "reclaim_depth", "1 4" },
+		{ "prefill_pattern", "sequential random" }, { "max_commands", "1 5 512" },
+		{ "command_size", "4K 128K" }, { "buffer_protected", "off off on" },
 	};
 	char chosen[1024], *end = chosen;
 
@@ -69,12 +71,16 @@ static void change_a_setting(struct rdssd_model *m)
 		{ "refresh_days", "0 0 300" }, { "temperature", "0 30 100" },
 		{ "max_suspends", "0 4" }, { "cache_read", "on off" },
 		{ "independent_planes", "on off" }, { "slc_buffer", "1M 8M" },
-		{ "slc_keeps", "newest oldest" }, { "promote_reads", "0 20" },
+		{ "slc_keeps", "newest oldest most-read" }, { "promote_reads", "0 20" },
 		{ "promote_size", "4K 256K" }, { "promote_limit", "1M 1G" },
 		{ "isolation", "off cgroup cgroup" }, { "disturb_reads", "300 440000" },
 		{ "map_rewrite_reads", "0 100" }, { "firmware_ns", "0 1000 50000" },
 		{ "read_faults", "0 10000" }, { "program_faults", "0 0 1000" },
-		{ "erase_faults", "0 0 3000" },
+		{ "erase_faults", "0 0 3000" }, { "slc_full_percent", "0 50 100" },
+		{ "arbitration", "in-order reads-first writes-first" }, { "write_share",
+			"1 50 99" },
+		{ "suspend_writes", "on off" }, { "sense_planes", "1 8" },
+		{ "patrol_final_senses", "0 2" },
 	};
 	u32 i = random_below(ARRAY_SIZE(choices) + 2);
 	u32 policies = 0;

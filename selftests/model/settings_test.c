@@ -59,6 +59,9 @@ static void sizes_case_and_spaces(void)
 
 static void overrides_win_in_any_order(void)
 {
+	expect_eq(drive("bits_per_cell=4")->cfg.program_ns, 2200000);
+	expect_eq(drive("bits_per_cell=4 program_ns=9000")->cfg.program_ns, 9000);
+	expect_eq(drive("profile=ssd-n firmware_ns=5")->cfg.read_firmware_ns, 0);
 	expect_eq(drive("planes=3 profile=retry-study")->cfg.planes, 3);
 	expect_eq(drive("profile=retry-study capacity=NATIVE")->cfg.capacity, 512 * GIB);
 }
@@ -122,9 +125,9 @@ static void a_profiles_sizes_follow_the_capacity(void)
 	const struct rdssd_config *cfg = &drive("profile=ssd-l capacity=native")->cfg;
 	double part = 8.0 * GIB / cfg->capacity;
 
-	expect(cfg->slc_buffer == 24 * GIB && cfg->slc_keep == 4 * GIB);
+	expect(cfg->slc_buffer == 50 * GIB && cfg->slc_keep == 4 * GIB);
 	cfg = &drive("profile=ssd-l capacity=8G")->cfg;
-	expect_near(cfg->slc_buffer, 24 * GIB * part, 4096);
+	expect_near(cfg->slc_buffer, 50 * GIB * part, 4096);
 	expect_near(cfg->slc_keep, 4 * GIB * part, 4096);
 	expect_near(cfg->promote_limit, 4 * GIB * part, 4096);
 	expect_near(drive("profile=ssd-g capacity=100G")->cfg.voltage_cache, 6.44 * GIB, GIB / 99);
@@ -146,7 +149,7 @@ static void too_large_a_capacity_names_the_largest(void)
 	for (u32 i = 0; i < ARRAY_SIZE(others); i++) {
 		opts = (struct rdssd_options){};
 		rdssd_options_parse(&opts, others[i], &err);
-		if (!expect(rdssd_config_resolve(&cfg, &opts, 15 * 1024 * GIB, &err) &&
+		if (!expect(rdssd_config_resolve(&cfg, &opts, 15 * 1050 * GIB, &err) &&
 			    sscanf(strstr(err.text, "at most") ?: "", "at most %lluM", &most) == 1))
 			continue;
 		expect(!rdssd_config_resolve(&cfg, &opts, most * MIB, &err));

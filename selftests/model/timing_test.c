@@ -8,7 +8,7 @@
  */
 #define ROUND	"capacity=64M pages_per_block=48 planes=2 sense_setup_ns=20000 sense_ns=10000 " \
 		"channel_mbps=1024 link_mbps=4096 decode_ns=5000 firmware_ns=2000 " \
-		"independent_planes=off prefill=50 "
+		"independent_planes=off prefill=50 write_delay_ns=0 flush_firmware_ns=0 "
 #define ONE_DIE	ROUND "channels=1 "
 #define EMPTY	(48 * MIB)
 
@@ -182,6 +182,70 @@ static void bandwidth_is_that_of_the_bottleneck(void)
 	expect_near(saturate("write_buffer=4M", RDSSD_OP_WRITE, MIB, 32), 8 * 65536 / 440.96, 12);
 }
 
+static void each_kind_of_request_has_its_own_cost(void)
+{
+	struct rdssd_model *m = drive(ONE_DIE "read_firmware_ns=3000 write_firmware_ns=5000 %s",
+				      "write_delay_ns=20000 flush_firmware_ns=7000 discard_firmware_ns=900");
+	struct load writes = {
+		.op = RDSSD_OP_WRITE, .offset = EMPTY, .size = 4 * MIB, .bs = 4 * KIB, .depth = 32,
+	};
+
+	expect_eq(us(latency(io(m, RDSSD_OP_FLUSH, 0, 0))), 2 + 7);
+	expect_eq(read_us(m, EMPTY, 4 * KIB), 2 + 3 + 1);
+	expect_eq(us(latency(io(m, RDSSD_OP_DISCARD, EMPTY, 2 * MIB))), 2 + 1.8);
+	expect_eq(us(latency(io(m, RDSSD_OP_WRITE, EMPTY, 4 * KIB))), 2 + 5 + 20 + 1);
+	/* The delay holds up no other write. */
+	expect_near(run_load(m, writes), 4096 / 7.0, 3);
+}
+
+/* A write arrives behind four reads, and a fifth behind it. */
+static double queued_write_us(const char *settings)
+{
+	struct rdssd_model *m = drive(ONE_DIE "%s", settings);
+	static struct rdssd_request reqs[6];
+
+	for (u32 i = 0; i < ARRAY_SIZE(reqs); i++) {
+		reqs[i] = (struct rdssd_request){
+			.op = i == 4 ? RDSSD_OP_WRITE : RDSSD_OP_READ, .length_bytes = 8 * KIB,
+			.arrival_ns = i,
+		};
+		rdssd_model_submit(m, &reqs[i]);
+	}
+	settle(m);
+	return us(reqs[4].done_ns);
+}
+
+static void commands_wait_for_service_in_the_order_chosen(void)
+{
+	const double read = 40 + 8 + 5 + 2 + 2, write = 2 + 2;
+
+	expect_near(queued_write_us(""), write, 0.01);
+	expect_eq(queued_write_us("max_commands=1"), 4 * read + write);
+	expect_eq(queued_write_us("max_commands=2 command_size=4K"), 4 * read + write);
+	expect_eq(queued_write_us("max_commands=1 arbitration=writes-first"), read + write);
+	expect_eq(queued_write_us("max_commands=1 arbitration=reads-first"), 5 * read + write);
+}
+
+static void reads_wait_behind_a_program_that_may_not_be_suspended(void)
+{
+	expect_eq(read_during_program_us(drive(ONE_DIE "suspend_writes=off")), 332 + 52);
+}
+
+static void a_protected_buffer_needs_no_flush(void)
+{
+	struct rdssd_model *m = drive(ONE_DIE "buffer_protected=on");
+	u64 sequence = io(m, RDSSD_OP_WRITE, EMPTY, 4 * KIB)->sequence;
+
+	expect(sequence && sequence <= rdssd_model_programmed(m));
+	expect_eq(us(latency(io(m, RDSSD_OP_FLUSH, 0, 0))), 2);
+	expect_eq(counter(m, RDSSD_PADDING_WRITE_BYTES), 0);
+}
+
+static void planes_that_cannot_sense_together_take_turns(void)
+{
+	expect_eq(read_us(drive(ONE_DIE "sense_planes=1"), 0, 32 * KIB), 80 + 32 + 5 + 2 + 8);
+}
+
 int main(void)
 {
 	static const struct test tests[] = {
@@ -196,6 +260,11 @@ int main(void)
 		TEST(reads_suspend_programs),
 		TEST(reads_suspend_erases),
 		TEST(bandwidth_is_that_of_the_bottleneck),
+		TEST(each_kind_of_request_has_its_own_cost),
+		TEST(commands_wait_for_service_in_the_order_chosen),
+		TEST(reads_wait_behind_a_program_that_may_not_be_suspended),
+		TEST(a_protected_buffer_needs_no_flush),
+		TEST(planes_that_cannot_sense_together_take_turns),
 	};
 
 	return run_tests(tests, ARRAY_SIZE(tests));

@@ -18,6 +18,7 @@
 #include "model/events.c"
 #include "model/model.c"
 #include "model/hostif/request.c"
+#include "model/hostif/controller.c"
 #include "model/hostif/tenant.c"
 #include "model/hostif/read.c"
 #include "model/hostif/write.c"

@@ -28,6 +28,9 @@
 /* Steps of exact simulation: between skips, and between looks while none is possible. */
 #define STEPS_BETWEEN		64
 #define STEPS_BUSY		256
+/* A look walks the map. So many entries are free, and each unit that is read earns a few more. */
+#define FREE_ENTRIES		8000000
+#define ENTRIES_A_UNIT		8
 
 /* A mode is the share of die time that a patrol claims, or 0, and these flags. */
 #define MODE_SLC		0x100	/* writes go to the SLC buffer */
@@ -46,6 +49,7 @@ struct skipper {
 	struct sample *partial[2];	/* unfinished: without and with a patrol */
 	struct sample *recording;
 	u64 settled_ios;		/* recording waits for this many completions */
+	u64 looked_bytes;		/* the host's reads, at the last look */
 	u32 mode;			/* at the last look */
 	u64 random;
 };
@@ -147,7 +151,7 @@ static bool is_steady(const struct sim *sim, const struct sim_job *job)
 
 struct census {
 	const struct sim_job *writer;
-	u64 completed, depth;
+	u64 completed, depth, range_bytes;
 };
 
 /* Any number of readers will do, and one sequential writer that keeps off their data. */
@@ -165,6 +169,9 @@ static bool jobs_are_steady(const struct sim *sim, struct census *census)
 		if (job->spec.op == SIM_WRITE)
 			census->writer = job;
 		census->completed += job->results.op[job->spec.op].ios;
+		if (job->pattern[SIM_READ])
+			census->range_bytes += job->pattern[SIM_READ]->blocks *
+					       job->pattern[SIM_READ]->bs_bytes;
 		census->depth += spec_depth(&job->spec);
 	}
 	for (u32 i = 0; census->writer && i < sim->nr_jobs; i++)
@@ -428,6 +435,18 @@ static u32 look_ahead(struct skipper *sk, struct sim *sim, u32 mode, bool settle
 	return STEPS_BETWEEN + rdssd_readmap_wordlines(sk->readmap) / 64;
 }
 
+/* After random writes, a look at a whole drive takes longer than a short job does. */
+static bool afford_look(struct skipper *sk, struct rdssd_model *m, u64 range_bytes)
+{
+	u64 entries = min(range_bytes / RDSSD_UNIT_BYTES, rdssd_model_bytes(m) / (2 * sizeof(u32)));
+	u64 bytes = rdssd_model_stats(m)->counter[RDSSD_HOST_READ_BYTES];
+
+	if (entries > FREE_ENTRIES + (bytes - sk->looked_bytes) / RDSSD_UNIT_BYTES * ENTRIES_A_UNIT)
+		return false;
+	sk->looked_bytes = bytes;
+	return true;
+}
+
 u32 skipper_poll(struct skipper *sk, struct sim *sim, u64 until_ns)
 {
 	const struct rdssd_config *cfg = rdssd_model_config(sim->model);
@@ -452,5 +471,7 @@ u32 skipper_poll(struct skipper *sk, struct sim *sim, u64 until_ns)
 	if (mode == MODE_BUSY || rdssd_skip_steadiness(sim->model, census.writer).waiting ||
 	    census.completed + 2 * census.depth < sk->settled_ios)
 		return STEPS_BUSY / (mode == MODE_BUSY ? 1 : 8) + sim->nr_jobs;
+	if (!afford_look(sk, sim->model, census.range_bytes))
+		return STEPS_BUSY;
 	return look_ahead(sk, sim, mode, census.completed >= sk->settled_ios, until_ns);
 }

@@ -30,14 +30,13 @@ static u64 footprint(const struct rdssd_config *cfg)
 	return driver_bytes(cfg) + rdssd_model_footprint(cfg);
 }
 
-/* The RAM that a drive can come to take on top: its data, and a map in each direction. */
-static u64 growth(const struct rdssd_drive *drive)
+/* The RAM that a drive can come to take. */
+static u64 full_bytes(const struct rdssd_drive *drive)
 {
-	const struct rdssd_geometry *geo = rdssd_model_geometry(drive->engine.model);
-	u64 entries = geo->user_units + (u64)geo->stripes * geo->stripe_units;
 	u64 pages = drive->data.keep ? DIV_ROUND_UP_ULL(drive->cfg->capacity, PAGE_SIZE) : 0;
 
-	return entries * sizeof(u32) + rdssd_store_cost(pages);
+	return driver_bytes(drive->cfg) + rdssd_model_full_bytes(drive->engine.model) +
+	       rdssd_store_cost(pages);
 }
 
 /* The largest capacity that a drive like @cfg could fill within what is not yet promised. */
@@ -185,7 +184,7 @@ static void announce_drive(struct rdssd_drive *drive)
 	pr_info("%s: %s, %llu MiB\n", name, rdssd_profile(drive->cfg->profile)->name,
 		drive->cfg->capacity / SZ_1M);
 
-	drive->promised_bytes = footprint(drive->cfg) + growth(drive);
+	drive->promised_bytes = full_bytes(drive);
 	if (!rdssd_ram_promise(drive->promised_bytes))
 		pr_warn("%s: full drives would take %lluM and ram_limit is %lluM, so writes may fail\n",
 			name, rdssd_ram_promised() / SZ_1M, rdssd_ram_limit() / SZ_1M);

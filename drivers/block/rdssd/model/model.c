@@ -65,6 +65,7 @@ u64 rdssd_model_footprint(const struct rdssd_config *cfg)
 	struct rdssd_model *m = new_model(cfg);
 	u64 bytes = m ? walk_arrays(m, RDSSD_ARRAYS_SIZE) : 1ULL << 60;
 
+	bytes += m ? rdssd_prefill_tables(&m->ftl) * RDSSD_TABLE_BYTES : 0;
 	kvfree(m);
 	return sizeof(*m) + bytes + RDSSD_POOL_TABLES * RDSSD_TABLE_BYTES;
 }
@@ -141,6 +142,14 @@ u64 rdssd_model_bytes(const struct rdssd_model *m)
 	return sizeof(*m) + m->array_bytes + (u64)m->ftl.tables.owned * RDSSD_TABLE_BYTES;
 }
 
+u64 rdssd_model_full_bytes(const struct rdssd_model *m)
+{
+	u64 entries = m->geo.user_units + (u64)m->geo.stripes * m->geo.stripe_units;
+
+	return sizeof(*m) + m->array_bytes + RDSSD_POOL_TABLES * RDSSD_TABLE_BYTES +
+	       entries * sizeof(u32);
+}
+
 int rdssd_model_set(struct rdssd_model *m, const struct rdssd_setting *setting, u64 value,
 		    struct rdssd_error *err)
 {
@@ -164,6 +173,7 @@ int rdssd_model_set(struct rdssd_model *m, const struct rdssd_setting *setting, 
 	m->bg.policy = rdssd_policy(m->cfg.reclaim_policy);
 	if (field == &m->cfg.retention_days)
 		rdssd_retention_restart(&m->nand);
+	m->ftl.streams[RDSSD_STREAM_HOST].share = m->cfg.write_share;
 	rdssd_cells_outdate(&m->nand);
 	rdssd_refresh_restart(&m->bg);
 	rdssd_wake(&m->core);

@@ -108,11 +108,34 @@ static bool is_given(const struct rdssd_options *opts, const char *name)
 	return opts->given[rdssd_setting_find(name, strlen(name)) - rdssd_settings];
 }
 
+/* Where the user's settings and the profile's depend on each other, the profile gives way. */
+static void follow_given(struct rdssd_config *cfg, const struct rdssd_options *opts,
+			 u32 profile_bits)
+{
+	/* Each further bit in a cell takes many more program pulses. */
+	static const u8 pulses[RDSSD_MAX_BITS + 1] = { 0, 3, 6, 10, 55 };
+
+	if (!is_given(opts, "program_ns"))
+		cfg->program_ns = (u32)cfg->program_ns * pulses[cfg->bits_per_cell] /
+				  pulses[profile_bits];
+	else if (!is_given(opts, "slc_program_ns"))
+		cfg->slc_program_ns = 0;
+	if (is_given(opts, "firmware_ns") && !is_given(opts, "read_firmware_ns"))
+		cfg->read_firmware_ns = 0;
+	if (is_given(opts, "firmware_ns") && !is_given(opts, "write_firmware_ns"))
+		cfg->write_firmware_ns = 0;
+	if (!is_given(opts, "slc_keep"))
+		cfg->slc_keep = min(cfg->slc_keep, cfg->slc_buffer);
+	else if (cfg->slc_buffer && !is_given(opts, "slc_buffer"))
+		cfg->slc_buffer = max(cfg->slc_buffer, cfg->slc_keep);
+}
+
 int rdssd_config_resolve(struct rdssd_config *cfg, const struct rdssd_options *opts,
 			 u64 default_capacity, struct rdssd_error *err)
 {
 	struct rdssd_geometry geo;
 	u64 native_bytes;
+	u32 bits;
 	int error;
 
 	cfg->profile = 0;
@@ -121,15 +144,12 @@ int rdssd_config_resolve(struct rdssd_config *cfg, const struct rdssd_options *o
 	if (error)
 		return error;
 	native_bytes = cfg->native_capacity;
+	bits = cfg->bits_per_cell;
 	cfg->capacity = default_capacity;
 	apply(cfg, opts);
 	if (cfg->capacity == RDSSD_CAPACITY_NATIVE)
 		cfg->capacity = cfg->native_capacity - cfg->native_capacity % RDSSD_UNIT_BYTES;
 	scale_sizes(cfg, opts, native_bytes);
-	/* Of the profile's SLC buffer and what it keeps, the one that was not given gives way. */
-	if (!is_given(opts, "slc_keep"))
-		cfg->slc_keep = min(cfg->slc_keep, cfg->slc_buffer);
-	else if (cfg->slc_buffer && !is_given(opts, "slc_buffer"))
-		cfg->slc_buffer = max(cfg->slc_buffer, cfg->slc_keep);
+	follow_given(cfg, opts, bits);
 	return rdssd_config_validate(cfg, &geo, err);
 }

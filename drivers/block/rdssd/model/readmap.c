@@ -279,7 +279,7 @@ static u32 foresee(struct rdssd_model *m, const struct stripe_weights *w, u32 co
 	if (!*own || reading.seen_errors <= m->cfg.ecc_errors << RDSSD_ERROR_SHIFT)
 		return 1;
 	effort = rdssd_decode_effort(&m->nand, reading.seen_errors);
-	return 1 + effort.steps * STEP_COST + (effort.soft + effort.lost) * SOFT_COST;
+	return 1 + effort.steps * STEP_COST + (effort.soft + effort.beyond) * SOFT_COST;
 }
 
 /* Each page costs its channel, and the worst of a die's planes holds up the others. */

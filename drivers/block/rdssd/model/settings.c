@@ -27,6 +27,16 @@ static const char *stores(u64 value)
 	return PICK(value, "ram", "none");
 }
 
+static const char *patterns(u64 value)
+{
+	return PICK(value, "sequential", "random");
+}
+
+static const char *arbitrations(u64 value)
+{
+	return PICK(value, "in-order", "reads-first", "writes-first");
+}
+
 static const char *gc_policies(u64 value)
 {
 	return PICK(value, "greedy", "cost-benefit");
@@ -34,7 +44,7 @@ static const char *gc_policies(u64 value)
 
 static const char *slc_ends(u64 value)
 {
-	return PICK(value, "newest", "oldest");
+	return PICK(value, "newest", "oldest", "most-read");
 }
 
 static const char *retry_schemes(u64 value)

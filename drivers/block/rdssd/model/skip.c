@@ -33,7 +33,7 @@ struct rdssd_steadiness rdssd_skip_steadiness(const struct rdssd_model *m, bool 
 
 	if (bg->scrub.ops == &rdssd_patrol_ops) {
 		steady.patrol_share = bg->scrub.share;
-		steady.patrol_steps = (s64)rdssd_patrol_steps(bg) - bg->scrub.cursor - m->geo.dies;
+		steady.patrol_steps = (s64)bg->patrol.steps - bg->scrub.cursor - m->geo.dies;
 	}
 	return steady;
 }
@@ -59,15 +59,16 @@ static bool is_garbage(const struct rdssd_stripe *stripe)
 u64 rdssd_skip_write_room(const struct rdssd_model *m)
 {
 	const struct rdssd_stripe *open = m->ftl.streams[RDSSD_STREAM_HOST].stripe, *stripe;
-	u64 stripes = m->ftl.nr_free - min(m->ftl.nr_free, RDSSD_RESERVED_STRIPES + 1U);
+	u64 room = rdssd_room_before_gc(&m->bg);
 
 	if (!open)
 		return 0;
-	if (open->use != RDSSD_USE_NATIVE || rdssd_host_stripe_use(&m->bg) != RDSSD_USE_NATIVE)
-		return open->size - open->sb.written;
+	if (open->use != RDSSD_USE_NATIVE || rdssd_host_stripe_use(&m->bg) != RDSSD_USE_NATIVE ||
+	    rdssd_slc_can_overflow(&m->bg))
+		return min_t(u64, open->size - open->sb.written, room);
 	list_for_each_entry(stripe, &m->ftl.buckets[0], link)
-		stripes += is_garbage(stripe);
-	return open->size - open->sb.written + stripes * m->geo.stripe_units;
+		room += is_garbage(stripe) ? m->geo.stripe_units : 0;
+	return room;
 }
 
 static void erase_garbage(struct rdssd_model *m)
@@ -75,7 +76,7 @@ static void erase_garbage(struct rdssd_model *m)
 	struct rdssd_stripe *stripe, *later;
 
 	list_for_each_entry_safe(stripe, later, &m->ftl.buckets[0], link) {
-		if (!rdssd_short_of_stripes(&m->ftl))
+		if (rdssd_room_before_gc(&m->bg))
 			return;
 		if (is_garbage(stripe))
 			rdssd_recycle(&m->bg, stripe);
@@ -86,12 +87,10 @@ u32 rdssd_skip_write(struct rdssd_model *m, u32 unit, u32 units)
 {
 	struct rdssd_stream *stream = &m->ftl.streams[RDSSD_STREAM_HOST];
 
-	if (!stream->stripe) {
-		erase_garbage(m);
+	if (!stream->stripe)
 		rdssd_stream_open(stream, RDSSD_USE_NATIVE);
-		erase_garbage(m);
-	}
 	units = rdssd_stream_write_at_once(stream, unit, units);
+	erase_garbage(m);
 	rdssd_count_write(&m->core, RDSSD_USER_WRITE_BYTES, units);
 	return units;
 }

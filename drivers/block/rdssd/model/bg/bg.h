@@ -70,7 +70,7 @@ struct rdssd_relocation {
 	struct rdssd_op_pool pool;
 	struct list_head reading;	/* reads whose units have no new place yet */
 	u64 started_ns, moved_units;
-	u32 credit;			/* units that the host may write: see gc.c */
+	u32 passed;			/* units of the stripe that it is done with */
 };
 
 /* A range that the host wants in SLC, and the part of it that may not be there. */
@@ -128,7 +128,8 @@ struct rdssd_bg {
 	struct rdssd_move wanted;		/* a range to move next, if it has a stream */
 	struct rdssd_scrub scrub;
 	struct rdssd_pins pins;
-	u64 last_write_ns;			/* fold.c */
+	u64 room_target;			/* gc.c: as of the latest plan */
+	u64 last_write_ns;			/* of the host */
 	u64 cold_reads;				/* promote.c: since the last promotion */
 
 	struct {
@@ -141,7 +142,8 @@ struct rdssd_bg {
 	struct {
 		struct list_head queue;
 		u64 not_before;			/* in the cells' count of host reads */
-		u32 senses;			/* in each operation */
+		u32 senses, steps;		/* in each operation; how many of those */
+		bool final;			/* the round that stalls the host */
 		u32 learnt_stripes;
 	} patrol;
 
@@ -158,10 +160,12 @@ void rdssd_bg_run(struct rdssd_bg *bg, bool write_waits);
 bool rdssd_bg_busy(const struct rdssd_bg *bg);
 
 /* gc.c */
+u64 rdssd_room_before_gc(const struct rdssd_bg *bg);
 bool rdssd_gc_plan(struct rdssd_bg *bg, struct rdssd_move *move, bool write_waits);
 
 /* fold.c */
 enum rdssd_stripe_use rdssd_host_stripe_use(const struct rdssd_bg *bg);
+bool rdssd_slc_can_overflow(const struct rdssd_bg *bg);
 bool rdssd_fold_plan(struct rdssd_bg *bg, struct rdssd_move *move);
 
 /* promote.c */
@@ -201,7 +205,6 @@ bool rdssd_rewrite_begin(struct rdssd_bg *bg);
 extern const struct rdssd_scrub_ops rdssd_patrol_ops;
 void rdssd_patrol_reset(struct rdssd_bg *bg, struct rdssd_stripe *stripe);
 void rdssd_patrol_due(struct rdssd_bg *bg, struct rdssd_stripe *stripe, u64 reads);
-u32 rdssd_patrol_steps(const struct rdssd_bg *bg);
 bool rdssd_patrol_begin(struct rdssd_bg *bg);
 
 /* map_rewrite.c */
@@ -213,6 +216,7 @@ u32 rdssd_scrub_share(const struct rdssd_bg *bg, const struct rdssd_stripe *stri
 bool rdssd_scrub_is_urgent(const struct rdssd_bg *bg);
 void rdssd_scrub_begin(struct rdssd_bg *bg, const struct rdssd_scrub_ops *ops,
 		       struct rdssd_stripe *stripe, u32 share);
+void rdssd_scrub_claim(struct rdssd_bg *bg, u32 share);
 void rdssd_scrub_run(struct rdssd_bg *bg);
 
 static inline struct rdssd_stripe_work *rdssd_work(const struct rdssd_bg *bg,
@@ -243,17 +247,26 @@ static inline bool rdssd_gc_runs(const struct rdssd_bg *bg)
 	return bg->relocation.active && bg->relocation.move.cause == RDSSD_CAUSE_GC;
 }
 
-/* Units that the host may write now. */
+/* The units that the host may write now: see gc.c. */
 static inline u32 rdssd_write_allowance(const struct rdssd_bg *bg)
 {
-	return rdssd_gc_runs(bg) ? bg->relocation.credit : U32_MAX;
+	u64 room;
+
+	if (!rdssd_gc_runs(bg))
+		return U32_MAX;
+	room = rdssd_room(bg->ftl) + bg->relocation.passed;
+	return min_t(u64, room - min(room, bg->room_target), U32_MAX);
 }
 
-static inline void rdssd_host_wrote(struct rdssd_bg *bg, u32 units)
+/* When the host will have paused for @ms. */
+static inline u64 rdssd_pause_ns(const struct rdssd_bg *bg, u64 ms)
 {
-	if (rdssd_gc_runs(bg))
-		bg->relocation.credit -= units;
-	bg->last_write_ns = bg->core->now_ns;
+	return bg->last_write_ns + ms * NSEC_PER_MSEC;
+}
+
+static inline bool rdssd_written_within(const struct rdssd_bg *bg, u64 ms)
+{
+	return bg->last_write_ns && bg->core->now_ns < rdssd_pause_ns(bg, ms);
 }
 
 /* The counters of flash writes stand in the order of the causes. */

@@ -1,21 +1,52 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The SLC buffer. Host writes go to stripes with one bit a cell until
- * slc_buffer is full or free space is short, and to native cells after that.
- * When the host pauses, all but slc_keep is folded into native cells.
+ * The SLC buffer. Host writes go to stripes with one bit a cell until the buffer
+ * is full or free space is short, and to native cells after that.
+ *
+ * The buffer shrinks as the native cells fill, and what no longer fits is folded
+ * into them at once. When the host pauses, so is all but slc_keep, and stripes of
+ * garbage are erased until the whole buffer has room again.
  */
 #include "bg/bg.h"
 
+/* Stripes looked at for the one to fold or to erase. */
+#define WINDOW	32
+
+static u64 stripe_bytes(const struct rdssd_bg *bg)
+{
+	return (u64)rdssd_use_units(bg->ftl, RDSSD_USE_SLC) << RDSSD_UNIT_SHIFT;
+}
+
 static u64 slc_bytes(const struct rdssd_bg *bg)
 {
-	return (u64)bg->ftl->in_use[RDSSD_USE_SLC] * rdssd_use_units(bg->ftl, RDSSD_USE_SLC) <<
-	       RDSSD_UNIT_SHIFT;
+	return bg->ftl->in_use[RDSSD_USE_SLC] * stripe_bytes(bg);
+}
+
+/* The size of the buffer while native cells hold so many @units. */
+static u64 size_bytes(const struct rdssd_bg *bg, u32 units)
+{
+	u64 shrinks = div_u64((bg->cfg->slc_buffer >> RDSSD_UNIT_SHIFT) *
+			      (100 - bg->cfg->slc_full_percent), 100);
+
+	shrinks = div_u64(shrinks * units, bg->geo.user_units) << RDSSD_UNIT_SHIFT;
+	return max(bg->cfg->slc_buffer - shrinks, bg->cfg->slc_keep);
+}
+
+static u64 size_now(const struct rdssd_bg *bg)
+{
+	return size_bytes(bg, bg->ftl->valid[RDSSD_USE_NATIVE]);
+}
+
+/* Whether the buffer holds a whole stripe more than it could on a full drive. */
+bool rdssd_slc_can_overflow(const struct rdssd_bg *bg)
+{
+	return slc_bytes(bg) >= size_bytes(bg, bg->geo.user_units) + stripe_bytes(bg);
 }
 
 /* How the host's next stripe is to be used. */
 enum rdssd_stripe_use rdssd_host_stripe_use(const struct rdssd_bg *bg)
 {
-	if (slc_bytes(bg) < bg->cfg->slc_buffer && bg->ftl->nr_free > RDSSD_MIN_SPARE_STRIPES)
+	if (slc_bytes(bg) < size_now(bg) && bg->ftl->nr_free > RDSSD_MIN_SPARE_STRIPES)
 		return RDSSD_USE_SLC;
 	return RDSSD_USE_NATIVE;
 }
@@ -25,14 +56,37 @@ static struct rdssd_stripe *next_to_fold(struct rdssd_bg *bg)
 {
 	struct list_head *head = &bg->ftl->by_use[RDSSD_USE_SLC];
 	bool newest_first = bg->cfg->slc_keeps == RDSSD_SLC_OLDEST;
+	struct rdssd_stripe *best = NULL;
 	struct list_head *node;
+	u32 window = bg->cfg->slc_keeps == RDSSD_SLC_MOST_READ ? WINDOW : 1;
 
-	for (node = newest_first ? head->prev : head->next; node != head;
+	for (node = newest_first ? head->prev : head->next; node != head && window;
 	     node = newest_first ? node->prev : node->next) {
 		struct rdssd_stripe *stripe = list_entry(node, struct rdssd_stripe, by_use);
 
-		if (rdssd_stripe_movable(stripe))
+		if (!rdssd_stripe_movable(stripe))
+			continue;
+		if (!best || stripe->sb.blocks->reads < best->sb.blocks->reads)
+			best = stripe;
+		window--;
+	}
+	return best;
+}
+
+/* A stripe of garbage, if the buffer could not get all the free ones that it may have. */
+static struct rdssd_stripe *next_to_erase(struct rdssd_bg *bg)
+{
+	u32 free = bg->ftl->nr_free - min_t(u32, bg->ftl->nr_free, RDSSD_MIN_SPARE_STRIPES);
+	struct rdssd_stripe *stripe;
+	u32 window = WINDOW;
+
+	if (slc_bytes(bg) + free * stripe_bytes(bg) >= size_now(bg))
+		return NULL;
+	list_for_each_entry(stripe, &bg->ftl->buckets[0], link) {
+		if (!stripe->valid && rdssd_stripe_movable(stripe))
 			return stripe;
+		if (!--window)
+			break;
 	}
 	return NULL;
 }
@@ -61,24 +115,45 @@ static bool take_over_native_stripe(struct rdssd_bg *bg)
 	return rdssd_stream_hand_over(host, moved);
 }
 
-bool rdssd_fold_plan(struct rdssd_bg *bg, struct rdssd_move *move)
+/* If the host has not yet paused for long enough, look again when it may have. */
+static bool host_has_paused(struct rdssd_bg *bg)
 {
-	u64 idle_ns = bg->last_write_ns + bg->cfg->slc_idle_ms * NSEC_PER_MSEC;
+	u64 idle_ns = rdssd_pause_ns(bg, bg->cfg->slc_idle_ms);
+
+	if (bg->core->now_ns >= idle_ns)
+		return true;
+	if (bg->core->due_ns[RDSSD_TIMER_IDLE] > idle_ns)
+		rdssd_timer_set(bg->core, RDSSD_TIMER_IDLE, idle_ns);
+	return false;
+}
+
+/* The stripe to fold now, if any. */
+static struct rdssd_stripe *stripe_to_fold(struct rdssd_bg *bg)
+{
 	struct rdssd_stripe *stripe;
 
-	if (!bg->ftl->in_use[RDSSD_USE_SLC] || slc_bytes(bg) <= bg->cfg->slc_keep)
-		return false;
+	if (slc_bytes(bg) <= bg->cfg->slc_keep)
+		return NULL;
+	if (!host_has_paused(bg))
+		return slc_bytes(bg) >= size_now(bg) + stripe_bytes(bg) ? next_to_fold(bg) : NULL;
 	stripe = next_to_fold(bg);
-	if (!stripe && !open_stripe_is_too_full(bg))
-		return false;
-	if (bg->core->now_ns < idle_ns) {
-		rdssd_timer_set(bg->core, RDSSD_TIMER_IDLE, idle_ns);
-		return false;
-	}
-	if (!stripe && rdssd_stream_close(&bg->ftl->streams[RDSSD_STREAM_HOST]))
+	if (!stripe && open_stripe_is_too_full(bg) &&
+	    rdssd_stream_close(&bg->ftl->streams[RDSSD_STREAM_HOST]))
 		rdssd_wake(bg->core);
-	if (!stripe || !take_over_native_stripe(bg))
+	return stripe && take_over_native_stripe(bg) ? stripe : NULL;
+}
+
+bool rdssd_fold_plan(struct rdssd_bg *bg, struct rdssd_move *move)
+{
+	struct rdssd_stripe *stripe = stripe_to_fold(bg);
+
+	if (stripe) {
+		rdssd_move_stripe(bg, move, stripe, RDSSD_CAUSE_FOLD);
+		return true;
+	}
+	stripe = bg->cfg->slc_buffer ? next_to_erase(bg) : NULL;
+	if (!stripe || !host_has_paused(bg))
 		return false;
-	rdssd_move_stripe(bg, move, stripe, RDSSD_CAUSE_FOLD);
+	rdssd_move_stripe(bg, move, stripe, RDSSD_CAUSE_GC);
 	return true;
 }

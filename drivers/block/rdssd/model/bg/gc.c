@@ -2,15 +2,18 @@
 /*
  * Garbage collection: when it runs, and which stripe is its victim.
  *
- * GC runs while the host has no stripe to go on to. Until it has made one, the
- * host may write only as many units as GC has found garbage, so writes slow
- * down evenly rather than stop at the end of the stripe.
+ * GC keeps a fixed amount of room, and starts a little before that is reached. A
+ * victim counts as room piece by piece, as its valid units find new places, and
+ * the host may use whatever is beyond the target. So writes go on in step with
+ * GC, evenly, and do not wait for whole stripes to come free.
  */
 #include "bg/bg.h"
 
 /* Stripes looked at: in the best bucket by greedy, in each bucket by cost-benefit. */
 #define GREEDY_WINDOW		32
 #define COST_BENEFIT_WINDOW	4
+/* The part of a stripe by which GC starts early. */
+#define LEAD_DIVISOR		8
 
 /* Garbage gained for the reading and writing that it costs, times the age of the data. */
 static u64 benefit(const struct rdssd_bg *bg, const struct rdssd_stripe *stripe)
@@ -60,11 +63,20 @@ static struct rdssd_stripe *pick_victim(struct rdssd_bg *bg, bool last_resort)
 	return best;
 }
 
+u64 rdssd_room_before_gc(const struct rdssd_bg *bg)
+{
+	u64 start = rdssd_room_target(bg->ftl) + bg->geo.stripe_units / LEAD_DIVISOR;
+	u64 room = rdssd_room(bg->ftl);
+
+	return rdssd_short_of_stripes(bg->ftl) ? 0 : room - min(room, start);
+}
+
 bool rdssd_gc_plan(struct rdssd_bg *bg, struct rdssd_move *move, bool write_waits)
 {
 	struct rdssd_stripe *victim;
 
-	if (!rdssd_short_of_stripes(bg->ftl))
+	bg->room_target = rdssd_room_target(bg->ftl);
+	if (rdssd_room_before_gc(bg))
 		return false;
 	victim = pick_victim(bg, false);
 	if (!victim && !bg->ftl->streams[RDSSD_STREAM_HOST].stripe && write_waits)

@@ -2,7 +2,8 @@
 /*
  * Migration of read-hot data. Once in promote_reads page reads of native
  * cells, the data being read is moved to cells with fewer bits. That sampling
- * finds hot data without a counter for each address.
+ * finds hot data without a counter for each address. Writes come first: a turn
+ * that falls within promote_idle_ms of one is lost.
  *
  * Data goes back to native cells when its stripe is due for reclaim, or is the
  * oldest and promote_limit has been passed.
@@ -19,6 +20,8 @@ void rdssd_promote_count(struct rdssd_bg *bg, u32 unit, u32 tenant, u64 reads)
 	if (bg->cold_reads < bg->cfg->promote_reads)
 		return;
 	bg->cold_reads = 0;
+	if (rdssd_written_within(bg, bg->cfg->promote_idle_ms))
+		return;
 	rdssd_move_request(bg, &(struct rdssd_move){
 		.cause = RDSSD_CAUSE_PROMOTE,
 		.logical = true,

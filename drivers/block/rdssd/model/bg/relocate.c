@@ -50,11 +50,6 @@ bool rdssd_move_request(struct rdssd_bg *bg, const struct rdssd_move *move)
 	return true;
 }
 
-static void add_credit(struct rdssd_bg *bg, u32 units)
-{
-	bg->relocation.credit = min(bg->relocation.credit + units, bg->geo.stripe_units);
-}
-
 /* Start on the move that has been planned. */
 void rdssd_relocation_begin(struct rdssd_bg *bg)
 {
@@ -65,12 +60,13 @@ void rdssd_relocation_begin(struct rdssd_bg *bg)
 	job->erasing = false;
 	job->started_ns = bg->core->now_ns;
 	job->moved_units = 0;
+	job->passed = 0;
 	move->stream->share = move->share;
 	move->stream->tenant = move->tenant;
 	if (move->stripe) {
 		rdssd_assert(rdssd_stripe_movable(move->stripe));
 		move->stripe->sb.claims |= RDSSD_CLAIM_BUSY;
-		add_credit(bg, bg->geo.stripe_units - move->stripe->sb.written);
+		job->passed = bg->geo.stripe_units - move->stripe->sb.written;
 	}
 }
 
@@ -133,10 +129,10 @@ static void fetch_piece(struct rdssd_bg *bg, struct rdssd_move *move)
 		return;
 
 	planes = rdssd_map_valid_planes(bg->ftl, address, count, &valid);
-	if (move->stripe)
-		add_credit(bg, count - valid);
-	if (!valid)
+	if (!valid) {
+		bg->relocation.passed += count;
 		return;
+	}
 	op = new_op(bg, RDSSD_FLASH_READ, place.die);
 	op->sb = &place.stripe->sb;
 	op->row = place.row;
@@ -184,6 +180,7 @@ static bool place_piece(struct rdssd_bg *bg, struct rdssd_move *move, struct rds
 			bg->relocation.moved_units += count;
 		}
 		op->address += count;
+		bg->relocation.passed += count;
 	}
 	return true;
 }

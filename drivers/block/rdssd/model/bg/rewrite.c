@@ -221,6 +221,8 @@ bool rdssd_rewrite_begin(struct rdssd_bg *bg)
 	choose_blocks(bg, work, &bg->rewrite.report);
 	if (work->cause == RDSSD_CAUSE_RECLAIM)
 		share = rdssd_scrub_share(bg, work->stripe, bg->cfg->reclaim_share);
+	else if (work->cause == RDSSD_CAUSE_WEAR && bg->cfg->wear_share)
+		share = bg->cfg->wear_share;
 	rdssd_scrub_begin(bg, &copy_ops, work->stripe, share);
 	return true;
 }

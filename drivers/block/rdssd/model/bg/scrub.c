@@ -50,6 +50,13 @@ static u32 tenants_to_stall(const struct rdssd_bg *bg)
 	return payer(scrub) && !rdssd_scrub_is_urgent(bg) ? BIT(payer(scrub)) : RDSSD_ALL_TENANTS;
 }
 
+/* From now on the scrub asks for @share, and gets what the policy makes of that. */
+void rdssd_scrub_claim(struct rdssd_bg *bg, u32 share)
+{
+	bg->scrub.usual_share = share;
+	bg->scrub.share = current_share(bg);
+}
+
 void rdssd_scrub_begin(struct rdssd_bg *bg, const struct rdssd_scrub_ops *ops,
 		       struct rdssd_stripe *stripe, u32 share)
 {
@@ -58,12 +65,11 @@ void rdssd_scrub_begin(struct rdssd_bg *bg, const struct rdssd_scrub_ops *ops,
 	rdssd_assert(!scrub->ops && !(stripe && rdssd_stripe_busy(stripe)));
 	scrub->ops = ops;
 	scrub->stripe = stripe;
-	scrub->usual_share = share;
 	scrub->cursor = 0;
 	scrub->started_ns = bg->core->now_ns;
 	if (stripe)
 		stripe->sb.claims |= RDSSD_CLAIM_BUSY;
-	scrub->share = current_share(bg);
+	rdssd_scrub_claim(bg, share);
 }
 
 static void op_done(struct rdssd_flash_op *op)

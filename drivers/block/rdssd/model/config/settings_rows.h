@@ -1,9 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Every setting: its name, what it allows, its value in the generic profile,
- * and what it means. A new one is a row here and a field in struct rdssd_config
+ * and what it means. A new one is a row here and a u64 in struct rdssd_config
  * (include/rdssd/settings.h). ../settings.c makes the table from these rows, as
  * it has to know the policies. A help text must make sense on its own.
+ *
+ *	NUMBER(name, FIXED or LIVE, least, most, unit, value, help)
+ *	SIZE(name, FIXED or LIVE, least, most, value, help); SCALED follows the capacity
+ *	SWITCH(name, FIXED or LIVE, value, help)
+ *	CHOICE(name, FIXED or LIVE, a function in ../settings.c that lists the words, value, help)
+ *
+ * A LIVE setting can change while the drive runs.
  */
 #define GROUP "The drive"
 	CHOICE(profile, FIXED, profiles, "generic", "The drive to start from."),
@@ -11,7 +18,9 @@
 	    "What the host sees. A smaller drive has fewer blocks. With its spare, at most 16T.",
 	    .type = RDSSD_SIZE, .min = MIB, .max = 16 * TIB, .unit = "bytes", .word = capacities),
 	NUMBER(prefill, FIXED, 0, 100, "%", "0",
-	       "How much starts out written, in order. It reads as zeroes and takes no RAM."),
+	       "How much starts out written. It reads as zeroes, and its data takes no RAM."),
+	CHOICE(prefill_pattern, FIXED, patterns, "sequential",
+	       "Prefill in order, or as endless random 4 KiB writes would leave the drive."),
 	CHOICE(store, FIXED, stores, "ram", "Keep the data, or drop it and model the timing only."),
 	NUMBER(seed, FIXED, 0, U64_MAX, NULL, "1", "Decides which blocks and wordlines are weak."),
 	SIZE(logical_block_size, FIXED, 512, 4 * KIB, "512", "The sector size: 512 or 4096."),
@@ -58,14 +67,20 @@
 	NUMBER(sense_ns, LIVE, 100, 1000000, "ns", "9000",
 	       "Sense time for each reference voltage: 2, 3 and 2 for the pages of TLC."),
 	NUMBER(program_ns, LIVE, 1000, 20000000, "ns", "400000",
-	       "The time of a program; less in proportion with fewer bits a cell."),
+	       "The time of a program of native cells. A profile's value follows bits_per_cell."),
+	NUMBER(slc_program_ns, LIVE, 0, 20000000, "ns", "0",
+	       "The time of a program of SLC; 0 is program_ns over bits_per_cell."),
 	NUMBER(erase_ns, LIVE, 1000, 100000000, "ns", "3500000", "The time of an erase."),
 	NUMBER(suspend_ns, LIVE, 0, 1000000, "ns", "20000",
 	       "The time that suspending a program or erase takes."),
 	NUMBER(max_suspends, LIVE, 0, 100, NULL, "4",
 	       "How often reads may suspend one program or erase."),
+	SWITCH(suspend_writes, LIVE, "on",
+	       "Reads suspend the host's programs too, and not only the drive's own work."),
 	SWITCH(cache_read, LIVE, "on", "A die senses the next page while it transfers the last."),
 	SWITCH(independent_planes, LIVE, "on", "Planes read together even at different pages."),
+	NUMBER(sense_planes, LIVE, 1, RDSSD_MAX_PLANES, NULL, "8",
+	       "The most planes of a die that sense native cells at once; others wait their turn."),
 	NUMBER(channel_mbps, FIXED, 10, 100000, "MB/s", "1600", "The rate of a channel."),
 	NUMBER(link_mbps, FIXED, 10, 1000000, "MB/s", "7000", "The host link's rate, each way."),
 	NUMBER(firmware_ns, LIVE, 0, 1000000, "ns", "1000",
@@ -74,19 +89,47 @@
 	       "The time of hard decoding, after each transfer."),
 #undef GROUP
 
+#define GROUP "The controller"
+	NUMBER(read_firmware_ns, LIVE, 0, 1000000, "ns", "0",
+	       "Controller time that a read takes on top of firmware_ns."),
+	NUMBER(write_firmware_ns, LIVE, 0, 1000000, "ns", "200",
+	       "Controller time that a write takes on top of firmware_ns."),
+	NUMBER(flush_firmware_ns, LIVE, 0, 100000000, "ns", "10000",
+	       "Controller time that a flush takes on top of firmware_ns."),
+	NUMBER(discard_firmware_ns, LIVE, 0, 10000000, "ns", "4000",
+	       "Controller time for each MiB of a discard, on top of firmware_ns."),
+	NUMBER(write_delay_ns, LIVE, 0, 1000000, "ns", "14000",
+	       "Latency that each write gains in the controller, without holding up others."),
+	NUMBER(max_commands, FIXED, 1, 1000000, NULL, "512",
+	       "Commands that the controller has in service at once, for each isolated tenant."),
+	SIZE(command_size, FIXED, 4 * KIB, GIB, "128K",
+	     "A larger read or write counts as several commands against max_commands."),
+	CHOICE(arbitration, LIVE, arbitrations, "in-order",
+	       "Which waiting command the controller takes into service next."),
+	NUMBER(write_share, LIVE, 1, 99, "%", "50",
+	       "Die time that the host's programs claim against its reads."),
+#undef GROUP
+
 #define GROUP "Translation"
 	SIZE(write_buffer, FIXED, 4 * KIB, GIB, "32M",
 	     "Volatile memory that holds writes until they are programmed."),
+	SWITCH(buffer_protected, FIXED, "off",
+	       "The write buffer survives a loss of power, so a flush waits for no program."),
 	CHOICE(gc_policy, LIVE, gc_policies, "greedy", "How garbage collection picks a stripe."),
 	NUMBER(gc_share, LIVE, 1, 99, "%", "50",
 	       "Die time that GC and other moves claim while the host wants it too."),
 	NUMBER(wear_gap, LIVE, 0, 100000, "cycles", "100",
 	       "How far a stripe's wear may lag before its data is moved; 0 is never."),
+	NUMBER(wear_share, LIVE, 0, RDSSD_STALL_SHARE, "%", "0",
+	       "Die time that wear levelling claims; 0 follows gc_share."),
 	SIZE(map_cache, FIXED, 0, 16 * GIB, "0",
 	     "How much of the map a DRAM-less drive has at hand; 0 is all of it."),
 	NUMBER(map_rewrite_reads, LIVE, 0, READS, "reads", "0",
 	       "Map reads after which the map is rewritten; 0 is never."),
-	SCALED(slc_buffer, LIVE, 0, TIB, "0", "How much written data the SLC buffer takes."),
+	SCALED(slc_buffer, LIVE, 0, TIB, "0",
+	       "How much written data the SLC buffer of an empty drive takes."),
+	NUMBER(slc_full_percent, LIVE, 0, 100, "%", "100",
+	       "The part of slc_buffer that is left once the drive has filled up."),
 	SCALED(slc_keep, LIVE, 0, TIB, "0",
 	       "How much data stays in the SLC buffer when the rest is folded."),
 	CHOICE(slc_keeps, LIVE, slc_ends, "newest", "Which data stays in the SLC buffer."),
@@ -94,6 +137,8 @@
 	       "The pause in writes after which the SLC buffer is folded."),
 	NUMBER(promote_reads, LIVE, 0, READS, "reads", "0",
 	       "Once in this many page reads, the data read moves to faster cells; 0 is never."),
+	NUMBER(promote_idle_ms, LIVE, 0, 3600000, "ms", "0",
+	       "No read-hot data is promoted until the host has not written for this long."),
 	SIZE(promote_size, LIVE, 4 * KIB, GIB, "16M",
 	     "How much read-hot data each promotion moves."),
 	NUMBER(promote_bits, FIXED, 1, RDSSD_MAX_BITS, NULL, "1",
@@ -173,8 +218,12 @@
 	       "Reads of a block between patrol scans of its stripe; 0 is never."),
 	NUMBER(patrol_gap_reads, LIVE, 0, READS, "reads", "0",
 	       "A patrol scan that falls due within this many page reads of the last is left out."),
+	NUMBER(patrol_idle_ms, LIVE, 0, 3600000, "ms", "0",
+	       "A patrol scan that falls due within this long of a write is left out."),
 	NUMBER(patrol_senses, LIVE, 1, 10000, NULL, "16",
 	       "Senses of each wordline in a patrol scan."),
+	NUMBER(patrol_final_senses, LIVE, 0, 10000, NULL, "0",
+	       "Senses of each wordline that end a patrol scan, with the host stalled."),
 	NUMBER(patrol_share, LIVE, 1, RDSSD_STALL_SHARE, "%", "50",
 	       "Die time that a patrol scan claims."),
 	SCALED(voltage_cache, FIXED, 0, 16 * TIB, "0",

@@ -50,6 +50,15 @@ void rdssd_table_restart(struct rdssd_table *table, struct rdssd_table_pool *poo
 	*chunk = (struct rdssd_chunk){ .base = value };
 }
 
+/* Give the chunk of @index, which is a formula, its entries. The pool must hold a table. */
+void rdssd_table_expand(struct rdssd_table *table, struct rdssd_table_pool *pool, u32 index)
+{
+	struct rdssd_chunk *chunk = &table->chunks[index / RDSSD_CHUNK_UNITS];
+
+	chunk->entries = rdssd_pool_take(pool);
+	fill_run(chunk->entries, chunk->base, RDSSD_CHUNK_UNITS);
+}
+
 /*
  * Store a run that stays within one chunk. The caller has seen to it that the
  * pool holds a table.
@@ -69,8 +78,7 @@ void rdssd_table_set(struct rdssd_table *table, struct rdssd_table_pool *pool,
 	if (!chunk->entries) {
 		if (rdssd_run_value(chunk->base, at) == value)
 			return;
-		chunk->entries = rdssd_pool_take(pool);
-		fill_run(chunk->entries, chunk->base, RDSSD_CHUNK_UNITS);
+		rdssd_table_expand(table, pool, index);
 	}
 	fill_run(chunk->entries + at, value, count);
 

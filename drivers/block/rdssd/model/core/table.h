@@ -44,6 +44,7 @@ void rdssd_table_init(struct rdssd_table *table);
 void rdssd_table_free(struct rdssd_table *table);
 void rdssd_table_set(struct rdssd_table *table, struct rdssd_table_pool *pool,
 		     u32 index, u32 value, u32 count);
+void rdssd_table_expand(struct rdssd_table *table, struct rdssd_table_pool *pool, u32 index);
 void rdssd_table_restart(struct rdssd_table *table, struct rdssd_table_pool *pool,
 			 u32 index, u32 value);
 
@@ -70,6 +71,14 @@ static inline u32 rdssd_table_get(const struct rdssd_table *table, u32 index)
 	u32 at = index % RDSSD_CHUNK_UNITS;
 
 	return chunk->entries ? chunk->entries[at] : rdssd_run_value(chunk->base, at);
+}
+
+/* Where entry @index is stored, or NULL in a formula. */
+static inline u32 *rdssd_table_entry(const struct rdssd_table *table, u32 index)
+{
+	u32 *entries = table->chunks[index / RDSSD_CHUNK_UNITS].entries;
+
+	return entries ? &entries[index % RDSSD_CHUNK_UNITS] : NULL;
 }
 
 /* Would a change to @count entries cut into a formula of addresses? */

@@ -37,6 +37,7 @@ static void init_streams(struct rdssd_ftl *ftl)
 		rdssd_op_pool_init(&stream->pool);
 	}
 	ftl->streams[RDSSD_STREAM_HOST].lane = RDSSD_LANE_WRITE;
+	ftl->streams[RDSSD_STREAM_HOST].share = ftl->cfg->write_share;
 	ftl->streams[RDSSD_STREAM_HOT].use = RDSSD_USE_HOT;
 	ftl->streams[RDSSD_STREAM_PINNED].use = RDSSD_USE_PINNED;
 }

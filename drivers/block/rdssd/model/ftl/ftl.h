@@ -117,7 +117,8 @@ struct rdssd_ftl {
 	u32 pinned_stripes;		/* of the spare, that pinned data may come to take */
 	struct list_head buckets[RDSSD_VALID_BUCKETS + 1];
 	struct list_head by_use[RDSSD_NR_USES];
-	u32 in_use[RDSSD_NR_USES];
+	u32 in_use[RDSSD_NR_USES];	/* stripes */
+	u32 valid[RDSSD_NR_USES];	/* units */
 	u64 units_written;
 	struct rdssd_bad_blocks bad;
 
@@ -138,7 +139,11 @@ int rdssd_ftl_init(struct rdssd_ftl *ftl);
 void rdssd_ftl_free_tables(struct rdssd_ftl *ftl);
 
 /* prefill.c */
+u64 rdssd_prefill_tables(const struct rdssd_ftl *ftl);
 int rdssd_prefill(struct rdssd_ftl *ftl);
+
+/* prefill_random.c */
+int rdssd_prefill_random(struct rdssd_ftl *ftl, u32 units);
 
 /* stream.c */
 void rdssd_stream_open(struct rdssd_stream *stream, enum rdssd_stripe_use use);
@@ -152,6 +157,7 @@ bool rdssd_stream_hand_over(struct rdssd_stream *from, struct rdssd_stream *to);
 /* stripe.c */
 u32 rdssd_use_units(const struct rdssd_ftl *ftl, enum rdssd_stripe_use use);
 int rdssd_surplus_stripes(const struct rdssd_ftl *ftl, u32 failed_dies);
+u64 rdssd_room_target(const struct rdssd_ftl *ftl);
 struct rdssd_stripe *rdssd_stripe_borrow(struct rdssd_ftl *ftl, bool most_worn);
 void rdssd_stripe_return(struct rdssd_ftl *ftl, struct rdssd_stripe *stripe);
 struct rdssd_stripe *rdssd_stripe_open(struct rdssd_ftl *ftl, enum rdssd_stripe_use use);
@@ -189,6 +195,17 @@ static inline struct rdssd_stripe *rdssd_stripe_of(const struct rdssd_superblock
 static inline bool rdssd_short_of_stripes(const struct rdssd_ftl *ftl)
 {
 	return ftl->nr_free <= RDSSD_RESERVED_STRIPES;
+}
+
+/* The units that can be written before GC has to make room, counting the reserve. */
+static inline u64 rdssd_room(const struct rdssd_ftl *ftl)
+{
+	const struct rdssd_stripe *host = ftl->streams[RDSSD_STREAM_HOST].stripe;
+	const struct rdssd_stripe *moved = ftl->streams[RDSSD_STREAM_MOVED].stripe;
+
+	return (u64)ftl->nr_free * ftl->geo.stripe_units +
+	       (host ? host->size - host->sb.written : 0) +
+	       (moved ? moved->size - moved->sb.written : 0);
 }
 
 static inline u32 rdssd_address(const struct rdssd_ftl *ftl, const struct rdssd_stripe *stripe,

@@ -4,6 +4,8 @@
  * when the unit that it was last written for still maps to it, so overwriting
  * and erasing never have to touch the reverse map.
  */
+#include <linux/prefetch.h>
+
 #include "ftl/ftl.h"
 
 static void invalidate(struct rdssd_ftl *ftl, u32 unit, u32 count)
@@ -56,6 +58,7 @@ u32 rdssd_map_append(struct rdssd_ftl *ftl, struct rdssd_stripe *stripe, u32 uni
 	stripe->sb.written += count;
 	stripe->appended += count;
 	stripe->valid += count;
+	ftl->valid[stripe->use] += count;
 	ftl->units_written += count;
 	return count;
 }
@@ -74,12 +77,28 @@ u32 rdssd_map_owner(const struct rdssd_ftl *ftl, u32 address, u32 *count)
 	return rdssd_table_get_run(&ftl->l2p, unit, count) == address ? unit : RDSSD_UNMAPPED;
 }
 
+/*
+ * Scattered data has its entries all over the map, so ask for them together. Unless
+ * this is inlined, gcc finds that it has no effect, and drops the call.
+ */
+static __always_inline void prefetch_owners(const struct rdssd_ftl *ftl, u32 address, u32 count)
+{
+	const u32 *units = rdssd_table_entry(&ftl->p2l, address);
+	u32 i;
+
+	for (i = 0; units && i < min(count, rdssd_chunk_room(address)); i++)
+		if (units[i] < ftl->geo.user_units)
+			prefetch(rdssd_table_entry(&ftl->l2p, units[i]));
+}
+
 /* Of @count addresses within a die's row: the planes with valid data, and its @units. */
 u32 rdssd_map_valid_planes(const struct rdssd_ftl *ftl, u32 address, u32 count, u32 *units)
 {
 	u32 planes = 0;
 
 	*units = 0;
+	/* The next piece too, so that its entries have time to arrive. */
+	prefetch_owners(ftl, address, 2 * count);
 	while (count) {
 		u32 run = count;
 

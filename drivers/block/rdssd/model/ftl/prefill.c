@@ -23,14 +23,30 @@ static int fill(struct rdssd_ftl *ftl, u32 unit, u32 end, enum rdssd_stripe_use 
 	return 0;
 }
 
+static u32 prefill_units(const struct rdssd_ftl *ftl)
+{
+	return div_u64((u64)ftl->geo.user_units * ftl->cfg->prefill, 100);
+}
+
+/* The most that prefill takes, but for a few. */
+u64 rdssd_prefill_tables(const struct rdssd_ftl *ftl)
+{
+	if (ftl->cfg->prefill_pattern != RDSSD_PREFILL_RANDOM || !ftl->cfg->prefill)
+		return 0;
+	return prefill_units(ftl) / RDSSD_CHUNK_UNITS + (u64)ftl->p2l.nr_chunks;
+}
+
 int rdssd_prefill(struct rdssd_ftl *ftl)
 {
-	u32 units = div_u64((u64)ftl->geo.user_units * ftl->cfg->prefill, 100);
+	u32 units = prefill_units(ftl);
 	u32 slc_units = rdssd_use_units(ftl, RDSSD_USE_SLC);
 	u32 kept = min_t(u64, ftl->cfg->slc_keep >> RDSSD_UNIT_SHIFT, units);
 	u32 first;
-	int error = fill(ftl, 0, units, RDSSD_USE_NATIVE);
+	int error;
 
+	if (units && ftl->cfg->prefill_pattern == RDSSD_PREFILL_RANDOM)
+		return rdssd_prefill_random(ftl, units);
+	error = fill(ftl, 0, units, RDSSD_USE_NATIVE);
 	if (error || !kept)
 		return error;
 	/* What the SLC buffer keeps is whole stripes, and only as many as there is room for. */

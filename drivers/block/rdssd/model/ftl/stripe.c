@@ -37,6 +37,18 @@ int rdssd_surplus_stripes(const struct rdssd_ftl *ftl, u32 failed_dies)
 	return geo->stripes - needed - pinned - ftl->bad.stripes_owed;
 }
 
+/*
+ * The room that GC keeps. With the reserve and two stripes more, the host finds a free one
+ * whatever GC has in hand. A drive with little spare gives up only half of it for that.
+ */
+u64 rdssd_room_target(const struct rdssd_ftl *ftl)
+{
+	int spare = RDSSD_MIN_SPARE_STRIPES + rdssd_surplus_stripes(ftl, ftl->nand->failed_dies);
+
+	return (u64)clamp_t(int, spare, 0, 2 * (RDSSD_RESERVED_STRIPES + 2)) *
+	       ftl->geo.stripe_units / 2;
+}
+
 /* Take the least or most worn of the stripes that have been free the longest. */
 struct rdssd_stripe *rdssd_stripe_borrow(struct rdssd_ftl *ftl, bool most_worn)
 {
@@ -98,6 +110,7 @@ void rdssd_stripe_invalidate(struct rdssd_ftl *ftl, struct rdssd_stripe *stripe,
 {
 	rdssd_assert(units <= stripe->valid);
 	stripe->valid -= units;
+	ftl->valid[stripe->use] -= units;
 	if (stripe->valid < stripe->bucket_floor) {
 		list_del(&stripe->link);
 		file_by_valid(ftl, stripe);

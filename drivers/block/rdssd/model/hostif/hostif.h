@@ -6,6 +6,8 @@
 #include "bg/bg.h"
 
 struct rdssd_tenant {
+	struct list_head reads, others;	/* wait to be taken into service */
+	u32 commands;			/* in service */
 	u64 seen_ns;
 	u32 requests;
 	bool used;
@@ -42,6 +44,12 @@ void rdssd_request_event(struct rdssd_hostif *hi, enum rdssd_timer stage);
 struct rdssd_request *rdssd_request_done(struct rdssd_hostif *hi);
 void rdssd_request_finish(struct rdssd_hostif *hi, struct rdssd_request *req);
 u64 rdssd_earliest_completion(const struct rdssd_hostif *hi, u64 next_event_ns);
+
+/* controller.c */
+void rdssd_controller_init(struct rdssd_hostif *hi);
+bool rdssd_controller_admit(struct rdssd_hostif *hi, struct rdssd_request *req);
+void rdssd_controller_release(struct rdssd_hostif *hi, const struct rdssd_request *req);
+u64 rdssd_firmware_ns(const struct rdssd_config *cfg, const struct rdssd_request *req);
 
 /* read.c */
 void rdssd_fetch(struct rdssd_hostif *hi, struct rdssd_request *req);

@@ -99,7 +99,7 @@ static __always_inline void submit_read(struct rdssd_hostif *hi, struct rdssd_re
 }
 
 /* On a DRAM-less drive, fetch the part of the map that the next unit needs. */
-static bool read_map(struct rdssd_hostif *hi, struct rdssd_request *req)
+static bool fetch_map(struct rdssd_hostif *hi, struct rdssd_request *req)
 {
 	u32 chunk = req->next_unit / RDSSD_CHUNK_UNITS;
 	u32 column = chunk % hi->ftl->geo.stripe_blocks, die = column % hi->ftl->geo.dies;
@@ -171,7 +171,7 @@ static bool issue_reads(struct rdssd_hostif *hi, struct rdssd_request *req)
 
 		if (!rdssd_op_available(&hi->pool))
 			return false;
-		if (ftl->map_cache.size && read_map(hi, req))
+		if (ftl->map_cache.size && fetch_map(hi, req))
 			break;
 		if (unlikely(ftl->damaged) &&
 		    rdssd_unit_lost(ftl, req->next_unit, &units)) {

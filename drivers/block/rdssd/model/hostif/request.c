@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The path of a request. It reads what it needs from flash (read.c), takes its
- * turn in the firmware, and crosses the link. A read is then done; anything
- * else goes on to the write buffer (write.c).
+ * The path of a request. Once in service (controller.c), it reads what it needs
+ * from flash (read.c), takes its turn in the firmware, and crosses the link. A
+ * read is then done; anything else goes on to the write buffer (write.c).
  *
  * Firmware time is charged in one piece, after the flash. The latency and the
  * limit on IOPS are the same as if it came first, and it saves an event.
@@ -28,6 +28,7 @@ void rdssd_hostif_init(struct rdssd_hostif *hi)
 	INIT_LIST_HEAD(&hi->intake);
 	INIT_LIST_HEAD(&hi->syncing);
 	rdssd_op_pool_init(&hi->pool);
+	rdssd_controller_init(hi);
 	hi->link_byte_q16 = div_u64(1000ULL << 16, hi->cfg->link_mbps);
 }
 
@@ -84,6 +85,7 @@ static __always_inline void conclude(struct rdssd_hostif *hi, struct rdssd_reque
 	if (!req->status)
 		count_done(hi, req);
 	rdssd_tenant_leave(hi, req);
+	rdssd_controller_release(hi, req);
 }
 
 void rdssd_request_finish(struct rdssd_hostif *hi, struct rdssd_request *req)
@@ -92,16 +94,19 @@ void rdssd_request_finish(struct rdssd_hostif *hi, struct rdssd_request *req)
 	list_add_tail(&req->link, &hi->finished);
 }
 
-static void leave_flash(struct rdssd_hostif *hi, struct rdssd_request *req)
+static void enter_firmware(struct rdssd_hostif *hi, struct rdssd_request *req)
 {
 	u64 now_ns = hi->core->now_ns;
-	u64 at_ns = rdssd_book(&hi->firmware_free_ns, now_ns, hi->cfg->firmware_ns);
+	u64 at_ns = rdssd_book(&hi->firmware_free_ns, now_ns, rdssd_firmware_ns(hi->cfg, req));
 	u64 whole_ns, last_ns, early_ns;
 
 	if (req->op != RDSSD_OP_READ) {
-		whole_ns = req->op == RDSSD_OP_WRITE ? link_ns(hi, req->length_bytes) : 0;
-		rdssd_request_stage(hi, req, RDSSD_TIMER_RECEIVED,
-				    rdssd_book(&hi->link_in_free_ns, at_ns, whole_ns));
+		if (req->op == RDSSD_OP_WRITE)
+			at_ns = rdssd_book(&hi->link_in_free_ns, at_ns + hi->cfg->write_delay_ns,
+					   link_ns(hi, req->length_bytes));
+		else
+			at_ns = rdssd_book(&hi->link_in_free_ns, at_ns, 0);
+		rdssd_request_stage(hi, req, RDSSD_TIMER_RECEIVED, at_ns);
 		return;
 	}
 
@@ -137,6 +142,8 @@ static void start_request(struct rdssd_hostif *hi, struct rdssd_request *req)
 {
 	const struct rdssd_policy *policy = hi->bg->policy;
 
+	if (!req->commands && !rdssd_controller_admit(hi, req))
+		return;
 	rdssd_retention_tick(hi->nand);
 	if (writes_whole_units(req) && list_empty(&hi->readers)) {
 		rdssd_request_stage(hi, req, RDSSD_TIMER_FETCHED, hi->core->now_ns);
@@ -163,7 +170,7 @@ void rdssd_request_event(struct rdssd_hostif *hi, enum rdssd_timer stage)
 	struct rdssd_request *req = leave_stage(hi, stage);
 
 	if (stage == RDSSD_TIMER_FETCHED)
-		leave_flash(hi, req);
+		enter_firmware(hi, req);
 	else if (stage == RDSSD_TIMER_ARRIVAL)
 		start_request(hi, req);
 	else
@@ -212,6 +219,7 @@ void rdssd_request_submit(struct rdssd_hostif *hi, struct rdssd_request *req)
 	req->flash_ns = 0;
 	req->retry_ns = 0;
 	req->internal_ns = 0;
+	req->commands = 0;
 	req->pending_ops = 0;
 	req->last_units = 0;
 	req->first_data_ns = RDSSD_NEVER;

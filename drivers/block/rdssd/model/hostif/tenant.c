@@ -30,7 +30,7 @@ static u32 find_index(struct rdssd_hostif *hi, u64 id)
 			vacant = i;
 	}
 	if (vacant) {
-		hi->tenants[vacant] = (struct rdssd_tenant){ .used = true };
+		hi->tenants[vacant].used = true;
 		hi->core->tenants[vacant] = (struct rdssd_tenant_info){ .id = id };
 	}
 	return vacant;

@@ -4,6 +4,8 @@
  * order in which they crossed the link. A write is done once all its units
  * have a place there, so a full buffer pushes back on the host.
  */
+#include <linux/prefetch.h>
+
 #include "hostif/hostif.h"
 
 /* Chunks of the map that a discard clears before it lets other events in. */
@@ -71,7 +73,7 @@ static bool buffer_units(struct rdssd_hostif *hi, struct rdssd_request *req, u32
 	else if (hi->bg->pins.count && units)
 		rdssd_pins_touch(hi->bg, req->next_unit, units);
 	req->next_unit += units;
-	rdssd_host_wrote(hi->bg, units);
+	hi->bg->last_write_ns = hi->core->now_ns;
 	return units;
 }
 
@@ -90,6 +92,9 @@ static bool discard_units(struct rdssd_hostif *hi, struct rdssd_request *req)
 		if (!req->no_alloc || !rdssd_table_splits_run(&hi->ftl->l2p, unit, count))
 			rdssd_map_set(hi->ftl, unit, RDSSD_UNMAPPED, count);
 		req->next_unit += count;
+		/* The garbage may make room for the SLC buffer. */
+		if (hi->cfg->slc_buffer)
+			rdssd_wake_soon(hi->core);
 		return true;
 	}
 	if (req->op == RDSSD_OP_WRITE_ZEROES && !req->no_alloc &&
@@ -123,9 +128,9 @@ static bool take_in(struct rdssd_hostif *hi, struct rdssd_request *req, int *sli
 	return true;
 }
 
-static bool needs_sync(const struct rdssd_request *req)
+static bool needs_sync(const struct rdssd_hostif *hi, const struct rdssd_request *req)
 {
-	return req->op == RDSSD_OP_FLUSH || req->fua;
+	return (req->op == RDSSD_OP_FLUSH || req->fua) && !hi->cfg->buffer_protected;
 }
 
 static bool internal_work_runs(const struct rdssd_hostif *hi)
@@ -140,13 +145,13 @@ static void run_intake(struct rdssd_hostif *hi)
 
 	list_for_each_entry_safe(req, later, &hi->intake, link) {
 		if (!take_in(hi, req, &slice) ||
-		    (needs_sync(req) && !rdssd_stream_flush(host_stream(hi))))
+		    (needs_sync(hi, req) && !rdssd_stream_flush(host_stream(hi))))
 			return;
 		list_del(&req->link);
 		req->sequence = host_stream(hi)->placed;
 		if (internal_work_runs(hi))
 			req->internal_ns += hi->core->now_ns - req->received_ns;
-		if (needs_sync(req)) {
+		if (needs_sync(hi, req)) {
 			req->done_ns = hi->core->now_ns;
 			list_add_tail(&req->link, &hi->syncing);
 		} else {
@@ -177,8 +182,11 @@ void rdssd_write_received(struct rdssd_hostif *hi, struct rdssd_request *req)
 		req->next_unit = req->offset_bytes >> RDSSD_UNIT_SHIFT;
 	req->received_ns = hi->core->now_ns;
 	list_add_tail(&req->link, &hi->intake);
-	if (!first)
+	if (!first) {
+		if (req->next_unit < req->end_unit)
+			prefetch(rdssd_table_entry(&hi->ftl->l2p, req->next_unit));
 		return;
+	}
 	rdssd_write_resume(hi);
 	/* GC tries harder when a write is waiting for it, and breaks a hold. */
 	if (!list_empty(&hi->intake) && (!hi->bg->relocation.active || rdssd_bg_is_held(hi->bg)))

@@ -78,6 +78,7 @@ void rdssd_block_update(struct rdssd_nand *nand, const struct rdssd_superblock *
 			     cfg->retention_wear_percent, cycles) >> robust;
 	block->retention = rdssd_retention_errors(block, rdssd_block_age_s(nand, block));
 	block->slope = div64_u64(min_t(u64, endured, S32_MAX) << 32, cfg->disturb_reads << robust);
+	block->ceiling = cfg->disturb_ceiling << RDSSD_ERROR_SHIFT >> robust;
 	block->precharge_cut = rdssd_precharge_cut(nand, block);
 	nand->listener->updated(nand->listener, sb, block);
 }
@@ -96,9 +97,9 @@ void rdssd_block_clear(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32
 }
 
 /* Errors that @stress adds on a typical wordline. */
-u32 rdssd_block_drift(const struct rdssd_nand *nand, const struct rdssd_block *block, u64 stress)
+u32 rdssd_block_drift(const struct rdssd_block *block, u64 stress)
 {
-	u64 ceiling = nand->cfg->disturb_ceiling << RDSSD_ERROR_SHIFT;
+	u64 ceiling = block->ceiling;
 	u64 drift = mul_u64_u64_shr(min(stress, MAX_STRESS), block->slope, 32);
 
 	drift = min_t(u64, drift, RDSSD_MAX_DRIFT);
@@ -119,7 +120,7 @@ u32 rdssd_wordline_gain(const struct rdssd_nand *nand, const struct rdssd_block 
 	return gain_of(nand, block, wordline);
 }
 
-/* Weak regions are bands of wordlines that run through all blocks of a superblock. */
+/* Weak regions are bands of wordlines that run through a whole superblock, evenly spaced. */
 bool rdssd_wordline_weak(const struct rdssd_nand *nand, const struct rdssd_superblock *sb,
 			 u32 wordline)
 {
@@ -127,14 +128,14 @@ bool rdssd_wordline_weak(const struct rdssd_nand *nand, const struct rdssd_super
 	u32 middle = sb->index * nand->geo.stripe_units + wordline * units + units / 2;
 	u32 band = middle / (u32)(nand->cfg->weak_size >> RDSSD_UNIT_SHIFT);
 
-	return rdssd_even_fraction(nand->cells.salt, band, 0) < nand->cells.weak_cut;
+	return (u32)(nand->cells.salt + (u64)band * nand->cells.weak_cut) < nand->cells.weak_cut;
 }
 
 /* Work out the errors of @reading from its stress and retention. */
 void rdssd_wordline_errors(const struct rdssd_nand *nand, const struct rdssd_block *block,
 			   u32 wordline, bool weak, struct rdssd_reading *reading)
 {
-	u64 drift = rdssd_block_drift(nand, block, reading->stress);
+	u64 drift = rdssd_block_drift(block, reading->stress);
 	u32 gain = gain_of(nand, block, wordline);
 
 	if (weak)

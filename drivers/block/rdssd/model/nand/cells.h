@@ -32,6 +32,7 @@ struct rdssd_limits {
  * @precharge_cut: percent that AR2's table takes off a retry sense
  * @epoch: the following, and @precharge_cut, hold while this equals the cells'
  * @gain: its sensitivity
+ * @ceiling: where the errors of stress level off, or 0
  * @rest_errors: of fresh, undisturbed data at its wear
  * @retention: errors that the age of its oldest data adds on a typical wordline
  * @yearly: those that a year adds
@@ -47,7 +48,7 @@ struct rdssd_block {
 	u8 precharge_cut;
 
 	u32 epoch;
-	u32 gain, rest_errors, retention;
+	u32 gain, ceiling, rest_errors, retention;
 	u64 yearly, slope;
 	struct rdssd_limits limits;
 };
@@ -106,7 +107,8 @@ struct rdssd_reading {
 /* What it takes to get a page decoded. */
 struct rdssd_effort {
 	u32 steps;
-	bool soft, lost;
+	bool soft;
+	bool beyond;		/* even soft decoding fails */
 };
 
 static inline bool rdssd_past_limits(const struct rdssd_limits *limits, u64 reads,

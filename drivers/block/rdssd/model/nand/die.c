@@ -7,7 +7,7 @@
  *
  * A tenant's time is shared by two debts. Internal work that runs for t at a
  * share of s percent leaves the host owed t * (100 - s) / s, and yields until
- * that is paid. Host programs owe host reads in the same way, one for one. A
+ * that is paid. Host programs owe host reads in the same way, by write_share. A
  * debt is not carried while the other side has nothing to run. A host read that
  * is owed time suspends a program or erase.
  */
@@ -41,9 +41,10 @@ static void pay(s64 *owed_ns, s64 ns, bool debtor_waits)
 		*owed_ns = 0;
 }
 
-static s64 host_due_ns(const struct rdssd_die *die, u64 internal_ns)
+/* What work that has run for @ns at @share percent owes the other side. */
+static s64 due_ns(u64 ns, u32 share)
 {
-	return div_u64(internal_ns * (100 - die->share), die->share);
+	return div_u64(ns * (100 - share), share);
 }
 
 /* Account for the batch, which has held the die until @end_ns. */
@@ -57,14 +58,14 @@ static __always_inline void charge(struct rdssd_nand *nand, struct rdssd_die *di
 	if (die->lane == RDSSD_LANE_INTERNAL) {
 		die->internal_ns += ns;
 		tenant->internal_ns += ns;
-		queue->host_owed_ns += host_due_ns(die, ns);
+		queue->host_owed_ns += due_ns(ns, die->share);
 		return;
 	}
 	die->host_ns += ns;
 	tenant->host_ns += ns;
 	pay(&queue->host_owed_ns, ns, lane_waits(die, RDSSD_LANE_INTERNAL));
 	if (die->lane == RDSSD_LANE_WRITE)
-		queue->reads_owed_ns += ns;
+		queue->reads_owed_ns += due_ns(ns, die->share);
 	else
 		pay(&queue->reads_owed_ns, ns, lane_waits(die, RDSSD_LANE_WRITE));
 }
@@ -170,7 +171,12 @@ static void gather_reads(const struct rdssd_nand *nand, struct rdssd_die *die,
 /* Fewer bits a cell take fewer program pulses. */
 static u32 program_ns(const struct rdssd_nand *nand, const struct rdssd_superblock *sb)
 {
-	return (u32)nand->cfg->program_ns * (sb ? sb->bits : 1) / (u32)nand->cfg->bits_per_cell;
+	const struct rdssd_config *cfg = nand->cfg;
+	u32 bits = sb ? sb->bits : 1;
+
+	if (bits == 1 && cfg->bits_per_cell > 1 && cfg->slc_program_ns)
+		return cfg->slc_program_ns;
+	return (u32)cfg->program_ns * bits / (u32)cfg->bits_per_cell;
 }
 
 /* Start @op, and return the time of the die's next event. */
@@ -254,8 +260,8 @@ static bool read_is_owed(const struct rdssd_die *die, u32 tenant, u64 ran_ns)
 	if (tenant != die->tenant)
 		return die->queues[tenant].served_ns < queue->served_ns + ran_ns;
 	if (die->lane == RDSSD_LANE_INTERNAL)
-		return queue->host_owed_ns + host_due_ns(die, ran_ns) > 0;
-	return queue->reads_owed_ns + (s64)ran_ns > 0;
+		return queue->host_owed_ns + due_ns(ran_ns, die->share) > 0;
+	return queue->reads_owed_ns + due_ns(ran_ns, die->share) > 0;
 }
 
 /* A host read has arrived at a busy die. */
@@ -265,6 +271,7 @@ static void try_suspend(struct rdssd_nand *nand, struct rdssd_die *die, u32 tena
 	u64 at_ns = max(nand->core->now_ns, die->array_ns);
 
 	if (!op || op->kind < RDSSD_FLASH_PROGRAM || op->suspends >= nand->cfg->max_suspends ||
+	    (die->lane == RDSSD_LANE_WRITE && !nand->cfg->suspend_writes) ||
 	    nand->stalled & BIT(tenant) || at_ns + nand->cfg->suspend_ns >= die->end_ns ||
 	    !read_is_owed(die, tenant, at_ns - die->started_ns))
 		return;
@@ -284,7 +291,7 @@ void rdssd_nand_submit(struct rdssd_nand *nand, struct rdssd_flash_op *op)
 	struct rdssd_die *die = &nand->dies[op->die];
 	struct rdssd_queue *queue = &die->queues[op->tenant];
 
-	rdssd_assert(op->lane != RDSSD_LANE_INTERNAL || op->share);
+	rdssd_assert(op->lane == RDSSD_LANE_READ || op->share);
 	op->suspends = 0;
 	op->queued_ns = nand->core->now_ns;
 	/* A tenant earns nothing by staying away. */

@@ -65,7 +65,7 @@ void rdssd_block_update(struct rdssd_nand *nand, const struct rdssd_superblock *
 void rdssd_block_clear(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32 column);
 u32 rdssd_block_cycles(const struct rdssd_nand *nand, const struct rdssd_block *block);
 u32 rdssd_block_life_percent(const struct rdssd_nand *nand, const struct rdssd_block *block);
-u32 rdssd_block_drift(const struct rdssd_nand *nand, const struct rdssd_block *block, u64 stress);
+u32 rdssd_block_drift(const struct rdssd_block *block, u64 stress);
 bool rdssd_wordline_weak(const struct rdssd_nand *nand, const struct rdssd_superblock *sb,
 			 u32 wordline);
 void rdssd_wordline_errors(const struct rdssd_nand *nand, const struct rdssd_block *block,

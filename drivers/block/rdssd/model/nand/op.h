@@ -31,7 +31,7 @@ enum rdssd_lane {
  * @kind: an &enum rdssd_flash_kind
  * @lane: an &enum rdssd_lane
  * @tenant: who pays for it
- * @share: percent of die time that internal work claims against the host
+ * @share: percent of die time that it claims: against the host, or a host program against reads
  * @planes: one bit a plane
  * @suspends: how often a program or erase was suspended
  * @failed: a medium error

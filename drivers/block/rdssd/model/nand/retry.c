@@ -38,7 +38,7 @@ struct rdssd_effort rdssd_decode_effort(const struct rdssd_nand *nand, u32 error
 	return (struct rdssd_effort){
 		.steps = cfg->max_retry_steps,
 		.soft = true,
-		.lost = errors > ERRORS(cfg->soft_errors),
+		.beyond = errors > ERRORS(cfg->soft_errors),
 	};
 }
 
@@ -62,7 +62,7 @@ u32 rdssd_last_step_errors(const struct rdssd_nand *nand, const struct rdssd_blo
 					    rdssd_block_age_s(nand, block), cfg->temperature);
 
 	errors = div_u64(errors * 100, worst_percent) +
-		 (rdssd_block_drift(nand, block, stress) >> LAST_STEP_DRIFT_SHIFT);
+		 (rdssd_block_drift(block, stress) >> LAST_STEP_DRIFT_SHIFT);
 	return errors * rdssd_wordline_gain(nand, block, wordline) >> RDSSD_GAIN_SHIFT;
 }
 

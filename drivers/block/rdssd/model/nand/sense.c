@@ -71,7 +71,7 @@ static u32 plan_retry(struct rdssd_nand *nand, struct rdssd_die *die, struct rds
 	struct rdssd_effort effort = rdssd_decode_effort(nand, reading->seen_errors);
 	const struct rdssd_block *block = &op->sb->blocks[column];
 	u32 units = DIV_ROUND_UP(op->units, (u32)hweight8(op->planes));
-	bool failed = effort.lost &&
+	bool failed = effort.beyond &&
 		      (!nand->cfg->protection || reading->seen_errors == HOPELESS_ERRORS);
 	u32 steps = effort.steps;
 
@@ -91,10 +91,11 @@ static u32 plan_retry(struct rdssd_nand *nand, struct rdssd_die *die, struct rds
 	op->steps = max_t(u32, op->steps, steps + (effort.soft ? nand->cfg->soft_senses : 0));
 	/* The last resort rebuilds the page from the rest of its row. */
 	if (effort.soft)
-		op->soft_units += effort.lost && !failed ? units * nand->geo.stripe_blocks : units;
+		op->soft_units += effort.beyond &&
+				  !failed ? units * nand->geo.stripe_blocks : units;
 
 	if (op->lane == RDSSD_LANE_READ) {
-		rdssd_count(nand->core, RDSSD_RESCUED_READS, effort.lost && !failed);
+		rdssd_count(nand->core, RDSSD_RESCUED_READS, effort.beyond && !failed);
 		report_retry(nand, op, &(struct rdssd_retry_event){
 			.die = op->die,
 			.block = block - nand->cells.blocks,
@@ -204,6 +205,18 @@ void rdssd_sense_prefetch(const struct rdssd_nand *nand, const struct rdssd_flas
 	prefetch(&sb->blocks[column].limits.errors);
 }
 
+/* A die that cannot power all its planes senses native cells in several rounds. */
+static u32 sense_rounds(const struct rdssd_nand *nand, const struct rdssd_die *die)
+{
+	const struct rdssd_flash_op *op;
+	u32 planes = 0;
+
+	list_for_each_entry(op, &die->batch, link)
+		if (op->sb && op->sb->bits == nand->cfg->bits_per_cell)
+			planes += hweight8(op->planes);
+	return max(DIV_ROUND_UP(planes, (u32)nand->cfg->sense_planes), 1U);
+}
+
 /* Sense the die's batch, and return when that is done. */
 u64 rdssd_sense_start(struct rdssd_nand *nand, struct rdssd_die *die)
 {
@@ -222,6 +235,8 @@ u64 rdssd_sense_start(struct rdssd_nand *nand, struct rdssd_die *die)
 		if (op->sb && op->row * nand->geo.row_units < op->sb->written)
 			sense_pages(nand, die, op);
 	}
+	if (unlikely(nand->cfg->sense_planes < nand->geo.planes))
+		sensing->sense_ns *= sense_rounds(nand, die);
 	return die->started_ns + sensing->sense_ns;
 }
 
