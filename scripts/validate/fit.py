@@ -6,36 +6,49 @@ examples:
   fit.py --drive ssd-l
   fit.py --table my-drives.csv --drive mine
   fit.py --log bandwidth_bw.1.log > mine.conf
+  fit.py --fio-json sheet.json > mine.conf
 
-A log has to come from scripts/validate/jobs/sequential.fio. The exit status is
+A log has to come from scripts/validate/jobs/sequential.fio, and JSON from
+jobs/datasheet.fio beside it, which measures writes and latency. The exit status is
 0 if every figure is within its tolerance, 1 if not, and 2 for bad input.
 """
 
 import argparse
+import json
 import math
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 from scipy.optimize import least_squares, minimize
 
-from measured import (Drive, Target, drive_from_figures, fitted_settings, read_drives,
+from datasheet import STAGES, Stage, read_sheet
+from measured import (Drive, Target, around, drive_from_figures, fitted_settings, read_drives,
                       short_seconds)
 from simulator import Failure, finish, protocol, read_log, setting_values, simulate
-from timeline import Figures, Series, figures
+from timeline import Series, figures
 
 MIN_LOG_S = 120
 # The search ends once every figure is within this part of its tolerance.
 GOOD_ENOUGH = 0.6
 # What a run that the simulator refuses scores, in tolerances.
 REFUSED = 100.0
+SHEET_TOLERANCE = 0.1
+# A drive with so many dies that the fitted settings are what limits it.
+SHEET_START = ("dies_per_channel=4 pages_per_block=1056 channel_mbps=2400 firmware_ns=100 "
+               "spare_percent=25")
+# Where a search starts if the profile has 0.
+SHEET_SEEDS = {"read_firmware_ns": 1000, "write_firmware_ns": 1000, "write_delay_ns": 10000,
+               "slc_program_ns": 500000}
 
 
 class Finished(Exception):
     pass
 
 
-def distance(target: Target, got: Figures) -> float:
+def distance(target: Target, got: object) -> float:
     """From the middle of what is allowed, in tolerances. Whole numbers get half a step."""
     middle, slack = (target.low + target.high) / 2, (target.high - target.low) / 2
     if target.figure in ("drops", "duration"):
@@ -46,18 +59,18 @@ def distance(target: Target, got: Figures) -> float:
 class Search:
     """The free settings are searched as logarithms of their ratio to the start."""
 
-    def __init__(self, drive: Drive, base: str, free: list[str], seconds: int, size: str,
+    def __init__(self, drive: Drive, base: str, free: list[str], measure: Callable[[str], object],
                  budget: int) -> None:
         values = setting_values(base)
         for name in free:
             if not values.get(name, "").isdigit() or values[name] == "0":
                 raise Failure(f"{name} cannot be fitted: it is not a setting with a number "
                               "above 0 to start from")
-        self.drive, self.base, self.seconds, self.size = drive, base, seconds, size
+        self.drive, self.base, self.measure = drive, base, measure
         self.start = {name: int(values[name]) for name in free}
         self.budget = budget
         self.tried: dict[str, Series] = {}
-        self.best: tuple[float, Series, str, Figures] | None = None
+        self.best: tuple[float, Series, str, object] | None = None
 
     def settings(self, point: Series) -> str:
         # Four digits are more than any measurement here supports.
@@ -75,8 +88,7 @@ class Search:
 
     def evaluate(self, point: Series, settings: str) -> Series:
         try:
-            run = protocol(f"{self.base} {settings}", size=self.size, seconds=self.seconds)
-            got = figures(simulate(run).reads)
+            got = self.measure(f"{self.base} {settings}")
         except Failure:
             if not self.best:
                 raise
@@ -94,7 +106,7 @@ class Search:
         return np.array([(self.residuals(point + 0.06 * step) - here) / 0.06
                          for step in np.eye(len(point))]).T
 
-    def run(self) -> tuple[str, Figures]:
+    def run(self) -> tuple[str, object]:
         """Least squares gets near quickly; the simplex then copes with what is not smooth."""
         count = len(self.start)
         try:
@@ -146,6 +158,8 @@ def parse_arguments() -> argparse.Namespace:
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--drive", metavar="NAME", help="a row of the table of measurements")
     source.add_argument("--log", type=Path, help="a fio bandwidth log of your own drive")
+    source.add_argument("--fio-json", type=Path, metavar="FILE",
+                        help="fio's report of datasheet.fio on your own drive")
     parser.add_argument("--table", type=Path, help="measurements, laid out like drives.csv")
     parser.add_argument("--range", default="1G", help="the size that was read (default: 1G)")
     parser.add_argument("--start", metavar="PROFILE",
@@ -168,7 +182,52 @@ def wanted_drive(args: argparse.Namespace) -> tuple[Drive, int]:
     return drives[args.drive], short_seconds(drives[args.drive])
 
 
+def show(drive: Drive, got: object) -> bool:
+    for target in drive.targets:
+        print(f"{target.figure:>8}: {target.value(got):7.0f}, measured {target.measured:7.0f}"
+              f"{'' if target.met(got) else '  MISS'}", file=sys.stderr)
+    return not drive.misses(got)
+
+
+def print_settings(words: str) -> None:
+    print(" ".join({word.partition("=")[0]: word for word in words.split()}.values()))
+
+
+def fit_stage(stage: Stage, sheet: dict[str, float], base: str, runs: int) -> tuple[str, bool]:
+    def measure(settings: str) -> object:
+        return SimpleNamespace(**read_sheet(simulate(stage.run(settings)).jobs, stage.figures))
+
+    values = setting_values(base)
+    free = [name for name in stage.fitted if sheet["slc_gb"] or not name.startswith("slc_")]
+    base += "".join(f" {name}={SHEET_SEEDS[name]}" for name in free if values[name] == "0")
+    drive = Drive("", {}, [around(name, sheet[name], SHEET_TOLERANCE * sheet[name])
+                           for name in stage.figures if sheet[name]])
+    fitted, got = Search(drive, base, free, measure, runs).run()
+    return f"{base} {fitted}", show(drive, got)
+
+
+def fit_sheet(args: argparse.Namespace) -> bool:
+    try:
+        # fio puts its notes, such as those of the pauses, ahead of the report.
+        text = args.fio_json.read_text("utf-8-sig", "replace")
+        jobs = json.JSONDecoder().raw_decode(text, max(text.find("{"), 0))[0]["jobs"]
+        sheet = read_sheet(jobs, [name for stage in STAGES for name in stage.figures])
+        capacity = {job["jobname"]: job for job in jobs}["prepare-full"]["write"]["io_bytes"]
+    except (ValueError, KeyError, TypeError) as error:
+        raise Failure(f"{args.fio_json}: not fio's JSON for datasheet.fio: {error!r}") from None
+    base = (f"{f'profile={args.start}' if args.start else SHEET_START} native_capacity={capacity} "
+            f"slc_buffer={round(sheet['slc_gb'] * 1e9)} {args.set}")
+    good = True
+    for stage in STAGES:
+        base, met = fit_stage(stage, sheet, base, args.runs)
+        good &= met
+    print_settings(base)
+    return good
+
+
 def fit(args: argparse.Namespace) -> bool:
+    if args.fio_json:
+        return fit_sheet(args)
     drive, seconds = wanted_drive(args)
     known = read_drives()
     start = args.start or min(
@@ -181,13 +240,12 @@ def fit(args: argparse.Namespace) -> bool:
         base += " " + rescaled(drive, known[start], base)
     base += " " + args.set
 
-    fitted, got = Search(drive, base, free, seconds, args.range, args.runs).run()
-    for target in drive.targets:
-        print(f"{target.figure:>8}: {target.value(got):7.0f}, measured {target.measured:7.0f}"
-              f"{'' if target.met(got) else '  MISS'}", file=sys.stderr)
-    merged = {word.partition("=")[0]: word for word in f"{base} {fitted}".split()}
-    print(" ".join(merged.values()))
-    return not drive.misses(got)
+    def measure(settings: str) -> object:
+        return figures(simulate(protocol(settings, size=args.range, seconds=seconds)).reads)
+
+    fitted, got = Search(drive, base, free, measure, args.runs).run()
+    print_settings(f"{base} {fitted}")
+    return show(drive, got)
 
 
 if __name__ == "__main__":

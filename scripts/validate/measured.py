@@ -17,18 +17,18 @@ STALL_MBPS = 60
 
 @dataclass(frozen=True)
 class Target:
-    figure: str  # a field of Figures
+    figure: str  # a field of Figures, or of a data sheet
     measured: float
     low: float
     high: float
 
-    def value(self, got: Figures) -> float:
+    def value(self, got: object) -> float:
         return float(getattr(got, self.figure))
 
-    def met(self, got: Figures) -> bool:
+    def met(self, got: object) -> bool:
         return self.low <= self.value(got) <= self.high
 
-    def percent_off(self, got: Figures) -> float:
+    def percent_off(self, got: object) -> float:
         return 100 * abs(self.value(got) - self.measured) / (self.measured or 1)
 
 
@@ -41,7 +41,7 @@ class Drive:
     def number(self, column: str) -> float:
         return float(self.row[column] or 0)
 
-    def misses(self, got: Figures) -> list[Target]:
+    def misses(self, got: object) -> list[Target]:
         return [target for target in self.targets if not target.met(got)]
 
 
@@ -117,7 +117,7 @@ def short_seconds(drive: Drive) -> int:
     period = next((t.measured for t in drive.targets if t.figure == "period"), 0)
     if drive.row.get("group") != "1" or not period:
         return PROTOCOL_S
-    return int(min(PROTOCOL_S, max(8.2 * period, min(100 * period, 5000))))
+    return int(min(PROTOCOL_S, max(8.2 * period, min(100 * period, 16000))))
 
 
 def fitted_settings() -> dict[str, list[str]]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from plot import Panel, draw
 
 # The topics to which the profiles were tuned. The verdicts on any other are predictions.
-FITTED = ["table", *map(str, range(1, 12))]
+FITTED = ["table", *map(str, range(1, 12)), "15", "16", "980pro-1t", "7450max-800g"]
 
 Record = dict[str, list[int]]  # what is kept of long runs: some figures of each drive
 

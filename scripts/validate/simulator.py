@@ -23,7 +23,7 @@ PROTOCOL_S = 30000
 
 
 class Failure(Exception):
-    """Something that the user can mend; the message names the cause."""
+    """Something that the user can put right; the message names the cause."""
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ def simulate(run: Run) -> Result:
                                  "job.fio", cwd=folder))
         logs = sorted(Path(folder).glob("*_bw.*log"), key=lambda log: (len(log.name), log.name))
         reads = [read_log(log) for log in logs]
-        writes = add_series([read_log(log, 1) for log in logs if "rw=write" in run.job])
+        writes = add_series([read_log(log, 1) for log in logs if "write\n" in run.job])
     return Result(add_series(reads), writes, report["jobs"], report["rdssd"], reads)
 
 

@@ -87,6 +87,19 @@ def select(results: Results, server: str, letters: str) -> dict[str, Result]:
             if name.startswith(server) and drive in named(letters)}
 
 
+def ratio(result: Result) -> float:
+    return float(result.reads.sum() / result.writes.sum())
+
+
+def judge_ratios(results: Results, report: Report) -> None:
+    found = {}
+    for name, drives in MEASURED_RATIO.items():
+        for drive, measured in drives.items():
+            got = ratio(results[name, drive])
+            found[f"{drive} {name}"] = (f"{got:.1f}/{measured:g}", abs(got / measured - 1) <= 0.3)
+    report.each(15, "The video server's bytes read for each byte written are within 30%", found)
+
+
 def judge_writes(results: Results, alone: dict[str, Result], report: Report) -> None:
     # The start is left out, as the SLC buffer's filling is no effect of disturbance.
     mixed = {drive: float(np.mean([loss(result.reads[EARLY_S:]) for result in
@@ -138,17 +151,17 @@ def run(lab: Lab, report: Report) -> None:
     alone = lab.results({drive: protocol(f"profile={drive}") for drive in DRIVES})
 
     report.heading("Server workloads")
-    report.text(f"""The fio equivalents of :doc:`workloads`, at full size for {PROTOCOL_S:,} s. No
-        profile was fitted to these runs, and write speed is not calibrated. Bandwidths are in
-        MB/s; the last column is the study's.""")
+    report.text(f"""The fio equivalents of :doc:`workloads`, at full size for {PROTOCOL_S:,} s.
+        Bandwidths are in MB/s; the last column is the study's.""")
     report.table(("workload", "drive", "read", "first tenth", "last tenth", "lowest", "written",
                   "read/written", "measured"),
                  ([name, drive,
                    *(f"{mbps:.0f}" for mbps in (result.reads.mean(), *tenths(result.reads)[::9],
                                                 result.reads.min(), result.writes.mean())),
-                   f"{result.reads.sum() / result.writes.sum():.1f}",
+                   f"{ratio(result):.1f}",
                    MEASURED_RATIO.get(name, {}).get(drive, "")]
                   for (name, drive), result in results.items()))
+    judge_ratios(results, report)
     judge_writes(results, alone, report)
     judge_declines(results, report)
     report.plot("workloads", [Panel(f"{drive}, {name}", {"read": result.reads,

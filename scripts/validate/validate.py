@@ -73,7 +73,8 @@ def long_section(records: dict[str, Record], reports: dict[str, Report]) -> str:
     top = Report(Path())
     top.heading("Long runs")
     top.text(f"""These take hours, so they are judged from the figures in ``{RECORDS.name}``, and
-        are not counted above. ``make validate-long PUBLISH=1`` renews those and this section.""")
+        are not counted above. ``make validate-long PUBLISH=1`` renews those and this section.
+        They stand for the profiles as they were when that was last done.""")
     for name, record in records.items():
         MODULES[name].judge_long(record, reports[name])
     return "\n".join(part for report in (top, *reports.values()) for part in report.parts)

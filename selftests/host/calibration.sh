@@ -75,6 +75,23 @@ test_a_log_becomes_a_profile()
 	within ".jobs[0].read.bw_bytes / $average" 0.97 1.03
 }
 
+# A small drive's data sheet, from the whole job file as fio would run it, but with no pauses.
+test_a_data_sheet_becomes_a_profile()
+{
+	local drive=(native_capacity=32G pages_per_block=48 link_mbps=5000 program_ns=900000
+		     read_firmware_ns=1500 write_delay_ns=20000 spare_percent=40)
+
+	sed '/^exec_postrun/d; s/^loops=.*/io_size=20g/' \
+		"$top/scripts/validate/jobs/datasheet.fio" >sheet.fio
+	DEVICE=none "$RDSSD_SIM" --set "${drive[*]}" --output-format=json sheet.fio >out.json 2>err
+	{ echo 'fio: a note'; sed 's/$/\r/' out.json; } >sheet.json
+	fit --fio-json sheet.json --set pages_per_block=48 --runs 25 || fail "$(<err)"
+	grep -q 'link_mbps=\(4[6-9]\|5[0-4]\).. ' fitted.conf || fail "$(<fitted.conf)"
+
+	jq 'del(.jobs[1])' out.json >sheet.json
+	fit_fails 2 'write_us is missing' --fio-json sheet.json
+}
+
 test_a_table_from_a_spreadsheet_is_read()
 {
 	{

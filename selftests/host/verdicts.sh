@@ -18,7 +18,7 @@ made_up_study()
 		ORDER, OFF = 1, int(os.environ["OFF"])
 		def run(lab, report):
 		    report.verdict("table", "It is close", "", not OFF, {"a min": OFF})
-		    report.each(15, "All decline", {"a": ("", True), "b": ("", False)})
+		    report.each(14, "All decline", {"a": ("", True), "b": ("", False)})
 		def run_long(lab, report):
 		    return {"a": [2]}
 		def judge_long(record, report):
@@ -38,7 +38,7 @@ test_validate_passes_with_just_the_known_misses()
 	local known=$'toy | close | a min 12% | Untuned.\ntoy | decline | b\n\t| No cause to.'
 
 	made_up_study
-	ends_with validate 0 "MISS 15: All decline" 11 "$known" --publish
+	ends_with validate 0 "MISS 14: All decline" 11 "$known" --publish
 	says "0 of 1 fitted and 0 of 1 predicted"
 	grep -q "Found: .1" Documentation/validation.rst
 	ends_with validate 0 "1 passed" 11 "$known" --long --publish
