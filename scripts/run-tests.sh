@@ -168,7 +168,7 @@ start_test()
 		read -ra options <<<"$(declared Guest "$program")"
 		runner+=("${options[@]}")
 		[[ ! $suite ]] || runner+=(--share "$suite" --env "RDSSD_SUITE=$suite")
-		for variable in "${!RDSSD_SOAK_@}" "${!RDSSD_FAULT_@}"; do
+		for variable in "${!RDSSD_SOAK_@}" "${!RDSSD_FAULT_@}" "${!RDSSD_MIX_@}"; do
 			runner+=(--env "$variable=${!variable}")
 		done
 	fi
