@@ -5,12 +5,19 @@
 # for each of $ROUNDS rounds.  $MQSIM is the peer's directory, if there is one.
 #
 # The cost of a request is the user time of a long run, less that of a run of 100
-# requests, over the requests.  Both simulators get 16 KiB pages, a map in DRAM,
-# depth 32, and about 512 GB, of which they read a hundredth.
+# requests, over the requests.  Both simulators get a map in DRAM and depth 32.  To
+# read, they get 16 KiB pages and about 512 GB, of which they use a hundredth.
+#
+# To write, they get 32 planes of 256 blocks of 96 pages, 70% of them the host's, and
+# start in the steady state of greedy GC.  A page has 4 KiB: MQSim maps whole pages,
+# and its GC aborts among writes to parts of them.
 
 set -euo pipefail
+shopt -s inherit_errexit
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
+
+readonly SHORT_RUN=100
 
 # timed FORMAT COMMAND...: what GNU time says of it.
 timed()
@@ -20,14 +27,30 @@ timed()
 	cat time
 }
 
+# collected WHO REQUESTS PAGES_MOVED: a long run of writes must have kept GC busy.
+collected()
+{
+	local amplification
+
+	(($2 > SHORT_RUN)) || return 0
+	amplification=$(awk "BEGIN { printf \"%.2f\", 1 + $3 / $2 }")
+	((2 * $3 >= $2)) || die "$1 hardly collected: its write amplification is $amplification"
+	say "$row: the write amplification of $1 is $amplification"
+}
+
 # ours FORMAT REQUESTS RW KIB [DEPTH CAPACITY SIZE]
 ours()
 {
+	local kind=${3#rand}s drive="capacity=${6-native} prefill=100 queue_depth=512"
+
+	[[ $kind == reads ]] ||
+		drive+=" prefill_pattern=random page_size=4096 pages_per_block=96 spare_percent=42"
 	printf '%s\n' "[job]" ioengine=libaio norandommap "rw=$3" "bs=$4k" "iodepth=${5-32}" \
 		"size=${7-5G}" "io_size=$(($2 * $4))k" >job.fio
-	timed "$1" "$top/build/rdssd-sim" --exact --output-format=json \
-		--set "capacity=${6-native} prefill=100 queue_depth=512" job.fio
-	grep -q "\"host_reads\" *: $2,\?\$" log || die "rdssd-sim did not make $2 reads"
+	timed "$1" "$top/build/rdssd-sim" --exact --output-format=json --set "$drive" job.fio
+	grep -q "\"host_$kind\" *: $2,\?\$" log || die "rdssd-sim did not make $2 $kind"
+	[[ $kind == reads ]] ||
+		collected rdssd-sim "$2" $(($(grep '"gc_write_bytes"' log | tr -dc 0-9) / 4096))
 }
 
 # elements NAME=VALUE...
@@ -40,29 +63,57 @@ elements()
 	done
 }
 
+# peer_drive NAME=VALUE...: MQSim's own drive, but for these.
+peer_drive()
+{
+	local pair edits=
+
+	for pair in Ideal_Mapping_Table=true "$@"; do
+		edits+="s/(<${pair%%=*}>)[^<]*/\\1${pair#*=}/;"
+	done
+	sed -E "$edits" "$MQSIM/ssdconfig.xml" >drive.xml
+}
+
+peer_pages_moved()
+{
+	grep -o 'Total_GC_Executions=.*' job_scenario_1.xml | awk -F '"' '{ printf "%d", $2 * $4 }'
+}
+
 # peer FORMAT REQUESTS RW KIB
 peer()
 {
-	local order=STREAMING
+	local kind=${3#rand}s order=STREAMING flow
 
 	[[ $3 == read ]] || order=RANDOM_UNIFORM
-	sed -E 's/(<Page_Capacity>)[^<]*/\116384/; s/(<Page_No_Per_Block>)[^<]*/\1128/
-		s/(<Ideal_Mapping_Table>)[^<]*/\1true/' "$MQSIM/ssdconfig.xml" >drive.xml
+	if [[ $kind == reads ]]; then
+		peer_drive Page_Capacity=16384 Page_No_Per_Block=128
+		flow=("Chip_IDs=0,1,2,3" "Die_IDs=0,1" "Plane_IDs=0,1"
+		      Working_Set_Percentage=1 Read_Percentage=100)
+	else
+		# It hangs unless GC starts at more than 20 free blocks in a plane.
+		peer_drive Page_Capacity=4096 Page_No_Per_Block=96 Block_No_Per_Plane=256 \
+			Plane_No_Per_Die=4 Die_No_Per_Chip=1 Chip_No_Per_Channel=1 \
+			Overprovisioning_Ratio=0.3 Data_Cache_Capacity=$((32 << 20)) \
+			GC_Block_Selection_Policy=GREEDY GC_Exec_Threshold=0.1 \
+			Enabled_Preconditioning=true
+		flow=(Chip_IDs=0 Die_IDs=0 "Plane_IDs=0,1,2,3"
+		      Working_Set_Percentage=100 Read_Percentage=0)
+	fi
 	{
 		echo '<?xml version="1.0" encoding="us-ascii"?>'
 		echo "<MQSim_IO_Scenarios><IO_Scenario><IO_Flow_Parameter_Set_Synthetic>"
 		elements Priority_Class=HIGH Device_Level_Data_Caching_Mode=WRITE_CACHE \
-			Channel_IDs=0,1,2,3,4,5,6,7 Chip_IDs=0,1,2,3 Die_IDs=0,1 Plane_IDs=0,1 \
-			Initial_Occupancy_Percentage=100 Working_Set_Percentage=1 \
+			Channel_IDs=0,1,2,3,4,5,6,7 "${flow[@]}" Initial_Occupancy_Percentage=100 \
 			Synthetic_Generator_Type=QUEUE_DEPTH Average_No_of_Reqs_in_Queue=32 \
-			Read_Percentage=100 Address_Distribution=$order Seed=1 \
+			Address_Distribution=$order Seed=1 \
 			Generated_Aligned_Addresses=true Address_Alignment_Unit=$((2 * $4)) \
 			Request_Size_Distribution=FIXED Average_Request_Size=$((2 * $4)) \
 			Stop_Time=0 Total_Requests_To_Generate="$2"
 		echo "</IO_Flow_Parameter_Set_Synthetic></IO_Scenario></MQSim_IO_Scenarios>"
 	} >job.xml
 	timed "$1" "$MQSIM/MQSim" -i drive.xml -w job.xml
-	grep -q "serviced: *$2\$" log || die "MQSim did not make $2 reads"
+	grep -q "serviced: *$2\$" log || die "MQSim did not make $2 $kind"
+	[[ $kind == reads ]] || collected MQSim "$2" "$(peer_pages_moved)"
 }
 
 # cost ours|peer REQUESTS ARGUMENT...: nanoseconds for each.
@@ -70,7 +121,7 @@ cost()
 {
 	local short long
 
-	short=$("$1" %U 100 "${@:3}")
+	short=$("$1" %U $SHORT_RUN "${@:3}")
 	long=$("$1" %U "${@:2}")
 	awk "BEGIN { print ($long - $short) * 1e9 / $2 }"
 }
@@ -103,6 +154,10 @@ one_round()
 	sim-sequential)
 		sample ours cost ours 600000 read 1024
 		sample peer cost peer 40000 read 1024
+		;;
+	sim-write)
+		sample ours cost ours 4000000 randwrite 4 32 2150M 100%
+		sample peer cost peer 400000 randwrite 4
 		;;
 	sim-memory)
 		# rdssd-sim reads all over the drive, which touches all its counters.
