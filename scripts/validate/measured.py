@@ -117,7 +117,8 @@ def short_seconds(drive: Drive) -> int:
     period = next((t.measured for t in drive.targets if t.figure == "period"), 0)
     if drive.row.get("group") != "1" or not period:
         return PROTOCOL_S
-    return int(min(PROTOCOL_S, max(8.2 * period, min(100 * period, 16000))))
+    # Where drops are frequent, P1 lies on their edge and takes many of them to settle.
+    return int(min(PROTOCOL_S, max(8.2 * period, 200 * period if period < 400 else 5000)))
 
 
 def fitted_settings() -> dict[str, list[str]]:
