@@ -17,6 +17,12 @@ sim()
 	"$RDSSD_SIM" --exact --set capacity=1G prefill=100 "$@"
 }
 
+# The guests' copy: to install fio would bring in a hook of the initramfs.
+fio()
+{
+	"$("$top/scripts/guest/fetch.sh" programs)/usr/bin/fio" "$@"
+}
+
 # job LINE...: write job.fio, with an asynchronous engine unless it says otherwise.
 job()
 {
