@@ -13,12 +13,16 @@
 #define MOST_WORK	(24 * 262144)
 #define EVENTS		2000
 
+#define REMEDIES \
+	"retry_scheme=pnar2 voltage_reuse=on refresh_days=9 isolation=cgroup reclaim_policy=wordline "
+#define MECHANISMS \
+	"slc_buffer=8M promote_reads=9 patrol_reads=70000 map_cache=4K weak_percent=50"
+
 /* Drives on which one setting at a time goes to its ends. */
 static const char *const bases[] = {
 	"capacity=64M pages_per_block=24 prefill=100 retention_days=3000",
-	"capacity=64M pages_per_block=24 prefill=50 reclaim_policy=wordline disturb_scale=50000 "
-	"retry_scheme=pnar2 voltage_reuse=on slc_buffer=8M promote_reads=9 patrol_reads=70000 "
-	"map_cache=4K weak_percent=50 disturb_ceiling=200 refresh_days=9 isolation=cgroup",
+	"capacity=64M pages_per_block=24 prefill=50 disturb_scale=50000 disturb_ceiling=200 "
+	REMEDIES MECHANISMS,
 };
 
 /* The largest stripes, on which every policy is tried. */
@@ -30,7 +34,6 @@ static const char *const giants[] = {
 
 static u64 work, most_work;
 
-void __sanitizer_cov_trace_pc(void);
 void __sanitizer_cov_trace_pc(void)
 {
 	work++;
@@ -65,7 +68,8 @@ static void exercise(struct rdssd_model *m, const char *what, u32 events)
 	most_work = 0;
 	for (u32 i = 0; i < ARRAY_SIZE(ops); i++) {
 		reqs[i] = (struct rdssd_request){
-			.op = ops[i], .offset_bytes = i * 512, .length_bytes = MIB >> i % 3 * 4 >> 1,
+			.op = ops[i], .offset_bytes = i * 512,
+			.length_bytes = MIB >> i % 3 * 4 >> 1,
 		};
 		rdssd_model_disturb(m, 0, 256, i < 6 ? 10000U << i : U32_MAX);
 		work = 0;

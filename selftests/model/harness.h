@@ -75,4 +75,7 @@ static inline u64 counter(const struct rdssd_model *m, enum rdssd_counter which)
 	return m->core.stats.counter[which];
 }
 
+/* Code built with -fsanitize-coverage=trace-pc calls this in every basic block. */
+void __sanitizer_cov_trace_pc(void);
+
 #endif
