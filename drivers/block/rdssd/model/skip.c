@@ -51,11 +51,6 @@ void rdssd_skip_time(struct rdssd_model *m, u64 ms, u64 patrol_steps, u64 map_re
 	rdssd_refresh_restart(&m->bg);
 }
 
-static bool is_garbage(const struct rdssd_stripe *stripe)
-{
-	return !stripe->valid && rdssd_stripe_movable(stripe);
-}
-
 u64 rdssd_skip_write_room(const struct rdssd_model *m)
 {
 	const struct rdssd_stripe *open = m->ftl.streams[RDSSD_STREAM_HOST].stripe, *stripe;
@@ -67,7 +62,7 @@ u64 rdssd_skip_write_room(const struct rdssd_model *m)
 	    rdssd_slc_can_overflow(&m->bg))
 		return min_t(u64, open->size - open->sb.written, room);
 	list_for_each_entry(stripe, &m->ftl.buckets[0], link)
-		room += is_garbage(stripe) ? m->geo.stripe_units : 0;
+		room += rdssd_stripe_is_garbage(stripe) ? m->geo.stripe_units : 0;
 	return room;
 }
 
@@ -78,7 +73,7 @@ static void erase_garbage(struct rdssd_model *m)
 	list_for_each_entry_safe(stripe, later, &m->ftl.buckets[0], link) {
 		if (rdssd_room_before_gc(&m->bg))
 			return;
-		if (is_garbage(stripe))
+		if (rdssd_stripe_is_garbage(stripe))
 			rdssd_recycle(&m->bg, stripe);
 	}
 }

@@ -237,6 +237,12 @@ static inline bool rdssd_stripe_movable(const struct rdssd_stripe *stripe)
 	       stripe->durable == stripe->sb.written;
 }
 
+/* It can be erased with nothing to move. */
+static inline bool rdssd_stripe_is_garbage(const struct rdssd_stripe *stripe)
+{
+	return !stripe->valid && rdssd_stripe_movable(stripe);
+}
+
 static inline bool rdssd_bg_is_held(const struct rdssd_bg *bg)
 {
 	return bg->core->due_ns[RDSSD_TIMER_HOLD] != RDSSD_NEVER || bg->power_off;

@@ -83,7 +83,7 @@ static struct rdssd_stripe *next_to_erase(struct rdssd_bg *bg)
 	if (slc_bytes(bg) + free * stripe_bytes(bg) >= size_now(bg))
 		return NULL;
 	list_for_each_entry(stripe, &bg->ftl->buckets[0], link) {
-		if (!stripe->valid && rdssd_stripe_movable(stripe))
+		if (rdssd_stripe_is_garbage(stripe))
 			return stripe;
 		if (!--window)
 			break;
