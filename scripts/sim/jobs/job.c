@@ -78,12 +78,34 @@ u64 job_requests_left(const struct sim_job *job, enum sim_op op)
 	return job->left_bytes ? (job->left_bytes - 1) / job->pattern[op]->bs_bytes + 1 : 0;
 }
 
-u64 job_forward(struct sim_job *job, enum sim_op op, u64 requests)
+bool job_is_steady(const struct sim_job *job)
 {
-	requests = min(requests, job_requests_left(job, op));
+	return !job->observe && (!job->source.next || job->source.draw);
+}
+
+void job_draw(struct sim_job *job, enum sim_op op, struct arrival *arrival)
+{
+	struct pattern *pattern = job->pattern[op];
+
+	if (job->source.next) {
+		job->source.draw(job->source.context, op, arrival);
+		return;
+	}
+	arrival->length_bytes = pattern->bs_bytes;
+	if (op == SIM_READ) {
+		arrival->offset_bytes = pattern_any_offset(pattern);
+		return;
+	}
+	arrival->offset_bytes = pattern_next_offset(pattern);
+	job->left_bytes -= min(job->left_bytes, pattern->bs_bytes);
+}
+
+void job_forward(struct sim_job *job, enum sim_op op, u64 requests, u64 bytes)
+{
+	if (job->source.next)
+		return;
 	pattern_forward(job->pattern[op], requests);
-	job->left_bytes -= min(job->left_bytes, requests * job->pattern[op]->bs_bytes);
-	return requests;
+	job->left_bytes -= min(job->left_bytes, bytes);
 }
 
 static enum job_step sleep_until(struct sim_job *job, u64 wake_ns)

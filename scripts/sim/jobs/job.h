@@ -21,10 +21,23 @@ struct arrival {
 	bool timed;		/* its response time runs from @time_ns, even if it has to wait */
 };
 
-/* Requests that replace the spec's. @next returns 1, 0 at the end, or -errno. */
+/**
+ * struct job_source - requests that replace the spec's
+ * @next: returns 1, 0 at the end, or -errno
+ * @context: for each call
+ * @draw: as job_draw(), for a source that goes on alike and so can be skipped over
+ * @pass_requests: if it goes round in passes, how many requests of any kind one has, or 0.
+ *		   A skip then covers whole passes.
+ * @passes_left: how many whole passes can be skipped now; it may be none yet
+ * @forward: count so many passes as made. The times of arrivals go on without a gap.
+ */
 struct job_source {
 	int (*next)(void *context, struct arrival *arrival, struct sim_error *err);
 	void *context;
+	void (*draw)(void *context, enum sim_op op, struct arrival *arrival);
+	u64 (*pass_requests)(void *context);
+	u64 (*passes_left)(void *context);
+	void (*forward)(void *context, u64 passes);
 };
 
 struct sim_io {
@@ -103,10 +116,16 @@ enum job_step job_next_paced(struct sim_job *job, struct sim_io *io, u64 now_ns,
 u64 job_requests_left(const struct sim_job *job, enum sim_op op);
 
 /*
- * Move on by up to @requests of @op without issuing them; returns how many.
- * Pacing is untouched, since a skip does not move the pacing clock.
+ * For skipping ahead, which leaves the pacing clock alone. A steady job goes on alike
+ * until its runtime or left_bytes end, and only it may be given to the other two.
+ *
+ * job_draw() gives the range of a request. A read is any one of the job's, as likely
+ * as it is among them all, and the job stays where it is. A write or trim is the next
+ * in order, and counts as made. job_forward() passes over requests that were not drawn.
  */
-u64 job_forward(struct sim_job *job, enum sim_op op, u64 requests);
+bool job_is_steady(const struct sim_job *job);
+void job_draw(struct sim_job *job, enum sim_op op, struct arrival *arrival);
+void job_forward(struct sim_job *job, enum sim_op op, u64 requests, u64 bytes);
 
 static inline void job_take(struct sim_job *job, enum sim_op op, struct sim_io *io, u64 now_ns)
 {

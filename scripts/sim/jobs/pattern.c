@@ -77,3 +77,11 @@ u64 pattern_random_block(struct pattern *p)
 	block += p->key;
 	return sim_random_below(&block, p->blocks);
 }
+
+u64 pattern_any_offset(struct pattern *p)
+{
+	u64 block = p->kind == PATTERN_SKEWED ? pattern_random_block(p) :
+						sim_random_below(&p->random, p->blocks);
+
+	return p->offset_bytes + block * p->bs_bytes;
+}

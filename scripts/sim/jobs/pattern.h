@@ -26,6 +26,9 @@ void pattern_init(struct pattern *p, const struct job_spec *spec, enum sim_op op
 		  const struct job_extent *extent, u64 seed);
 u64 pattern_random_block(struct pattern *p);
 
+/* Any request of the series, which stays where it is. */
+u64 pattern_any_offset(struct pattern *p);
+
 /* Pass over @requests requests without making them. */
 void pattern_forward(struct pattern *p, u64 requests);
 

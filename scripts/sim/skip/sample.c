@@ -219,7 +219,7 @@ static u64 repeat_job(const struct sample *s, const struct job_sample *js, struc
 	}
 	if (writes)
 		write_on(sim->model, pattern_of(job), ios);
-	job_forward(job, job->spec.op, ios);
+	job_forward(job, job->spec.op, ios, ios * pattern_of(job)->bs_bytes);
 	latency_repeat(&results_of(job)->latency, &js->latency, ios);
 	counter[writes ? RDSSD_HOST_WRITES : RDSSD_HOST_READS] += ios;
 	counter[writes ? RDSSD_HOST_WRITE_BYTES : RDSSD_HOST_READ_BYTES] +=
