@@ -1,38 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --help, and the lists of profiles, settings and counters. */
 #include <rdssd/stats.h>
+#include <string.h>
 
 #include "command.h"
 #include "files.h"
 
-static const char help[] =
+#define HELP_COLUMN	26
+
+static const char usage[] =
 "Usage: rdssd-sim [OPTION]... JOB.fio\n"
 "       rdssd-sim [OPTION]... --trace FILE\n"
-"Run a fio job file or a block trace against rdssd's SSD model, on a virtual clock.\n"
-"\n"
-"The drive:\n"
-"  --profile NAME          which drive; generic by default\n"
-"  --set KEY=VALUE...      override its settings; capacity is native by default\n"
-"  --settings FILE         the same, from a file with # comments\n"
-"  --exact                 simulate every request; never skip ahead\n"
-"\n"
-"Output:\n"
-"  --output-format FORMAT  normal, or json as from fio\n"
-"  --output FILE           write the report there\n"
-"  --stats-log FILE        write the drive's counters as CSV, once a simulated second\n"
-"\n"
-"Traces:\n"
-"  --trace FILE            replay FILE, or standard input if it is -\n"
-"  --trace-format FORMAT   msr, mqsim, disksim, blkparse or iolog; detected by default\n"
-"  --trace-depth N         the most requests in flight\n"
-"  --wrap                  fold addresses past the end of the drive back into it\n"
-"  --to-iolog FILE         do not replay, but convert the trace to a fio iolog\n"
-"  --device PATH           the device that the iolog names; /dev/rdssd0 by default\n"
-"\n"
-"Lists, with tabs between the columns:\n"
-"  --list-profiles         name, summary\n"
-"  --list-settings         name, group, live or fixed, allowed, unit, value, help\n"
-"  --list-counters         name, help\n"
+"Run a fio job file or a block trace against rdssd's SSD model, on a virtual clock.\n";
+
+static const char examples[] =
 "\n"
 "Examples:\n"
 "  rdssd-sim --set prefill=90 read.fio\n"
@@ -55,9 +36,32 @@ static enum sim_status print(const struct command *cmd,
 	return output_close(out, cmd->output_path, err) ? STATUS_FAILED : STATUS_OK;
 }
 
+static void print_flag(FILE *out, const struct flag *flag)
+{
+	int column = fprintf(out, "  --%s %s", flag->name, flag->argument ?: "");
+
+	if (column > HELP_COLUMN - 2) {
+		fputc('\n', out);
+		column = 0;
+	}
+	for (const char *line = flag->help; *line; column = 0) {
+		int length = strcspn(line, "\n");
+
+		fprintf(out, "%*s%.*s\n", HELP_COLUMN - column, "", length, line);
+		line += length + !!line[length];
+	}
+}
+
 static void print_help(FILE *out, const struct rdssd_config *cfg)
 {
-	fputs(help, out);
+	fputs(usage, out);
+	for (const struct flag_group *const *group = flag_groups; *group; group++) {
+		if ((*group)->flags->name)
+			fprintf(out, "\n%s:\n", (*group)->title);
+		for (const struct flag *flag = (*group)->flags; flag->name; flag++)
+			print_flag(out, flag);
+	}
+	fputs(examples, out);
 }
 
 static void print_profiles(FILE *out, const struct rdssd_config *cfg)
@@ -92,17 +96,29 @@ enum sim_status command_help(const struct command *cmd, struct sim_error *err)
 	return print(cmd, print_help, err);
 }
 
-enum sim_status command_list_profiles(const struct command *cmd, struct sim_error *err)
+static enum sim_status list_profiles(const struct command *cmd, struct sim_error *err)
 {
 	return print(cmd, print_profiles, err);
 }
 
-enum sim_status command_list_settings(const struct command *cmd, struct sim_error *err)
+static enum sim_status list_settings(const struct command *cmd, struct sim_error *err)
 {
 	return print(cmd, print_settings, err);
 }
 
-enum sim_status command_list_counters(const struct command *cmd, struct sim_error *err)
+static enum sim_status list_counters(const struct command *cmd, struct sim_error *err)
 {
 	return print(cmd, print_counters, err);
 }
+
+static const struct flag flags[] = {
+	{ "list-profiles", NULL, "name, summary", .action = list_profiles },
+	{ "list-settings", NULL, "name, group, live or fixed, allowed, unit, value, help",
+	  .action = list_settings },
+	{ "list-counters", NULL, "name, help", .action = list_counters },
+	{}
+};
+
+const struct flag_group list_flag_group = {
+	"Lists, with tabs between the columns", .flags = flags
+};

@@ -2,11 +2,20 @@
 #include <string.h>
 
 #include "advice.h"
+#include "command.h"
 #include "files.h"
 #include "report/logs.h"
 #include "report/progress.h"
 #include "report/report.h"
-#include "run.h"
+
+static const struct flag flags[] = {
+	{ "exact", NULL, "simulate every request; never skip ahead", FLAG_FIELD(run.exact) },
+	{ "stats-log", "FILE", "write the drive's counters as CSV, once a simulated second",
+	  FLAG_OUTPUT(run.stats_path) },
+	{}
+};
+
+const struct flag_group run_flag_group = { "The run", .flags = flags };
 
 struct outputs {
 	FILE *report, *stats;
@@ -19,8 +28,8 @@ static int open_outputs(struct outputs *out, const struct command *cmd, struct s
 	out->report = output_open(cmd->output_path, err);
 	if (!out->report)
 		return -EINVAL;
-	if (cmd->stats_path) {
-		out->stats = output_open(cmd->stats_path, err);
+	if (cmd->run.stats_path) {
+		out->stats = output_open(cmd->run.stats_path, err);
 		if (!out->stats)
 			return -EINVAL;
 	}
@@ -32,7 +41,7 @@ static int close_outputs(struct outputs *out, const struct command *cmd, struct 
 	int ret = logs_close(out->logs, err);
 
 	if (out->stats)
-		ret = output_close(out->stats, cmd->stats_path, err) ?: ret;
+		ret = output_close(out->stats, cmd->run.stats_path, err) ?: ret;
 	if (out->report)
 		ret = output_close(out->report, cmd->output_path, err) ?: ret;
 	return ret;
@@ -109,7 +118,7 @@ static enum sim_status run(const struct command *cmd, struct sim *sim, const str
 	struct progress progress;
 	int ret;
 
-	sim->exact = cmd->exact;
+	sim->exact = cmd->run.exact;
 	progress_start(&progress, sim);
 	ret = out->stats ? run_logging_stats(sim, out->stats) : sim_run(sim, RDSSD_NEVER);
 	progress_end(&progress, sim);

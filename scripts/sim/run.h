@@ -3,8 +3,15 @@
 #ifndef _SIM_RUN_H
 #define _SIM_RUN_H
 
-#include "command.h"
 #include "engine.h"
+#include "flag.h"
+
+struct run_flags {
+	const char *stats_path;
+	bool exact;
+};
+
+extern const struct flag_group run_flag_group;
 
 enum sim_status run_and_report(const struct command *cmd, struct sim *sim, struct sim_error *err);
 

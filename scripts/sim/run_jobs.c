@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* rdssd-sim JOB.fio */
+#include "command.h"
 #include "files.h"
 #include "jobs/jobfile.h"
-#include "run.h"
 
 static int load(struct job_file *jobs, const char *path, struct sim_error *err)
 {

@@ -2,8 +2,9 @@
 /* rdssd-sim --trace FILE: replay it, or convert it to a fio iolog. */
 #include <string.h>
 
+#include "command.h"
 #include "files.h"
-#include "run.h"
+#include "jobs/units.h"
 #include "trace/trace.h"
 
 /* fio reads the name with a fixed-size, space-delimited scan. */
@@ -31,7 +32,7 @@ static void describe(struct job_spec *spec, const struct command *cmd,
 	snprintf(spec->name, sizeof(spec->name), "%s", trace->lines.name);
 	spec->tenant = 1;
 	spec->synchronous = false;
-	spec->iodepth = cmd->trace_depth ?: trace->timed ? cmd->config.queue_depth : 1;
+	spec->iodepth = cmd->trace.depth ?: trace->timed ? cmd->config.queue_depth : 1;
 }
 
 static enum sim_status replay_trace(const struct command *cmd, struct replay *replay,
@@ -44,7 +45,7 @@ static enum sim_status replay_trace(const struct command *cmd, struct replay *re
 	if (!sim)
 		return STATUS_BAD_INPUT;
 	describe(&spec, cmd, &replay->trace);
-	sim_add_source(sim, &spec, &(struct job_source){ next_arrival, replay });
+	sim_add_source(sim, &spec, &(struct job_source){ next_arrival, .context = replay });
 	status = run_and_report(cmd, sim, err);
 	sim_destroy(sim);
 	return replay->bad_input ? STATUS_BAD_INPUT : status;
@@ -53,7 +54,7 @@ static enum sim_status replay_trace(const struct command *cmd, struct replay *re
 static enum sim_status convert_trace(const struct command *cmd, struct replay *replay,
 				     struct sim_error *err)
 {
-	const char *device = cmd->device ?: "/dev/rdssd0";
+	const char *device = cmd->trace.device ?: "/dev/rdssd0";
 	FILE *out;
 	int ret;
 
@@ -62,11 +63,11 @@ static enum sim_status convert_trace(const struct command *cmd, struct replay *r
 			 IOLOG_NAME_BYTES);
 		return STATUS_BAD_INPUT;
 	}
-	out = output_open(cmd->iolog_path, err);
+	out = output_open(cmd->trace.iolog_path, err);
 	if (!out)
 		return STATUS_FAILED;
 	ret = trace_write_iolog(&replay->trace, out, device, err);
-	if (output_close(out, cmd->iolog_path, err))
+	if (output_close(out, cmd->trace.iolog_path, err))
 		return STATUS_FAILED;
 	return ret ? STATUS_BAD_INPUT : STATUS_OK;
 }
@@ -75,14 +76,14 @@ static enum sim_status with_trace(const struct command *cmd, typeof(replay_trace
 				  struct sim_error *err)
 {
 	const struct trace_options options = {
-		.format = cmd->trace_format,
+		.format = cmd->trace.format,
 		.capacity_bytes = cmd->config.capacity,
 		.block_bytes = cmd->config.logical_block_size,
-		.wrap = cmd->wrap,
+		.wrap = cmd->trace.wrap,
 	};
 	enum sim_status status = STATUS_BAD_INPUT;
-	const char *name = input_name(cmd->trace_path);
-	FILE *file = input_open(cmd->trace_path, err);
+	const char *name = input_name(cmd->trace.path);
+	FILE *file = input_open(cmd->trace.path, err);
 	struct replay replay = {};
 
 	if (!file)
@@ -96,12 +97,57 @@ static enum sim_status with_trace(const struct command *cmd, typeof(replay_trace
 	return status;
 }
 
-enum sim_status command_replay(const struct command *cmd, struct sim_error *err)
+static enum sim_status command_replay(const struct command *cmd, struct sim_error *err)
 {
 	return with_trace(cmd, replay_trace, err);
 }
 
-enum sim_status command_convert(const struct command *cmd, struct sim_error *err)
+static enum sim_status command_convert(const struct command *cmd, struct sim_error *err)
 {
 	return with_trace(cmd, convert_trace, err);
 }
+
+static int take_format(struct command *cmd, const char *name, struct sim_error *err)
+{
+	cmd->trace.format = trace_format_find(name, err);
+	return cmd->trace.format ? 0 : -EINVAL;
+}
+
+static int take_depth(struct command *cmd, const char *text, struct sim_error *err)
+{
+	u64 *depth = &cmd->trace.depth;
+
+	if (units_parse_size(text, depth, err) || !*depth || *depth > SPEC_MAX_DEPTH)
+		return sim_fail(err, "--trace-depth=%s: use 1 to %d", text, SPEC_MAX_DEPTH);
+	return 0;
+}
+
+static int finish(struct command *cmd, struct sim_error *err)
+{
+	const struct trace_flags *trace = &cmd->trace;
+
+	if (!trace->path && (trace->wrap || trace->format || trace->depth || trace->iolog_path))
+		return sim_fail(err,
+				"--wrap, --trace-format, --trace-depth and --to-iolog need --trace");
+	if (trace->device && !trace->iolog_path)
+		return sim_fail(err, "--device is only for --to-iolog");
+	if (trace->path && !cmd->action)
+		cmd->action = trace->iolog_path ? command_convert : command_replay;
+	return 0;
+}
+
+static const struct flag flags[] = {
+	{ "trace", "FILE", "replay FILE, or standard input if it is -", FLAG_INPUT(trace.path) },
+	{ "trace-format", "FORMAT", "msr, mqsim, disksim, blkparse or iolog; detected by default",
+	  .take = take_format },
+	{ "trace-depth", "N", "the most requests in flight", .take = take_depth },
+	{ "wrap", NULL, "fold addresses past the end of the drive back into it",
+	  FLAG_FIELD(trace.wrap) },
+	{ "to-iolog", "FILE", "do not replay, but convert the trace to a fio iolog",
+	  FLAG_OUTPUT(trace.iolog_path) },
+	{ "device", "PATH", "the device that the iolog names; /dev/rdssd0 by default",
+	  FLAG_FIELD(trace.device) },
+	{}
+};
+
+const struct flag_group trace_flag_group = { "Traces", flags, finish };
