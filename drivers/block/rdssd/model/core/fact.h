@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What a saved state holds of a struct: a table of facts, ended by an empty row.
+ * A fact is an integer or bool member, or an array of them. The file knows it by
+ * its name alone, so the struct is free to change; a name keeps its meaning for
+ * ever. A member that the file lacks stays as it is in a new drive.
+ *
+ * A file is not trusted. The loader refuses a value beyond the fact's bounds, and
+ * whoever owns the struct must be safe with any values within them.
+ */
+#ifndef _RDSSD_FACT_H
+#define _RDSSD_FACT_H
+
+#include <linux/types.h>
+
+/* Counts and times stay below this, so that they can go on growing and be added up. */
+#define RDSSD_FACT_MAX		((1ULL << 62) - 1)
+
+enum rdssd_index {
+	RDSSD_NO_INDEX,
+	RDSSD_STRIPE_INDEX,
+	RDSSD_COLUMN_INDEX,
+	RDSSD_WORDLINE_INDEX,
+	RDSSD_UNIT_INDEX,
+};
+
+/**
+ * struct rdssd_fact - one row of such a table
+ * @name: lower case, digits and '_'
+ * @offset: of the member
+ * @width: of the member or of its elements: 1, 2, 4 or 8 bytes
+ * @count: its elements, or 1
+ * @is_signed: it may be as low as minus @most
+ * @most: its highest value, or 0 for whatever it can hold
+ * @index: or it is below the drive's number of these
+ */
+struct rdssd_fact {
+	const char *name;
+	u32 offset, width, count;
+	bool is_signed;
+	u64 most;
+	enum rdssd_index index;
+};
+
+#define rdssd_member(type, member)	(((type *)0)->member)
+
+#define RDSSD_FACT_OF(text, type, member, element, ...) {				\
+	.name = text, .offset = offsetof(type, member),					\
+	.width = sizeof(rdssd_member(type, element)),					\
+	.count = sizeof(rdssd_member(type, member)) / (sizeof(rdssd_member(type, element))), \
+	.is_signed = (typeof(rdssd_member(type, element)))-1 < 1, __VA_ARGS__		\
+}
+
+/* These may end with ".most = N" or ".index = RDSSD_STRIPE_INDEX". A bool has RDSSD_FLAG(). */
+#define RDSSD_FACT(name, type, member, ...)	RDSSD_FACT_OF(name, type, member, member, __VA_ARGS__)
+#define RDSSD_FACTS(name, type, array, ...)	RDSSD_FACT_OF(name, type, array, array[0], __VA_ARGS__)
+#define RDSSD_FLAG(text, type, member) \
+	{ .name = text, .offset = offsetof(type, member), .width = 1, .count = 1, .most = 1 }
+
+#endif

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Saved states: a model as bytes that any later release, on any machine, turns
+ * back into a model. Documentation/saved-drives.rst has the format.
+ *
+ * These calls may sleep, and their work grows with the drive. Those that return
+ * an int return 0, or an error with its cause in @err: -EINVAL if the bytes or
+ * the settings are at fault.
+ */
+#ifndef _RDSSD_SAVED_STATE_H
+#define _RDSSD_SAVED_STATE_H
+
+#include <rdssd/model.h>
+
+#define RDSSD_STATE_VERSION		1
+#define RDSSD_STATE_HEADER_BYTES	32
+
+/* Whoever is given one frees @bytes with kvfree(), which is free() on the host. */
+struct rdssd_state {
+	u8 *bytes;
+	size_t size;
+};
+
+/*
+ * The drive as at a flush: what is in the write buffer counts as programmed, and
+ * requests in flight are left out. Its own work goes on from where it is.
+ * @with_data says that the caller will append frames.
+ */
+int rdssd_state_save(struct rdssd_model *m, bool with_data, struct rdssd_state *state,
+		     struct rdssd_error *err);
+
+/**
+ * struct rdssd_loading - how a state is loaded; any member may be NULL
+ * @changes: settings to change: live ones, store, queue_depth, poll_queues or power_fault
+ * @observer: of the new model
+ * @reserve: is asked before the model takes @bytes more memory, and now and then for
+ *	     none. An error from it, with its cause in @err, ends the loading.
+ * @context: for @reserve
+ */
+struct rdssd_loading {
+	const struct rdssd_options *changes;
+	const struct rdssd_observer *observer;
+	int (*reserve)(void *context, u64 bytes, struct rdssd_error *err);
+	void *context;
+};
+
+/* Check all of @state and make *@model of it, with its clock at zero. @how may be NULL. */
+int rdssd_state_load(const struct rdssd_state *state, const struct rdssd_loading *how,
+		     struct rdssd_model **model, struct rdssd_error *err);
+
+/* Only check the checksum and the settings, and say what the drive's would be. */
+int rdssd_state_config(const struct rdssd_state *state, const struct rdssd_options *changes,
+		       struct rdssd_config *cfg, struct rdssd_error *err);
+
+/* For reading a file: the size of the state that begins with these @count bytes. */
+int rdssd_state_size(const u8 *header, size_t count, u64 *size, struct rdssd_error *err);
+
+/*
+ * The user's bytes follow a state as frames, one for each unit that is not all
+ * zeroes, and then one for RDSSD_LAST_FRAME. Each checksum takes in the one before:
+ * *@chain starts as rdssd_state_checksum().
+ */
+#define RDSSD_LAST_FRAME	0xffffffffU
+
+struct rdssd_frame {
+	u8 checksum[4], unit[4];
+	u8 bytes[RDSSD_UNIT_BYTES];
+};
+
+bool rdssd_state_has_data(const struct rdssd_state *state);
+u32 rdssd_state_checksum(const struct rdssd_state *state);
+void rdssd_frame_seal(struct rdssd_frame *frame, u32 unit, u32 *chain);
+int rdssd_frame_check(const struct rdssd_frame *frame, const struct rdssd_config *cfg, u32 *unit,
+		      u32 *chain, struct rdssd_error *err);
+
+#endif
