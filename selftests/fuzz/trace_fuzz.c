@@ -1,22 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A trace is refused with a reason, or gives requests that the drive can take,
- * in order of time. Converted to an iolog, it gives the same ones.
+ * in order of time. It gives the same ones when it is converted to an iolog,
+ * and whether its passes are kept or read again.
  */
 #include "fuzz.h"
-#include "trace/trace.h"
+#include "trace/replay.h"
 
-/* Returns a digest of the requests, or 0 if the trace is refused. */
-static u64 read_all(const u8 *data, size_t size, const struct trace_options *options)
+static struct trace_replay *open_trace(const u8 *data, size_t size,
+				       const struct trace_options *options)
 {
-	FILE *file = open_bytes(data, size);
+	struct trace_replay *replay;
+	struct sim_error err = {};
+
+	replay = trace_replay_open(open_bytes(data, size), "trace", options, &err);
+	if (!replay)
+		require_message(err.text);
+	return replay;
+}
+
+/* Returns a digest of the requests, or 0 if the trace is refused. Frees @replay. */
+static u64 read_all(struct trace_replay *replay)
+{
+	const struct trace_options *options = &replay->trace.options;
+	struct job_source source = trace_replay_source(replay);
 	u64 digest = 1, last_ns = 0;
-	struct trace_reader trace;
 	struct sim_error err = {};
 	struct arrival a;
-	int ret = trace_open(&trace, file, "trace", options, &err);
+	int ret;
 
-	while (ret >= 0 && (ret = trace_next(&trace, &a, &err)) > 0) {
+	while ((ret = source.next(replay, &a, &err)) > 0) {
 		require(a.op < SIM_NR_OPS && (a.length_bytes || a.op == SIM_FLUSH));
 		require((a.offset_bytes | a.length_bytes) % options->block_bytes == 0);
 		require(a.offset_bytes < options->capacity_bytes);
@@ -26,41 +39,51 @@ static u64 read_all(const u8 *data, size_t size, const struct trace_options *opt
 		digest = (digest * 31 + a.op) * 31 + a.offset_bytes;
 		digest = (digest * 31 + a.length_bytes) * 31 + a.time_ns / SIM_USEC;
 	}
-	fclose(file);
+	trace_replay_free(replay);
 	if (ret < 0)
 		require_message(err.text);
 	return ret < 0 ? 0 : digest | 1ULL << 63;
 }
 
-static u64 read_converted(const u8 *data, size_t size, const struct trace_options *options)
+static u64 read_converted(struct trace_replay *replay)
 {
-	FILE *file = open_bytes(data, size), *out;
-	struct trace_reader trace;
+	const struct trace_options drive = {
+		.capacity_bytes = replay->trace.options.capacity_bytes,
+		.block_bytes = replay->trace.options.block_bytes,
+	};
 	struct sim_error err;
+	size_t size;
 	char *iolog;
+	FILE *out = open_memstream(&iolog, &size);
 	u64 digest;
 
-	out = open_memstream(&iolog, &size);
-	require(out && !trace_open(&trace, file, "trace", options, &err));
-	require(!trace_write_iolog(&trace, out, "/dev/rdssd0", &err));
+	require(out && !trace_write_iolog(replay, out, "/dev/rdssd0", &err));
 	fclose(out);
-	fclose(file);
-	digest = read_all((u8 *)iolog, size, options);
+	trace_replay_free(replay);
+	replay = open_trace((u8 *)iolog, size, &drive);
+	require(replay);
+	digest = read_all(replay);
 	free(iolog);
 	return digest;
 }
 
+static void check(const u8 *data, size_t size, const struct trace_options *options)
+{
+	struct trace_replay *replay = open_trace(data, size, options);
+	u64 digest = replay ? read_all(replay) : 0;
+
+	if (!digest)
+		return;
+	replay = open_trace(data, size, options);
+	replay->room = min(replay->room, 2U);
+	require(digest == read_converted(replay));
+}
+
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
-	static const struct trace_options drives[] = {
-		{ .capacity_bytes = 1ULL << 40, .block_bytes = 512 },
-		{ .capacity_bytes = 3 << 20, .block_bytes = 4096, .wrap = true },
-	};
-
-	for (u32 i = 0; i < ARRAY_SIZE(drives); i++) {
-		u64 digest = read_all(data, size, &drives[i]);
-
-		require(!digest || digest == read_converted(data, size, &drives[i]));
-	}
+	check(data, size, &(struct trace_options){
+		.capacity_bytes = 1ULL << 40, .block_bytes = 512 });
+	check(data, size, &(struct trace_options){
+		.capacity_bytes = 3 << 20, .block_bytes = 4096, .wrap = true, .repeat = 2 });
 	return 0;
 }

@@ -27,9 +27,9 @@ write_traces()
 		CPU0 (sda):
 		 Reads Queued:   2,  72KiB  Writes Queued:  0,  0KiB
 	END
-	printf '%s\n' 'fio version 3 iolog' '0 /dev/rdssd0 add' '0 /dev/rdssd0 open' \
-		'0 /dev/rdssd0 read 4096 8192' '1000 /dev/rdssd0 write 1048576 4096' \
-		'1500000 /dev/rdssd0 read 2097152 65536' '1500000 /dev/rdssd0 close' >iolog3
+	printf '%s\n' 'fio version 3 iolog' '1 /dev/rdssd0 add' '1 /dev/rdssd0 open' \
+		'1 /dev/rdssd0 read 4096 8192' '1001 /dev/rdssd0 write 1048576 4096' \
+		'1500001 /dev/rdssd0 read 2097152 65536' '1500001 /dev/rdssd0 close' >iolog3
 	printf '%s\n' 'fio version 2 iolog' 'f add' 'f open' 'f read 4096 8192' 'f wait 1000 0' \
 		'f write 1048576 4096' 'f wait 99 0' 'f wait 1499000 0' 'f read 2097152 65536' >iolog2
 }
@@ -105,6 +105,30 @@ test_time_that_goes_back_warns()
 	printf '%s 0 0 8 1\n' 1000 9000 500 >trace
 	run --trace trace
 	says 'trace:3: time goes back; 1 such'
+}
+
+test_repeat()
+{
+	printf '%s\n' '0 0 2048 8 1' '2000000000 0 4096 8 1' '3000000000 0 6144 8 1' >trace
+	run --trace trace --repeat 3
+	is '.jobs[0].read | [.total_ios, .io_bytes]' '[9,36864]'
+	within '.simulation.time_ns - 12e9' 10e3 1e6
+	run --trace - --repeat-for 1m < <(cat trace)
+	is '[.jobs[0].read.total_ios, .simulation.time_ns]' '[40,60000000000]'
+	run --trace trace --repeat-for 1m --repeat 2
+	is .jobs[0].read.total_ios 6
+	same "$(sim --trace trace --repeat-for 7 --to-iolog - | awk '/read/ { print $1 }' | xargs)" \
+		'1 2000001 3000001 4500001 6500001'
+	refuses 2 '--repeat=0: use' --trace trace --repeat 0
+	refuses 2 "--repeat-for=1y: unknown unit" --trace trace --repeat-for 1y
+}
+
+test_a_trace_that_takes_no_time_repeats_as_fast_as_it_is_served()
+{
+	echo '0 0 0 8 1' >trace
+	run --trace trace --trace-depth 1 --repeat-for 100ms
+	within '.jobs[0].response_ns | .N * .mean' 99e6 101e6
+	refuses 2 'takes no time' --trace trace --repeat-for 1s --to-iolog -
 }
 
 # bad FORMAT LINE TEXT

@@ -4,13 +4,12 @@
 #define _SIM_TRACE_FLAGS_H
 
 #include "../flag.h"
+#include "trace.h"
 
 struct trace_flags {
 	const char *path, *iolog_path;
 	const char *device;
-	const struct trace_format *format;	/* NULL: detect it */
-	u64 depth;				/* zero: by the format */
-	bool wrap;
+	struct trace_options options;
 };
 
 extern const struct flag_group trace_flag_group;

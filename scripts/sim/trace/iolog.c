@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "trace.h"
+#include "replay.h"
 
 /* fio passes over shorter waits. */
 #define LEAST_WAIT_NS	(100 * SIM_USEC)
@@ -87,17 +87,27 @@ static int iolog_parse(struct trace_reader *trace, char *line, struct trace_reco
 
 const struct trace_format trace_iolog = { "iolog", iolog_begins, iolog_parse };
 
-int trace_write_iolog(struct trace_reader *trace, FILE *out, const char *device,
+/* fio does not wait after a line whose time is 0, so the times begin at 1. */
+int trace_write_iolog(struct trace_replay *replay, FILE *out, const char *device,
 		      struct sim_error *err)
 {
+	const struct trace_options *options = &replay->trace.options;
+	struct job_source source = trace_replay_source(replay);
 	struct arrival arrival;
+	u64 time_us = 1;
 	int ret;
 
-	fprintf(out, "fio version 3 iolog\n0 %s add\n0 %s open\n", device, device);
-	while ((ret = trace_next(trace, &arrival, err)) > 0)
-		fprintf(out, "%llu %s %s %llu %u\n", arrival.time_ns / SIM_USEC, device,
-			sim_op_names[arrival.op], arrival.offset_bytes, arrival.length_bytes);
-	if (!ret)
-		fprintf(out, "%llu %s close\n", trace->latest_ns / SIM_USEC, device);
-	return ret;
+	fprintf(out, "fio version 3 iolog\n1 %s add\n1 %s open\n", device, device);
+	while ((ret = source.next(replay, &arrival, err)) > 0 && !ferror(out) &&
+	       arrival.time_ns < (options->repeat_for_ns ?: U64_MAX)) {
+		if (replay->pass && !replay->period_ns && !options->repeat)
+			return sim_fail(err, "%s takes no time, so give --repeat, not --repeat-for",
+					replay->trace.lines.name);
+		time_us = arrival.time_ns / SIM_USEC + 1;
+		fprintf(out, "%llu %s %s %llu %u\n", time_us, device, sim_op_names[arrival.op],
+			arrival.offset_bytes, arrival.length_bytes);
+	}
+	if (ret >= 0)
+		fprintf(out, "%llu %s close\n", time_us, device);
+	return min(ret, 0);
 }

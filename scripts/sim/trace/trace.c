@@ -19,7 +19,7 @@ static int fail_with_formats(struct sim_error *err, const char *problem)
 	return sim_fail(err, "%s; the formats are %s", problem, names);
 }
 
-const struct trace_format *trace_format_find(const char *name, struct sim_error *err)
+static const struct trace_format *trace_format_find(const char *name, struct sim_error *err)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
 		if (!strcasecmp(name, formats[i]->name))
@@ -69,7 +69,7 @@ static const struct trace_format *recognise(const struct trace_format *wanted, c
 /* Lines before the trace are headers, unless they start with a number as requests do. */
 static int find_start(struct trace_reader *trace, struct sim_error *err)
 {
-	const struct trace_format *wanted = trace->options.format, *found;
+	const struct trace_format *wanted = trace->format, *found;
 	char *line;
 	int ret;
 
@@ -77,9 +77,9 @@ static int find_start(struct trace_reader *trace, struct sim_error *err)
 		found = recognise(wanted, line);
 		if (!found && !isdigit((unsigned char)line[strspn(line, "\"+-.")]))
 			continue;
-		trace->options.format = found ?: wanted;
+		trace->format = found ?: wanted;
 		trace->first_line = line;
-		if (trace->options.format)
+		if (trace->format)
 			return 0;
 		fail_with_formats(err, "not a line of any known trace");
 		return lines_blame(&trace->lines, err);
@@ -102,7 +102,7 @@ static int next_record(struct trace_reader *trace, struct trace_record *record,
 			return ret;
 		trace->first_line = NULL;
 		*record = (struct trace_record){};
-		ret = trace->options.format->parse(trace, line, record, err);
+		ret = trace->format->parse(trace, line, record, err);
 		if (ret < 0)
 			return lines_blame(&trace->lines, err);
 		if (ret && (record->length_bytes || record->op == SIM_FLUSH))
@@ -178,6 +178,11 @@ int trace_open(struct trace_reader *trace, FILE *file, const char *name,
 	trace->options = *options;
 	trace->timed = true;
 	lines_init(&trace->lines, file, name);
+	if (options->format) {
+		trace->format = trace_format_find(options->format, err);
+		if (!trace->format)
+			return -EINVAL;
+	}
 	ret = find_start(trace, err) ?: read_arrival(trace, &trace->first, err);
 	if (!ret)
 		return sim_fail(err, "%s: no requests found", name);
@@ -194,4 +199,21 @@ int trace_next(struct trace_reader *trace, struct arrival *arrival, struct sim_e
 		*arrival = trace->first;
 	trace->nr_requests += ret > 0;
 	return ret;
+}
+
+void trace_close(struct trace_reader *trace)
+{
+	trace->first_line = NULL;
+}
+
+u64 trace_period_ns(const struct trace_reader *trace)
+{
+	return trace->latest_ns + trace->latest_ns / max(trace->nr_requests - 1, 1ULL);
+}
+
+void trace_print_totals(const struct trace_reader *trace)
+{
+	if (trace->nr_backward)
+		sim_warn("%s:%llu: time goes back; %llu such requests arrived with the one before",
+			 trace->lines.name, trace->first_backward_line, trace->nr_backward);
 }

@@ -36,14 +36,17 @@ struct trace_format {
 
 extern const struct trace_format trace_msr, trace_mqsim, trace_disksim, trace_blkparse, trace_iolog;
 
+/* But for the drive's two sizes, these are rdssd-sim's flags; zero or NULL is the default. */
 struct trace_options {
-	const struct trace_format *format;	/* NULL: detect it */
+	const char *format;
+	u64 depth, repeat, repeat_for_ns;
 	u64 capacity_bytes, block_bytes;
 	bool wrap;
 };
 
 struct trace_reader {
 	struct trace_options options;
+	const struct trace_format *format;
 	struct line_reader lines;
 	char *first_line;	/* read by trace_open(), and not yet parsed */
 	bool timed;		/* it gives every request's time of arrival */
@@ -67,18 +70,20 @@ struct trace_reader {
 	};
 };
 
-const struct trace_format *trace_format_find(const char *name, struct sim_error *err);
-
-/* Find the format and the first request. The reader holds nothing that needs freeing. */
+/* Find the format and the first request. Close the reader even if this fails. */
 int trace_open(struct trace_reader *trace, FILE *file, const char *name,
 	       const struct trace_options *options, struct sim_error *err);
 
 /* Returns 1, 0 at the end, or -errno. */
 int trace_next(struct trace_reader *trace, struct arrival *arrival, struct sim_error *err);
 
-/* Write the whole trace as an iolog for @device. Errors of @out are left in it. */
-int trace_write_iolog(struct trace_reader *trace, FILE *out, const char *device,
-		      struct sim_error *err);
+void trace_close(struct trace_reader *trace);
+
+/* From the start of one pass to that of the next, once the trace has been read. */
+u64 trace_period_ns(const struct trace_reader *trace);
+
+/* Say on standard error what was read. */
+void trace_print_totals(const struct trace_reader *trace);
 
 /*
  * For formats. trace_split() cuts @line at runs of @separators into at most
