@@ -22,7 +22,7 @@ shell:
 
 # A second make builds the tests, as this one may have started without a compiler.
 test:
-	@scripts/install-deps.sh build guest plot json fit fuzz
+	@scripts/install-deps.sh build guest plot json fit fuzz sweep
 	@$(MAKE) --no-print-directory -j2 tools host-tests
 	@scripts/run-tests.sh $(KERNEL:%=--kernel %) $(TESTS)
 

@@ -9,18 +9,14 @@
 #define EVENTS_PER_STEP		16
 #define STEPS_PER_PROGRESS	16384
 
-struct sim *sim_create(const struct rdssd_config *cfg, struct sim_error *err)
+struct sim *sim_adopt(struct rdssd_model *model, struct sim_error *err)
 {
-	struct rdssd_model *model;
+	const struct rdssd_config *cfg = rdssd_model_config(model);
 	struct sim *sim;
 
 	if (!cfg->timing) {
 		sim_fail(err, "timing=off leaves nothing to simulate: no time would pass");
-		return NULL;
-	}
-	model = rdssd_model_create(cfg, NULL);
-	if (!model) {
-		sim_fail(err, "out of memory for a drive of this capacity");
+		rdssd_model_destroy(model);
 		return NULL;
 	}
 	sim = sim_zalloc(1, sizeof(*sim));
@@ -28,6 +24,16 @@ struct sim *sim_create(const struct rdssd_config *cfg, struct sim_error *err)
 	sim->time_scale = cfg->time_scale;
 	sim->skipper = skipper_create(model);
 	return sim;
+}
+
+struct sim *sim_create(const struct rdssd_config *cfg, struct sim_error *err)
+{
+	struct rdssd_model *model = rdssd_model_create(cfg, NULL);
+
+	if (model)
+		return sim_adopt(model, err);
+	sim_fail(err, "out of memory for a drive of this capacity");
+	return NULL;
 }
 
 void sim_destroy(struct sim *sim)
@@ -238,7 +244,7 @@ static void complete(struct sim *sim, struct sim_io *io)
 	io->next = job->free_ios;
 	job->free_ios = io;
 	job->in_flight--;
-	if (job->state != JOB_RUNNING || job->results.error)
+	if (job->state != JOB_RUNNING || (job->results.error && !sim->state_only))
 		sim_stop_job(sim, job);
 	else if (!job->pace.position)
 		issue(sim, job);

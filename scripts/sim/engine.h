@@ -23,6 +23,8 @@ struct sim {
 	u64 clock_ns;			/* the pacing clock */
 	u64 skipped_ns;
 	bool exact;			/* never skip ahead */
+	/* Only the drive matters: a job survives errors, and a slow source needs no sample. */
+	bool state_only;
 	struct skipper *skipper;
 	u32 steps_to_poll;
 
@@ -46,6 +48,9 @@ struct sim {
 
 /* @cfg comes from rdssd_config_resolve(). Returns NULL on failure. */
 struct sim *sim_create(const struct rdssd_config *cfg, struct sim_error *err);
+
+/* The same around @model, whose clock is at zero. It is the sim's from now on, or is freed. */
+struct sim *sim_adopt(struct rdssd_model *model, struct sim_error *err);
 void sim_destroy(struct sim *sim);
 
 /*
