@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "files.h"
+#include "report/report.h"
 #include "settings_text.h"
 
 /* What getopt_long() returns for a word that is no option, given a leading '-'. */
@@ -38,6 +39,7 @@ static const struct flag drive_flags[] = {
 static int take_format(struct command *cmd, const char *name, struct sim_error *err)
 {
 	cmd->json = !strcmp(name, "json");
+	cmd->formats = cmd->json ? REPORT_JSON : REPORT_NORMAL;
 	if (cmd->json || !strcmp(name, "normal"))
 		return 0;
 	return sim_fail(err, "--output-format=%s: use normal or json", name);
@@ -166,7 +168,7 @@ int command_parse(struct command *cmd, int argc, char **argv, struct sim_error *
 {
 	struct rdssd_error cause;
 
-	*cmd = (struct command){ .output_path = "-" };
+	*cmd = (struct command){ .output_path = "-", .formats = REPORT_NORMAL };
 	if (take_arguments(cmd, argc, argv, err) || protect_input(cmd, cmd->job_path, err))
 		return -EINVAL;
 	for (int i = 0; nth_flag(i); i++)

@@ -15,6 +15,7 @@ struct command {
 	struct rdssd_config config;
 	const char *job_path, *output_path;
 	bool json;
+	u32 formats;		/* for report_print() */
 	struct run_flags run;
 	struct state_flags state;
 	struct trace_flags trace;

@@ -83,6 +83,12 @@ bool job_is_steady(const struct sim_job *job)
 	return !job->observe && (!job->source.next || job->source.draw);
 }
 
+bool job_is_simple(const struct sim_job *job)
+{
+	return job_is_steady(job) && !job->source.next && !job->spec.mixed &&
+	       !job->spec.fsync_blocks && !job->spec.poisson;
+}
+
 void job_draw(struct sim_job *job, enum sim_op op, struct arrival *arrival)
 {
 	struct pattern *pattern = job->pattern[op];

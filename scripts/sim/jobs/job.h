@@ -21,6 +21,11 @@ struct arrival {
 	bool timed;		/* its response time runs from @time_ns, even if it has to wait */
 };
 
+/* One pass of a source that repeats. @ns is its period, or 0 if it is untimed. */
+struct job_pass {
+	u64 requests[SIM_NR_OPS], bytes[SIM_NR_OPS], ns;
+};
+
 /**
  * struct job_source - requests that replace the spec's
  * @next: returns 1, 0 at the end, or -errno
@@ -28,6 +33,7 @@ struct arrival {
  * @draw: as job_draw(), for a source that goes on alike and so can be skipped over
  * @pass_requests: if it goes round in passes, how many requests of any kind one has, or 0.
  *		   A skip then covers whole passes.
+ * @pass: if it goes round in passes, one of them; NULL until that is known
  * @passes_left: how many whole passes can be skipped now; it may be none yet
  * @forward: count so many passes as made. The times of arrivals go on without a gap.
  */
@@ -36,6 +42,7 @@ struct job_source {
 	void *context;
 	void (*draw)(void *context, enum sim_op op, struct arrival *arrival);
 	u64 (*pass_requests)(void *context);
+	const struct job_pass *(*pass)(void *context);
 	u64 (*passes_left)(void *context);
 	void (*forward)(void *context, u64 passes);
 };
@@ -69,6 +76,7 @@ struct sim_job {
 	struct sim_io *free_ios;
 	u64 left_bytes;		/* not yet issued */
 	bool plain;		/* one direction, and no rate, thinktime, fsync or source */
+	bool watched;		/* rules_complete() sees every request */
 	struct pattern *pattern[SIM_NR_DIRS];	/* NULL for a direction that it does not use */
 
 	/* Pacing */
@@ -124,6 +132,9 @@ u64 job_requests_left(const struct sim_job *job, enum sim_op op);
  * in order, and counts as made. job_forward() passes over requests that were not drawn.
  */
 bool job_is_steady(const struct sim_job *job);
+
+/* Steady, with one direction and one size, no flushes, and job->pattern[] tells all of it. */
+bool job_is_simple(const struct sim_job *job);
 void job_draw(struct sim_job *job, enum sim_op op, struct arrival *arrival);
 void job_forward(struct sim_job *job, enum sim_op op, u64 requests, u64 bytes);
 

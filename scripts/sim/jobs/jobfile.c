@@ -141,7 +141,7 @@ int jobfile_parse(struct job_file *jobs, FILE *file, const char *name, struct si
 	struct parser p = { .jobs = jobs, .err = err };
 	int ret;
 
-	*jobs = (struct job_file){};
+	*jobs = (struct job_file){ .name = name };
 	spec_init(&p.global);
 	lines_init(&p.lines, file, name);
 	ret = parse_lines(&p);

@@ -10,6 +10,7 @@
 struct job_file {
 	struct job_spec *specs;		/* one a section; its tenant is its number, from 1 */
 	u32 nr_specs;
+	const char *name;
 };
 
 /* @name is for messages. On failure there is nothing to free. */

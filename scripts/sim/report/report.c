@@ -67,3 +67,11 @@ void report_windows(const struct job_results *res, enum sim_op op, struct window
 	sum->stddev = count > 1 ? sqrt(squares / (count - 1)) : 0;
 	free(rates);
 }
+
+void report_print(FILE *out, const struct sim *sim, u32 formats)
+{
+	if (formats & REPORT_JSON)
+		report_json(out, sim);
+	if (formats & REPORT_NORMAL)
+		report_text(out, sim);
+}

@@ -28,6 +28,10 @@ void report_each(const struct sim *sim, void (*show)(void *context, const struct
 void report_windows(const struct job_results *res, enum sim_op op, struct window_summary *sum);
 double report_per_second(const struct job_results *res, u64 amount);
 
+enum report_format { REPORT_NORMAL = 1, REPORT_JSON = 2 };
+
+/* @formats is a set of those. */
+void report_print(FILE *out, const struct sim *sim, u32 formats);
 void report_text(FILE *out, const struct sim *sim);
 void report_json(FILE *out, const struct sim *sim);
 

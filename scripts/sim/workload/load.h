@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From a job file to jobs of a simulation. */
+#ifndef _SIM_LOAD_H
+#define _SIM_LOAD_H
+
+#include "../engine.h"
+#include "../jobs/jobfile.h"
+
+/* Read the job file at @path, or "-". On failure there is nothing to free. */
+int jobfile_load(struct job_file *jobs, const char *path, struct sim_error *err);
+
+/*
+ * Add every job to @sim, with warnings on standard error. Files that fio would lay out
+ * are written first, so time may pass. Keep @jobs until @sim has stopped running.
+ */
+int sim_add_jobs(struct sim *sim, struct job_file *jobs, struct sim_error *err);
+
+#endif
