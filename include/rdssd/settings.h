@@ -29,7 +29,7 @@ enum rdssd_retry_scheme {
 /* A field has its setting's name; model/config/settings_rows.h explains each. */
 struct rdssd_config {
 	/* The drive */
-	u64 profile, capacity, prefill, prefill_pattern, store, seed;
+	u64 profile, fit, capacity, prefill, prefill_pattern, store, seed;
 	u64 logical_block_size, queue_depth, poll_queues;
 	u64 timing, time_scale, disturb_scale;
 	/* Age and conditions */
@@ -131,6 +131,9 @@ struct rdssd_profile {
 
 /* Profile @index, or NULL past the last. */
 const struct rdssd_profile *rdssd_profile(u64 index);
+
+/* The words in which fit number @fit of @profile differs from its first, or NULL if it has none. */
+const char *const *rdssd_profile_fit(const struct rdssd_profile *profile, u64 fit);
 
 /* Text is passed with its length, and need not end in a NUL. */
 const struct rdssd_setting *rdssd_setting_find(const char *name, size_t len);

@@ -60,14 +60,18 @@ static void apply(struct rdssd_config *cfg, const struct rdssd_options *opts)
 			*rdssd_config_field(cfg, &rdssd_settings[i]) = opts->value[i];
 }
 
-/* The generic drive, with the differences of @profile. */
+/* The generic drive, with the differences of @profile and of the fit that @cfg names. */
 static int apply_profile(struct rdssd_config *cfg, const struct rdssd_profile *profile,
 			 struct rdssd_error *err)
 {
-	struct rdssd_options *opts = kvcalloc(1, sizeof(*opts), GFP_KERNEL);
+	const char *const *fit = rdssd_profile_fit(profile, cfg->fit);
+	struct rdssd_options *opts;
 	int error = 0;
 	u32 i;
 
+	if (!fit)
+		return rdssd_fail(err, -EINVAL, "fit: %s has no fit %llu", profile->name, cfg->fit);
+	opts = kvcalloc(1, sizeof(*opts), GFP_KERNEL);
 	if (!opts)
 		return rdssd_fail(err, -ENOMEM, "out of memory");
 	for (i = 0; i < RDSSD_NR_SETTINGS && !error; i++)
@@ -75,6 +79,8 @@ static int apply_profile(struct rdssd_config *cfg, const struct rdssd_profile *p
 					  strlen(rdssd_settings[i].initial), err);
 	for (i = 0; profile->settings[i] && !error; i++)
 		error = rdssd_options_parse(opts, profile->settings[i], err);
+	for (i = 0; fit[i] && !error; i++)
+		error = rdssd_options_parse(opts, fit[i], err);
 	apply(cfg, opts);
 	kvfree(opts);
 	return error;
@@ -139,6 +145,7 @@ int rdssd_config_resolve(struct rdssd_config *cfg, const struct rdssd_options *o
 	int error;
 
 	cfg->profile = 0;
+	cfg->fit = 1;
 	apply(cfg, opts);
 	error = apply_profile(cfg, rdssd_profile(cfg->profile), err);
 	if (error)

@@ -5,6 +5,7 @@
  * values were measured, which fitted and which assumed.
  */
 #include <linux/kernel.h>
+#include <linux/string.h>
 #include <rdssd/settings.h>
 
 #define SETTINGS(...)	((const char *const []){ __VA_ARGS__, NULL })
@@ -168,7 +169,34 @@ static const struct rdssd_profile profiles[] = {
 		   "flush_firmware_ns=1000 write_delay_ns=7700 buffer_protected=on") },
 };
 
+/* Other parameters that give a profile's sequential test, as differences from that profile. */
+static const struct {
+	const char *profile;
+	u64 number;
+	const char *const *settings;
+} fits[] = {
+	{ "ssd-g", 2,
+	  SETTINGS("dies_per_channel=2 pages_per_block=3072 sub_blocks=8 channel_mbps=2400",
+		   "disturb_reads=6000000 disturb_ceiling=180 retry_step_errors=40",
+		   "patrol_reads=4300000 patrol_senses=580 patrol_share=57") },
+	{ "ssd-g", 3,
+	  SETTINGS("dies_per_channel=4 pages_per_block=1600 sense_setup_ns=34000",
+		   "disturb_reads=1200000 disturb_ceiling=80 wordline_variation=15",
+		   "retry_step_errors=40 patrol_reads=2150000 patrol_senses=600 patrol_share=73") },
+};
+
 const struct rdssd_profile *rdssd_profile(u64 index)
 {
 	return index < ARRAY_SIZE(profiles) ? &profiles[index] : NULL;
+}
+
+const char *const *rdssd_profile_fit(const struct rdssd_profile *profile, u64 fit)
+{
+	static const char *const first[] = { NULL };
+	u32 i;
+
+	for (i = 0; i < ARRAY_SIZE(fits); i++)
+		if (fits[i].number == fit && !strcmp(fits[i].profile, profile->name))
+			return fits[i].settings;
+	return fit == 1 ? first : NULL;
 }

@@ -14,6 +14,8 @@
  */
 #define GROUP "The drive"
 	CHOICE(profile, FIXED, profiles, "generic", "The drive to start from."),
+	NUMBER(fit, FIXED, 1, 3, NULL, "1",
+	       "Some profiles have other inner parameters that match the same measurements."),
 	ROW(capacity, FIXED, "native",
 	    "What the host sees. A smaller drive has fewer blocks. With its spare, at most 16T.",
 	    .type = RDSSD_SIZE, .min = MIB, .max = 16 * TIB, .unit = "bytes", .word = capacities),
