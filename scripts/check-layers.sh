@@ -11,7 +11,7 @@ set -euo pipefail
 . "$(dirname "$0")/lib.sh"
 
 # From the top down.  Folders that a comma joins do not use each other.
-readonly LAYERS=". abi blk engine store model model/hostif,model/policy model/bg model/ftl
+readonly LAYERS=". abi blk engine store model/saved model model/hostif,model/policy model/bg model/ftl
 	model/nand model/config model/core" MAX_CIRCLE=6
 
 (($# >= 2)) || usage_error "expected OBJECTS and HEADER"

@@ -14,6 +14,7 @@
 
 #define RDSSD_STATE_VERSION		1
 #define RDSSD_STATE_HEADER_BYTES	32
+#define RDSSD_MAX_STATE_BYTES		(1ULL << 36)
 
 /* Whoever is given one frees @bytes with kvfree(), which is free() on the host. */
 struct rdssd_state {
@@ -54,6 +55,20 @@ int rdssd_state_config(const struct rdssd_state *state, const struct rdssd_optio
 
 /* For reading a file: the size of the state that begins with these @count bytes. */
 int rdssd_state_size(const u8 *header, size_t count, u64 *size, struct rdssd_error *err);
+
+/*
+ * For a loaded model that is to take the place of a running one, whose data it has
+ * to agree with. rdssd_model_holding() does bounded work: it says what @unit holds,
+ * and shrinks *@units to a run that holds the same. rdssd_state_impose() makes a range
+ * hold that, by writing, discarding or losing the units that do not; it runs the model,
+ * which must have no request. rdssd_state_inherit() takes over what no file has.
+ */
+enum rdssd_holding { RDSSD_HOLDS_NOTHING, RDSSD_HOLDS_DATA, RDSSD_HOLDS_LOST };
+
+enum rdssd_holding rdssd_model_holding(const struct rdssd_model *m, u32 unit, u32 *units);
+int rdssd_state_impose(struct rdssd_model *m, struct rdssd_range range, enum rdssd_holding holding,
+		       const struct rdssd_loading *how, struct rdssd_error *err);
+void rdssd_state_inherit(struct rdssd_model *m, const struct rdssd_model *old);
 
 /*
  * The user's bytes follow a state as frames, one for each unit that is not all

@@ -166,8 +166,6 @@ static int protect_input(struct command *cmd, const char *input, struct sim_erro
 
 int command_parse(struct command *cmd, int argc, char **argv, struct sim_error *err)
 {
-	struct rdssd_error cause;
-
 	*cmd = (struct command){ .output_path = "-", .formats = REPORT_NORMAL };
 	if (take_arguments(cmd, argc, argv, err) || protect_input(cmd, cmd->job_path, err))
 		return -EINVAL;
@@ -181,7 +179,7 @@ int command_parse(struct command *cmd, int argc, char **argv, struct sim_error *
 	for (const struct flag_group *const *group = flag_groups; *group; group++)
 		if ((*group)->finish && (*group)->finish(cmd, err))
 			return -EINVAL;
-	if (rdssd_config_resolve(&cmd->config, &cmd->options, RDSSD_CAPACITY_NATIVE, &cause))
-		return sim_fail(err, "%s", cause.text);
+	if (state_resolve(cmd, err))
+		return -EINVAL;
 	return cmd->action ? 0 : sim_fail(err, "give a fio job file or --trace FILE; see --help");
 }

@@ -140,7 +140,7 @@ enum sim_status run_and_report(const struct command *cmd, struct sim *sim, struc
 
 	if (!open_outputs(&out, cmd, sim, err))
 		status = run(cmd, sim, &out, err);
-	if (close_outputs(&out, cmd, err))
+	if (close_outputs(&out, cmd, err) || (status != STATUS_FAILED && state_save(cmd, sim, err)))
 		return STATUS_FAILED;
 	if (status == STATUS_OK)
 		advise(sim);

@@ -11,7 +11,7 @@ enum sim_status command_run_jobs(const struct command *cmd, struct sim_error *er
 
 	if (jobfile_load(&jobs, cmd->job_path, err))
 		return STATUS_BAD_INPUT;
-	sim = sim_create(&cmd->config, err);
+	sim = state_create_sim(cmd, err);
 	if (sim) {
 		if (!sim_add_jobs(sim, &jobs, err))
 			status = run_and_report(cmd, sim, err);

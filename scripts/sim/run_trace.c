@@ -22,7 +22,7 @@ static enum sim_status end_trace(struct trace_replay *replay, enum sim_status st
 
 static enum sim_status command_replay(const struct command *cmd, struct sim_error *err)
 {
-	struct sim *sim = sim_create(&cmd->config, err);
+	struct sim *sim = state_create_sim(cmd, err);
 	struct trace_replay *replay;
 	enum sim_status status;
 

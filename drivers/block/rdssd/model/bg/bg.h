@@ -129,7 +129,7 @@ struct rdssd_bg {
 	struct rdssd_scrub scrub;
 	struct rdssd_pins pins;
 	u64 room_target;			/* gc.c: as of the latest plan */
-	u64 last_write_ns;			/* of the host */
+	s64 last_write_ns;			/* of the host; negative if before loading */
 	u64 cold_reads;				/* promote.c: since the last promotion */
 
 	struct {
@@ -194,6 +194,7 @@ void rdssd_refresh_restart(struct rdssd_bg *bg);
 void rdssd_refresh_scan(struct rdssd_bg *bg);
 
 /* rewrite.c */
+extern const struct rdssd_scrub_ops rdssd_copy_ops, rdssd_erase_ops;
 void rdssd_rewrite_block(struct rdssd_bg *bg, struct rdssd_stripe *stripe, u32 column,
 			 enum rdssd_cause cause);
 void rdssd_rewrite_stripe(struct rdssd_bg *bg, struct rdssd_stripe *stripe, enum rdssd_cause cause);
@@ -208,6 +209,7 @@ void rdssd_patrol_due(struct rdssd_bg *bg, struct rdssd_stripe *stripe, u64 read
 bool rdssd_patrol_begin(struct rdssd_bg *bg);
 
 /* map_rewrite.c */
+extern const struct rdssd_scrub_ops rdssd_map_rewrite_ops;
 void rdssd_map_was_read(struct rdssd_bg *bg);
 bool rdssd_map_rewrite_begin(struct rdssd_bg *bg);
 
@@ -267,7 +269,7 @@ static inline u32 rdssd_write_allowance(const struct rdssd_bg *bg)
 /* When the host will have paused for @ms. */
 static inline u64 rdssd_pause_ns(const struct rdssd_bg *bg, u64 ms)
 {
-	return bg->last_write_ns + ms * NSEC_PER_MSEC;
+	return max_t(s64, bg->last_write_ns + (s64)(ms * NSEC_PER_MSEC), 0);
 }
 
 static inline bool rdssd_written_within(const struct rdssd_bg *bg, u64 ms)

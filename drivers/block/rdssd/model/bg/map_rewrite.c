@@ -40,7 +40,7 @@ static bool finish_copy(struct rdssd_bg *bg)
 	return false;
 }
 
-static const struct rdssd_scrub_ops map_rewrite_ops = {
+const struct rdssd_scrub_ops rdssd_map_rewrite_ops = {
 	.next = next_copy,
 	.follow = follow_copy,
 	.finish = finish_copy,
@@ -51,6 +51,6 @@ bool rdssd_map_rewrite_begin(struct rdssd_bg *bg)
 {
 	if (!rewrite_is_due(bg))
 		return false;
-	rdssd_scrub_begin(bg, &map_rewrite_ops, NULL, RDSSD_STALL_SHARE);
+	rdssd_scrub_begin(bg, &rdssd_map_rewrite_ops, NULL, RDSSD_STALL_SHARE);
 	return true;
 }

@@ -117,7 +117,7 @@ static bool finish_erase(struct rdssd_bg *bg)
 	return false;
 }
 
-static const struct rdssd_scrub_ops erase_ops = { .next = next_erase, .finish = finish_erase };
+const struct rdssd_scrub_ops rdssd_erase_ops = { .next = next_erase, .finish = finish_erase };
 
 /* An open stripe is copied as far as it has been written by the time the copy gets there. */
 static int next_copy(struct rdssd_bg *bg, u32 cursor, struct rdssd_flash_op *op)
@@ -165,11 +165,11 @@ static bool finish_copy(struct rdssd_bg *bg)
 	if (!(stripe->sb.claims & RDSSD_CLAIM_REWRITE))
 		rdssd_work(bg, stripe)->urgent = false;
 	rdssd_patrol_reset(bg, stripe);
-	bg->scrub.ops = &erase_ops;
+	bg->scrub.ops = &rdssd_erase_ops;
 	return true;
 }
 
-static const struct rdssd_scrub_ops copy_ops = {
+const struct rdssd_scrub_ops rdssd_copy_ops = {
 	.next = next_copy,
 	.follow = follow_copy,
 	.finish = finish_copy,
@@ -223,6 +223,6 @@ bool rdssd_rewrite_begin(struct rdssd_bg *bg)
 		share = rdssd_scrub_share(bg, work->stripe, bg->cfg->reclaim_share);
 	else if (work->cause == RDSSD_CAUSE_WEAR && bg->cfg->wear_share)
 		share = bg->cfg->wear_share;
-	rdssd_scrub_begin(bg, &copy_ops, work->stripe, share);
+	rdssd_scrub_begin(bg, &rdssd_copy_ops, work->stripe, share);
 	return true;
 }

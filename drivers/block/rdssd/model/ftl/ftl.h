@@ -155,6 +155,7 @@ bool rdssd_stream_close(struct rdssd_stream *stream);
 bool rdssd_stream_hand_over(struct rdssd_stream *from, struct rdssd_stream *to);
 
 /* stripe.c */
+u32 rdssd_use_bits(const struct rdssd_ftl *ftl, enum rdssd_stripe_use use);
 u32 rdssd_use_units(const struct rdssd_ftl *ftl, enum rdssd_stripe_use use);
 int rdssd_surplus_stripes(const struct rdssd_ftl *ftl, u32 failed_dies);
 u64 rdssd_room_target(const struct rdssd_ftl *ftl);

@@ -12,7 +12,7 @@
 /* How many free stripes dynamic wear levelling chooses among. */
 #define WEAR_WINDOW	32
 
-static u32 use_bits(const struct rdssd_ftl *ftl, enum rdssd_stripe_use use)
+u32 rdssd_use_bits(const struct rdssd_ftl *ftl, enum rdssd_stripe_use use)
 {
 	if (use == RDSSD_USE_NATIVE)
 		return ftl->cfg->bits_per_cell;
@@ -22,8 +22,8 @@ static u32 use_bits(const struct rdssd_ftl *ftl, enum rdssd_stripe_use use)
 /* What a stripe holds when put to @use. */
 u32 rdssd_use_units(const struct rdssd_ftl *ftl, enum rdssd_stripe_use use)
 {
-	return (u32)ftl->cfg->pages_per_block * use_bits(ftl, use) / (u32)ftl->cfg->bits_per_cell *
-	       ftl->geo.row_units;
+	return (u32)ftl->cfg->pages_per_block * rdssd_use_bits(ftl, use) /
+	       (u32)ftl->cfg->bits_per_cell * ftl->geo.row_units;
 }
 
 /* Spare stripes beyond those that a full drive needs, with so many dies out of use. */
@@ -84,7 +84,7 @@ struct rdssd_stripe *rdssd_stripe_open(struct rdssd_ftl *ftl, enum rdssd_stripe_
 	stripe->use = use;
 	stripe->size = rdssd_use_units(ftl, use);
 	stripe->opened = ftl->units_written;
-	rdssd_superblock_open(ftl->nand, &stripe->sb, use_bits(ftl, use));
+	rdssd_superblock_open(ftl->nand, &stripe->sb, rdssd_use_bits(ftl, use));
 	return stripe;
 }
 

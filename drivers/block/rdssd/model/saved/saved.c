@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Saving and loading a whole model. See rdssd/state.h, and saved.h for how. */
+#include <linux/slab.h>
+#include <linux/string.h>
+
+#include "saved/saved.h"
+
+static const struct rdssd_fact drive_facts[] = {
+	RDSSD_FACT("random", struct rdssd_model, core.random),
+	RDSSD_FACT("power_cuts", struct rdssd_model, hostif.power_cuts),
+	{}
+};
+
+static void pass_counts(struct rdssd_codec *io, const char *prefix, const char *name, u64 *counts,
+			u32 count)
+{
+	const struct rdssd_fact facts[] = {
+		{ .name = name, .width = sizeof(*counts), .count = count },
+		{}
+	};
+
+	rdssd_pass_array(io, prefix, facts, counts, 1);
+}
+
+static void pass_stats(struct rdssd_codec *io)
+{
+	struct rdssd_stats *stats = &io->m->core.stats;
+	u32 i;
+
+	for (i = 0; i < RDSSD_NR_COUNTERS; i++)
+		pass_counts(io, "counter", rdssd_counters[i].name, &stats->counter[i], 1);
+	for (i = 0; i < RDSSD_NR_HISTOGRAMS; i++)
+		pass_counts(io, "histogram", rdssd_histograms[i].name, stats->histogram[i].count,
+			    RDSSD_HIST_BUCKETS);
+}
+
+/* Each part may rely on those before it. */
+static void pass_model(struct rdssd_codec *io)
+{
+	rdssd_pass_array(io, "drive", drive_facts, io->m, 1);
+	pass_stats(io);
+	rdssd_pass_flash(io);
+	rdssd_pass_ftl(io);
+	rdssd_pass_work(io);
+}
+
+int rdssd_state_save(struct rdssd_model *m, bool with_data, struct rdssd_state *state,
+		     struct rdssd_error *err)
+{
+	struct rdssd_codec io = { .m = m, .err = err };
+	u8 header[RDSSD_STATE_HEADER_BYTES] = {};
+
+	rdssd_retention_catch_up(&m->nand);
+	rdssd_codec_put(&io, header, sizeof(header));
+	rdssd_save_settings(&io);
+	pass_model(&io);
+	if (io.error) {
+		kvfree(io.out.bytes);
+		return io.error;
+	}
+	*state = io.out;
+	rdssd_envelope_seal(state, with_data);
+	return 0;
+}
+
+int rdssd_state_config(const struct rdssd_state *state, const struct rdssd_options *changes,
+		       struct rdssd_config *cfg, struct rdssd_error *err)
+{
+	struct rdssd_loading how = { .changes = changes };
+	struct rdssd_codec io = { .loading = true, .how = &how, .err = err };
+
+	rdssd_codec_index(&io, state);
+	rdssd_load_settings(&io, cfg);
+	kvfree(io.records);
+	return io.error;
+}
+
+/* A drive of the saved settings on which nothing has been written. */
+static void create_empty(struct rdssd_codec *io)
+{
+	struct rdssd_config *cfg = kvcalloc(1, sizeof(*cfg), GFP_KERNEL);
+	u64 prefill = 0;
+
+	if (cfg) {
+		rdssd_load_settings(io, cfg);
+		swap(cfg->prefill, prefill);
+		if (!io->error && rdssd_reserve(io, rdssd_model_footprint(cfg)))
+			io->m = rdssd_model_create(cfg, io->how->observer);
+		kvfree(cfg);
+	}
+	if (io->m)
+		io->m->cfg.prefill = prefill;
+	else if (!io->error)
+		io->error = rdssd_fail(io->err, -ENOMEM, "out of memory for a drive of this capacity");
+}
+
+static void check_invariants(struct rdssd_codec *io)
+{
+	struct rdssd_check check = {};
+	struct rdssd_error why;
+	int error = -EAGAIN;
+
+	while (error == -EAGAIN && rdssd_reserve(io, 0))
+		error = rdssd_model_check(io->m, &check, &why);
+	rdssd_require(io, !error, "%s", why.text);
+}
+
+static bool sets_age(const struct rdssd_options *changes)
+{
+	static const char name[] = "retention_days";
+
+	return changes && changes->given[rdssd_setting_find(name, strlen(name)) - rdssd_settings];
+}
+
+int rdssd_state_load(const struct rdssd_state *state, const struct rdssd_loading *how,
+		     struct rdssd_model **model, struct rdssd_error *err)
+{
+	static const struct rdssd_loading plainly;
+	struct rdssd_codec io = { .loading = true, .how = how ?: &plainly, .err = err };
+
+	rdssd_codec_index(&io, state);
+	create_empty(&io);
+	if (io.m) {
+		pass_model(&io);
+		rdssd_codec_check_unknown(&io, "");
+		check_invariants(&io);
+		rdssd_reserve_tables(&io);
+	}
+	kvfree(io.records);
+	if (io.error) {
+		rdssd_model_destroy(io.m);
+		return io.error;
+	}
+	if (sets_age(io.how->changes))
+		rdssd_retention_restart(&io.m->nand);
+	rdssd_wake(&io.m->core);
+	*model = io.m;
+	return 0;
+}
