@@ -45,6 +45,9 @@ void rdssd_skip_time(struct rdssd_model *m, u64 ms, u64 patrol_steps, u64 map_re
 u64 rdssd_skip_write_room(const struct rdssd_model *m);
 u32 rdssd_skip_write(struct rdssd_model *m, u32 unit, u32 units);
 
+/* How many units of a range have an entry of their own in the map, rather than a formula. */
+u64 rdssd_skip_scattered(const struct rdssd_model *m, u64 offset_bytes, u64 length_bytes);
+
 /*
  * A read map says where steady reads land: a weight for each wordline. Add each
  * range with the weight of one pass over it, so that the weights of all units

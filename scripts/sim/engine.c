@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "engine.h"
+#include "report/stats_log.h"
 #include "skip/skip.h"
+#include "workload/rules.h"
 
 /* Few, so that the model's pool of tables is refilled before work has to wait for it. */
 #define EVENTS_PER_STEP		16
@@ -22,6 +24,7 @@ struct sim *sim_adopt(struct rdssd_model *model, struct sim_error *err)
 	sim = sim_zalloc(1, sizeof(*sim));
 	sim->model = model;
 	sim->time_scale = cfg->time_scale;
+	sim->next_row_ns = RDSSD_NEVER;
 	sim->skipper = skipper_create(model);
 	return sim;
 }
@@ -56,7 +59,9 @@ void sim_refill_tables(struct rdssd_model *m)
 
 void sim_drive_changed(struct sim *sim)
 {
-	skipper_forget(sim->skipper);
+	skipper_forget(sim->skipper, sim);
+	if (sim->pause)
+		sim->pause = PAUSE_OVER;
 }
 
 /* As in fio, a startdelay runs while the job waits at a stonewall, not after. */
@@ -143,6 +148,7 @@ static void finish_job(struct sim *sim, struct sim_job *job)
 		sim->phase_unfinished--;
 	while (!sim->phase_unfinished && sim->phase < sim->last_phase)
 		next_phase(sim);
+	rules_finish(sim, job);
 }
 
 void sim_stop_job(struct sim *sim, struct sim_job *job)
@@ -152,7 +158,7 @@ void sim_stop_job(struct sim *sim, struct sim_job *job)
 	if (job->state == JOB_WAITING)
 		job->results.start_ns = sim_now(sim);
 	if (job->state != JOB_DRAINING)
-		skipper_forget(sim->skipper);
+		sim_drive_changed(sim);
 	job->state = JOB_DRAINING;
 	timer_cancel(&sim->paces, &job->pace);
 	timer_cancel(&sim->deadlines, &job->deadline);
@@ -163,10 +169,6 @@ void sim_stop_job(struct sim *sim, struct sim_job *job)
 /* A job has a queue to itself, as on a CPU of its own. Past queue_depth, it waits for a tag. */
 static void submit(struct sim *sim, struct sim_job *job, struct sim_io *io)
 {
-	static const enum rdssd_op ops[SIM_NR_OPS] = {
-		RDSSD_OP_READ, RDSSD_OP_WRITE, RDSSD_OP_DISCARD, RDSSD_OP_FLUSH,
-	};
-
 	if (!job->queue_room) {
 		io->next = NULL;
 		*(job->waiting ? job->waiting_tail : &job->waiting) = io;
@@ -174,7 +176,7 @@ static void submit(struct sim *sim, struct sim_job *job, struct sim_io *io)
 		return;
 	}
 	job->queue_room--;
-	io->req.op = ops[io->op];
+	io->req.op = sim_model_op(io->op);
 	io->req.arrival_ns = 0;
 	rdssd_model_submit(sim->model, &io->req);
 }
@@ -184,7 +186,7 @@ static void issue(struct sim *sim, struct sim_job *job)
 	enum job_step step = JOB_HOLD;
 	struct sim_io *io;
 
-	while ((io = job->free_ios)) {
+	while (!sim->pause && (io = job->free_ios)) {
 		step = job_next(job, io, sim->clock_ns, &sim->error);
 		if (step != JOB_ISSUE)
 			break;
@@ -202,24 +204,23 @@ static void issue(struct sim *sim, struct sim_job *job)
 
 static void start_job(struct sim *sim, struct sim_job *job)
 {
-	skipper_forget(sim->skipper);
+	sim_drive_changed(sim);
 	job->state = JOB_RUNNING;
 	job->origin_ns = sim->clock_ns;
 	job->results.start_ns = sim_now(sim);
-	if (job->spec.runtime_ns)
-		timer_arm(&sim->deadlines, &job->deadline, sim_now(sim) + job->spec.runtime_ns);
+	rules_start(sim, job);
 	issue(sim, job);
 }
 
-static void record(struct sim *sim, struct sim_job *job, const struct sim_io *io)
+static void record(struct sim *sim, struct sim_job *job, struct sim_io *io)
 {
 	struct job_results *res = &job->results;
 	u64 latency_ns = sim->clock_ns - io->issued_ns;
 
-	if (io->req.status) {
-		res->error = res->error ?: -io->req.status;
+	if (io->req.status || job->watched)
+		rules_complete(sim, job, io, latency_ns);
+	if (io->req.status)
 		return;
-	}
 	results_add(res, io->op, io->req.length_bytes, latency_ns, sim_now(sim));
 	if (io->op == SIM_READ) {
 		res->simulated_reads++;
@@ -257,10 +258,10 @@ static void fire_timers(struct sim *sim)
 	while ((timer = timers_pop(&sim->deadlines, sim_now(sim)))) {
 		struct sim_job *job = container_of(timer, struct sim_job, deadline);
 
-		if (job->state == JOB_WAITING)
+		if (job->state != JOB_WAITING)
+			rules_deadline(sim, job);
+		else if (rules_may_start(sim, job))
 			start_job(sim, job);
-		else
-			sim_stop_job(sim, job);
 	}
 	while ((timer = timers_pop(&sim->paces, sim->clock_ns)))
 		issue(sim, container_of(timer, struct sim_job, pace));
@@ -269,10 +270,10 @@ static void fire_timers(struct sim *sim)
 /* When the engine next has to act by itself, on the model's clock. */
 static u64 model_limit_ns(const struct sim *sim, u64 until_ns)
 {
-	u64 limit_ns = min(until_ns, timers_next_ns(&sim->deadlines));
+	u64 limit_ns = min(min(until_ns, sim->next_row_ns), timers_next_ns(&sim->deadlines));
 
 	if (limit_ns != RDSSD_NEVER)
-		limit_ns = max(limit_ns, sim_now(sim)) - sim->skipped_ns;
+		limit_ns = max(limit_ns, sim_now(sim)) - sim->offset_ns;
 	limit_ns = min(limit_ns, timers_next_ns(&sim->paces));
 	if (sim->time_scale == 1 || limit_ns == RDSSD_NEVER)
 		return limit_ns;
@@ -287,11 +288,21 @@ static void reach_limit(struct sim *sim, u64 limit_ns)
 		return;
 	}
 	sim->clock_ns = limit_ns * sim->time_scale;
+	if (sim->stats_log)
+		stats_log_write(sim->stats_log);
 	fire_timers(sim);
 	if (sim_now(sim) > 4 * SIM_MAX_NS) {
 		sim->failed = true;
 		sim_fail(&sim->error, "the jobs would run for more than a century");
 	}
+}
+
+static void resume(struct sim *sim)
+{
+	sim->pause = PAUSE_NONE;
+	for (u32 i = 0; i < sim->nr_jobs; i++)
+		if (sim->jobs[i]->state == JOB_RUNNING && !sim->jobs[i]->pace.position)
+			issue(sim, sim->jobs[i]);
 }
 
 /* Handle one completion, or the timers that are due next, or a few of the model's events. */
@@ -301,6 +312,10 @@ static void step(struct sim *sim, u64 until_ns)
 	u32 budget = EVENTS_PER_STEP;
 	struct rdssd_request *req;
 
+	if (unlikely(sim->pause == PAUSE_OVER)) {
+		resume(sim);
+		return;
+	}
 	sim_refill_tables(sim->model);
 	req = rdssd_model_run(sim->model, limit_ns, &budget);
 	if (req)

@@ -4,9 +4,9 @@
  *
  *   the model's clock
  *   the pacing clock = the model's * time_scale: latencies, rates, thinktime
- *   simulation time  = the pacing clock + skipped_ns: starts, ends, results
+ *   simulation time  = the pacing clock + offset_ns: starts, ends, results
  *
- * So adding to skipped_ns moves the run on, while the model, the requests in
+ * So adding to offset_ns moves the run on, while the model, the requests in
  * flight and the jobs' sleeps stay as they are. This interface speaks
  * simulation time.
  */
@@ -16,17 +16,24 @@
 #include "jobs/job.h"
 
 struct skipper;
+struct stats_log;
 
 struct sim {
 	struct rdssd_model *model;
 	u64 time_scale;
 	u64 clock_ns;			/* the pacing clock */
-	u64 skipped_ns;
+	u64 offset_ns;
+	u64 skipped_ns;			/* all that was not simulated exactly */
 	bool exact;			/* never skip ahead */
 	/* Only the drive matters: a job survives errors, and a slow source needs no sample. */
 	bool state_only;
 	struct skipper *skipper;
 	u32 steps_to_poll;
+	/* In a pause, which the skipper asks for, no job issues a request. */
+	enum { PAUSE_NONE, PAUSE_ON, PAUSE_OVER } pause;
+
+	struct stats_log *stats_log;
+	u64 next_row_ns;		/* of that, or RDSSD_NEVER */
 
 	struct timer_heap paces;	/* sleeping jobs, on the pacing clock */
 	struct timer_heap deadlines;	/* startdelays and runtimes, in simulation time */
@@ -87,7 +94,16 @@ void sim_refill_tables(struct rdssd_model *m);
 
 static inline u64 sim_now(const struct sim *sim)
 {
-	return sim->clock_ns + sim->skipped_ns;
+	return sim->clock_ns + sim->offset_ns;
+}
+
+static inline enum rdssd_op sim_model_op(enum sim_op op)
+{
+	static const enum rdssd_op ops[SIM_NR_OPS] = {
+		RDSSD_OP_READ, RDSSD_OP_WRITE, RDSSD_OP_DISCARD, RDSSD_OP_FLUSH,
+	};
+
+	return ops[op];
 }
 
 #endif

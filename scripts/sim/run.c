@@ -1,21 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <string.h>
-
 #include "advice.h"
 #include "command.h"
 #include "files.h"
+#include "jobs/units.h"
 #include "report/logs.h"
 #include "report/progress.h"
 #include "report/report.h"
+#include "report/stats_log.h"
+#include "workload/rules.h"
+
+static int take_interval(struct command *cmd, const char *text, struct sim_error *err)
+{
+	u64 *ns = &cmd->run.stats_interval_ns;
+
+	if (units_parse_time(text, SIM_SEC, ns, err) || *ns < SIM_USEC)
+		return sim_fail(err, "--stats-interval=%s: use a time of 1us or more, such as 100ms or 1m",
+				text);
+	return 0;
+}
+
+static int check_flags(struct command *cmd, struct sim_error *err)
+{
+	if (cmd->run.stats_interval_ns && !cmd->run.stats_path)
+		return sim_fail(err, "--stats-interval needs --stats-log");
+	return 0;
+}
 
 static const struct flag flags[] = {
 	{ "exact", NULL, "simulate every request; never skip ahead", FLAG_FIELD(run.exact) },
-	{ "stats-log", "FILE", "write the drive's counters as CSV, once a simulated second",
+	{ "stats-log", "FILE", "write the drive's counters and latencies as CSV",
 	  FLAG_OUTPUT(run.stats_path) },
+	{ "stats-interval", "TIME", "between its rows, in simulated time; 1s by default",
+	  .take = take_interval },
 	{}
 };
 
-const struct flag_group run_flag_group = { "The run", .flags = flags };
+const struct flag_group run_flag_group = { "The run", flags, check_flags };
 
 struct outputs {
 	FILE *report, *stats;
@@ -45,25 +65,6 @@ static int close_outputs(struct outputs *out, const struct command *cmd, struct 
 	if (out->report)
 		ret = output_close(out->report, cmd->output_path, err) ?: ret;
 	return ret;
-}
-
-static int run_logging_stats(struct sim *sim, FILE *csv)
-{
-	const struct rdssd_stats *stats = rdssd_model_stats(sim->model);
-
-	fputs("time_s", csv);
-	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++)
-		fprintf(csv, ",%s", rdssd_counters[i].name);
-	fputc('\n', csv);
-	for (u64 until_ns = SIM_SEC; sim->unfinished; until_ns += SIM_SEC) {
-		if (sim_run(sim, until_ns))
-			return -EINVAL;
-		fprintf(csv, "%.6f", (double)sim_now(sim) / SIM_SEC);
-		for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++)
-			fprintf(csv, ",%llu", stats->counter[i]);
-		fputc('\n', csv);
-	}
-	return 0;
 }
 
 /* Reads of the write buffer touch no flash either; the drive's counter tells them apart. */
@@ -104,9 +105,7 @@ static enum sim_status check_jobs(const struct sim *sim, struct sim_error *err)
 
 		if (!job->results.error)
 			continue;
-		sim_fail(err, "%s: the drive failed a request: %s", job->spec.name,
-			 job->results.error == ENODATA ? "an uncorrectable read" :
-							 strerror(job->results.error));
+		sim_fail(err, "%s: %s", job->spec.name, rules_error_text(job));
 		return STATUS_IO_ERROR;
 	}
 	return STATUS_OK;
@@ -120,16 +119,16 @@ static enum sim_status run(const struct command *cmd, struct sim *sim, const str
 
 	sim->exact = cmd->run.exact;
 	progress_start(&progress, sim);
-	ret = out->stats ? run_logging_stats(sim, out->stats) : sim_run(sim, RDSSD_NEVER);
+	if (out->stats)
+		stats_log_begin(sim, out->stats, cmd->run.stats_interval_ns ?: SIM_SEC);
+	ret = sim_run(sim, RDSSD_NEVER);
+	stats_log_end(sim);
 	progress_end(&progress, sim);
 	if (ret) {
 		*err = sim->error;
 		return STATUS_FAILED;
 	}
-	if (cmd->json)
-		report_json(out->report, sim);
-	else
-		report_text(out->report, sim);
+	report_print(out->report, sim, cmd->formats);
 	return check_jobs(sim, err);
 }
 

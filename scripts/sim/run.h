@@ -8,6 +8,7 @@
 
 struct run_flags {
 	const char *stats_path;
+	u64 stats_interval_ns;
 	bool exact;
 };
 

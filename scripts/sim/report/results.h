@@ -13,9 +13,15 @@ struct latency {
 	struct rdssd_histogram histogram;
 };
 
+struct bin_detail {
+	u64 ios, max_ns;
+	double sum_ns;
+};
+
 struct op_results {
 	u64 ios, bytes;
 	u64 *bin_bytes;		/* by window of bin_ns since the start; later bins are empty */
+	struct bin_detail *bin_details;	/* likewise, if the results are detailed */
 	size_t nr_bins;
 	size_t bin;		/* the latest in use, kept to save a division a request */
 	u64 bin_end_ns;
@@ -25,6 +31,7 @@ struct op_results {
 struct job_results {
 	u64 start_ns, end_ns;
 	u64 bin_ns;		/* zero: keep no bins */
+	bool detailed;
 	u64 simulated_reads;	/* not credited, but sent to the model */
 	u64 flashless_reads;	/* those of them that touched no flash */
 	int error;		/* of the first request that failed, as a positive errno */
@@ -36,7 +43,7 @@ void results_seek_bin(struct job_results *res, enum sim_op op, u64 time_ns);
 
 /* Count requests that were not simulated, as if they ended evenly in [@from_ns, @to_ns). */
 void results_credit(struct job_results *res, enum sim_op op, u64 ios, u64 bytes,
-		    u64 from_ns, u64 to_ns);
+		    u64 from_ns, u64 to_ns, const struct latency *like);
 
 /* Add @res to @sum, which starts zeroed. Bins count from each job's own start. */
 void results_merge(struct job_results *sum, const struct job_results *res);
@@ -44,9 +51,15 @@ void results_merge(struct job_results *sum, const struct job_results *res);
 /* The windows that the job ran through from end to end, and the bytes in one. */
 size_t results_whole_bins(const struct job_results *res);
 u64 results_bin_bytes(const struct job_results *res, enum sim_op op, size_t bin);
+struct bin_detail results_bin_detail(const struct job_results *res, enum sim_op op, size_t bin);
 
-/* Add @ios latencies, distributed like those of @like. */
-void latency_repeat(struct latency *lat, const struct latency *like, u64 ios);
+/*
+ * Add @ios latencies, distributed like those of @like; or @like times @factor.
+ * @rounding is a random fraction, so that a thin tail keeps its share of small additions.
+ */
+void latency_repeat(struct latency *lat, const struct latency *like, u64 ios, double rounding);
+void histogram_repeat(struct rdssd_histogram *hist, const struct rdssd_histogram *like,
+		      double factor, double rounding);
 void latency_merge(struct latency *sum, const struct latency *lat);
 double latency_mean_ns(const struct latency *lat);
 double latency_stddev_ns(const struct latency *lat);
@@ -78,6 +91,13 @@ static inline void results_add(struct job_results *res, enum sim_op op, u32 byte
 	if (now_ns >= r->bin_end_ns)
 		results_seek_bin(res, op, now_ns);
 	r->bin_bytes[r->bin] += bytes;
+	if (unlikely(r->bin_details)) {
+		struct bin_detail *detail = &r->bin_details[r->bin];
+
+		detail->ios++;
+		detail->sum_ns += latency_ns;
+		detail->max_ns = max(detail->max_ns, latency_ns);
+	}
 }
 
 #endif

@@ -1,49 +1,79 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A stretch of exact simulation, recorded so that a skip can repeat it. It may
- * be made of several pieces, when internal work comes in between.
+ * A stretch of exact simulation, recorded so that it can stand for a skip. It may
+ * be made of several pieces, when other work of the drive comes in between.
  */
 #ifndef _SIM_SAMPLE_H
 #define _SIM_SAMPLE_H
 
 #include "../engine.h"
 
-/* A sequential job's pace is recorded for this many parts of its range. */
-#define SAMPLE_PARTS	128
-
 struct job_sample {
 	struct sim_job *job;
 	u64 wanted_ios;
-	u64 ios;
-	struct latency latency;
+	double lag_ns;		/* how much further it fell behind its schedule */
+	struct {
+		u64 ios, bytes;
+		struct latency latency;
+	} op[SIM_NR_OPS];
 };
 
 struct sample {
-	u32 mode;		/* what the drive was doing: see skip.c */
-	double cost;		/* of its read map */
 	u64 ns;
-	bool writes;
+	u64 work_ns;		/* the drive's own: see rdssd_warm_asked_ns() */
+	s64 backlog_units;	/* how much fuller the write buffer became */
 	struct rdssd_stats stats;
-
-	/* The sequential reader with the longest range, if any. */
-	struct job_sample *lead;
-	double part_ns[SAMPLE_PARTS], part_ios[SAMPLE_PARTS];
-	u64 noted_ns, noted_ios;
-
 	u32 nr_jobs, laggard;
 	struct job_sample jobs[];
 };
 
-/* For the jobs that are running. A @brief sample does not wait for whole passes. Free it. */
-struct sample *sample_create(const struct sim *sim, bool brief);
+#define for_each_job_sample(js, s) \
+	for (typeof(&(s)->jobs[0]) js = (s)->jobs; js < (s)->jobs + (s)->nr_jobs; js++)
 
-/* Recording goes on between these two; sample_step() says when there is enough. */
+/* For the jobs that are running and can be skipped over. Free it. */
+struct sample *sample_create(const struct sim *sim);
+
+/* Recording goes on between these two, and meanwhile sample_is_full() says if that will do. */
 void sample_resume(struct sample *s, const struct sim *sim);
 void sample_pause(struct sample *s, const struct sim *sim);
-bool sample_step(struct sample *s, const struct sim *sim);
+bool sample_is_full(struct sample *s);
 
-/* Credit the jobs and the counters with @ns more of the same; @ios gets each job's requests. */
-void sample_repeat(const struct sample *s, struct sim *sim, u64 ns, u64 *random, double *ios);
+void sample_merge(struct sample *sum, const struct sample *s);
+
+/* The requests that it takes for random ones to settle in the drive's queues. */
+u64 sample_settling_ios(const struct sim *sim);
+
+/* The requests of each of so many jobs that tell its rate within 3%, and its P99 within 10%. */
+u64 sample_job_ios(u32 nr_jobs);
+
+/* Credit a job with @ios requests and their @bytes, in the @ns that are being skipped. */
+void sample_credit(const struct job_sample *js, enum sim_op op, u64 ios, u64 bytes, u64 from_ns,
+		   u64 ns, u64 *random);
+
+/* Add to the drive's histogram or counter what @ns more of the sample would. */
+void sample_credit_histogram(const struct sample *s, struct sim *sim, enum rdssd_histogram_id id,
+			     u64 ns, u64 *random);
+u64 sample_credit_counter(const struct sample *s, struct sim *sim, enum rdssd_counter counter,
+			  u64 ns, u64 *random);
+
+/* How far a job is behind its rate, or its arrivals; 0 if it has neither. */
+double job_lag_ns(const struct sim *sim, const struct sim_job *job);
+
+/* From which lag on it runs flat out to catch up. */
+double job_slack_ns(const struct sim_job *job);
+
+static inline u64 job_ios(const struct sim_job *job)
+{
+	const struct op_results *r = job->results.op;
+
+	return r[SIM_READ].ios + r[SIM_WRITE].ios + r[SIM_TRIM].ios + r[SIM_FLUSH].ios;
+}
+
+static inline u64 sample_ios(const struct job_sample *js)
+{
+	return js->op[SIM_READ].ios + js->op[SIM_WRITE].ios + js->op[SIM_TRIM].ios +
+	       js->op[SIM_FLUSH].ios;
+}
 
 static inline double sample_rate(const struct sample *s, u64 count)
 {

@@ -89,3 +89,12 @@ u32 rdssd_skip_write(struct rdssd_model *m, u32 unit, u32 units)
 	rdssd_count_write(&m->core, RDSSD_USER_WRITE_BYTES, units);
 	return units;
 }
+
+u64 rdssd_skip_scattered(const struct rdssd_model *m, u64 offset_bytes, u64 length_bytes)
+{
+	u64 unit = offset_bytes >> RDSSD_UNIT_SHIFT, scattered = 0;
+
+	for (; unit << RDSSD_UNIT_SHIFT < offset_bytes + length_bytes; unit += RDSSD_CHUNK_UNITS)
+		scattered += rdssd_table_entry(&m->ftl.l2p, unit) ? RDSSD_CHUNK_UNITS : 0;
+	return scattered;
+}

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the pace of a load depends on, for whoever samples it. See rdssd/warm.h. */
+#include <rdssd/warm.h>
+
+#include "state.h"
+
+/* A policy may vary a share smoothly. So many percent count as one kind of work. */
+#define SHARE_STEP	4
+/* Reads that stand for many come at least so often before any limit is reached. */
+#define READS_A_LIMIT	512
+#define MOST_WEIGHT	65536
+
+/* Erasing a stripe of garbage is part of steady writing. */
+static bool is_relocating(const struct rdssd_relocation *job)
+{
+	return job->active && (!job->move.stripe || job->move.stripe->valid || job->moved_units);
+}
+
+struct rdssd_activity rdssd_warm_activity(const struct rdssd_model *m)
+{
+	const struct rdssd_stream *host = &m->ftl.streams[RDSSD_STREAM_HOST];
+	const u64 *counter = m->core.stats.counter;
+	const struct rdssd_bg *bg = &m->bg;
+	u32 moving = is_relocating(&bg->relocation) ? bg->relocation.move.cause + 1 : 0;
+	u32 scrubbing = bg->scrub.ops ? bg->scrub.share / SHARE_STEP + 1 : 0;
+	u32 use = host->stripe ? host->stripe->use : rdssd_host_stripe_use(bg);
+
+	return (struct rdssd_activity){
+		.kind = moving | scrubbing << 8 | (bg->scrub.ops == &rdssd_patrol_ops) << 16 |
+			rdssd_bg_is_held(bg) << 17 | use << 24,
+		.working = moving || scrubbing,
+		.irregular = m->nand.stalled || bg->power_off || m->ftl.bad.read_only,
+		.jobs = counter[RDSSD_ERASED_BLOCKS] + counter[RDSSD_PATROLS],
+		.backlog_units = host->placed - host->programmed,
+	};
+}
+
+u64 rdssd_warm_asked_ns(const struct rdssd_model *m)
+{
+	u64 ns = 0;
+	u32 die;
+
+	for (die = 0; die < m->geo.dies; die++)
+		ns += m->nand.dies[die].asked_ns;
+	return ns;
+}
+
+static bool has_work(const struct rdssd_bg *bg, u32 die)
+{
+	u32 plane;
+
+	if (is_relocating(&bg->relocation) || (bg->scrub.ops && !bg->rewrite.copy))
+		return true;
+	for (plane = 0; bg->rewrite.copy && plane < bg->geo.planes; plane++)
+		if (rdssd_work(bg, bg->scrub.stripe)->blocks[die * bg->geo.planes + plane] ==
+		    RDSSD_BLOCK_COPYING)
+			return true;
+	return false;
+}
+
+static void foresee(struct rdssd_model *m, u32 address, struct rdssd_outlook *outlook)
+{
+	struct rdssd_place place = rdssd_locate(&m->ftl, address);
+	struct rdssd_superblock *sb = &place.stripe->sb;
+	u64 ns = rdssd_sense_ns(&m->nand, sb, place.row);
+	struct rdssd_reading reading;
+
+	rdssd_wordline_read(&m->nand, sb, place.die * m->geo.planes + place.unit / m->geo.page_units,
+			    place.row / rdssd_wordline_rows(&m->nand, sb), &reading);
+	if (reading.seen_errors > m->cfg.ecc_errors << RDSSD_ERROR_SHIFT) {
+		struct rdssd_effort effort = rdssd_decode_effort(&m->nand, reading.seen_errors);
+
+		ns += (ns + m->cfg.decode_ns) * (effort.steps + effort.soft * m->cfg.soft_senses) +
+		      effort.soft * m->cfg.soft_decode_ns;
+		outlook->retries = true;
+	}
+	outlook->cost_ns += ns;
+	if (outlook->dies == m->geo.dies || (outlook->dies && has_work(&m->bg, place.die)))
+		outlook->exposed_ns += ns;
+}
+
+struct rdssd_outlook rdssd_warm_outlook(struct rdssd_model *m, const u32 *units, u32 count)
+{
+	const struct rdssd_relocation *job = &m->bg.relocation;
+	struct rdssd_outlook outlook = { .cost_ns = 1, .damaged = m->ftl.damaged };
+	u32 i;
+
+	for (i = 0; i < m->geo.dies; i++)
+		outlook.dies += has_work(&m->bg, i);
+	if (is_relocating(job) && job->move.stripe)
+		outlook.valid_permille = div_u64((job->move.stripe->valid + job->moved_units) * 1000,
+						 m->geo.stripe_units);
+	for (i = 0; i < count; i++) {
+		u32 address = rdssd_table_get(&m->ftl.l2p, units[i]);
+
+		if (rdssd_is_address(address))
+			foresee(m, address, &outlook);
+	}
+	return outlook;
+}
+
+u32 rdssd_warm_most_weight(const struct rdssd_model *m)
+{
+	const struct rdssd_config *cfg = &m->cfg;
+	const u64 limits[] = { cfg->reclaim_threshold, cfg->reclaim_stress, cfg->patrol_reads,
+			       cfg->promote_reads, cfg->demote_reads };
+	u64 least = cfg->disturb_reads;
+	u32 i;
+
+	for (i = 0; i < ARRAY_SIZE(limits); i++)
+		least = limits[i] ? min(least, limits[i]) : least;
+	return clamp_t(u64, div64_u64(least, READS_A_LIMIT * cfg->disturb_scale), 1, MOST_WEIGHT);
+}

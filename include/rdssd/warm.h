@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Functional warming, the other way to skip ahead: requests change the drive by
+ * its own code, but nothing is timed. The caller, who has measured the pace of the
+ * host and of the drive's own work, deals out both and moves the clock.
+ *
+ * Unlike those of model.h, these calls may sleep, and their work is not bounded.
+ */
+#ifndef _RDSSD_WARM_H
+#define _RDSSD_WARM_H
+
+#include <rdssd/model.h>
+
+/**
+ * struct rdssd_activity - what the drive is doing
+ * @kind: the same number for the same kind of work, at the same share of die time
+ * @working: it has work of its own, other than erasing garbage
+ * @irregular: the host is stalled, or its requests are refused
+ * @jobs: changes when a piece of work ends
+ * @backlog_units: of the host's, in the write buffer
+ */
+struct rdssd_activity {
+	u32 kind;
+	bool working, irregular;
+	u64 jobs;
+	u32 backlog_units;
+};
+
+struct rdssd_activity rdssd_warm_activity(const struct rdssd_model *m);
+
+/* The die time that its own work has asked for so far, in the measure of rdssd_warm_work(). */
+u64 rdssd_warm_asked_ns(const struct rdssd_model *m);
+
+/**
+ * struct rdssd_outlook - what reads of some units would find
+ * @cost_ns: the time that they would take, retries included
+ * @exposed_ns: the part of it on dies that have work of the drive's own
+ * @dies: how many have
+ * @valid_permille: of the stripe that is being emptied, when that began
+ * @retries: any would need a retry
+ * @damaged: some unit of the drive may be lost
+ */
+struct rdssd_outlook {
+	u64 cost_ns, exposed_ns;
+	u32 dies, valid_permille;
+	bool retries, damaged;
+};
+
+struct rdssd_outlook rdssd_warm_outlook(struct rdssd_model *m, const u32 *units, u32 count);
+
+/* The most reads that one should stand for, if the drive is to act on them in time. */
+u32 rdssd_warm_most_weight(const struct rdssd_model *m);
+
+struct rdssd_warming {
+	/* private: */
+	struct rdssd_model *m;
+	struct list_head parked[3];
+};
+
+/* The model must hold no request, and takes none by rdssd_model_submit() until the end. */
+void rdssd_warm_begin(struct rdssd_warming *w, struct rdssd_model *m);
+void rdssd_warm_end(struct rdssd_warming *w);
+
+/* Move the clock on to @until_ns, and fire the timers on the way. */
+void rdssd_warm_wait(struct rdssd_warming *w, u64 until_ns);
+
+/*
+ * End a few operations of the drive's own work, and no more once they come to @most_ns.
+ * Returns what they came to: 0 if there is none, or if it waits for tables.
+ */
+u64 rdssd_warm_work(struct rdssd_warming *w, u64 most_ns);
+
+/* End the host's programs until so few units are buffered. False if there was none to end. */
+bool rdssd_warm_program(struct rdssd_warming *w, u32 backlog_units);
+
+/*
+ * Read the flash as @weight reads like @req would. The host's counters and latencies
+ * are left to the caller, and so are reads of the map, which depend on the order.
+ */
+void rdssd_warm_read(struct rdssd_warming *w, struct rdssd_request *req, u32 weight);
+void rdssd_warm_map_reads(struct rdssd_warming *w, u64 reads);
+
+/*
+ * Hand any other request to the write buffer. It counts as the host's, but has no latency.
+ * Until rdssd_warm_written() is true, it waits for programs, other work or tables.
+ */
+void rdssd_warm_write(struct rdssd_warming *w, struct rdssd_request *req);
+bool rdssd_warm_written(struct rdssd_warming *w);
+
+#endif

@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A skipping run takes a microsecond for a second, so a row has to be as cheap as that. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "../../common/percentile.h"
+#include "stats_log.h"
+
+/* The latencies come after so many counters, and later counters after them. */
+#define LEADING_COUNTERS	(RDSSD_SLC_READ_BYTES + 1)
+/* Parts of a request in a histogram, as a skip's requests are shared out among rows. */
+#define PARTS			256
+#define NR_LATENCIES		2
+#define STATS_LOG_COUNTERS	ARRAY_SIZE(((struct rdssd_stats *)0)->counter)
+#define NUMBER_BYTES		24
+
+static const char *const latency_names[NR_LATENCIES] = {
+	[RDSSD_HIST_READ_LATENCY] = "read", [RDSSD_HIST_WRITE_LATENCY] = "write",
+};
+
+static const struct {
+	const char *name;
+	double percent;
+} figures[] = { { "mean", 0 }, { "p50", 50 }, { "p99", 99 }, { "p999", 99.9 } };
+
+#define NR_FIGURES		(NR_LATENCIES * ARRAY_SIZE(figures))
+
+/* A column keeps its text while its value stays. */
+struct cell {
+	u64 value;
+	char text[NUMBER_BYTES];
+	size_t length;
+};
+
+struct stats_log {
+	struct sim *sim;
+	const struct rdssd_stats *stats;
+	FILE *csv;
+	u64 interval_ns, row_ns;
+	u64 marked[STATS_LOG_COUNTERS];
+	struct rdssd_histogram seen[NR_LATENCIES];	/* of the drive's, so far */
+	struct rdssd_histogram interval[NR_LATENCIES];	/* in PARTS */
+	u64 figure[NR_FIGURES];
+	struct cell cells[STATS_LOG_COUNTERS + NR_FIGURES];
+};
+
+/* Backwards from @end, with at least so many digits. Returns where it begins. */
+static char *put_digits(char *end, u64 value, int digits)
+{
+	for (; value || digits > 0; value /= 10, digits--)
+		*--end = '0' + value % 10;
+	return end;
+}
+
+static char *put_cell(char *at, struct cell *cell, u64 value)
+{
+	if (value != cell->value || !cell->length) {
+		char digits[2 * NUMBER_BYTES], *end = digits + NUMBER_BYTES;
+		char *first = put_digits(end, value, 1);
+
+		*--first = ',';
+		cell->value = value;
+		cell->length = end - first;
+		memcpy(cell->text, first, NUMBER_BYTES);
+	}
+	memcpy(at, cell->text, NUMBER_BYTES);
+	return at + cell->length;
+}
+
+static void put_row(struct stats_log *log, u64 time_ns, const u64 *counter)
+{
+	char line[(ARRAY_SIZE(log->cells) + 3) * NUMBER_BYTES], *at = line + NUMBER_BYTES, *first;
+	u64 time_us = (time_ns + SIM_USEC / 2) / SIM_USEC;
+	struct cell *cell = log->cells;
+	u32 counters = RDSSD_NR_COUNTERS;
+
+	first = put_digits(at, time_us % 1000000, 6);
+	*--first = '.';
+	first = put_digits(first, time_us / 1000000, 1);
+	for (u32 i = 0; i < counters; i++) {
+		at = put_cell(at, cell++, counter[i]);
+		for (u32 n = 0; i + 1 == LEADING_COUNTERS && n < NR_FIGURES; n++)
+			at = put_cell(at, cell++, log->figure[n]);
+	}
+	*at++ = '\n';
+	fwrite_unlocked(first, 1, at - first, log->csv);
+	log->row_ns = time_ns;
+	log->sim->next_row_ns = (time_ns / log->interval_ns + 1) * log->interval_ns;
+}
+
+/* Add @part of what the drive's histograms have gained to the interval's. */
+static void add_gain(struct stats_log *log, double part)
+{
+	u64 parts = part * (PARTS << 16);
+
+	for (u32 id = 0; id < NR_LATENCIES; id++)
+		for (u32 i = 0; i < RDSSD_HIST_BUCKETS; i++) {
+			u64 gain = log->stats->histogram[id].count[i] - log->seen[id].count[i];
+
+			if (gain)
+				log->interval[id].count[i] += (unsigned __int128)gain * parts >> 16;
+		}
+}
+
+static void see_all(struct stats_log *log)
+{
+	memcpy(log->seen, log->stats->histogram, sizeof(log->seen));
+}
+
+static double mean_of(const struct rdssd_histogram *hist)
+{
+	double sum = 0, count = 0;
+
+	for (u32 i = 0; i < RDSSD_HIST_BUCKETS; i++) {
+		if (!hist->count[i])
+			continue;
+		count += hist->count[i];
+		sum += hist->count[i] *
+		       (rdssd_histogram_floor(i) + rdssd_histogram_floor(i + 1)) / 2.0;
+	}
+	return count ? sum / count : 0;
+}
+
+static void close_interval(struct stats_log *log)
+{
+	u64 *figure = log->figure;
+
+	for (u32 id = 0; id < NR_LATENCIES; id++) {
+		const struct rdssd_histogram *hist = &log->interval[id];
+		u64 mean_ns = mean_of(hist);
+
+		*figure++ = mean_ns * log->sim->time_scale;
+		for (u32 i = 1; i < ARRAY_SIZE(figures); i++)
+			*figure++ = mean_ns ?
+				    percentile_of(hist, figures[i].percent) * log->sim->time_scale : 0;
+	}
+	memset(log->interval, 0, sizeof(log->interval));
+}
+
+static void catch_up(struct stats_log *log)
+{
+	memcpy(log->marked, log->stats->counter, sizeof(log->marked));
+	add_gain(log, 1);
+	see_all(log);
+}
+
+static void write_row(struct stats_log *log, u64 time_ns)
+{
+	catch_up(log);
+	close_interval(log);
+	put_row(log, time_ns, log->stats->counter);
+}
+
+void stats_log_write(struct stats_log *log)
+{
+	while (log->sim->next_row_ns <= sim_now(log->sim))
+		write_row(log, log->sim->next_row_ns);
+}
+
+void stats_log_mark(struct stats_log *log)
+{
+	if (!log)
+		return;
+	stats_log_write(log);
+	catch_up(log);
+}
+
+static double evenly(const void *context, u64 ns)
+{
+	return ns;
+}
+
+void stats_log_spread(struct stats_log *log, u64 ns, double (*progress)(const void *, u64 ns),
+		      const void *context)
+{
+	u64 counter[STATS_LOG_COUNTERS], from_ns;
+	double whole, part = 0;
+	u32 rows = 0;
+
+	if (!log || log->sim->next_row_ns > sim_now(log->sim))
+		return;
+	progress = progress ?: evenly;
+	from_ns = sim_now(log->sim) - ns;
+	whole = progress(context, ns);
+	for (; log->sim->next_row_ns <= from_ns + ns; rows++) {
+		part = whole ? progress(context, log->sim->next_row_ns - from_ns) / whole : 1;
+		for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++) {
+			u64 gain = log->stats->counter[i] - log->marked[i];
+
+			counter[i] = log->marked[i] + (gain ? min((u64)(gain * part), gain) : 0);
+		}
+		/* The first row has requests from before the skip too. The others are alike. */
+		if (rows < 2) {
+			add_gain(log, rows ? 1 : part);
+			close_interval(log);
+		}
+		put_row(log, log->sim->next_row_ns, counter);
+	}
+	add_gain(log, fmax(1 - part, 0));
+	see_all(log);
+}
+
+void stats_log_begin(struct sim *sim, FILE *csv, u64 interval_ns)
+{
+	struct stats_log *log = sim_zalloc(1, sizeof(*log));
+
+	log->sim = sim;
+	log->stats = rdssd_model_stats(sim->model);
+	log->csv = csv;
+	log->interval_ns = interval_ns;
+	log->row_ns = sim_now(sim);
+	see_all(log);
+	sim->stats_log = log;
+	sim->next_row_ns = (sim_now(sim) / interval_ns + 1) * interval_ns;
+
+	fputs("time_s", csv);
+	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++) {
+		fprintf(csv, ",%s", rdssd_counters[i].name);
+		for (u32 n = 0; i + 1 == LEADING_COUNTERS && n < NR_FIGURES; n++)
+			fprintf(csv, ",%s_%s_ns", latency_names[n / ARRAY_SIZE(figures)],
+				figures[n % ARRAY_SIZE(figures)].name);
+	}
+	fputc('\n', csv);
+}
+
+void stats_log_end(struct sim *sim)
+{
+	struct stats_log *log = sim->stats_log;
+
+	if (!log)
+		return;
+	if (sim_now(sim) > log->row_ns ||
+	    memcmp(log->marked, log->stats->counter, sizeof(log->marked)))
+		write_row(log, sim_now(sim));
+	sim->stats_log = NULL;
+	sim->next_row_ns = RDSSD_NEVER;
+	free(log);
+}

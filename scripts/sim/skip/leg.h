@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A leg: untimed running within one stratum, at the rates of its sample. */
+#ifndef _SIM_LEG_H
+#define _SIM_LEG_H
+
+#include "strata.h"
+
+/* A job keeps its rate if it falls behind by less than this part of the time. */
+#define LEG_KEEPS_RATE	0.02
+
+/**
+ * struct flow - one job's untimed requests, of each kind
+ * @job: whose
+ * @rate: requests a ns, in this leg
+ * @due: those that time has brought, and that are not made yet
+ * @ios: those made in this leg
+ * @bytes: and their size; for reads, what is not credited yet
+ * @falling: the part of the time by which it falls behind its schedule
+ * @passes_ahead: of a trace, the part of a pass that its source counts as made, but is not
+ */
+struct flow {
+	struct sim_job *job;
+	double rate[SIM_NR_OPS], due[SIM_NR_OPS], bytes[SIM_NR_OPS];
+	u64 ios[SIM_NR_OPS];
+	double falling, passes_ahead;
+};
+
+struct flows {
+	struct rdssd_warming warming;
+	const struct sample *sample;	/* of the leg, or of the last one */
+	u32 most_weight;
+	double work_ns;			/* that the drive may do; negative if it is ahead */
+	u64 reads;			/* so far */
+	u64 random;
+	u32 nr_flows;
+	struct flow flow[];		/* as the jobs of a sample */
+};
+
+/* Free it. */
+struct flows *flows_create(const struct sim *sim);
+
+/* Run in st->current for up to @most_ns, and return how long. It ends when the stratum may have. */
+u64 leg_run(struct flows *fl, struct sim *sim, const struct strata *st, u64 most_ns);
+
+/* Make the rest of any pass at once. */
+void leg_end_passes(struct flows *fl, struct sim *sim);
+
+double leg_passes_a_ns(const struct sample *s, const struct job_sample *js);
+
+#endif
