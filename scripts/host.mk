@@ -16,7 +16,8 @@ CFLAGS ?= -O2 -g
 HOST_FLAGS = -std=gnu11 -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare \
 	-Wmissing-prototypes -D_GNU_SOURCE -MMD -MP \
 	-fno-strict-aliasing -fno-delete-null-pointer-checks \
-	-Iscripts/shim -Iinclude $(if $(filter scripts/%,$<),,-I$(MODEL_DIR)) $(CPPFLAGS)
+	-Iscripts/shim -Iinclude $(if $(filter scripts/%,$<),,-I$(MODEL_DIR) -Ibuild/include) \
+	$(CPPFLAGS)
 FAST_FLAGS = $(CFLAGS) -DNDEBUG -flto=auto
 ASAN_FLAGS = -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 HOST_LIBS = -ljson-c -lm
@@ -30,9 +31,17 @@ asan = $(1:%.c=build/asan/%.o)
 tools: build/rdssd-sim build/librdssd-sim.a
 host-tests: $(TEST_SRC:selftests/model/%.c=build/host-tests/%) build/asan/rdssd-sim
 
+# The folder is a prerequisite so that the removal of a policy is noticed.
+build/include/rdssd-policies.h: scripts/list-policies.awk include/rdssd/settings.h \
+		$(MODEL_DIR)/config/counters.c $(sort $(wildcard $(MODEL_DIR)/policy/*.c)) \
+		$(MODEL_DIR)/policy/
+	@mkdir -p $(@D)
+	@echo "  GEN     $@"
+	@awk -f $(filter-out %/,$^) >$@.new$$$$ && mv $@.new$$$$ $@
+
 # $(call objects,DIRECTORY,COMMAND,NOTE,PREREQUISITES): the rule for one build under build/.
 define objects
-build/$(1)/%.o: %.c scripts/host.mk $(4)
+build/$(1)/%.o: %.c scripts/host.mk $(4) | build/include/rdssd-policies.h
 	@mkdir -p $$(@D)
 	@echo "  CC      $$<$(if $(3), ($(3)))"
 	@$(2) -c -o $$@ $$<

@@ -78,6 +78,7 @@ struct rdssd_request {
 	u32 next_unit, end_unit;
 	u32 tenant_index, power_cuts;
 	u32 commands;		/* that it counts as; 0 until it is in service */
+	u32 stands_for;		/* so many reads: more than one in a thinned load */
 	u32 pending_ops;
 	u32 last_units;
 	u32 map_chunk;		/* one more than that of the map which was last read for it */

@@ -8,7 +8,8 @@
 
 #include <linux/types.h>
 
-#define RDSSD_CAPACITY_NATIVE	0
+#define RDSSD_CAPACITY_NATIVE		0
+#define RDSSD_MAX_POLICY_SETTINGS	48
 
 enum rdssd_store { RDSSD_STORE_RAM, RDSSD_STORE_NONE };
 enum rdssd_gc_policy { RDSSD_GC_GREEDY, RDSSD_GC_COST_BENEFIT };
@@ -57,7 +58,7 @@ struct rdssd_config {
 	u64 rated_pe_cycles, fresh_errors, wear_errors;
 	u64 retention_errors, retention_wear_percent;
 	u64 disturb_reads, disturb_ceiling, disturb_wear_percent;
-	u64 adjacent_percent, block_variation, wordline_variation;
+	u64 adjacent_percent, block_variation, wordline_variation, page_type_percent;
 	u64 weak_percent, weak_size, weak_gain_percent;
 	/* Decoding */
 	u64 ecc_errors, retry_step_errors, max_retry_steps;
@@ -72,6 +73,8 @@ struct rdssd_config {
 	u64 wear_urgency, refresh_days;
 	/* Faults */
 	u64 read_faults, program_faults, erase_faults, power_fault;
+	/* Those that the policies bring */
+	u64 of_policies[RDSSD_MAX_POLICY_SETTINGS];
 };
 
 enum rdssd_setting_type {
@@ -109,13 +112,17 @@ struct rdssd_setting {
 	const char *help;
 };
 
-#define RDSSD_NR_SETTINGS	(sizeof(struct rdssd_config) / sizeof(u64))
-extern const struct rdssd_setting rdssd_settings[RDSSD_NR_SETTINGS];
+/* The drive's settings, then the policies'. Only the linker knows how many: size arrays by MAX. */
+#define RDSSD_MAX_SETTINGS	(sizeof(struct rdssd_config) / sizeof(u64))
+#define RDSSD_NR_DRIVE_SETTINGS	(RDSSD_MAX_SETTINGS - RDSSD_MAX_POLICY_SETTINGS)
+#define RDSSD_NR_SETTINGS	rdssd_nr_settings
+extern const size_t rdssd_nr_settings;
+extern const struct rdssd_setting rdssd_settings[];
 
 /* What the user asked for, before a profile fills in the rest. Starts zeroed. */
 struct rdssd_options {
-	u64 value[RDSSD_NR_SETTINGS];
-	bool given[RDSSD_NR_SETTINGS];
+	u64 value[RDSSD_MAX_SETTINGS];
+	bool given[RDSSD_MAX_SETTINGS];
 };
 
 /* Why a call failed: one line, without a newline, that names the cause. */
@@ -160,5 +167,8 @@ int rdssd_options_parse(struct rdssd_options *opts, const char *text, struct rds
  */
 int rdssd_config_resolve(struct rdssd_config *cfg, const struct rdssd_options *opts,
 			 u64 default_capacity, struct rdssd_error *err);
+
+/* Whether the policy that @cfg names would act otherwise if a simulation skipped ahead. */
+bool rdssd_config_needs_exact(const struct rdssd_config *cfg);
 
 #endif

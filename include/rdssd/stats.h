@@ -46,8 +46,14 @@ enum rdssd_counter {
 	RDSSD_ERASE_FAILURES,
 	RDSSD_LATE_COMPLETIONS,		/* kept by the model's caller */
 	RDSSD_SLC_READ_BYTES,
-	RDSSD_NR_COUNTERS
+	RDSSD_MISPLACED_BYTES,
+	RDSSD_NR_DRIVE_COUNTERS
 };
+
+/* The policies' counters follow. Only the linker knows how many: size arrays by MAX. */
+#define RDSSD_MAX_COUNTERS	(RDSSD_NR_DRIVE_COUNTERS + 48)
+#define RDSSD_NR_COUNTERS	rdssd_nr_counters
+extern const int rdssd_nr_counters;
 
 enum rdssd_histogram_id {
 	RDSSD_HIST_READ_LATENCY,
@@ -62,7 +68,7 @@ struct rdssd_stat_info {
 	const char *help;
 };
 
-extern const struct rdssd_stat_info rdssd_counters[RDSSD_NR_COUNTERS];
+extern const struct rdssd_stat_info rdssd_counters[];
 extern const struct rdssd_stat_info rdssd_histograms[RDSSD_NR_HISTOGRAMS];
 
 /* Values under 64 have a bucket each; above, a bucket spans at most 1/32. */
@@ -74,7 +80,7 @@ struct rdssd_histogram {
 };
 
 struct rdssd_stats {
-	u64 counter[RDSSD_NR_COUNTERS];
+	u64 counter[RDSSD_MAX_COUNTERS];
 	struct rdssd_histogram histogram[RDSSD_NR_HISTOGRAMS];
 };
 

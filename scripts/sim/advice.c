@@ -17,13 +17,18 @@ const char *advice_on_reads(const u64 *counter)
 	return "most reads came from the write buffer, not from flash; flush the writes";
 }
 
-/* Spare space matters only to writes. */
+#define MISPLACED \
+	"the policy chose streams that had no room (misplaced_bytes); each of its .streams needs a spare stripe, so lower prefill or pages_per_block, or raise spare_percent"
+
+/* Spare space matters only to writes, and to a policy's streams. */
 const char *advice_on_spare(const u64 *counter, const struct rdssd_config *cfg)
 {
 	static char line[160];
 	struct rdssd_geometry geo;
 	struct rdssd_error err;
 
+	if (counter[RDSSD_MISPLACED_BYTES])
+		return MISPLACED;
 	if (!counter[RDSSD_HOST_WRITE_BYTES] || rdssd_config_validate(cfg, &geo, &err) ||
 	    !geo.minimum_spare)
 		return NULL;

@@ -44,6 +44,15 @@ static void mix_results(const struct job_results *res)
 	}
 }
 
+/* A counter that is added, as by a new policy, changes no digest while it stays at zero. */
+static void mix_stats(const struct rdssd_stats *stats)
+{
+	for (int i = 0; i < RDSSD_NR_COUNTERS; i++)
+		if (i <= RDSSD_SLC_READ_BYTES || stats->counter[i])
+			mix(&stats->counter[i], sizeof(u64));
+	mix(stats->histogram, sizeof(stats->histogram));
+}
+
 /* "at MS" runs the drive until then. All else is done to it, with a number. */
 static int act(struct sim *sim, const char *name, u32 n)
 {
@@ -125,7 +134,7 @@ static void play(char *fields)
 		note("with%s", settings);
 	for (u32 i = 0; i < sim->nr_jobs; i++)
 		mix_results(&sim->jobs[i]->results);
-	mix(rdssd_model_stats(sim->model), sizeof(struct rdssd_stats));
+	mix_stats(rdssd_model_stats(sim->model));
 	sim_destroy(sim);
 }
 

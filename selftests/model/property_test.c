@@ -21,6 +21,49 @@ struct run {
 	u64 digest;
 };
 
+/* Answers at random, and not always with something that it may have. */
+static bool wild_reclaim(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 column,
+			 u32 wordline, const struct rdssd_reading *reading)
+{
+	return random_below(2) && rdssd_sift_block(&m->bg, stripe, column);
+}
+
+static bool wild_select(struct rdssd_model *m, const struct rdssd_page *page)
+{
+	return expect(rdssd_page_valid(&m->ftl, page)) && random_below(2);
+}
+
+static u32 wild_write(struct rdssd_model *m, const struct rdssd_request *req, u32 unit, u32 *units)
+{
+	*units = random_below(*units + 2);
+	return random_below(RDSSD_STREAM_OWN + 5);
+}
+
+static u32 wild_move(struct rdssd_model *m, const struct rdssd_move *move,
+		     const struct rdssd_page *from, u32 unit, u32 units)
+{
+	struct rdssd_place place = rdssd_locate(&m->ftl, rdssd_table_get(&m->ftl.l2p, unit));
+
+	expect(place.stripe == from->stripe && place.row == from->row);
+	expect_eq(place.offset % m->geo.row_units / m->geo.page_units, from->column);
+	return random_below(RDSSD_STREAM_OWN + 5);
+}
+
+static struct rdssd_stripe *wild_victim(struct rdssd_model *m, struct rdssd_stripe *usual)
+{
+	return random_below(9) ? &m->ftl.stripes[random_below(m->geo.stripes)] : NULL;
+}
+
+static const struct rdssd_policy wild = {
+	.name = "wild",
+	.streams = 4,
+	.reclaim = wild_reclaim,
+	.select = wild_select,
+	.place_write = wild_write,
+	.place_moved = wild_move,
+	.victim = wild_victim,
+};
+
 static const char *one_of(const char *words)
 {
 	static char picked[32][40];
@@ -48,6 +91,7 @@ static struct rdssd_model *random_drive(u64 seed)
 		{ "voltage_cache", "0 1M" }, { "weak_percent", "0 30" }, { "reclaim_depth", "1 4" },
 		{ "prefill_pattern", "sequential random" }, { "max_commands", "1 5 512" },
 		{ "command_size", "4K 128K" }, { "buffer_protected", "off off on" },
+		{ "page_type_percent", "0 100 200" },
 	};
 	char chosen[1024], *end = chosen;
 
@@ -236,8 +280,8 @@ static void lose_data(struct run *run)
 			run->lost[unit] |= is_lost(m, unit);
 }
 
-/* Returns a digest of the completions, or 0 after a failure. */
-static u64 run_seed(u64 seed)
+/* Returns a digest of the completions, or 0 after a failure. Without a @policy, they take turns. */
+static u64 run_seed(u64 seed, const struct rdssd_policy *policy)
 {
 	static struct run run;
 	bool *idle;
@@ -246,13 +290,17 @@ static u64 run_seed(u64 seed)
 	seed_random(seed);
 	run = (struct run){ .m = random_drive(seed) };
 	memset(run.mapped, true, run.m->geo.user_units * run.m->cfg.prefill / 100);
+	if (policy)
+		set(run.m, "reclaim_threshold", "30");
 	for (i = 1; i <= REQUESTS; i++) {
+		run.m->bg.policy = policy ?: run.m->bg.policy;
 		while (!(idle = memchr(run.out, false, DEPTH)))
 			if (!complete_one(&run))
 				return 0;
 		submit_random(&run, idle - run.out);
 		if (!random_below(25))
 			change_a_setting(run.m);
+		run.m->bg.policy = policy ?: run.m->bg.policy;
 		if (!random_below(60))
 			control(run.m);
 		if (i % 20 == 0 && !expect(invariants_hold(run.m)))
@@ -264,37 +312,57 @@ static u64 run_seed(u64 seed)
 	}
 	/* Left alone, the drive comes to rest. */
 	set(run.m, "refresh_days", "0");
+	run.m->bg.policy = policy ?: run.m->bg.policy;
 	next_done(run.m, run.m->core.now_ns + 600ULL * NSEC_PER_SEC);
 	if (!expect(rdssd_model_next_wake(run.m) == RDSSD_NEVER) || !agrees_with_reference(&run))
 		return 0;
 	return run.digest;
 }
 
-static void the_model_agrees_with_a_plain_map(void)
+/* One in @divisor of the seeds. */
+static void run_seeds(const struct rdssd_policy *policy, u32 first, u32 divisor)
 {
 	u64 seeds = getenv("RDSSD_SEEDS") ? atol(getenv("RDSSD_SEEDS")) : 60;
 	u64 seed;
 
-	for (seed = 1; seed <= seeds; seed++) {
-		if (!run_seed(seed)) {
-			note("seed %llu", seed);
+	for (seed = first; seed < first + DIV_ROUND_UP(seeds, divisor); seed++) {
+		if (!run_seed(seed, policy)) {
+			note("seed %llu, %s", seed, policy ? policy->name : "all policies");
 			return;
 		}
 	}
 }
 
+static void the_model_agrees_with_a_plain_map(void)
+{
+	run_seeds(NULL, 1, 1);
+}
+
+static void so_it_does_under_each_policy(void)
+{
+	for (u32 i = 1; rdssd_policy(i); i++)
+		run_seeds(rdssd_policy(i), 100 * i, 20);
+}
+
+static void so_it_does_whatever_a_policy_answers(void)
+{
+	run_seeds(&wild, 1, 4);
+}
+
 static void the_same_input_gives_the_same_completions(void)
 {
-	u64 first = run_seed(1000);
+	u64 first = run_seed(1000, NULL);
 
-	expect(first == run_seed(1000));
-	expect(first != run_seed(1001));
+	expect(first == run_seed(1000, NULL));
+	expect(first != run_seed(1001, NULL));
 }
 
 int main(void)
 {
 	static const struct test tests[] = {
 		TEST(the_model_agrees_with_a_plain_map),
+		TEST(so_it_does_under_each_policy),
+		TEST(so_it_does_whatever_a_policy_answers),
 		TEST(the_same_input_gives_the_same_completions),
 	};
 

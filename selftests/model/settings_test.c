@@ -6,7 +6,7 @@
 
 static void every_field_has_one_row(void)
 {
-	bool seen[RDSSD_NR_SETTINGS] = {};
+	bool seen[RDSSD_MAX_SETTINGS] = {};
 	u32 i;
 
 	for (i = 0; i < RDSSD_NR_SETTINGS; i++) {

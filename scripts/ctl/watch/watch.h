@@ -15,7 +15,7 @@ extern const char *const latency_names[NR_LATENCIES];
 struct sample {
 	double seconds;		/* on the monotonic clock; of a span, its length */
 	u64 time_scale;		/* 0 if timing is off */
-	u64 counter[RDSSD_NR_COUNTERS];
+	u64 counter[RDSSD_MAX_COUNTERS];
 	struct rdssd_histogram reads, writes;
 };
 

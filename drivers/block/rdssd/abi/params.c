@@ -34,8 +34,6 @@ static const struct kernel_param_ops setting_ops = {
 
 #include "rdssd-params.h"
 
-static_assert(RDSSD_NR_PARAMS == RDSSD_NR_SETTINGS, "list-params.awk misread settings.h");
-
 static int set_ram_limit(const char *text, const struct kernel_param *kp)
 {
 	return rdssd_ram_set_limit(text);

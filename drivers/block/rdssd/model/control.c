@@ -3,7 +3,7 @@
 #include "state.h"
 
 typedef void (*page_fn)(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 column,
-			u32 wordline, void *data);
+			u32 row, void *data);
 
 /* Call @fn for each flash page that a sequential read of the range would sense. */
 static void visit_pages(struct rdssd_model *m, u32 unit, u32 units, page_fn fn, void *data)
@@ -24,17 +24,18 @@ static void visit_pages(struct rdssd_model *m, u32 unit, u32 units, page_fn fn, 
 		count = min(count, geo->die_units - place.unit);
 		if (place.offset >= place.stripe->durable || m->nand.dies[place.die].failed)
 			continue;
-		for (planes = rdssd_plane_mask(&m->ftl, place.unit,
-					       count); planes; planes &= planes - 1)
-			fn(m, place.stripe, place.die * geo->planes + __ffs(planes),
-			   place.row / rdssd_wordline_rows(&m->nand, &place.stripe->sb), data);
+		planes = rdssd_plane_mask(&m->ftl, place.unit, count);
+		for (; planes; planes &= planes - 1)
+			fn(m, place.stripe, place.die * geo->planes + __ffs(planes), place.row,
+			   data);
 	}
 }
 
 static void disturb_page(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 column,
-			 u32 wordline, void *passes)
+			 u32 row, void *passes)
 {
-	rdssd_wordline_disturb(&m->nand, &stripe->sb, column, wordline, *(u32 *)passes);
+	rdssd_wordline_disturb(&m->nand, &stripe->sb, column,
+			       row / rdssd_wordline_rows(&m->nand, &stripe->sb), *(u32 *)passes);
 }
 
 void rdssd_model_disturb(struct rdssd_model *m, u32 unit, u32 units, u32 passes)
@@ -44,7 +45,7 @@ void rdssd_model_disturb(struct rdssd_model *m, u32 unit, u32 units, u32 passes)
 
 /* A block without reads or age gains nothing: an earlier slice may just have renewed it. */
 static void reclaim_page(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 column,
-			 u32 wordline, void *data)
+			 u32 row, void *data)
 {
 	const struct rdssd_block *block = rdssd_block(&m->nand, &stripe->sb, column);
 
@@ -58,12 +59,12 @@ void rdssd_model_reclaim(struct rdssd_model *m, u32 unit, u32 units)
 }
 
 static void inspect_page(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 column,
-			 u32 wordline, void *data)
+			 u32 row, void *data)
 {
 	struct rdssd_range_info *info = data;
 	struct rdssd_reading reading;
 
-	rdssd_wordline_read(&m->nand, &stripe->sb, column, wordline, &reading);
+	rdssd_page_read(&m->nand, &stripe->sb, column, row, &reading);
 	info->pages++;
 	info->slc_pages += stripe->sb.bits == 1;
 	info->retry_steps += rdssd_decode_effort(&m->nand, reading.seen_errors).steps;

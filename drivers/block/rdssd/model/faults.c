@@ -66,9 +66,7 @@ int rdssd_model_fail_die(struct rdssd_model *m, u32 die, struct rdssd_error *err
 
 u64 rdssd_model_programmed(const struct rdssd_model *m)
 {
-	const struct rdssd_stream *stream = &m->ftl.streams[RDSSD_STREAM_HOST];
-
-	return m->cfg.buffer_protected ? stream->placed : stream->programmed;
+	return m->cfg.buffer_protected ? m->ftl.buffer.placed : m->ftl.buffer.programmed;
 }
 
 int rdssd_model_power(struct rdssd_model *m, bool on, struct rdssd_error *err)

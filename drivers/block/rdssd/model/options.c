@@ -144,7 +144,7 @@ int rdssd_config_resolve(struct rdssd_config *cfg, const struct rdssd_options *o
 	u32 bits;
 	int error;
 
-	cfg->profile = 0;
+	memset(cfg, 0, sizeof(*cfg));
 	cfg->fit = 1;
 	apply(cfg, opts);
 	error = apply_profile(cfg, rdssd_profile(cfg->profile), err);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The table of settings, from the rows of config/settings_rows.h. */
+/* The table of settings, from the rows of config/settings_rows.h and those of the policies. */
+#include <linux/build_bug.h>
+
 #include "policy/policy.h"
 
 #define KIB	BIT_ULL(10)
@@ -93,6 +95,35 @@ static const char *policies(u64 value)
 #define CHOICE(field, when, words, first, text) \
 	ROW(field, when, first, text, .type = RDSSD_CHOICE, .word = words)
 
+#define OWN_ROW(slot, policy, field, first, text, ...) {			\
+	.name = #field, .group = "The policy " policy,			\
+	.offset = offsetof(struct rdssd_config, of_policies[slot]),	\
+	.live = LIVE, .initial = "" first, .help = text, __VA_ARGS__	\
+}
+
+#define OWN_NUMBER(slot, policy, field, low, high, units, first, text)			\
+	OWN_ROW(slot, policy, field, first, text, .type = RDSSD_NUMBER, .min = low,	\
+		.max = high, .unit = units)
+#define OWN_SIZE(slot, policy, field, low, high, first, text)				\
+	OWN_ROW(slot, policy, field, first, text, .type = RDSSD_SIZE, .min = low,	\
+		.max = high, .unit = "bytes")
+#define OWN_SWITCH(slot, policy, field, first, text) \
+	OWN_ROW(slot, policy, field, first, text, .type = RDSSD_SWITCH, .max = 1)
+
 const struct rdssd_setting rdssd_settings[] = {
 #include "config/settings_rows.h"
+#define RDSSD_LIST_SETTINGS
+#include "rdssd-policies.h"
 };
+
+const size_t rdssd_nr_settings = ARRAY_SIZE(rdssd_settings);
+static_assert(ARRAY_SIZE(rdssd_settings) <= RDSSD_MAX_SETTINGS, "raise RDSSD_MAX_POLICY_SETTINGS");
+
+bool rdssd_config_needs_exact(const struct rdssd_config *cfg)
+{
+	const struct rdssd_policy *policy = rdssd_policy(cfg->reclaim_policy);
+
+	if (policy->skipping == RDSSD_SKIPPING_UNSAID)
+		return policy->read || policy->timer;
+	return policy->skipping == RDSSD_NEEDS_EXACT;
+}

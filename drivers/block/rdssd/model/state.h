@@ -14,7 +14,6 @@ struct rdssd_model {
 	struct rdssd_nand nand;
 	struct rdssd_ftl ftl;
 	struct rdssd_bg bg;
-	u8 *policy_state;
 	u64 array_bytes;
 	struct rdssd_geometry geo;
 	struct rdssd_config cfg;

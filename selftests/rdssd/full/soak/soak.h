@@ -31,7 +31,7 @@ struct soak_drive {
 
 struct soak_totals {
 	atomic_ullong drives, requests, verified_bytes, failed_requests;
-	atomic_ullong counter[RDSSD_NR_COUNTERS];
+	atomic_ullong counter[RDSSD_MAX_COUNTERS];
 };
 
 extern struct soak_drive soak_drives[SOAK_DRIVES];

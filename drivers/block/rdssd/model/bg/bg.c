@@ -9,7 +9,10 @@ void rdssd_bg_arrays(struct rdssd_bg *bg, struct rdssd_arrays *arrays)
 {
 	rdssd_array(arrays, bg->work, bg->geo.stripes);
 	rdssd_array(arrays, bg->block_work, bg->geo.blocks);
-	rdssd_array(arrays, bg->policy_stripes, bg->geo.stripes * bg->policy_stripe_bytes + 1);
+	rdssd_array(arrays, bg->sift_marks, bg->geo.blocks);
+	rdssd_array(arrays, bg->policy_state, bg->all_rooms.state + 1);
+	rdssd_array(arrays, bg->policy_stripes, (u64)bg->geo.stripes * bg->all_rooms.stripe + 1);
+	rdssd_array(arrays, bg->policy_blocks, (u64)bg->geo.blocks * bg->all_rooms.block + 1);
 	rdssd_op_pool_arrays(&bg->relocation.pool, RELOCATION_DEPTH * bg->geo.dies, arrays);
 	rdssd_op_pool_arrays(&bg->scrub.pool, bg->cfg->reclaim_depth * bg->geo.dies, arrays);
 }
@@ -32,26 +35,44 @@ void rdssd_bg_init(struct rdssd_bg *bg)
 	INIT_LIST_HEAD(&bg->relocation.reading);
 	INIT_LIST_HEAD(&bg->rewrite.queue);
 	INIT_LIST_HEAD(&bg->patrol.queue);
+	INIT_LIST_HEAD(&bg->sift_queue);
 	for (i = 0; i < bg->geo.stripes; i++) {
 		struct rdssd_stripe_work *work = &bg->work[i];
 
 		work->stripe = &bg->ftl->stripes[i];
 		work->blocks = &bg->block_work[i * bg->geo.stripe_blocks];
+		work->sifts = &bg->sift_marks[i * bg->geo.stripe_blocks];
+		INIT_LIST_HEAD(&work->sift_link);
 		INIT_LIST_HEAD(&work->rewrite_link);
 		INIT_LIST_HEAD(&work->patrol_link);
 		rdssd_patrol_reset(bg, work->stripe);
 	}
 	rdssd_refresh_restart(bg);
+	rdssd_grant_streams(bg);
 }
 
-/* In the order of their importance. */
+static bool plan_sift(struct rdssd_bg *bg, struct rdssd_move *move)
+{
+	struct rdssd_stripe *stripe = rdssd_sift_next(bg);
+
+	if (!stripe)
+		return false;
+	rdssd_move_stripe(bg, move, stripe, RDSSD_CAUSE_RECLAIM);
+	rdssd_sift_begin(bg, stripe, move);
+	return true;
+}
+
+/* In the order of their importance; but under steady writes, sifts take turns with GC. */
 static bool plan_move(struct rdssd_bg *bg, struct rdssd_move *move, bool write_waits)
 {
+	if (move->cause == RDSSD_CAUSE_GC && !rdssd_bg_is_held(bg) &&
+	    !rdssd_short_of_stripes(bg->ftl) && plan_sift(bg, move))
+		return true;
 	if (rdssd_gc_plan(bg, move, write_waits))
 		return true;
 	if (rdssd_bg_is_held(bg))
 		return false;
-	if (rdssd_promote_plan(bg, move))
+	if (rdssd_promote_plan(bg, move) || plan_sift(bg, move))
 		return true;
 	if (bg->wanted.stream) {
 		*move = bg->wanted;
@@ -80,6 +101,8 @@ static bool may_scrub(const struct rdssd_bg *bg)
 /* Called on a wake. */
 void rdssd_bg_run(struct rdssd_bg *bg, bool write_waits)
 {
+	if (bg->policy->streams || bg->ftl->own.busy)
+		rdssd_grant_streams(bg);
 	if (may_relocate(bg, write_waits)) {
 		if (!bg->relocation.active && plan_move(bg, &bg->relocation.move, write_waits))
 			rdssd_relocation_begin(bg);

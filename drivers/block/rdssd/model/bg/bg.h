@@ -3,7 +3,8 @@
  * Background work: what the drive starts by itself. Two jobs run side by side.
  *
  * A relocation (relocate.c) gives valid units new addresses: for garbage
- * collection, for folding the SLC buffer, and for read-hot or pinned data.
+ * collection, for folding the SLC buffer, for read-hot or pinned data, and for the
+ * pages that a policy sifts out of a block (sift.c).
  *
  * A scrub (scrub.c) goes through a stripe row by row and changes no address:
  * it rewrites blocks into fresh ones, or patrols them.
@@ -24,11 +25,17 @@ struct rdssd_bg;
 
 enum rdssd_block_work { RDSSD_BLOCK_IDLE, RDSSD_BLOCK_DUE, RDSSD_BLOCK_COPYING };
 
+/* A block's marks for sifting. */
+#define RDSSD_SIFT_DUE		BIT(0)
+#define RDSSD_SIFT_RUNS		BIT(1)
+
 /**
  * struct rdssd_stripe_work - what background work knows of a stripe
  * @stripe: which
  * @rewrite_link: in the queue of rewrites
  * @patrol_link: in that of patrols
+ * @sift_link: in that of sifts
+ * @sifts: the marks of each column
  * @blocks: an &enum rdssd_block_work for each column
  * @cause: an &enum rdssd_cause, for the queued rewrite
  * @urgent: its errors are near the limit of decoding
@@ -37,8 +44,8 @@ enum rdssd_block_work { RDSSD_BLOCK_IDLE, RDSSD_BLOCK_DUE, RDSSD_BLOCK_COPYING }
  */
 struct rdssd_stripe_work {
 	struct rdssd_stripe *stripe;
-	struct list_head rewrite_link, patrol_link;
-	u8 *blocks;
+	struct list_head rewrite_link, patrol_link, sift_link;
+	u8 *sifts, *blocks;
 	u8 cause;
 	bool urgent, demote, learnt;
 };
@@ -49,6 +56,7 @@ struct rdssd_stripe_work {
  * @stripe: to empty and erase; NULL to move the range @next..@end only
  * @logical: that range is of the host's units, not of addresses
  * @one_block: only the page at @next of each row is moved
+ * @sift: only the pages that the policy selects from the marked blocks are
  * @next: where it has got to
  * @end: where it stops
  * @stream: where the data goes
@@ -58,15 +66,30 @@ struct rdssd_stripe_work {
 struct rdssd_move {
 	enum rdssd_cause cause;
 	struct rdssd_stripe *stripe;
-	bool logical, one_block;
+	bool logical, one_block, sift;
 	u32 next, end;
 	struct rdssd_stream *stream;
 	u32 share, tenant;
 };
 
+/* A policy's answer for the units, or the addresses, from @first to @end. It is asked only once. */
+struct rdssd_placement {
+	u32 first, end;
+	u32 stream;
+};
+
+/* Where a policy's state begins, among that of all. */
+struct rdssd_policy_room {
+	const struct rdssd_policy *policy;
+	size_t state, stripe, block;
+};
+
 struct rdssd_relocation {
 	struct rdssd_move move;
 	bool active, erasing;
+	bool gave_up;			/* for want of a stripe */
+	struct rdssd_placement placement;
+	u64 awaited[RDSSD_NR_STREAMS];	/* in each stream, the end of what it has placed there */
 	struct rdssd_op_pool pool;
 	struct list_head reading;	/* reads whose units have no new place yet */
 	u64 started_ns, moved_units;
@@ -119,11 +142,14 @@ struct rdssd_bg {
 	/* Handed down from the top. */
 	const struct rdssd_policy *policy;
 	struct rdssd_model *model;		/* only to be handed to the policy */
-	size_t policy_stripe_bytes;
+	struct rdssd_policy_room *rooms;	/* one for each policy */
+	struct rdssd_policy_room all_rooms;	/* their end */
 	bool power_off;
 
 	struct rdssd_stripe_work *work;
-	u8 *block_work, *policy_stripes;
+	u8 *block_work, *sift_marks;
+	u8 *policy_state, *policy_stripes, *policy_blocks;
+	struct list_head sift_queue;
 	struct rdssd_relocation relocation;
 	struct rdssd_move wanted;		/* a range to move next, if it has a stream */
 	struct rdssd_scrub scrub;
@@ -159,7 +185,32 @@ void rdssd_bg_init(struct rdssd_bg *bg);
 void rdssd_bg_run(struct rdssd_bg *bg, bool write_waits);
 bool rdssd_bg_busy(const struct rdssd_bg *bg);
 
+/* own.c */
+void *rdssd_own_state(const struct rdssd_bg *bg, const struct rdssd_policy *policy);
+void *rdssd_own_stripe(const struct rdssd_bg *bg, const struct rdssd_policy *policy,
+		       const struct rdssd_stripe *stripe);
+void *rdssd_own_block(const struct rdssd_bg *bg, const struct rdssd_policy *policy,
+		      const struct rdssd_stripe *stripe, u32 column);
+void rdssd_own_erase_block(struct rdssd_bg *bg, struct rdssd_stripe *stripe, u32 column);
+void rdssd_own_erase_stripe(struct rdssd_bg *bg, struct rdssd_stripe *stripe);
+void rdssd_move_ended(struct rdssd_bg *bg, const struct rdssd_move_event *event);
+
+/* place.c */
+void rdssd_grant_streams(struct rdssd_bg *bg);
+bool rdssd_stream_available(const struct rdssd_bg *bg, u32 id);
+struct rdssd_stream *rdssd_place_write(struct rdssd_bg *bg, struct rdssd_placement *placement,
+				       const struct rdssd_request *req, u32 *units);
+struct rdssd_stream *rdssd_place_moved(struct rdssd_bg *bg, u32 address, u32 unit, u32 *units);
+
+/* sift.c */
+bool rdssd_sift_block(struct rdssd_bg *bg, struct rdssd_stripe *stripe, u32 column);
+struct rdssd_stripe *rdssd_sift_next(struct rdssd_bg *bg);
+void rdssd_sift_begin(struct rdssd_bg *bg, struct rdssd_stripe *stripe, struct rdssd_move *move);
+u32 rdssd_sift_planes(struct rdssd_bg *bg, const struct rdssd_place *place, u32 *units);
+void rdssd_sift_end(struct rdssd_bg *bg, struct rdssd_stripe *stripe, bool gave_up);
+
 /* gc.c */
+bool rdssd_gc_can_take(const struct rdssd_bg *bg, const struct rdssd_stripe *stripe);
 u64 rdssd_room_before_gc(const struct rdssd_bg *bg);
 bool rdssd_gc_plan(struct rdssd_bg *bg, struct rdssd_move *move, bool write_waits);
 
@@ -243,6 +294,18 @@ static inline bool rdssd_stripe_movable(const struct rdssd_stripe *stripe)
 static inline bool rdssd_stripe_is_garbage(const struct rdssd_stripe *stripe)
 {
 	return !stripe->valid && rdssd_stripe_movable(stripe);
+}
+
+/* It has data, and the host has not pinned that. */
+static inline bool rdssd_can_sift(const struct rdssd_stripe *stripe)
+{
+	return stripe->sb.written && stripe->use != RDSSD_USE_PINNED;
+}
+
+static inline struct rdssd_stripe *rdssd_sifted_stripe(const struct rdssd_bg *bg,
+						       const struct rdssd_move *move)
+{
+	return &bg->ftl->stripes[(move->end - 1) / bg->geo.stripe_units];
 }
 
 static inline bool rdssd_bg_is_held(const struct rdssd_bg *bg)

@@ -19,7 +19,7 @@
 static u64 benefit(const struct rdssd_bg *bg, const struct rdssd_stripe *stripe)
 {
 	u64 age = min(bg->ftl->units_written - stripe->opened, 1ULL << 40) + 1;
-	u32 garbage = bg->geo.stripe_units - stripe->valid - stripe->skipped;
+	u32 garbage = rdssd_stripe_garbage(bg->ftl, stripe);
 
 	if (bg->cfg->gc_policy == RDSSD_GC_GREEDY)
 		return garbage;
@@ -37,6 +37,19 @@ static bool is_candidate(const struct rdssd_bg *bg, const struct rdssd_stripe *s
 	return rdssd_stripe_movable(stripe) &&
 	       (stripe->use != RDSSD_USE_PINNED || stripe->valid <= stripe->appended / 2 ||
 		stripe->opened < bg->pins.unpinned || last_resort);
+}
+
+/* Whether a policy may make it the victim. */
+bool rdssd_gc_can_take(const struct rdssd_bg *bg, const struct rdssd_stripe *stripe)
+{
+	return is_candidate(bg, stripe, false) && rdssd_stripe_garbage(bg->ftl, stripe);
+}
+
+static struct rdssd_stripe *ask_policy(struct rdssd_bg *bg, struct rdssd_stripe *usual)
+{
+	struct rdssd_stripe *chosen = bg->policy->victim(bg->model, usual);
+
+	return chosen && rdssd_gc_can_take(bg, chosen) ? chosen : usual;
 }
 
 static struct rdssd_stripe *pick_victim(struct rdssd_bg *bg, bool last_resort)
@@ -79,6 +92,8 @@ bool rdssd_gc_plan(struct rdssd_bg *bg, struct rdssd_move *move, bool write_wait
 	if (rdssd_room_before_gc(bg))
 		return false;
 	victim = pick_victim(bg, false);
+	if (victim && bg->policy->victim)
+		victim = ask_policy(bg, victim);
 	if (!victim && !bg->ftl->streams[RDSSD_STREAM_HOST].stripe && write_waits)
 		victim = pick_victim(bg, true);
 	if (victim)

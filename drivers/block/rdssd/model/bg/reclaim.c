@@ -52,7 +52,7 @@ static void reclaim(struct rdssd_bg *bg, struct rdssd_stripe *stripe, u32 column
 {
 	struct rdssd_stripe_work *work = rdssd_work(bg, stripe);
 
-	if (work->blocks[column] != RDSSD_BLOCK_IDLE || work->demote)
+	if (work->blocks[column] != RDSSD_BLOCK_IDLE || work->demote || work->sifts[column])
 		return;
 	if (bg->policy->reclaim &&
 	    bg->policy->reclaim(bg->model, stripe, column, wordline, reading))
@@ -78,6 +78,21 @@ static void make_urgent(struct rdssd_bg *bg, struct rdssd_stripe *stripe, u32 co
 	rdssd_wake(bg->core);
 }
 
+/*
+ * The probed wordlines stand for the rest of the block. Where a policy picks out pages they may be
+ * garbage, so go by what holds data on them; and if they are in danger, in the whole block.
+ */
+static u32 probe_data(struct rdssd_bg *bg, const struct rdssd_stripe *stripe, u32 column,
+		      u32 wordline, struct rdssd_reading *reading)
+{
+	bool danger = reading->errors >= danger_errors(bg);
+
+	rdssd_worst_page(bg->ftl, stripe, column, wordline, wordline + 1, reading);
+	if (!danger || reading->errors >= danger_errors(bg) || rdssd_work(bg, stripe)->urgent)
+		return wordline;
+	return rdssd_worst_page(bg->ftl, stripe, column, 0, bg->geo.wordlines, reading);
+}
+
 /* Act on what a read of the block in @column has found. */
 static void judge(struct rdssd_nand_listener *listener, struct rdssd_superblock *sb, u32 column,
 		  u32 wordline, const struct rdssd_reading *reading)
@@ -85,7 +100,13 @@ static void judge(struct rdssd_nand_listener *listener, struct rdssd_superblock 
 	struct rdssd_bg *bg = container_of(listener, struct rdssd_bg, nand_listener);
 	struct rdssd_stripe *stripe = rdssd_stripe_of(sb);
 	const struct rdssd_block *block = &stripe->sb.blocks[column];
+	struct rdssd_reading of_data;
 
+	if (reading->probed && bg->policy->select) {
+		of_data = *reading;
+		wordline = probe_data(bg, stripe, column, wordline, &of_data);
+		reading = &of_data;
+	}
 	if (block->reads >= sb->report_reads)
 		rdssd_patrol_due(bg, stripe, block->reads);
 	if (!rdssd_past_limits(&block->limits, block->reads, reading))

@@ -34,9 +34,8 @@ static bool is_valid_range(const struct rdssd_bg *bg, const struct rdssd_move *m
 {
 	u32 end = move->logical ? bg->geo.user_units : bg->geo.stripes * bg->geo.stripe_units;
 
-	return !move->stripe && move->next <= move->end && move->end <= end &&
-	       move->stream->lane == RDSSD_LANE_INTERNAL && move->share &&
-	       move->share <= RDSSD_STALL_SHARE;
+	return !move->stripe && !move->sift && move->next <= move->end && move->end <= end &&
+	       !move->stream->buffered && move->share && move->share <= RDSSD_STALL_SHARE;
 }
 
 /* Ask for a range to be moved. False if it makes no sense, another waits, or there is no room. */
@@ -58,6 +57,9 @@ void rdssd_relocation_begin(struct rdssd_bg *bg)
 
 	job->active = true;
 	job->erasing = false;
+	job->gave_up = false;
+	job->placement.end = 0;
+	memset(job->awaited, 0, sizeof(job->awaited));
 	job->started_ns = bg->core->now_ns;
 	job->moved_units = 0;
 	job->passed = 0;
@@ -128,7 +130,8 @@ static void fetch_piece(struct rdssd_bg *bg, struct rdssd_move *move)
 			       move->stream->use == RDSSD_USE_HOT)))
 		return;
 
-	planes = rdssd_map_valid_planes(bg->ftl, address, count, &valid);
+	planes = move->sift ? rdssd_sift_planes(bg, &place, &valid) :
+			      rdssd_map_valid_planes(bg->ftl, address, count, &valid);
 	if (!valid) {
 		bg->relocation.passed += count;
 		return;
@@ -144,40 +147,70 @@ static void fetch_piece(struct rdssd_bg *bg, struct rdssd_move *move)
 	submit(bg, op);
 }
 
-/* False if the move may not have another stripe. */
-static bool have_open_stripe(struct rdssd_bg *bg, const struct rdssd_move *move)
+/* False if the move may not have another stripe, and so ends here. */
+static bool have_open_stripe(struct rdssd_bg *bg, struct rdssd_move *move,
+			     struct rdssd_stream *stream)
 {
-	if (move->stream->stripe)
+	if (stream->stripe)
 		return true;
-	if (!move->stripe && rdssd_short_of_stripes(bg->ftl))
-		return false;
-	rdssd_stream_open(move->stream, move->stream->use);
-	return true;
+	if (move->stripe || !rdssd_short_of_stripes(bg->ftl)) {
+		rdssd_stream_open(stream, stream->use);
+		return true;
+	}
+	if (move->cause == RDSSD_CAUSE_PIN)
+		rdssd_pins_touch(bg, 0, bg->geo.user_units);
+	move->next = move->end;
+	bg->relocation.gave_up = true;
+	return false;
+}
+
+/* Returns how many of the units went in. A sift into cells with fewer bits is a promotion. */
+static u32 write_units(struct rdssd_bg *bg, struct rdssd_stream *stream,
+		       const struct rdssd_stripe *from, u32 unit, u32 count)
+{
+	struct rdssd_relocation *job = &bg->relocation;
+	bool promotes = job->move.sift && stream->use == RDSSD_USE_HOT && from->use != stream->use;
+
+	count = rdssd_stream_write(stream, unit, count,
+				   rdssd_cause_counter(promotes ? RDSSD_CAUSE_PROMOTE :
+							job->move.cause));
+	job->moved_units += count;
+	job->awaited[stream - bg->ftl->streams] = stream->placed;
+	return count;
+}
+
+/* The unit at @op's address, or RDSSD_UNMAPPED if none is to move. *@count is of the same. */
+static u32 unit_to_move(const struct rdssd_bg *bg, const struct rdssd_flash_op *op, u32 *count)
+{
+	const struct rdssd_geometry *geo = &bg->geo;
+
+	*count = op->end_address - op->address;
+	if (bg->relocation.move.sift) {
+		*count = min(*count, geo->page_units - op->address % geo->page_units);
+		if (!(op->planes & rdssd_plane_mask(bg->ftl, op->address % geo->die_units, 1)))
+			return RDSSD_UNMAPPED;
+	}
+	return rdssd_map_owner(bg->ftl, op->address, count);
 }
 
 /* False if some of the units that @op read have to wait. */
 static bool place_piece(struct rdssd_bg *bg, struct rdssd_move *move, struct rdssd_flash_op *op)
 {
 	while (op->address < op->end_address) {
-		u32 count = op->end_address - op->address;
-		u32 unit = rdssd_map_owner(bg->ftl, op->address, &count);
+		u32 count, unit = unit_to_move(bg, op, &count);
+		struct rdssd_stream *stream;
 
 		if (unit != RDSSD_UNMAPPED && bg->nand->dies[op->die].failed) {
 			count = rdssd_lose_units(bg->ftl, unit, count);
 			if (!count)
 				return false;
 		} else if (unit != RDSSD_UNMAPPED) {
-			if (!have_open_stripe(bg, move)) {
-				if (move->cause == RDSSD_CAUSE_PIN)
-					rdssd_pins_touch(bg, 0, bg->geo.user_units);
-				move->next = move->end;
+			stream = rdssd_place_moved(bg, op->address, unit, &count);
+			if (!have_open_stripe(bg, move, stream))
 				return true;
-			}
-			count = rdssd_stream_write(move->stream, unit, count,
-						   rdssd_cause_counter(move->cause));
+			count = write_units(bg, stream, rdssd_stripe_of(op->sb), unit, count);
 			if (!count)
 				return false;
-			bg->relocation.moved_units += count;
 		}
 		op->address += count;
 		bg->relocation.passed += count;
@@ -199,33 +232,18 @@ static void place_fetched(struct rdssd_bg *bg)
 	}
 }
 
-static void report(struct rdssd_bg *bg, u64 reads)
-{
-	const struct rdssd_relocation *job = &bg->relocation;
-	const struct rdssd_stripe *stripe = job->move.stripe;
-
-	if (bg->core->observer.move)
-		bg->core->observer.move(bg->core->observer.context, &(struct rdssd_move_event){
-			.cause = job->move.cause,
-			.stripe = stripe ? stripe->sb.index : 0,
-			.blocks = stripe ? bg->geo.stripe_blocks : 0,
-			.reads = reads,
-			.moved_bytes = job->moved_units << RDSSD_UNIT_SHIFT,
-			.duration_ns = bg->core->now_ns - job->started_ns,
-		});
-}
-
 /* Erase and free a stripe that has no valid data left, and forget all work on it. */
 void rdssd_recycle(struct rdssd_bg *bg, struct rdssd_stripe *stripe)
 {
 	struct rdssd_stripe_work *work = rdssd_work(bg, stripe);
 
+	rdssd_own_erase_stripe(bg, stripe);
 	rdssd_stripe_recycle(bg->ftl, stripe);
 	rdssd_patrol_reset(bg, stripe);
 	list_del_init(&work->rewrite_link);
 	memset(work->blocks, RDSSD_BLOCK_IDLE, bg->geo.stripe_blocks);
-	memset(bg->policy_stripes + stripe->sb.index * bg->policy_stripe_bytes, 0,
-	       bg->policy_stripe_bytes);
+	list_del_init(&work->sift_link);
+	memset(work->sifts, 0, bg->geo.stripe_blocks);
 	work->urgent = false;
 	work->demote = false;
 	stripe->sb.claims = 0;
@@ -234,20 +252,52 @@ void rdssd_recycle(struct rdssd_bg *bg, struct rdssd_stripe *stripe)
 
 static void finish(struct rdssd_bg *bg)
 {
-	struct rdssd_stripe *stripe = bg->relocation.move.stripe;
-	u64 reads = 0;
+	struct rdssd_relocation *job = &bg->relocation;
+	struct rdssd_stripe *stripe = job->move.stripe;
+	struct rdssd_move_event event = {
+		.cause = job->move.cause,
+		.moved_bytes = job->moved_units << RDSSD_UNIT_SHIFT,
+		.duration_ns = bg->core->now_ns - job->started_ns,
+	};
 	u32 column;
 
 	if (stripe) {
+		event.stripe = stripe->sb.index;
+		event.blocks = bg->geo.stripe_blocks;
 		for (column = 0; column < bg->geo.stripe_blocks; column++)
-			reads = max(reads, stripe->sb.blocks[column].reads);
-		if (bg->relocation.move.cause == RDSSD_CAUSE_RECLAIM)
+			event.reads = max(event.reads, stripe->sb.blocks[column].reads);
+		if (event.cause == RDSSD_CAUSE_RECLAIM)
 			rdssd_count(bg->core, RDSSD_RECLAIMED_BLOCKS, bg->geo.stripe_blocks);
 		rdssd_recycle(bg, stripe);
+	} else if (job->move.sift) {
+		stripe = rdssd_sifted_stripe(bg, &job->move);
+		event.stripe = stripe->sb.index;
+		rdssd_sift_end(bg, stripe, job->gave_up);
 	}
-	report(bg, reads);
-	bg->relocation.active = false;
+	job->active = false;
+	rdssd_move_ended(bg, &event);
 	rdssd_wake(bg->core);
+}
+
+/*
+ * Whether what has been moved is programmed. The host may be writing to the same streams.
+ * The tail of an emptied stripe waits for the next: padding could undo GC's gain.
+ */
+static bool is_in_flash(struct rdssd_bg *bg)
+{
+	struct rdssd_relocation *job = &bg->relocation;
+	bool done = true;
+	u32 id;
+
+	for (id = RDSSD_STREAM_MOVED; id < RDSSD_STREAM_OWN + bg->ftl->own.busy; id++) {
+		struct rdssd_stream *stream = &bg->ftl->streams[id];
+		u64 end = stream == job->move.stream ? stream->placed : job->awaited[id];
+
+		if (!job->move.stripe && stream->placed - rdssd_stream_tail(stream) < end)
+			done &= rdssd_stream_flush(stream);
+		done &= !stream->pool.used || stream->programmed >= end;
+	}
+	return done;
 }
 
 /* Do whatever can be done now. */
@@ -267,8 +317,7 @@ void rdssd_relocation_run(struct rdssd_bg *bg)
 	}
 	if (move->next < move->end || job->pool.used)
 		return;
-	/* The tail of an emptied stripe waits for the next: padding could undo GC's gain. */
-	if ((!move->stripe && !rdssd_stream_flush(move->stream)) || move->stream->pool.used)
+	if (!is_in_flash(bg))
 		return;
 
 	if (!move->stripe || job->erasing) {

@@ -95,7 +95,6 @@ static int next_erase(struct rdssd_bg *bg, u32 cursor, struct rdssd_flash_op *op
 static bool finish_erase(struct rdssd_bg *bg)
 {
 	struct rdssd_move_event *report = &bg->rewrite.report;
-	struct rdssd_observer *observer = &bg->core->observer;
 	u32 column;
 
 	for (column = 0; column < bg->geo.stripe_blocks; column++) {
@@ -112,8 +111,7 @@ static bool finish_erase(struct rdssd_bg *bg)
 	if (report->cause == RDSSD_CAUSE_RECLAIM)
 		rdssd_count(bg->core, RDSSD_RECLAIMED_BLOCKS, report->blocks);
 	report->duration_ns = bg->core->now_ns - bg->scrub.started_ns;
-	if (observer->move)
-		observer->move(observer->context, report);
+	rdssd_move_ended(bg, report);
 	return false;
 }
 
@@ -157,9 +155,12 @@ static bool finish_copy(struct rdssd_bg *bg)
 	struct rdssd_stripe *stripe = bg->scrub.stripe;
 	u32 column;
 
-	for (column = 0; column < bg->geo.stripe_blocks; column++)
-		if (is_copying(bg, column))
-			rdssd_stripe_swap_block(bg->ftl, stripe, bg->rewrite.copy, column);
+	for (column = 0; column < bg->geo.stripe_blocks; column++) {
+		if (!is_copying(bg, column))
+			continue;
+		rdssd_own_erase_block(bg, stripe, column);
+		rdssd_stripe_swap_block(bg->ftl, stripe, bg->rewrite.copy, column);
+	}
 	rdssd_stripe_recount_wear(bg->ftl, stripe);
 	rdssd_stripe_recount_wear(bg->ftl, bg->rewrite.copy);
 	if (!(stripe->sb.claims & RDSSD_CLAIM_REWRITE))

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of counters and histograms. */
+#include <linux/build_bug.h>
+#include <linux/kernel.h>
 #include <rdssd/stats.h>
 
-const struct rdssd_stat_info rdssd_counters[RDSSD_NR_COUNTERS] = {
+#define OWN_COUNTER(name, help)	{ #name, help }
+
+const struct rdssd_stat_info rdssd_counters[] = {
 	[RDSSD_HOST_READS] = { "host_reads", "Read requests completed." },
 	[RDSSD_HOST_WRITES] = { "host_writes", "Write requests completed." },
 	[RDSSD_HOST_FLUSHES] = { "host_flushes", "Flush requests completed." },
@@ -52,7 +56,14 @@ const struct rdssd_stat_info rdssd_counters[RDSSD_NR_COUNTERS] = {
 		"Requests that the machine completed well after their modelled time." },
 	[RDSSD_SLC_READ_BYTES] = { "slc_read_bytes",
 		"Bytes read from the SLC buffer, or from data pinned or promoted to SLC." },
+	[RDSSD_MISPLACED_BYTES] = { "misplaced_bytes",
+		"Bytes that went to the usual stream, as that of the policy's choice had no room." },
+#define RDSSD_LIST_COUNTERS
+#include "rdssd-policies.h"
 };
+
+const int rdssd_nr_counters = ARRAY_SIZE(rdssd_counters);
+static_assert(ARRAY_SIZE(rdssd_counters) <= RDSSD_MAX_COUNTERS, "raise RDSSD_MAX_COUNTERS");
 
 const struct rdssd_stat_info rdssd_histograms[RDSSD_NR_HISTOGRAMS] = {
 	[RDSSD_HIST_READ_LATENCY] = { "read_latency", "Modelled latency of reads, in ns." },

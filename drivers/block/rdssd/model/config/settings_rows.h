@@ -173,6 +173,8 @@
 	       "How far the errors of blocks differ, either way."),
 	NUMBER(wordline_variation, FIXED, 0, 90, "%", "35",
 	       "How far the errors of wordlines differ, either way."),
+	NUMBER(page_type_percent, FIXED, 0, 200, "%", "0",
+	       "How far the errors of page types follow their senses: at 100, in proportion."),
 	NUMBER(weak_percent, FIXED, 0, 100, "%", "0", "The part of the flash in weak regions."),
 	SIZE(weak_size, FIXED, 4 * KIB, TIB, "64M", "How much data a weak region holds."),
 	NUMBER(weak_gain_percent, FIXED, 100, 10000, "%", "200",

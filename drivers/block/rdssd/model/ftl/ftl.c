@@ -2,8 +2,13 @@
 /* Setting up the FTL. */
 #include "ftl/ftl.h"
 
-/* Programs in flight for each die, in any stream but the host's. */
+/* Programs in flight for each die, in a stream that takes no writes of the host's. */
 #define STREAM_DEPTH	2
+
+static bool is_buffered(u32 stream)
+{
+	return stream == RDSSD_STREAM_HOST || stream >= RDSSD_STREAM_OWN;
+}
 
 void rdssd_ftl_arrays(struct rdssd_ftl *ftl, struct rdssd_arrays *arrays)
 {
@@ -20,10 +25,10 @@ void rdssd_ftl_arrays(struct rdssd_ftl *ftl, struct rdssd_arrays *arrays)
 	rdssd_array(arrays, cache->ring, cache->size);
 	rdssd_array(arrays, cache->cached, cache->size ? ftl->l2p.nr_chunks : 0);
 
-	rdssd_op_pool_arrays(&ftl->streams[RDSSD_STREAM_HOST].pool,
-			     buffer_units / geo->die_units + geo->dies, arrays);
-	for (i = RDSSD_STREAM_HOST + 1; i < RDSSD_NR_STREAMS; i++)
-		rdssd_op_pool_arrays(&ftl->streams[i].pool, STREAM_DEPTH * geo->dies, arrays);
+	for (i = 0; i < RDSSD_STREAM_OWN + ftl->own.most; i++)
+		rdssd_op_pool_arrays(&ftl->streams[i].pool,
+				     is_buffered(i) ? buffer_units / geo->die_units + geo->dies :
+						      STREAM_DEPTH * geo->dies, arrays);
 }
 
 static void init_streams(struct rdssd_ftl *ftl)
@@ -32,6 +37,7 @@ static void init_streams(struct rdssd_ftl *ftl)
 
 	for (stream = ftl->streams; stream < ftl->streams + RDSSD_NR_STREAMS; stream++) {
 		stream->ftl = ftl;
+		stream->buffered = is_buffered(stream - ftl->streams);
 		stream->lane = RDSSD_LANE_INTERNAL;
 		INIT_LIST_HEAD(&stream->programs);
 		rdssd_op_pool_init(&stream->pool);

@@ -14,6 +14,7 @@
 #include "nand/nand.h"
 
 #define RDSSD_VALID_BUCKETS	64
+#define RDSSD_MAX_OWN_STREAMS	8
 
 enum rdssd_stripe_state {
 	RDSSD_STRIPE_FREE,
@@ -61,7 +62,8 @@ enum rdssd_stream_id {
 	RDSSD_STREAM_MOVED,	/* what GC, folding and reclaim put into native cells */
 	RDSSD_STREAM_HOT,
 	RDSSD_STREAM_PINNED,
-	RDSSD_NR_STREAMS
+	RDSSD_STREAM_OWN,	/* the first of a policy's own, which take any data */
+	RDSSD_NR_STREAMS = RDSSD_STREAM_OWN + RDSSD_MAX_OWN_STREAMS
 };
 
 /* A write stream. Units are placed in order, and programmed a die's worth at a time. */
@@ -71,9 +73,26 @@ struct rdssd_stream {
 	struct rdssd_op_pool pool;
 	struct list_head programs;	/* in flight, oldest first */
 	u32 issued;			/* units of the open stripe sent to flash */
-	u64 placed, programmed;		/* units ever; the difference is in the buffer */
+	u64 placed, programmed;		/* units ever */
+	u64 sequence;			/* where in the write buffer those not yet sent begin */
+	bool buffered;			/* it can take the host's writes */
 	u8 use;				/* of its stripes, unless the opener says otherwise */
 	u8 lane, tenant, share;		/* of its programs */
+};
+
+/*
+ * The write buffer is a ring. The host's units enter it in sequence, whichever stream they go to,
+ * and leave it in the same order. So @programmed stops at the oldest that is not yet in flash.
+ */
+struct rdssd_buffer {
+	u64 placed, programmed;
+};
+
+/* How many of a policy's own streams there are. */
+struct rdssd_own_streams {
+	u32 most;			/* that any policy asks for */
+	u32 granted;			/* to the one in force, as the spare space allows */
+	u32 busy;			/* those, and any that have yet to be closed */
 };
 
 /* Which chunks of the map a DRAM-less drive has at hand. */
@@ -122,6 +141,8 @@ struct rdssd_ftl {
 	u64 units_written;
 	struct rdssd_bad_blocks bad;
 
+	struct rdssd_buffer buffer;
+	struct rdssd_own_streams own;
 	struct rdssd_stream streams[RDSSD_NR_STREAMS];
 };
 
@@ -131,6 +152,12 @@ struct rdssd_place {
 	u32 offset;		/* units into the stripe */
 	u32 row, die;
 	u32 unit;		/* into the pages of that die and row */
+};
+
+/* One page of the block in @column. Its @type is its row modulo the bits per cell. */
+struct rdssd_page {
+	struct rdssd_stripe *stripe;
+	u32 column, row, wordline, type;
 };
 
 /* ftl.c */
@@ -154,10 +181,25 @@ bool rdssd_stream_flush(struct rdssd_stream *stream);
 bool rdssd_stream_close(struct rdssd_stream *stream);
 bool rdssd_stream_hand_over(struct rdssd_stream *from, struct rdssd_stream *to);
 
+/* buffer.c */
+void rdssd_buffer_release(struct rdssd_ftl *ftl);
+void rdssd_buffer_push_stragglers(struct rdssd_ftl *ftl);
+bool rdssd_buffer_flush(struct rdssd_ftl *ftl);
+
+/* page.c */
+struct rdssd_page rdssd_page_at(const struct rdssd_ftl *ftl, const struct rdssd_stripe *stripe,
+				u32 column, u32 row);
+u32 rdssd_page_valid(const struct rdssd_ftl *ftl, const struct rdssd_page *page);
+bool rdssd_type_matters(const struct rdssd_ftl *ftl, const struct rdssd_stripe *stripe, u32 column,
+			u32 row);
+u32 rdssd_worst_page(const struct rdssd_ftl *ftl, const struct rdssd_stripe *stripe, u32 column,
+		     u32 first, u32 end, struct rdssd_reading *worst);
+
 /* stripe.c */
 u32 rdssd_use_bits(const struct rdssd_ftl *ftl, enum rdssd_stripe_use use);
 u32 rdssd_use_units(const struct rdssd_ftl *ftl, enum rdssd_stripe_use use);
 int rdssd_surplus_stripes(const struct rdssd_ftl *ftl, u32 failed_dies);
+u32 rdssd_idle_stripes(const struct rdssd_ftl *ftl);
 u64 rdssd_room_target(const struct rdssd_ftl *ftl);
 struct rdssd_stripe *rdssd_stripe_borrow(struct rdssd_ftl *ftl, bool most_worn);
 void rdssd_stripe_return(struct rdssd_ftl *ftl, struct rdssd_stripe *stripe);
@@ -198,15 +240,36 @@ static inline bool rdssd_short_of_stripes(const struct rdssd_ftl *ftl)
 	return ftl->nr_free <= RDSSD_RESERVED_STRIPES;
 }
 
+/* The units that it can take before it needs another stripe. */
+static inline u32 rdssd_stream_room(const struct rdssd_stream *stream)
+{
+	return stream->stripe ? stream->stripe->size - stream->stripe->sb.written : 0;
+}
+
+/* The units that it has placed, but not yet sent to flash. */
+static inline u32 rdssd_stream_tail(const struct rdssd_stream *stream)
+{
+	return stream->stripe ? stream->stripe->sb.written - stream->issued : 0;
+}
+
+/* The units that emptying it would gain. */
+static inline u32 rdssd_stripe_garbage(const struct rdssd_ftl *ftl,
+				       const struct rdssd_stripe *stripe)
+{
+	return ftl->geo.stripe_units - stripe->valid - stripe->skipped;
+}
+
 /* The units that can be written before GC has to make room, counting the reserve. */
 static inline u64 rdssd_room(const struct rdssd_ftl *ftl)
 {
-	const struct rdssd_stripe *host = ftl->streams[RDSSD_STREAM_HOST].stripe;
-	const struct rdssd_stripe *moved = ftl->streams[RDSSD_STREAM_MOVED].stripe;
+	u64 room = (u64)ftl->nr_free * ftl->geo.stripe_units +
+		   rdssd_stream_room(&ftl->streams[RDSSD_STREAM_HOST]) +
+		   rdssd_stream_room(&ftl->streams[RDSSD_STREAM_MOVED]);
+	u32 i;
 
-	return (u64)ftl->nr_free * ftl->geo.stripe_units +
-	       (host ? host->size - host->sb.written : 0) +
-	       (moved ? moved->size - moved->sb.written : 0);
+	for (i = 0; i < ftl->own.granted; i++)
+		room += rdssd_stream_room(&ftl->streams[RDSSD_STREAM_OWN + i]);
+	return room;
 }
 
 static inline u32 rdssd_address(const struct rdssd_ftl *ftl, const struct rdssd_stripe *stripe,

@@ -33,6 +33,20 @@ static void program_done(struct rdssd_flash_op *op)
 		rdssd_op_put(op);
 		rdssd_wake(ftl->core);
 	}
+	if (stream->buffered)
+		rdssd_buffer_release(ftl);
+}
+
+/* The last @units of the open stripe have just been given out. */
+static void count_placed(struct rdssd_stream *stream, u32 units)
+{
+	struct rdssd_buffer *buffer = &stream->ftl->buffer;
+
+	if (rdssd_stream_tail(stream) == units)
+		stream->sequence = buffer->placed;
+	stream->placed += units;
+	if (stream->lane == RDSSD_LANE_WRITE)
+		buffer->placed += units;
 }
 
 static void close_stripe(struct rdssd_stream *stream)
@@ -58,6 +72,7 @@ static void program(struct rdssd_stream *stream)
 	op->die = place.die;
 	op->units = stripe->sb.written - stream->issued;
 	op->planes = rdssd_plane_mask(ftl, place.unit, op->units);
+	op->sequence = stream->sequence;
 	op->done = program_done;
 	list_add_tail(&op->order, &stream->programs);
 	if (unlikely(ftl->nand->dies[op->die].failed))
@@ -91,7 +106,7 @@ static bool reach_live_die(struct rdssd_stream *stream)
 		room = die_room(ftl, stripe);
 		stripe->sb.written += room;
 		stripe->skipped += room;
-		stream->placed += room;
+		count_placed(stream, room);
 		program(stream);
 	}
 	return false;
@@ -111,7 +126,7 @@ u32 rdssd_stream_write(struct rdssd_stream *stream, u32 unit, u32 count, enum rd
 		return 0;
 	room = die_room(ftl, stripe);
 	count = rdssd_map_append(ftl, stripe, unit, min(count, room));
-	stream->placed += count;
+	count_placed(stream, count);
 	rdssd_count_write(ftl->core, counter, count);
 	if (count == room)
 		program(stream);
@@ -132,6 +147,8 @@ u32 rdssd_stream_write_at_once(struct rdssd_stream *stream, u32 unit, u32 count)
 	stream->programmed += stripe->sb.written - stream->issued;
 	stripe->durable += stripe->sb.written - stream->issued;
 	stream->issued = stripe->sb.written;
+	if (stream->buffered)
+		rdssd_buffer_release(stream->ftl);
 	if (stripe->sb.written == stripe->size)
 		close_stripe(stream);
 	return count;
@@ -150,7 +167,7 @@ bool rdssd_stream_flush(struct rdssd_stream *stream)
 		return false;
 	padding = round_up(stripe->sb.written, ftl->geo.page_units) - stripe->sb.written;
 	stripe->sb.written += padding;
-	stream->placed += padding;
+	count_placed(stream, padding);
 	rdssd_count_write(ftl->core, RDSSD_PADDING_WRITE_BYTES, padding);
 	program(stream);
 	return true;

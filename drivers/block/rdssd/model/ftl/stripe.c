@@ -37,15 +37,28 @@ int rdssd_surplus_stripes(const struct rdssd_ftl *ftl, u32 failed_dies)
 	return geo->stripes - needed - pinned - ftl->bad.stripes_owed;
 }
 
+/* Those, and the whole stripes of the capacity that hold no data at present. */
+u32 rdssd_idle_stripes(const struct rdssd_ftl *ftl)
+{
+	u32 unused = ftl->geo.user_units, use;
+
+	for (use = 0; use < RDSSD_NR_USES; use++)
+		unused -= ftl->valid[use];
+	return max_t(int, rdssd_surplus_stripes(ftl, ftl->nand->failed_dies) +
+			  (int)(unused / ftl->geo.stripe_units), 0);
+}
+
 /*
  * The room that GC keeps. With the reserve and two stripes more, the host finds a free one
  * whatever GC has in hand. A drive with little spare gives up only half of it for that.
+ * Each of a policy's own streams has a stripe on top.
  */
 u64 rdssd_room_target(const struct rdssd_ftl *ftl)
 {
-	int spare = RDSSD_MIN_SPARE_STRIPES + rdssd_surplus_stripes(ftl, ftl->nand->failed_dies);
+	int surplus = rdssd_surplus_stripes(ftl, ftl->nand->failed_dies), own = ftl->own.granted;
+	int spare = RDSSD_MIN_SPARE_STRIPES + surplus - clamp_t(int, surplus, 0, own);
 
-	return (u64)clamp_t(int, spare, 0, 2 * (RDSSD_RESERVED_STRIPES + 2)) *
+	return (u64)(clamp_t(int, spare, 0, 2 * (RDSSD_RESERVED_STRIPES + 2)) + 2 * own) *
 	       ftl->geo.stripe_units / 2;
 }
 

@@ -219,6 +219,7 @@ void rdssd_request_submit(struct rdssd_hostif *hi, struct rdssd_request *req)
 	req->flash_ns = 0;
 	req->retry_ns = 0;
 	req->internal_ns = 0;
+	req->stands_for = 1;
 	req->commands = 0;
 	req->pending_ops = 0;
 	req->last_units = 0;

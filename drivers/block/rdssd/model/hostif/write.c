@@ -11,24 +11,19 @@
 /* Chunks of the map that a discard clears before it lets other events in. */
 #define DISCARD_SLICE	4
 
-static struct rdssd_stream *host_stream(const struct rdssd_hostif *hi)
-{
-	return &hi->ftl->streams[RDSSD_STREAM_HOST];
-}
-
 static u32 buffer_room(const struct rdssd_hostif *hi)
 {
-	const struct rdssd_stream *stream = host_stream(hi);
+	const struct rdssd_buffer *buffer = &hi->ftl->buffer;
 	u64 size = hi->cfg->write_buffer >> RDSSD_UNIT_SHIFT;
 
-	return size - min(size, stream->placed - stream->programmed);
+	if (hi->ftl->own.busy || buffer->placed - buffer->programmed >= size)
+		rdssd_buffer_push_stragglers(hi->ftl);
+	return size - min(size, buffer->placed - buffer->programmed);
 }
 
 /* False if the host has to wait for a stripe. */
-static bool have_open_stripe(struct rdssd_hostif *hi)
+static bool have_open_stripe(struct rdssd_hostif *hi, struct rdssd_stream *stream)
 {
-	struct rdssd_stream *stream = host_stream(hi);
-
 	if (!stream->stripe && !rdssd_short_of_stripes(hi->ftl))
 		rdssd_stream_open(stream, rdssd_host_stripe_use(hi->bg));
 	return stream->stripe;
@@ -58,16 +53,23 @@ static void note_origins(const struct rdssd_hostif *hi, struct rdssd_request *re
 /* Buffer up to @units from next_unit on. False if none would go in. */
 static bool buffer_units(struct rdssd_hostif *hi, struct rdssd_request *req, u32 units)
 {
-	bool lost = unlikely(hi->ftl->damaged) && stays_lost(hi, req, &units);
+	u32 room = min(buffer_room(hi), rdssd_write_allowance(hi->bg));
+	struct rdssd_stream *stream = &hi->ftl->streams[RDSSD_STREAM_HOST];
+	bool lost;
 
-	units = min(units, min(rdssd_write_allowance(hi->bg), buffer_room(hi)));
+	if (!room)
+		return false;
+	if (hi->bg->policy->place_write)
+		stream = rdssd_place_write(hi->bg, &hi->placement, req, &units);
+	lost = unlikely(hi->ftl->damaged) && stays_lost(hi, req, &units);
+	units = min(units, room);
 	/* A place can take two tables, and losing the unit again a third. */
-	if (!units || (lost && hi->ftl->tables.free < 3) || !have_open_stripe(hi))
+	if (!units || (lost && hi->ftl->tables.free < 3) || !have_open_stripe(hi, stream))
 		return false;
 	if (unlikely(req->origins))
 		note_origins(hi, req, units);
-	host_stream(hi)->tenant = req->tenant_index;
-	units = rdssd_stream_write(host_stream(hi), req->next_unit, units, RDSSD_USER_WRITE_BYTES);
+	stream->tenant = req->tenant_index;
+	units = rdssd_stream_write(stream, req->next_unit, units, RDSSD_USER_WRITE_BYTES);
 	if (lost && units)
 		rdssd_map_set(hi->ftl, req->next_unit, RDSSD_LOST, units);
 	else if (hi->bg->pins.count && units)
@@ -145,10 +147,11 @@ static void run_intake(struct rdssd_hostif *hi)
 
 	list_for_each_entry_safe(req, later, &hi->intake, link) {
 		if (!take_in(hi, req, &slice) ||
-		    (needs_sync(hi, req) && !rdssd_stream_flush(host_stream(hi))))
+		    (needs_sync(hi, req) && !rdssd_buffer_flush(hi->ftl)))
 			return;
 		list_del(&req->link);
-		req->sequence = host_stream(hi)->placed;
+		hi->placement.end = 0;
+		req->sequence = hi->ftl->buffer.placed;
 		if (internal_work_runs(hi))
 			req->internal_ns += hi->core->now_ns - req->received_ns;
 		if (needs_sync(hi, req)) {
@@ -166,7 +169,7 @@ void rdssd_write_resume(struct rdssd_hostif *hi)
 
 	run_intake(hi);
 	list_for_each_entry_safe(req, later, &hi->syncing, link) {
-		if (req->sequence > host_stream(hi)->programmed)
+		if (req->sequence > hi->ftl->buffer.programmed)
 			return;
 		list_del(&req->link);
 		req->flash_ns += hi->core->now_ns - req->done_ns;

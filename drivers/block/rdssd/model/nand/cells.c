@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Raw bit errors. A wordline shows
+ * Raw bit errors. A page shows
  *
  *	rest + gain * (retention + disturbance)
  *
  * errors per KiB. The rest level follows wear. Retention follows age and wear.
  * Disturbance grows with stress and wear, and levels off towards
  * disturb_ceiling. The gain is fixed by the seed, for each block and wordline.
+ * Bits flip at the reference voltages that a page is sensed at, so with
+ * page_type_percent the gain of a page follows the number of those too.
  */
 #include "nand/nand.h"
 
@@ -23,6 +25,21 @@ static u32 vary(u32 spread, u32 fraction)
 	return RDSSD_GAIN_ONE - spread + ((fraction >> 16) * spread >> 15);
 }
 
+/* The pages of a cell share its voltages, and their gains average one. */
+static void init_types(struct rdssd_cells *cells, u32 bits, u32 percent)
+{
+	u16 *gain = cells->type_gain[bits];
+	u32 voltages = (1 << bits) - 1, type;
+
+	for (type = 0; type < bits; type++) {
+		u32 full = RDSSD_GAIN_ONE * rdssd_type_senses(bits, type) * bits / voltages;
+
+		gain[type] = RDSSD_GAIN_ONE + full * percent / 100 - percent_gain(percent);
+		if (gain[type] > gain[cells->frailest_type[bits]])
+			cells->frailest_type[bits] = type;
+	}
+}
+
 void rdssd_cells_init(struct rdssd_nand *nand)
 {
 	struct rdssd_cells *cells = &nand->cells;
@@ -33,6 +50,8 @@ void rdssd_cells_init(struct rdssd_nand *nand)
 	cells->wordline_spread = percent_gain(nand->cfg->wordline_variation);
 	cells->weak_cut = U32_MAX / 100 * (u32)nand->cfg->weak_percent;
 	cells->weak_gain = percent_gain(nand->cfg->weak_gain_percent);
+	for (i = 1; i <= RDSSD_MAX_BITS; i++)
+		init_types(cells, i, nand->cfg->page_type_percent);
 	for (i = 0; i < nand->geo.blocks; i++)
 		cells->blocks[i].id = i;
 }
@@ -69,6 +88,7 @@ void rdssd_block_update(struct rdssd_nand *nand, const struct rdssd_superblock *
 	u64 endured = worn(cfg->ecc_errors << RDSSD_ERROR_SHIFT, cfg->disturb_wear_percent, cycles);
 
 	block->epoch = nand->cells.epoch;
+	block->bits = sb->bits;
 	block->gain = vary(percent_gain(cfg->block_variation),
 			   rdssd_even_fraction(nand->cells.salt, block->id, 0));
 	block->rest_errors = ((cfg->fresh_errors << RDSSD_ERROR_SHIFT) +
@@ -132,12 +152,15 @@ bool rdssd_wordline_weak(const struct rdssd_nand *nand, const struct rdssd_super
 }
 
 /* Work out the errors of @reading from its stress and retention. */
-void rdssd_wordline_errors(const struct rdssd_nand *nand, const struct rdssd_block *block,
-			   u32 wordline, bool weak, struct rdssd_reading *reading)
+void rdssd_page_errors(const struct rdssd_nand *nand, const struct rdssd_block *block,
+		       u32 wordline, u32 type, bool weak, struct rdssd_reading *reading)
 {
 	u64 drift = rdssd_block_drift(block, reading->stress);
-	u32 gain = gain_of(nand, block, wordline);
+	u32 gain = gain_of(nand, block, wordline) * nand->cells.type_gain[block->bits][type] >>
+		   RDSSD_GAIN_SHIFT;
 
+	reading->type = type;
+	reading->probed = false;
 	if (weak)
 		drift = drift * nand->cells.weak_gain >> RDSSD_GAIN_SHIFT;
 	drift += reading->retention;
@@ -146,14 +169,31 @@ void rdssd_wordline_errors(const struct rdssd_nand *nand, const struct rdssd_blo
 	reading->seen_errors = block->rest_errors + (drift * gain >> RDSSD_GAIN_SHIFT);
 }
 
-/* What a read of the wordline would find, without making one. */
-void rdssd_wordline_read(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32 column,
-			 u32 wordline, struct rdssd_reading *reading)
+/* The same for the frailest page of the wordline. */
+void rdssd_wordline_errors(const struct rdssd_nand *nand, const struct rdssd_block *block,
+			   u32 wordline, bool weak, struct rdssd_reading *reading)
 {
-	u32 row = wordline * rdssd_wordline_rows(nand, sb);
+	rdssd_page_errors(nand, block, wordline, nand->cells.frailest_type[block->bits], weak,
+			  reading);
+}
+
+/* What a read of the page would find, without making one. */
+void rdssd_page_read(struct rdssd_nand *nand, const struct rdssd_superblock *sb, u32 column,
+		     u32 row, struct rdssd_reading *reading)
+{
+	u32 wordline = row / rdssd_wordline_rows(nand, sb);
 
 	reading->stress = rdssd_wordline_stress(nand, sb, column, wordline);
 	reading->retention = rdssd_page_retention(nand, sb, column, row);
-	rdssd_wordline_errors(nand, rdssd_block(nand, sb, column), wordline,
-			      rdssd_wordline_weak(nand, sb, wordline), reading);
+	rdssd_page_errors(nand, rdssd_block(nand, sb, column), wordline, row % sb->bits,
+			  nand->cells.weak_cut && rdssd_wordline_weak(nand, sb, wordline), reading);
+}
+
+/* The same for the frailest page of the wordline. */
+void rdssd_wordline_read(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32 column,
+			 u32 wordline, struct rdssd_reading *reading)
+{
+	u32 row = wordline * rdssd_wordline_rows(nand, sb) + nand->cells.frailest_type[sb->bits];
+
+	rdssd_page_read(nand, sb, column, row, reading);
 }

@@ -29,8 +29,9 @@ struct rdssd_limits {
  * @erases: by this drive, on top of the pe_cycles and lifetime_used settings
  * @learnt: the drift that a patrol's reference voltages make up for
  * @bad: a program of it has failed
+ * @bits: those of its superblock
  * @precharge_cut: percent that AR2's table takes off a retry sense
- * @epoch: the following, and @precharge_cut, hold while this equals the cells'
+ * @epoch: the following, @bits and @precharge_cut hold while this equals the cells'
  * @gain: its sensitivity
  * @ceiling: where the errors of stress level off, or 0
  * @rest_errors: of fresh, undisturbed data at its wear
@@ -45,7 +46,7 @@ struct rdssd_block {
 	u32 id, erases;
 	u32 learnt;
 	bool bad;
-	u8 precharge_cut;
+	u8 bits, precharge_cut;
 
 	u32 epoch;
 	u32 gain, ceiling, rest_errors, retention;
@@ -88,6 +89,8 @@ struct rdssd_cells {
 	u32 salt;
 	u32 adjacent_gain;	/* extra stress from next door */
 	u32 wordline_spread, weak_cut, weak_gain;
+	u16 type_gain[RDSSD_MAX_BITS + 1][RDSSD_MAX_BITS];	/* by bits per cell and page type */
+	u8 frailest_type[RDSSD_MAX_BITS + 1];
 	u64 host_reads;		/* of pages, ever, times disturb_scale */
 
 	/* The retention clock runs in milliseconds spent at 30 C. */
@@ -102,6 +105,8 @@ struct rdssd_reading {
 	u32 retention;		/* errors that its age adds, were its wordline typical */
 	u32 errors;		/* at the default voltages */
 	u32 seen_errors;	/* at the voltages that the controller starts from */
+	u8 type;		/* of the page: its row modulo the bits per cell */
+	bool probed;		/* it is the frailest page of a wordline beside the one read */
 };
 
 /* What it takes to get a page decoded. */

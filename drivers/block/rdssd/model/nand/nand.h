@@ -68,6 +68,10 @@ u32 rdssd_block_life_percent(const struct rdssd_nand *nand, const struct rdssd_b
 u32 rdssd_block_drift(const struct rdssd_block *block, u64 stress);
 bool rdssd_wordline_weak(const struct rdssd_nand *nand, const struct rdssd_superblock *sb,
 			 u32 wordline);
+void rdssd_page_errors(const struct rdssd_nand *nand, const struct rdssd_block *block,
+		       u32 wordline, u32 type, bool weak, struct rdssd_reading *reading);
+void rdssd_page_read(struct rdssd_nand *nand, const struct rdssd_superblock *sb, u32 column,
+		     u32 row, struct rdssd_reading *reading);
 void rdssd_wordline_errors(const struct rdssd_nand *nand, const struct rdssd_block *block,
 			   u32 wordline, bool weak, struct rdssd_reading *reading);
 void rdssd_wordline_read(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32 column,
@@ -101,6 +105,19 @@ static inline void rdssd_retention_tick(struct rdssd_nand *nand)
 static inline u32 rdssd_transfer_ns(const struct rdssd_nand *nand, u32 units)
 {
 	return (u64)units * nand->unit_transfer_q8 >> 8;
+}
+
+/* The reference voltages that a page of this @type is sensed at. */
+static inline u32 rdssd_type_senses(u32 bits, u32 type)
+{
+	static const u8 senses[RDSSD_MAX_BITS + 1][RDSSD_MAX_BITS] = {
+		[1] = { 1 },
+		[2] = { 1, 2 },
+		[3] = { 2, 3, 2 },
+		[4] = { 4, 4, 4, 3 },
+	};
+
+	return senses[bits][type];
 }
 
 /* The rows that share a wordline. */

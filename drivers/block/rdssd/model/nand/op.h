@@ -49,6 +49,7 @@ enum rdssd_lane {
  * @req: its owner's: the request that waits for it
  * @address: or the first of the addresses that it read
  * @end_address: and their end
+ * @sequence: or the place in the write buffer at which its data begins
  * @order: for an owner that retires its operations in order, and clears @done
  *	   on those that have ended
  */
@@ -66,6 +67,7 @@ struct rdssd_flash_op {
 	u64 queued_ns, ready_ns, internal_ns, flash_ns, decoded_ns;
 	union {
 		struct rdssd_request *req;
+		u64 sequence;
 		struct {
 			u32 address, end_address;
 		};

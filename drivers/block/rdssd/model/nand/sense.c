@@ -13,19 +13,12 @@
 /* More errors than any setting lets a decoder correct. */
 #define HOPELESS_ERRORS	(U32_MAX / 2)
 
-/* Reference voltages that a page needs, by bits per cell and page type. */
-static const u8 senses[RDSSD_MAX_BITS + 1][RDSSD_MAX_BITS] = {
-	[1] = { 1 },
-	[2] = { 1, 2 },
-	[3] = { 2, 3, 2 },
-	[4] = { 4, 4, 4, 3 },
-};
-
 u32 rdssd_sense_ns(const struct rdssd_nand *nand, const struct rdssd_superblock *sb, u32 row)
 {
 	u32 bits = sb ? sb->bits : 1;
 
-	return nand->cfg->sense_setup_ns + senses[bits][row % bits] * nand->cfg->sense_ns;
+	return nand->cfg->sense_setup_ns +
+	       rdssd_type_senses(bits, row % bits) * nand->cfg->sense_ns;
 }
 
 static bool shortens(const struct rdssd_nand *nand)
@@ -130,6 +123,7 @@ void rdssd_probe_neighbours(struct rdssd_nand *nand, struct rdssd_superblock *sb
 	for (beside = wordline ? wordline - 1 : 1;
 	     beside <= wordline + 1 && beside < nand->geo.wordlines; beside += 2) {
 		rdssd_wordline_read(nand, sb, column, beside, &reading);
+		reading.probed = true;
 		check_limits(nand, sb, column, beside, &reading);
 	}
 }
@@ -166,7 +160,7 @@ static void sense_pages(struct rdssd_nand *nand, struct rdssd_die *die, struct r
 	u32 wordline = op->row / rdssd_wordline_rows(nand, sb);
 	bool weak = nand->cells.weak_cut && rdssd_wordline_weak(nand, sb, wordline);
 	bool for_host = op->lane == RDSSD_LANE_READ;
-	u32 planes;
+	u32 type = op->row % sb->bits, planes;
 
 	if (for_host && !sb->claims)
 		sb->reader = op->tenant;
@@ -177,7 +171,7 @@ static void sense_pages(struct rdssd_nand *nand, struct rdssd_die *die, struct r
 
 		reading.stress = rdssd_wordline_stress(nand, sb, column, wordline);
 		reading.retention = rdssd_page_retention(nand, sb, column, op->row);
-		rdssd_wordline_errors(nand, &sb->blocks[column], wordline, weak, &reading);
+		rdssd_page_errors(nand, &sb->blocks[column], wordline, type, weak, &reading);
 		if (for_host && rdssd_chance(nand->core, cfg->read_faults))
 			reading.seen_errors = HOPELESS_ERRORS;
 		if (reading.seen_errors > cfg->ecc_errors << RDSSD_ERROR_SHIFT)

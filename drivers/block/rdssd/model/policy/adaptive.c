@@ -24,10 +24,26 @@ struct readers {
 	u32 next;
 };
 
-/* Above zero if most recent reads of the stripe were sequential. */
+struct pattern {
+	s8 score;	/* above zero if most recent reads of the stripe were sequential */
+};
+
+static const struct rdssd_fact reader_facts[] = {
+	RDSSD_FACTS("reader_ends", struct readers, ends),
+	RDSSD_FACT("next_reader", struct readers, next, .most = READERS - 1),
+	{}
+};
+
+static const struct rdssd_fact pattern_facts[] = {
+	RDSSD_FACT("score", struct pattern, score, .most = MAX_SCORE),
+	{}
+};
+
 static s8 *score(const struct rdssd_model *m, const struct rdssd_stripe *stripe)
 {
-	return rdssd_policy_stripe(m, &rdssd_adaptive_policy, stripe);
+	struct pattern *pattern = rdssd_policy_stripe(m, &rdssd_adaptive_policy, stripe);
+
+	return &pattern->score;
 }
 
 static bool continues_a_reader(struct readers *state, const struct rdssd_request *req)
@@ -40,7 +56,8 @@ static bool continues_a_reader(struct readers *state, const struct rdssd_request
 			return true;
 		}
 	}
-	state->ends[state->next++ % READERS] = req->end_unit;
+	state->ends[state->next] = req->end_unit;
+	state->next = (state->next + 1) % READERS;
 	return false;
 }
 
@@ -52,7 +69,8 @@ static void adaptive_read(struct rdssd_model *m, const struct rdssd_request *req
 	struct rdssd_stripe *stripe;
 	bool before;
 
-	if (!rdssd_is_address(address))
+	/* Where reads have been left out, it cannot tell whether a small one follows another. */
+	if (!rdssd_is_address(address) || (!sequential && req->stands_for > 1))
 		return;
 	stripe = &m->ftl.stripes[address / m->geo.stripe_units];
 	before = *score(m, stripe) > 0;
@@ -130,8 +148,11 @@ static bool adaptive_reclaim(struct rdssd_model *m, struct rdssd_stripe *stripe,
 
 const struct rdssd_policy rdssd_adaptive_policy = {
 	.name = "adaptive",
+	.skipping = RDSSD_CAN_SKIP,
 	.state_bytes = sizeof(struct readers),
-	.stripe_bytes = sizeof(s8),
+	.stripe_bytes = sizeof(struct pattern),
+	.facts = reader_facts,
+	.stripe_facts = pattern_facts,
 	.limits = adaptive_limits,
 	.reclaim = adaptive_reclaim,
 	.read = adaptive_read,

@@ -1,48 +1,51 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The reclaim policies. A new one is a file of its own and a row here. */
+/* The list of policies, and the room for their state. The build finds a new one by itself. */
 #include "state.h"
 
 /* What the profile's own settings say, and nothing more. */
 static const struct rdssd_policy baseline = { .name = "baseline" };
 
+/* These come first, so that they, their settings and their counters keep their places. */
 static const struct rdssd_policy *const policies[] = {
 	&baseline,
 	&rdssd_proactive_policy,
 	&rdssd_progressive_policy,
 	&rdssd_adaptive_policy,
 	&rdssd_wordline_policy,
+	&rdssd_page_type_policy,
+	&rdssd_cocktail_policy,
+	&rdssd_hot_spread_policy,
+	&rdssd_oracle_policy,
 };
 
 const struct rdssd_policy *rdssd_policy(u64 index)
 {
-	return index < ARRAY_SIZE(policies) ? policies[index] : NULL;
+	const struct rdssd_policy *const *found = rdssd_found_policies;
+
+	if (index < ARRAY_SIZE(policies))
+		return policies[index];
+	for (index -= ARRAY_SIZE(policies); *found && index; index--)
+		found++;
+	return *found;
 }
 
-/* The room that the policies before @policy take, or all for NULL. */
-static size_t bytes_before(const struct rdssd_policy *policy, bool of_stripe)
-{
-	size_t bytes = 0, i;
-
-	for (i = 0; i < ARRAY_SIZE(policies) && policies[i] != policy; i++)
-		bytes += round_up(of_stripe ? policies[i]->stripe_bytes : policies[i]->state_bytes,
-				  sizeof(u64));
-	return bytes;
-}
-
+/* Any policy can take over at any time, so the layers below are told what all of them need. */
 void rdssd_policy_arrays(struct rdssd_model *m, struct rdssd_arrays *arrays)
 {
-	m->bg.policy_stripe_bytes = bytes_before(NULL, true);
-	rdssd_array(arrays, m->policy_state, bytes_before(NULL, false));
-}
+	struct rdssd_policy_room room = {};
+	u32 count = 0, streams = 0, i;
 
-void *rdssd_policy_state(const struct rdssd_model *m, const struct rdssd_policy *policy)
-{
-	return m->policy_state + bytes_before(policy, false);
-}
-
-void *rdssd_policy_stripe(const struct rdssd_model *m, const struct rdssd_policy *policy,
-			  const struct rdssd_stripe *stripe)
-{
-	return m->bg.policy_stripes + stripe->sb.index * m->bg.policy_stripe_bytes +
-	       bytes_before(policy, true);
+	while (rdssd_policy(count))
+		count++;
+	rdssd_array(arrays, m->bg.rooms, count + 1);
+	for (i = 0; (room.policy = rdssd_policy(i)); i++) {
+		if (m->bg.rooms)
+			m->bg.rooms[i] = room;
+		room.state += round_up(room.policy->state_bytes, sizeof(u64));
+		room.stripe += round_up(room.policy->stripe_bytes, sizeof(u64));
+		room.block += round_up(room.policy->block_bytes, sizeof(u64));
+		streams = max(streams, room.policy->streams);
+	}
+	m->bg.all_rooms = room;
+	m->ftl.own.most = min_t(u32, streams, RDSSD_MAX_OWN_STREAMS);
 }

@@ -12,10 +12,20 @@
 #define LATE_PERCENT	200
 #define PAUSE_NS	(100 * NSEC_PER_MSEC)
 
-/* Its state: the stripe that the search in a pause has reached. */
+struct search {
+	u32 cursor;	/* the stripe that it has reached in this pause */
+};
+
+static const struct rdssd_fact search_facts[] = {
+	RDSSD_FACT("cursor", struct search, cursor, .index = RDSSD_STRIPE_INDEX),
+	{}
+};
+
 static u32 *idle_cursor(const struct rdssd_model *m)
 {
-	return rdssd_policy_state(m, &rdssd_progressive_policy);
+	struct search *search = rdssd_policy_state(m, &rdssd_progressive_policy);
+
+	return &search->cursor;
 }
 
 static void progressive_limits(const struct rdssd_model *m, const struct rdssd_stripe *stripe,
@@ -64,7 +74,9 @@ static void progressive_timer(struct rdssd_model *m)
 
 const struct rdssd_policy rdssd_progressive_policy = {
 	.name = "progressive",
-	.state_bytes = sizeof(u32),
+	.skipping = RDSSD_CAN_SKIP,
+	.state_bytes = sizeof(struct search),
+	.facts = search_facts,
 	.limits = progressive_limits,
 	.share = progressive_share,
 	.read = progressive_read,

@@ -213,13 +213,15 @@ static void pass_stream(struct rdssd_codec *io, u32 id)
 	snprintf(name, sizeof(name), "stream.%u.stripe", id);
 	stripe = rdssd_pass_stripe(io, name, stream->stripe);
 	if (!io->loading || !stripe ||
-	    !rdssd_require(io, stripe->state == RDSSD_STRIPE_OPEN &&
+	    !rdssd_require(io, stripe->state == RDSSD_STRIPE_OPEN && stream->pool.size &&
 			   (stripe->use == stream->use ||
 			    (stripe->use == RDSSD_USE_SLC && stream->lane == RDSSD_LANE_WRITE)),
 			   "stream %u cannot write to stripe %u", id, stripe->sb.index))
 		return;
 	stream->stripe = stripe;
 	stream->issued = stripe->sb.written;
+	if (id >= RDSSD_STREAM_OWN)
+		stream->ftl->own.busy = max(stream->ftl->own.busy, id - RDSSD_STREAM_OWN + 1);
 }
 
 /* The chunks that a DRAM-less drive has at hand, the oldest first. */

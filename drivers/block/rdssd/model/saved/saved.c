@@ -34,13 +34,34 @@ static void pass_stats(struct rdssd_codec *io)
 			    RDSSD_HIST_BUCKETS);
 }
 
+static void pass_policy(struct rdssd_codec *io, const struct rdssd_policy *policy)
+{
+	struct rdssd_model *m = io->m;
+	char prefix[RDSSD_NAME_BYTES];
+
+	snprintf(prefix, sizeof(prefix), "policy.%s", policy->name);
+	rdssd_pass_facts(io, prefix, policy->facts, rdssd_policy_state(m, policy), 0, 1);
+	snprintf(prefix, sizeof(prefix), "policy.%s.stripe", policy->name);
+	rdssd_pass_facts(io, prefix, policy->stripe_facts,
+			 rdssd_policy_stripe(m, policy, m->ftl.stripes), m->bg.all_rooms.stripe,
+			 m->geo.stripes);
+	snprintf(prefix, sizeof(prefix), "policy.%s.block", policy->name);
+	rdssd_pass_facts(io, prefix, policy->block_facts,
+			 rdssd_policy_block(m, policy, m->ftl.stripes, 0), m->bg.all_rooms.block,
+			 m->geo.blocks);
+}
+
 /* Each part may rely on those before it. */
 static void pass_model(struct rdssd_codec *io)
 {
+	u32 i;
+
 	rdssd_pass_array(io, "drive", drive_facts, io->m, 1);
 	pass_stats(io);
 	rdssd_pass_flash(io);
 	rdssd_pass_ftl(io);
+	for (i = 0; rdssd_policy(i); i++)
+		pass_policy(io, rdssd_policy(i));
 	rdssd_pass_work(io);
 }
 

@@ -43,10 +43,16 @@ static const struct rdssd_fact block_facts[] = {
 	{}
 };
 
+static const struct rdssd_fact sift_facts[] = {
+	{ .name = "sift", .width = 1, .count = 1, .most = RDSSD_SIFT_DUE | RDSSD_SIFT_RUNS },
+	{}
+};
+
 static const struct rdssd_fact move_facts[] = {
 	RDSSD_FACT("cause", struct rdssd_move, cause, .most = RDSSD_NR_CAUSES - 1),
 	RDSSD_FLAG("logical", struct rdssd_move, logical),
 	RDSSD_FLAG("one_block", struct rdssd_move, one_block),
+	RDSSD_FLAG("sift", struct rdssd_move, sift),
 	RDSSD_FACT("next", struct rdssd_move, next),
 	RDSSD_FACT("end", struct rdssd_move, end),
 	RDSSD_FACT("share", struct rdssd_move, share, .most = RDSSD_STALL_SHARE),
@@ -103,6 +109,12 @@ static bool append_patrol(struct rdssd_model *m, struct rdssd_stripe *stripe)
 		       &m->bg.patrol.queue);
 }
 
+static bool append_sift(struct rdssd_model *m, struct rdssd_stripe *stripe)
+{
+	return rdssd_can_sift(stripe) &&
+	       enqueue(stripe, 0, &rdssd_work(&m->bg, stripe)->sift_link, &m->bg.sift_queue);
+}
+
 static void pass_queues(struct rdssd_codec *io)
 {
 	struct rdssd_bg *bg = &io->m->bg;
@@ -111,6 +123,8 @@ static void pass_queues(struct rdssd_codec *io)
 			 &bg->work->rewrite_link, sizeof(*bg->work), append_rewrite });
 	rdssd_pass_order(io, &(struct rdssd_order){ "order.patrol", &bg->patrol.queue, 1,
 			 &bg->work->patrol_link, sizeof(*bg->work), append_patrol });
+	rdssd_pass_order(io, &(struct rdssd_order){ "order.sift", &bg->sift_queue, 1,
+			 &bg->work->sift_link, sizeof(*bg->work), append_sift });
 }
 
 /* Where the running relocation has to go on, so that it misses none of the units in hand. */
@@ -128,13 +142,29 @@ static u32 resume_at(const struct rdssd_bg *bg)
 	return next;
 }
 
+static bool sift_is_possible(const struct rdssd_bg *bg, const struct rdssd_move *move)
+{
+	const struct rdssd_stripe *stripe;
+
+	if (move->stripe || move->logical || move->one_block || !move->end ||
+	    move->end > bg->geo.stripes * bg->geo.stripe_units)
+		return false;
+	stripe = rdssd_sifted_stripe(bg, move);
+	return rdssd_can_sift(stripe) && stripe->state == RDSSD_STRIPE_FULL &&
+	       move->stream->use == RDSSD_USE_NATIVE &&
+	       move->next >= rdssd_address(bg->ftl, stripe, 0) &&
+	       move->end == rdssd_address(bg->ftl, stripe, stripe->sb.written);
+}
+
 static bool move_is_possible(const struct rdssd_bg *bg, const struct rdssd_move *move)
 {
 	const struct rdssd_geometry *geo = &bg->geo;
 	const struct rdssd_stripe *stripe = move->stripe;
 
-	if (move->stream->lane != RDSSD_LANE_INTERNAL || !move->share || move->next > move->end)
+	if (move->stream->buffered || !move->share || move->next > move->end)
 		return false;
+	if (move->sift)
+		return sift_is_possible(bg, move);
 	if (stripe)
 		return rdssd_stripe_movable(stripe) && !move->logical && !move->one_block &&
 		       move->stream->use == RDSSD_USE_NATIVE &&
@@ -209,7 +239,7 @@ static void pass_moves(struct rdssd_codec *io)
 		rdssd_relocation_begin(bg);
 	}
 	if (pass_move(io, "next_move", &bg->wanted))
-		rdssd_require(io, !bg->wanted.stripe, "next_move makes no sense");
+		rdssd_require(io, !bg->wanted.stripe && !bg->wanted.sift, "next_move makes no sense");
 }
 
 static bool scrub_is_possible(const struct rdssd_bg *bg, const struct rdssd_scrub *scrub,
@@ -265,14 +295,19 @@ static void settle_work(struct rdssd_codec *io, const struct rdssd_stripe_work *
 {
 	const struct rdssd_stripe *stripe = work->stripe;
 	struct rdssd_bg *bg = &io->m->bg;
-	u32 due = 0, copying = 0, column;
+	const struct rdssd_move *move = &bg->relocation.move;
+	u32 due = 0, copying = 0, sifts = 0, column;
 
 	for (column = 0; column < bg->geo.stripe_blocks; column++) {
 		due += work->blocks[column] == RDSSD_BLOCK_DUE;
 		copying += work->blocks[column] == RDSSD_BLOCK_COPYING;
+		sifts |= work->sifts[column];
 	}
 	rdssd_require(io, (!due || stripe->sb.claims & RDSSD_CLAIM_REWRITE) &&
 		      (!copying || (stripe == bg->scrub.stripe && bg->rewrite.copy)) &&
+		      (!(sifts & RDSSD_SIFT_DUE) || !list_empty(&work->sift_link)) &&
+		      (!(sifts & RDSSD_SIFT_RUNS) ||
+		       (move->sift && rdssd_sifted_stripe(bg, move) == stripe)) &&
 		      (!work->demote || stripe->use == RDSSD_USE_HOT) &&
 		      (rdssd_stripe_in_use(stripe) || !(work->urgent || work->demote || work->learnt)),
 		      "stripe %u has work that nothing would do", stripe->sb.index);
@@ -312,6 +347,7 @@ void rdssd_pass_work(struct rdssd_codec *io)
 	rdssd_pass_array(io, "work", bg_facts, bg, 1);
 	rdssd_pass_array(io, "stripe", stripe_facts, bg->work, bg->geo.stripes);
 	rdssd_pass_array(io, "block", block_facts, bg->block_work, bg->geo.blocks);
+	rdssd_pass_array(io, "block", sift_facts, bg->sift_marks, bg->geo.blocks);
 	pass_pins(io);
 	pass_queues(io);
 	pass_moves(io);
