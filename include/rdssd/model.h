@@ -136,6 +136,9 @@ struct rdssd_geometry {
 	bool minimum_spare;	/* spare_percent would have given too few stripes */
 };
 
+/* Put the cause in @err, and return @error. */
+__printf(3, 4) int rdssd_fail(struct rdssd_error *err, int error, const char *format, ...);
+
 /* Check @cfg's values against each other, and work out @geo. */
 int rdssd_config_validate(const struct rdssd_config *cfg, struct rdssd_geometry *geo,
 			  struct rdssd_error *err);

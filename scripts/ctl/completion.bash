@@ -53,7 +53,7 @@ _rdssdctl()
 		[[ $before != -- ]] || mapfile -t COMPREPLY < <(compgen -c -- "$word")
 	elif [[ $word == -* ]]; then
 		_rdssd_offer "$word" "$(_rdssd_options "$1" "$command")"
-	elif [[ $before == @(-o|--output|--heat|-m|--module) ]]; then
+	elif [[ $before == @(-o|--output|--heat|-m|--module|-s|--state) ]]; then
 		return 0
 	elif [[ $command == create ]]; then
 		_rdssd_setting "$1" .

@@ -75,9 +75,9 @@ struct ctl_command {
 /* What a command that wraps another exits with after a failure of its own. */
 #define CTL_WRAPPER_FAILED	125
 
-extern const struct ctl_command cmd_list, cmd_profiles, cmd_create, cmd_destroy, cmd_get, cmd_set,
-	cmd_stats, cmd_smart, cmd_age, cmd_reclaim, cmd_pin, cmd_hold, cmd_fault, cmd_repair,
-	cmd_top, cmd_record, cmd_plot;
+extern const struct ctl_command cmd_list, cmd_profiles, cmd_create, cmd_destroy, cmd_save,
+	cmd_get, cmd_set, cmd_stats, cmd_smart, cmd_age, cmd_reclaim, cmd_pin, cmd_hold, cmd_fault,
+	cmd_repair, cmd_top, cmd_record, cmd_plot;
 
 /* @argv[0] is the command's name. */
 int command_run(const struct ctl_command *cmd, int argc, char **argv);

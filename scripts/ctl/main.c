@@ -5,9 +5,9 @@
 #include "ctl.h"
 
 static const struct ctl_command *const commands[] = {
-	&cmd_list, &cmd_profiles, &cmd_create, &cmd_destroy, &cmd_get, &cmd_set, &cmd_stats,
-	&cmd_smart, &cmd_top, &cmd_record, &cmd_plot, &cmd_age, &cmd_reclaim, &cmd_pin, &cmd_hold,
-	&cmd_fault, &cmd_repair,
+	&cmd_list, &cmd_profiles, &cmd_create, &cmd_destroy, &cmd_save, &cmd_get, &cmd_set,
+	&cmd_stats, &cmd_smart, &cmd_top, &cmd_record, &cmd_plot, &cmd_age, &cmd_reclaim, &cmd_pin,
+	&cmd_hold, &cmd_fault, &cmd_repair,
 };
 
 static const char opening[] =

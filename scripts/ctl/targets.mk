@@ -6,7 +6,7 @@
 VERSION := 1.0
 
 CTL_SRC := $(wildcard scripts/ctl/*.c scripts/ctl/*/*.c) \
-	$(addprefix scripts/sim/,advice.c files.c lines.c util.c) $(MODEL_SRC)
+	$(addprefix scripts/sim/,advice.c files.c lines.c state_file.c util.c) $(MODEL_SRC)
 
 tools: build/rdssdctl
 host-tests: build/asan/rdssdctl

@@ -53,6 +53,164 @@ test_drives_come_and_go()
 	exits 3 "there is no drive" ctl smart
 }
 
+# simulate LINE... -- ARGUMENT...: run a job of those lines, and leave its report in sim.json.
+simulate()
+{
+	printf '[job]\nioengine=libaio\niodepth=8\n' >job.fio
+	for (( ; $#; )); do
+		[[ $1 != -- ]] || break
+		echo "$1" >>job.fio
+		shift
+	done
+	"$RDSSD_SIM" --output-format=json --output=sim.json "${@:2}" job.fio 2>err ||
+		fail "$(<err)"
+}
+
+test_a_state_goes_from_the_simulator_to_the_module_and_back()
+{
+	local reread=(rw=read bs=64k size=4M loops=2 startdelay=1) name before
+
+	simulate rw=randrw bs=16k loops=3 -- --set "${DRIVE[@]}" disturb_scale=30000 \
+		--save-state worn
+	create --state worn id=2 queue_depth=16
+	equal "its settings" "$(cat "$sys"/{disturb_scale,queue_depth} | xargs)" "30000 16"
+	for name in host_writes erased_blocks reclaimed_blocks; do
+		within "$name" "$(counter $name)" "$(json_number sim.json rdssd.$name)"
+		counted $name
+	done
+	invariants_hold
+	ctl save back
+
+	simulate "${reread[@]}" -- --load-state worn --set disturb_scale=1
+	before=$(json_number sim.json jobs.read.bw)
+	simulate "${reread[@]}" -- --load-state back --set disturb_scale=1
+	within "the bandwidth" "$(json_number sim.json jobs.read.bw)" $((before * 97 / 100)) \
+		$((before * 103 / 100))
+
+	ctl age --reads 100
+	ctl fault --corrupt --offset 1M --length 8K
+	ctl save 2 faulty
+	before=$(range_field 4M 1M worst_stress)
+	create --state faulty
+	equal "the stress" "$(range_field 4M 1M worst_stress)" "$before"
+	equal "what is lost" "$(<"$debug/lost")" "$M 8192"
+}
+
+test_data_is_saved_as_at_one_moment()
+{
+	local before
+
+	create "${DRIVE[@]}"
+	random_file old $M
+	random_file new $((2 * M))
+	write_at $M old
+	write_at $((8 * M)) old
+	before=$(<"$debug/stats")
+	ctl save --data image
+	equal "the counters" "$(<"$debug/stats")" "$before"
+	within "the file's size" "$(stat -c %s image)" $((2 * M)) $((2 * M + 64 * K))
+
+	before=$(<$CONTROL/ram_used)
+	{
+		write_at 0 new
+		discard $((8 * M)) $M
+		write_at $((8 * M)) new
+		cat >image
+	} <"$debug/image"
+	discard 0 $((16 * M))
+	within "the RAM in use" "$(<$CONTROL/ram_used)" 0 $((before - 2 * M))
+	create --state image
+	cmp <(read_at 0 $((16 * M))) <(head -c 1M /dev/zero; cat old; head -c 6M /dev/zero
+				       cat old; head -c 7M /dev/zero)
+
+	# An opener may outlast the drive.
+	exec 3<"$debug/image" 4<>"$debug/state"
+	write_at $M new
+	ctl destroy "$dev"
+	fails_with "Input/output error" cat <&3
+	exec 3<&- 4<&-
+}
+
+# offer FILE: straight to the module, which rdssdctl would not bother with it.
+offer()
+{
+	{ echo && cat "$1"; } >"$debug/../load"
+}
+
+test_a_bad_state_changes_nothing()
+{
+	local used
+
+	exits 2 "not a saved drive" ctl create --module "$RDSSD_KO" --state "$script"
+	[[ ! -d /sys/module/rdssd ]]
+	create "${DRIVE[@]}"
+	random_file bytes $M
+	write_at 0 bytes
+	ctl save state
+	ctl save --data image
+	used=$(<$CONTROL/ram_used)
+
+	head -c -1 image >short
+	exits 2 "the saved data is cut off" ctl create --state short
+	offer short
+	logged "cut off, so no drive was added"
+	{ head -c 999 state; echo -n '!'; tail -c +1001 state; } >damaged
+	refused "$INVALID" "checksum is wrong" offer damaged
+	{ head -c -9000 image; echo -n '!!'; tail -c 8998 image; } >damaged
+	refused "$INVALID" "saved data is damaged" offer damaged
+	exits 2 "planes is fixed" ctl create --state state planes=1
+	exits 1 "rdssd0 exists" ctl create --state image id=0
+	for room in 512 $((used / K - 512)); do
+		put $CONTROL/ram_limit $((used + room * K))
+		exits 1 "ram_limit is" ctl create --state image
+	done
+	equal "the RAM in use" "$(<$CONTROL/ram_used)" "$used"
+	equal "the drives" "$(echo /sys/block/rdssd*)" /sys/block/rdssd0
+}
+
+test_a_running_drive_takes_another_state()
+{
+	local pages=$((M / 16 / K))
+
+	create "${DRIVE[@]}" prefill=0 power_fault=on
+	random_file bytes $M
+	write_at 0 bytes
+	write_at $((2 * M)) bytes
+	exec 3<>"$debug/state"
+	refused "busy" "about to replace" put "$debug/state" ""
+	cat <&3 >before
+	simulate rw=trim bs=1M size=1M [more] rw=write bs=1M offset=4M size=2M \
+		[again] stonewall bs=1M offset=2M size=1M loops=9 -- --load-state before \
+		--set disturb_scale=1000 --save-state after
+	discard $((2 * M)) $((M / 2))
+	discard $((5 * M)) $M
+	write_at $((8 * M)) bytes
+	run_fio --offset=12M --size=4M --rw=randwrite --bs=16k --iodepth=4 --verify=crc32c \
+		--loops=3 &
+	eventually has_written 10
+	cat after >&3
+	exec 3<&-
+	wait $!
+
+	equal "the pages of each MiB" "$(ask_ranges "0 16M 16" | awk -v all=$pages '
+		NR > 1 { printf "%d", ($3 >= all) + ($3 > 0) }')" 2010200020002222
+	within "the reads of a block" "$(range_field 2M 1M most_reads)" 9000
+	equal disturb_scale "$(<"$sys/disturb_scale")" 1
+	equal "the bytes written" "$(counter host_write_bytes)" $(((3 + 2 + 12) * M))
+	holds 0 bytes
+	holds $((8 * M)) bytes
+	invariants_hold
+
+	exec 3<>"$debug/state"
+	ctl set temperature=40
+	refused "Stale" "changed it meanwhile" sh -c 'cat after >&3'
+}
+
+has_written()
+{
+	(($(counter host_writes) > $1))
+}
+
 test_refusals_name_cause_and_cure()
 {
 	create "${DRIVE[@]}"

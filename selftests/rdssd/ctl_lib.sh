@@ -9,7 +9,8 @@
 . "$(dirname "${BASH_SOURCE[0]}")/released_lib.sh"
 
 RDSSDCTL=$(realpath -m "${RDSSDCTL:-$(dirname "${BASH_SOURCE[0]}")/../../build/rdssdctl}")
-need "$RDSSDCTL"
+RDSSD_SIM=${RDSSD_SIM:-${RDSSDCTL%/*}/rdssd-sim}
+need "$RDSSDCTL" "$RDSSD_SIM"
 
 ctl()
 {

@@ -34,8 +34,10 @@ static int __init rdssd_init(void)
 
 	/* Last, because a disk that someone has opened cannot be taken back. */
 	err = rdssd_drive_add(0, &rdssd_load_options, &rdssd_abi_ops);
-	if (!err)
+	if (!err) {
+		rdssd_debugfs_allow_loading();
 		return 0;
+	}
 
 	remove_drives_and_control();
 remove_files:

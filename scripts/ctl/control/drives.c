@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The commands that list, make and remove drives. */
-#include <rdssd/settings.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "../../sim/files.h"
+#include "../../sim/state_file.h"
 #include "../drive/drive.h"
 
-static const char *module_path, *all;
+static const char *module_path, *state_path, *all;
 
 static int run_list(char **words)
 {
@@ -72,11 +74,9 @@ const struct ctl_command cmd_profiles = {
 /* The kernel takes a page at most, and would take a longer text for two. */
 #define MAX_TEXT	4000
 
-/* Check the words, so that a mistake loads nothing, and join them. Returns the id, or -1. */
-static int gather(char **words, char *text)
+/* Parse the words, and join them. Returns the id, or -1. */
+static int gather(char **words, struct rdssd_options *opts, char *text)
 {
-	struct rdssd_options opts = { };
-	struct rdssd_config cfg;
 	struct rdssd_error why;
 	int id = -1, used = 0;
 
@@ -85,15 +85,59 @@ static int gather(char **words, char *text)
 			id = parse_count("id", *words + strlen("id="), 0, DRIVE_MAX_ID);
 			continue;
 		}
-		if (rdssd_options_parse(&opts, *words, &why))
+		if (rdssd_options_parse(opts, *words, &why))
 			die(CTL_BAD_INPUT, "%s", why.text);
 		if (used + strlen(*words) + 1 >= MAX_TEXT)
 			usage_error("the settings are longer than %d bytes", MAX_TEXT);
 		used += sprintf(text + used, " %s", *words);
 	}
-	if (rdssd_config_resolve(&cfg, &opts, 1ULL << 30, &why))
-		die(CTL_BAD_INPUT, "%s", why.text);
 	return id;
+}
+
+/* A mistake in the settings or in the saved state is to load no module. */
+static void check(const struct rdssd_options *opts, struct state_input *saved)
+{
+	struct rdssd_error why;
+	struct sim_error err;
+	FILE *file;
+
+	if (!state_path) {
+		if (rdssd_config_resolve(&saved->cfg, opts, 1ULL << 30, &why))
+			die(CTL_BAD_INPUT, "%s", why.text);
+		return;
+	}
+	file = input_open(state_path, &err);
+	if (!file || state_input_begin(saved, file, input_name(state_path), opts, &err) ||
+	    (!saved->more && state_input_frame(saved, NULL, &err)))
+		die(CTL_BAD_INPUT, "%s", err.text);
+}
+
+/* The module adds the drive when it has the last frame, which is known to end the file. */
+static void send_saved(char *line, struct state_input *saved)
+{
+	char *path = text_of("%s/load", module_debug());
+	int fd = open(path, O_WRONLY | O_CLOEXEC), log = module_log_open(), failed, more;
+	struct rdssd_frame frame;
+	struct sim_error err;
+
+	if (fd < 0)
+		die_errno("cannot write %s", path);
+	for (char *end = line; (end = strchr(end, '\n'));)
+		*end = ' ';
+	failed = write_all(fd, line, strlen(line)) || write_all(fd, "\n", 1) ||
+		 write_all(fd, saved->state.bytes, saved->state.size);
+	while (!failed && (more = state_input_frame(saved, &frame, &err))) {
+		if (more < 0)
+			die(CTL_BAD_INPUT, "%s", err.text);
+		failed = write_all(fd, &frame, sizeof(frame));
+	}
+	if (failed)
+		module_refused(log, saved->name, "load the saved drive");
+	module_log_close(log);
+	close(fd);
+	free(path);
+	free(saved->state.bytes);
+	input_close(saved->file);
 }
 
 static int free_id(void)
@@ -109,18 +153,25 @@ static int free_id(void)
 static int run_create(char **words)
 {
 	char settings[MAX_TEXT] = "", *text;
-	int id = gather(words, settings);
-	/* Two of us at once would both load the module, or pick the same id. */
-	FILE *turn = attr_open("/sys", "kernel");
+	struct rdssd_options opts = { };
+	int id = gather(words, &opts, settings);
+	static struct state_input saved;
 	struct drive drive;
+	FILE *turn;
 
+	check(&opts, &saved);
+	/* Two of us at once would both load the module, or pick the same id. */
+	turn = attr_open("/sys", "kernel");
 	if (!geteuid() && flock(fileno(turn), LOCK_EX))
 		die_errno("cannot lock /sys/kernel");
 	if (!module_loaded())
 		module_load(module_path);
 	drive_at(&drive, id < 0 ? free_id() : id);
 	text = text_of("id=%u%s", drive.id, settings);
-	module_store(MODULE_CONTROL, "add", text);
+	if (state_path)
+		send_saved(text, &saved);
+	else
+		module_store(MODULE_CONTROL, "add", text);
 	free(text);
 	fclose(turn);
 
@@ -134,12 +185,16 @@ const struct ctl_command cmd_create = {
 	.summary = "make a drive, and print its name",
 	.details =
 	"The keys are the settings, and id for the N of /dev/rdssdN. The module is loaded if\n"
-	"it is not yet.\n",
+	"it is not yet. With --state, the drive is the saved one, with its data if the file has\n"
+	"that; the keys may change its live settings, store, queue_depth, poll_queues and\n"
+	"power_fault.\n",
 	.examples = "  rdssdctl create\n"
 		    "  drive=$(rdssdctl create profile=ssd-l capacity=4G lifetime_used=80)\n"
+		    "  rdssdctl create --state worn.rdssd time_scale=10\n"
 		    "  rdssdctl create --module rdssd.ko id=3 capacity=native store=none\n",
 	.options = {
 		{ "module", 'm', "FILE", &module_path, "load this file, not the installed module" },
+		{ "state", 's', "FILE", &state_path, "start from a saved drive" },
 	},
 	.run = run_create,
 };

@@ -93,6 +93,11 @@ struct drive drive_find(const char *name)
 	return drive;
 }
 
+bool drive_is_name(const char *word)
+{
+	return id_in(word) >= 0 || !strncmp(word, "/dev/" PREFIX, strlen("/dev/" PREFIX));
+}
+
 struct drive drive_take(char ***words)
 {
 	const char *first = **words;
@@ -110,17 +115,27 @@ struct drive drive_operand(char **words)
 	return drive_find(*words);
 }
 
-const char *drive_debug(const struct drive *drive)
+static const char *debug_dir(const char *dir, const char *owner)
 {
 	struct statfs fs;
 
-	if (!access(drive->debug, X_OK))
-		return drive->debug;
+	if (!access(dir, X_OK))
+		return dir;
 	if (errno == EACCES)
 		die_errno("cannot read the counters in " DEBUGFS);
 	if (statfs(DEBUGFS, &fs) || fs.f_type != DEBUGFS_MAGIC)
 		die(CTL_ABSENT, "debugfs is not mounted; run 'mount -t debugfs none " DEBUGFS "'");
-	die(CTL_ABSENT, "%s is gone", drive->name);
+	die(CTL_ABSENT, "%s is gone", owner);
+}
+
+const char *drive_debug(const struct drive *drive)
+{
+	return debug_dir(drive->debug, drive->name);
+}
+
+const char *module_debug(void)
+{
+	return debug_dir(DEBUGFS "/rdssd", "the module");
 }
 
 void drive_options(const struct drive *drive, struct rdssd_options *opts)

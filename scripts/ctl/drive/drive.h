@@ -3,7 +3,7 @@
 #ifndef _CTL_DRIVE_H
 #define _CTL_DRIVE_H
 
-#include <rdssd/settings.h>
+#include <rdssd/state.h>
 
 #include "../ctl.h"
 
@@ -54,6 +54,14 @@ void module_require(void);
 /* Load it, with no drive, from @path or else by modprobe. */
 void module_load(const char *path);
 
+/*
+ * The module gives its reasons in the kernel's log. Open that before a call on one of its
+ * files; afterwards repeat the warnings, or end the program with the reason for errno.
+ */
+int module_log_open(void);
+void module_log_close(int log);
+noreturn void module_refused(int log, const char *prefix, const char *attempt);
+
 /* Write to one of its files and repeat its warnings, or end the program with its reason. */
 void module_store(const char *dir, const char *name, const char *text);
 void module_remove_drive(unsigned int id);
@@ -75,7 +83,10 @@ bool drive_at(struct drive *drive, unsigned int id);
 /* The drive that @name means, or the only one if @name is NULL. */
 struct drive drive_find(const char *name);
 
-/* The same for the first of *@words, which is taken off if it can be a drive's name. */
+/* Does @word look like a drive's usual name, rather than a file's? */
+bool drive_is_name(const char *word);
+
+/* drive_find() for the first of *@words, which is taken off if it can be a drive's name. */
 struct drive drive_take(char ***words);
 
 /* The same where @words may hold nothing else. */
@@ -83,6 +94,22 @@ struct drive drive_operand(char **words);
 
 /* Its directory in debugfs, once that is known to be readable. */
 const char *drive_debug(const struct drive *drive);
+
+/* The same for the module's directory there. */
+const char *module_debug(void);
+
+/* Open one of the drive's files in debugfs that takes a snapshot of it. */
+int drive_open_saved(const struct drive *drive, const char *name, int flags);
+
+/*
+ * Save the running drive into @state, which the caller frees. The descriptor that
+ * this returns is for replacing its state by another; the second call closes it.
+ */
+int drive_snapshot(const struct drive *drive, struct rdssd_state *state);
+void drive_replace(int fd, const struct rdssd_state *state);
+
+/* Returns -1 and sets errno unless all of it was written. */
+int write_all(int fd, const void *bytes, size_t count);
 
 /* Its settings as they are now. */
 void drive_options(const struct drive *drive, struct rdssd_options *opts);

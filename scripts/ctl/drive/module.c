@@ -27,7 +27,7 @@ void module_require(void)
 		die(CTL_ABSENT, "the rdssd module is not loaded; 'rdssdctl create' loads it");
 }
 
-static int log_open(void)
+int module_log_open(void)
 {
 	int log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 
@@ -55,23 +55,36 @@ static const char *log_next(int log, int level)
 	return NULL;
 }
 
-void module_store(const char *dir, const char *name, const char *text)
+void module_log_close(int log)
 {
-	int log = log_open(), cause;
 	const char *message;
 
-	if (!attr_try_write(dir, name, text)) {
-		while ((message = log_next(log, LOG_WARNING)))
-			say("warning: %s", message);
-		close(log);
-		return;
-	}
-	cause = errno;
-	message = log_next(log, LOG_ERR);
+	while ((message = log_next(log, LOG_WARNING)))
+		say("warning: %s", message);
+	close(log);
+}
+
+void module_refused(int log, const char *prefix, const char *attempt)
+{
+	int cause = errno;
+	const char *message = log_next(log, LOG_ERR);
+
 	if (message)
-		die(cause == EINVAL ? CTL_BAD_INPUT : CTL_FAILED, "%s", message);
+		die(cause == EINVAL ? CTL_BAD_INPUT : CTL_FAILED, "%s%s%s", prefix,
+		    *prefix ? ": " : "", message);
 	errno = cause;
-	die_errno("cannot write '%s' to %s/%s", text, dir, name);
+	die_errno("cannot %s", attempt);
+}
+
+void module_store(const char *dir, const char *name, const char *text)
+{
+	char *attempt = text_of("write '%s' to %s/%s", text, dir, name);
+	int log = module_log_open();
+
+	if (attr_try_write(dir, name, text))
+		module_refused(log, "", attempt);
+	module_log_close(log);
+	free(attempt);
 }
 
 void module_remove_drive(unsigned int id)

@@ -10,6 +10,7 @@ extern struct rdssd_options rdssd_load_options;
 
 /* control.c */
 extern const struct rdssd_drive_ops rdssd_abi_ops;
+int rdssd_parse_drive(char *text, int *id, struct rdssd_options *opts);
 int rdssd_control_init(void);
 void rdssd_control_exit(void);
 
@@ -21,9 +22,38 @@ void rdssd_sysfs_exit(void);
 /* debugfs.c, lost.c and ranges.c */
 extern const struct file_operations rdssd_lost_fops, rdssd_ranges_fops;
 void rdssd_debugfs_init(void);
+void rdssd_debugfs_allow_loading(void);
 void rdssd_debugfs_exit(void);
 void *rdssd_debugfs_add(struct rdssd_drive *drive);
 void rdssd_debugfs_remove(void *added);
+
+/* load.c and save.c */
+extern const struct file_operations rdssd_load_fops, rdssd_state_fops, rdssd_image_fops;
+
+/**
+ * struct rdssd_intake - a state that a user is writing; starts zeroed
+ * @state: all of it, once the header has told its size
+ * @have: how many bytes have come
+ * @claim: the RAM of @state
+ * @header: until then
+ */
+struct rdssd_intake {
+	struct rdssd_state state;
+	size_t have;
+	struct rdssd_claim claim;
+	u8 header[RDSSD_STATE_HEADER_BYTES];
+};
+
+/* intake.c */
+ssize_t rdssd_gather(void *to, size_t size, size_t *have, const char __user *buf, size_t count);
+ssize_t rdssd_intake_add(struct rdssd_intake *in, const char __user *buf, size_t count,
+			 struct rdssd_error *why);
+void rdssd_intake_free(struct rdssd_intake *in);
+
+static inline bool rdssd_intake_done(const struct rdssd_intake *in)
+{
+	return in->state.bytes && in->have == in->state.size;
+}
 
 /* trace.c */
 void rdssd_observe_retry(void *context, const struct rdssd_retry_event *event);
@@ -66,6 +96,9 @@ struct rdssd_action {
 extern const struct rdssd_action rdssd_actions[];
 extern const unsigned int rdssd_nr_actions;
 
+/* actions.c. Whatever changes a drive stands between the first two. */
+int rdssd_meddle_begin(struct rdssd_drive *drive);
+void rdssd_meddle_end(struct rdssd_drive *drive);
 int rdssd_action_run(struct rdssd_drive *drive, const struct rdssd_action *action, char *text);
 
 #endif

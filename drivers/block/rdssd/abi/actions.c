@@ -124,7 +124,7 @@ static int run_power(struct rdssd_drive *drive, struct rdssd_args *args)
 
 static int run_fail_die(struct rdssd_drive *drive, struct rdssd_args *args)
 {
-	u32 die, dies = rdssd_model_geometry(drive->engine.model)->dies;
+	u32 die, dies = drive->engine.geo.dies;
 	struct rdssd_error why;
 	int err;
 
@@ -168,13 +168,26 @@ const struct rdssd_action rdssd_actions[] = {
 
 const unsigned int rdssd_nr_actions = ARRAY_SIZE(rdssd_actions);
 
+int rdssd_meddle_begin(struct rdssd_drive *drive)
+{
+	if (down_read_interruptible(&drive->meddling))
+		return -EINTR;
+	atomic_inc(&drive->meddlings);
+	return 0;
+}
+
+void rdssd_meddle_end(struct rdssd_drive *drive)
+{
+	up_read(&drive->meddling);
+}
+
 /* @text, which the user wrote, is cut up. */
 int rdssd_action_run(struct rdssd_drive *drive, const struct rdssd_action *action, char *text)
 {
 	struct rdssd_args args = { .drive = drive, .file = action->name, .text = text };
 	int err;
 
-	err = rdssd_args_expect(&args, action->usage);
+	err = rdssd_args_expect(&args, action->usage) ?: rdssd_meddle_begin(drive);
 	if (err)
 		return err;
 
@@ -182,5 +195,6 @@ int rdssd_action_run(struct rdssd_drive *drive, const struct rdssd_action *actio
 	rdssd_pacer_run(&drive->engine);
 	err = action->run(drive, &args);
 	rdssd_pacer_run(&drive->engine);
+	rdssd_meddle_end(drive);
 	return err;
 }

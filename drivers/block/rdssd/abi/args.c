@@ -61,7 +61,7 @@ static int take_units(struct rdssd_args *args, const char *what, u32 least, u32 
 /* Take an offset and a length, which must lie within the drive. */
 int rdssd_args_range(struct rdssd_args *args, struct rdssd_range *range)
 {
-	u32 capacity = args->drive->cfg->capacity >> RDSSD_UNIT_SHIFT;
+	u32 capacity = args->drive->engine.geo.user_units;
 
 	return take_units(args, "offset", 0, capacity - 1, &range->first_unit) ?:
 	       take_units(args, "length", 1, capacity - range->first_unit, &range->units);

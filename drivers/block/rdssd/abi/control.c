@@ -39,18 +39,16 @@ static int parse_arg(const char *arg, int *id, struct rdssd_options *opts)
 	return err;
 }
 
-static int add_from_text(char *text, struct rdssd_options *opts)
+/* The id and the settings of a new drive. @text is cut up, and a failure is logged. */
+int rdssd_parse_drive(char *text, int *id, struct rdssd_options *opts)
 {
-	int id = RDSSD_ANY_ID;
 	const char *arg;
+	int err = 0;
 
-	while (*(arg = rdssd_next_arg(&text))) {
-		int err = parse_arg(arg, &id, opts);
-
-		if (err)
-			return err;
-	}
-	return rdssd_drive_add(id, opts, &rdssd_abi_ops);
+	*id = RDSSD_ANY_ID;
+	while (!err && *(arg = rdssd_next_arg(&text)))
+		err = parse_arg(arg, id, opts);
+	return err;
 }
 
 static ssize_t add_store(struct kobject *kobj, struct kobj_attribute *attr, const char *buf,
@@ -58,8 +56,10 @@ static ssize_t add_store(struct kobject *kobj, struct kobj_attribute *attr, cons
 {
 	struct rdssd_options *opts = kzalloc(sizeof(*opts), GFP_KERNEL);
 	char *text = kstrndup(buf, count, GFP_KERNEL);
-	int err = opts && text ? add_from_text(text, opts) : -ENOMEM;
+	int id, err = opts && text ? rdssd_parse_drive(text, &id, opts) : -ENOMEM;
 
+	if (!err)
+		err = rdssd_drive_add(id, opts, &rdssd_abi_ops);
 	kfree(text);
 	kfree(opts);
 	return err ?: count;

@@ -22,13 +22,14 @@ struct rdssd_debugfs {
 static struct dentry *debugfs_root;
 
 /* A copy of part of the drive's statistics, from one instant. The caller frees it. */
-static u64 *snapshot(struct rdssd_drive *drive, const u64 *values, size_t count)
+static u64 *copy_stats(struct rdssd_drive *drive, size_t offset, size_t count)
 {
 	u64 *copy = kmalloc_array(count, sizeof(*copy), GFP_KERNEL);
 
 	if (copy) {
 		spin_lock_irq(&drive->engine.lock);
-		memcpy(copy, values, count * sizeof(*copy));
+		memcpy(copy, (u8 *)rdssd_model_stats(drive->engine.model) + offset,
+		       count * sizeof(*copy));
 		spin_unlock_irq(&drive->engine.lock);
 	}
 	return copy;
@@ -37,8 +38,7 @@ static u64 *snapshot(struct rdssd_drive *drive, const u64 *values, size_t count)
 static int stats_show(struct seq_file *seq, void *unused)
 {
 	struct rdssd_drive *drive = seq->private;
-	struct rdssd_stats *stats = rdssd_model_stats(drive->engine.model);
-	u64 *counter = snapshot(drive, stats->counter, RDSSD_NR_COUNTERS);
+	u64 *counter = copy_stats(drive, offsetof(struct rdssd_stats, counter), RDSSD_NR_COUNTERS);
 	unsigned int i;
 
 	if (!counter)
@@ -54,8 +54,8 @@ DEFINE_SHOW_ATTRIBUTE(stats);
 static int histogram_show(struct seq_file *seq, void *unused)
 {
 	const struct rdssd_histogram_file *file = seq->private;
-	struct rdssd_stats *stats = rdssd_model_stats(file->drive->engine.model);
-	u64 *count = snapshot(file->drive, stats->histogram[file->id].count, RDSSD_HIST_BUCKETS);
+	u64 *count = copy_stats(file->drive, offsetof(struct rdssd_stats, histogram[file->id]),
+				RDSSD_HIST_BUCKETS);
 	u32 i;
 
 	if (!count)
@@ -78,7 +78,7 @@ static int dies_show(struct seq_file *seq, void *unused)
 	u32 die;
 
 	seq_puts(seq, "die channel state queued host_ns internal_ns\n");
-	for (die = 0; die < rdssd_model_geometry(drive->engine.model)->dies; die++) {
+	for (die = 0; die < drive->engine.geo.dies; die++) {
 		spin_lock_irq(&drive->engine.lock);
 		rdssd_model_die_info(drive->engine.model, die, &info);
 		spin_unlock_irq(&drive->engine.lock);
@@ -161,7 +161,7 @@ static void *blocks_start(struct seq_file *seq, loff_t *pos)
 		rdssd_pacer_run(&drive->engine);
 		return SEQ_START_TOKEN;
 	}
-	return *pos <= rdssd_model_geometry(drive->engine.model)->blocks ? pos : NULL;
+	return *pos <= drive->engine.geo.blocks ? pos : NULL;
 }
 
 static void *blocks_next(struct seq_file *seq, void *item, loff_t *pos)
@@ -247,6 +247,8 @@ void *rdssd_debugfs_add(struct rdssd_drive *drive)
 	debugfs_create_file("pins", 0444, dir, drive, &pins_fops);
 	debugfs_create_file("ranges", 0600, dir, drive, &rdssd_ranges_fops);
 	debugfs_create_file("health", 0444, dir, drive, &health_fops);
+	debugfs_create_file("state", 0600, dir, drive, &rdssd_state_fops);
+	debugfs_create_file("image", 0400, dir, drive, &rdssd_image_fops);
 	debugfs_create_file("lost", 0400, dir, drive, &rdssd_lost_fops);
 	debugfs_create_file("check", 0400, dir, drive, &check_fops);
 
@@ -273,6 +275,12 @@ void rdssd_debugfs_remove(void *added)
 void rdssd_debugfs_init(void)
 {
 	debugfs_root = debugfs_create_dir("rdssd", NULL);
+}
+
+/* Not before the module is sure to stay, as an opener would outlast it. */
+void rdssd_debugfs_allow_loading(void)
+{
+	debugfs_create_file("load", 0200, debugfs_root, NULL, &rdssd_load_fops);
 }
 
 void rdssd_debugfs_exit(void)

@@ -16,7 +16,7 @@ struct rdssd_search {
 /* Move *@unit past all the units from there on that are @lost, or all that are not. */
 static int pass_over(struct rdssd_drive *drive, u32 *unit, bool lost)
 {
-	u32 end = rdssd_model_geometry(drive->engine.model)->user_units;
+	u32 end = drive->engine.geo.user_units;
 
 	while (*unit < end) {
 		int err = rdssd_engine_yield(&drive->engine);
@@ -39,7 +39,7 @@ static int pass_over(struct rdssd_drive *drive, u32 *unit, bool lost)
 static void *lost_start(struct seq_file *seq, loff_t *pos)
 {
 	struct rdssd_search *search = seq->private;
-	u32 capacity = rdssd_model_geometry(search->drive->engine.model)->user_units;
+	u32 capacity = search->drive->engine.geo.user_units;
 	u32 first, end = *pos;
 
 	/* An extent can heal between the finding of its start and of its end. */

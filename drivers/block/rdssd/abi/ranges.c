@@ -98,7 +98,7 @@ static int ranges_open(struct inode *inode, struct file *file)
 		return -ENOMEM;
 
 	survey->drive = inode->i_private;
-	survey->range.units = survey->drive->cfg->capacity >> RDSSD_UNIT_SHIFT;
+	survey->range.units = survey->drive->engine.geo.user_units;
 	survey->region_units = round_up(divide_up(survey->range.units, RDSSD_MAX_REGIONS),
 					RDSSD_REGION_UNITS);
 	return 0;

@@ -17,12 +17,12 @@ struct rdssd_file {
 };
 
 /* A read-only number: a field of the geometry. */
-struct rdssd_fact {
+struct rdssd_figure {
 	const char *name;
 	size_t offset;
 };
 
-static const struct rdssd_fact facts[] = {
+static const struct rdssd_figure facts[] = {
 	{ "total_dies",		offsetof(struct rdssd_geometry, dies) },
 	{ "total_blocks",	offsetof(struct rdssd_geometry, blocks) },
 	{ "total_stripes",	offsetof(struct rdssd_geometry, stripes) },
@@ -64,8 +64,12 @@ static ssize_t setting_store(struct device *dev, struct device_attribute *attr, 
 	int err;
 
 	err = rdssd_setting_parse(setting, buf, count, &value, &why);
-	if (!err)
+	if (!err) {
+		if (rdssd_meddle_begin(drive))
+			return -EINTR;
 		err = rdssd_pacer_set(&drive->engine, setting, value, &why);
+		rdssd_meddle_end(drive);
+	}
 	if (err)
 		pr_err("%s: %s\n", drive->disk->disk_name, why.text);
 	return err ?: count;
@@ -84,8 +88,8 @@ static ssize_t action_store(struct device *dev, struct device_attribute *attr, c
 
 static ssize_t fact_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	const void *geometry = rdssd_model_geometry(drive_of(dev)->engine.model);
-	const struct rdssd_fact *fact = row_of(attr);
+	const void *geometry = &drive_of(dev)->engine.geo;
+	const struct rdssd_figure *fact = row_of(attr);
 
 	return sysfs_emit(buf, "%u\n", *(const u32 *)(geometry + fact->offset));
 }
@@ -93,7 +97,7 @@ static ssize_t fact_show(struct device *dev, struct device_attribute *attr, char
 static ssize_t effective_spare_percent_show(struct device *dev, struct device_attribute *attr,
 					    char *buf)
 {
-	u32 permille = rdssd_model_geometry(drive_of(dev)->engine.model)->spare_permille;
+	u32 permille = drive_of(dev)->engine.geo.spare_permille;
 
 	return sysfs_emit(buf, "%u.%u\n", permille / 10, permille % 10);
 }

@@ -11,7 +11,7 @@
 #include <linux/slab.h>
 #include <linux/xarray.h>
 
-#include "blk/drive.h"
+#include "blk/snapshot.h"
 
 #define RDSSD_DEFAULT_CAPACITY	(8ULL * SZ_1G)
 #define RDSSD_LEAST_DEFAULT	(16ULL * SZ_1M)
@@ -83,24 +83,6 @@ static int configure(struct rdssd_config *cfg, const struct rdssd_options *opts)
 	return resolve(cfg, opts, capacity);
 }
 
-static int charge_footprint(u64 bytes)
-{
-	u64 available = (u64)si_mem_available() << PAGE_SHIFT;
-
-	/* Asking the allocator for more than there is would wake the OOM killer. */
-	if (bytes > available) {
-		pr_err("out of memory: the drive needs %lluK, and the machine has %lluK available\n",
-		       bytes / SZ_1K, available / SZ_1K);
-		return -ENOMEM;
-	}
-	if (!rdssd_ram_try_charge(bytes)) {
-		pr_err("out of memory: the drive needs %lluK, and ram_limit is %lluK with %lluK in use\n",
-		       bytes / SZ_1K, rdssd_ram_limit() / SZ_1K, rdssd_ram_used() / SZ_1K);
-		return -ENOMEM;
-	}
-	return 0;
-}
-
 static void announce_read_only(void *context)
 {
 	struct rdssd_drive *drive = context;
@@ -109,36 +91,43 @@ static void announce_read_only(void *context)
 		drive->id);
 }
 
-/* A drive with a model and a store, but no disk yet. */
-static struct rdssd_drive *alloc_drive(unsigned int id, const struct rdssd_config *cfg,
-				       const struct rdssd_drive_ops *ops)
+struct rdssd_observer rdssd_drive_observer(struct rdssd_drive *drive)
 {
-	struct rdssd_drive *drive = kzalloc(sizeof(*drive), GFP_KERNEL);
-	struct rdssd_observer observer = ops->observer;
-	struct rdssd_model *model;
+	struct rdssd_observer observer = drive->ops->observer;
 
-	if (!drive)
-		return NULL;
-
-	drive->id = id;
-	drive->ops = ops;
 	observer.context = drive;
 	observer.read_only = announce_read_only;
-	model = rdssd_model_create(cfg, &observer);
-	if (!model) {
-		kfree(drive);
-		return NULL;
-	}
+	return observer;
+}
 
-	drive->cfg = rdssd_model_config(model);
-	rdssd_store_init(&drive->data, cfg->store == RDSSD_STORE_RAM);
-	rdssd_undo_init(&drive->undo, &drive->data, cfg);
-	rdssd_engine_init(&drive->engine, id, model, rdssd_complete_cmds);
+static struct rdssd_drive *alloc_drive(const struct rdssd_drive_ops *ops)
+{
+	struct rdssd_drive *drive = kzalloc(sizeof(*drive), GFP_KERNEL);
+
+	if (drive) {
+		drive->ops = ops;
+		init_rwsem(&drive->meddling);
+		INIT_LIST_HEAD(&drive->snapshots);
+	}
 	return drive;
 }
 
-static void free_drive(struct rdssd_drive *drive)
+/* Give it @model and a store, but no disk yet. */
+static void equip_drive(struct rdssd_drive *drive, struct rdssd_model *model)
 {
+	drive->cfg = rdssd_model_config(model);
+	rdssd_store_init(&drive->data, drive->cfg->store == RDSSD_STORE_RAM);
+	rdssd_undo_init(&drive->undo, &drive->data, drive->cfg);
+	rdssd_engine_init(&drive->engine, model, rdssd_complete_cmds);
+	/* Prefill may have taken a few tables beyond what was claimed. */
+	drive->engine.charged_bytes = driver_bytes(drive->cfg) + rdssd_model_bytes(model);
+	rdssd_ram_charge(drive->engine.charged_bytes);
+}
+
+/* For a drive that has no disk. */
+void rdssd_drive_free(struct rdssd_drive *drive)
+{
+	rdssd_snapshots_orphan(drive);
 	rdssd_undo_destroy(&drive->undo);
 	rdssd_store_destroy(&drive->data);
 	rdssd_model_destroy(drive->engine.model);
@@ -169,6 +158,7 @@ static int publish_drive(struct rdssd_drive *drive)
 	return 0;
 
 destroy_queue:
+	WRITE_ONCE(drive->engine.dying, true);
 	drive->ops->remove(drive->added);
 	rdssd_engine_stop(&drive->engine);
 	rdssd_queue_destroy(drive);
@@ -190,36 +180,63 @@ static void announce_drive(struct rdssd_drive *drive)
 			name, rdssd_ram_promised() / SZ_1M, rdssd_ram_limit() / SZ_1M);
 }
 
+/* The drive is freed if this fails. */
+static int bring_up(struct rdssd_drive *drive, unsigned int id)
+{
+	int err;
+
+	drive->id = id;
+	drive->engine.id = id;
+	/* Its files appear before it can be paused. */
+	down_read(&drive->meddling);
+	err = publish_drive(drive);
+	if (!err)
+		announce_drive(drive);
+	up_read(&drive->meddling);
+	if (err) {
+		pr_err("cannot add rdssd%u: %pe\n", id, ERR_PTR(err));
+		rdssd_drive_free(drive);
+	}
+	return err;
+}
+
+static struct rdssd_drive *new_drive(const struct rdssd_config *cfg,
+				     const struct rdssd_drive_ops *ops)
+{
+	struct rdssd_drive *drive = alloc_drive(ops);
+	struct rdssd_observer observer;
+	struct rdssd_model *model;
+
+	if (!drive)
+		return NULL;
+
+	observer = rdssd_drive_observer(drive);
+	model = rdssd_model_create(cfg, &observer);
+	if (!model) {
+		kfree(drive);
+		return NULL;
+	}
+	equip_drive(drive, model);
+	return drive;
+}
+
 static int create_drive(unsigned int id, const struct rdssd_config *cfg,
 			const struct rdssd_drive_ops *ops)
 {
-	u64 bytes = footprint(cfg);
+	struct rdssd_claim claim = { };
 	struct rdssd_drive *drive;
-	int err;
+	struct rdssd_error why;
 
-	err = charge_footprint(bytes);
-	if (err)
-		return err;
-
-	drive = alloc_drive(id, cfg, ops);
-	if (!drive) {
-		pr_err("out of memory: the drive needs %lluK\n", bytes / SZ_1K);
-		rdssd_ram_uncharge(bytes);
+	if (rdssd_ram_claim(&claim, footprint(cfg), &why)) {
+		pr_err("%s\n", why.text);
 		return -ENOMEM;
 	}
-	/* Prefill may have taken a few tables beyond the footprint. */
-	drive->engine.charged_bytes = driver_bytes(cfg) + rdssd_model_bytes(drive->engine.model);
-	rdssd_ram_charge(drive->engine.charged_bytes);
-	rdssd_ram_uncharge(bytes);
-
-	err = publish_drive(drive);
-	if (err) {
-		pr_err("cannot add rdssd%u: %pe\n", id, ERR_PTR(err));
-		free_drive(drive);
-		return err;
-	}
-	announce_drive(drive);
-	return 0;
+	drive = new_drive(cfg, ops);
+	rdssd_ram_uncharge(claim.bytes);
+	if (drive)
+		return bring_up(drive, id);
+	pr_err("out of memory: the drive needs %lluK\n", claim.bytes / SZ_1K);
+	return -ENOMEM;
 }
 
 static int choose_id(int id)
@@ -258,6 +275,49 @@ int rdssd_drive_add(int id, const struct rdssd_options *opts, const struct rdssd
 	return err;
 }
 
+/* Make *@loaded of a saved state. It has no disk, so its store can be filled. */
+int rdssd_drive_load(const struct rdssd_state *state, const struct rdssd_options *changes,
+		     const struct rdssd_drive_ops *ops, struct rdssd_drive **loaded,
+		     struct rdssd_error *why)
+{
+	struct rdssd_drive *drive = alloc_drive(ops);
+	struct rdssd_model *model = NULL;
+	struct rdssd_observer observer;
+	struct rdssd_claim claim = { };
+	int err;
+
+	if (!drive)
+		return rdssd_fail(why, -ENOMEM, "out of memory");
+
+	observer = rdssd_drive_observer(drive);
+	err = rdssd_state_load(state, &(struct rdssd_loading){ changes, &observer, rdssd_ram_claim,
+							       &claim }, &model, why) ?:
+	      rdssd_ram_claim(&claim, driver_bytes(rdssd_model_config(model)), why);
+	if (err) {
+		rdssd_model_destroy(model);
+		kfree(drive);
+	} else {
+		equip_drive(drive, model);
+		*loaded = drive;
+	}
+	rdssd_ram_uncharge(claim.bytes);
+	return err;
+}
+
+/* Add such a drive as rdssd_drive_add() does, or free it. */
+int rdssd_drive_publish(struct rdssd_drive *drive, int id)
+{
+	int err;
+
+	mutex_lock(&drives_mutex);
+	id = choose_id(id);
+	err = id < 0 ? id : bring_up(drive, id);
+	mutex_unlock(&drives_mutex);
+	if (id < 0)
+		rdssd_drive_free(drive);
+	return err;
+}
+
 /* The drive must be dying, which cuts short its handlers and the waits of its requests. */
 static void destroy_drive(struct rdssd_drive *drive)
 {
@@ -272,7 +332,7 @@ static void destroy_drive(struct rdssd_drive *drive)
 
 	xa_erase(&drives, drive->id);
 	rdssd_ram_withdraw(drive->promised_bytes);
-	free_drive(drive);
+	rdssd_drive_free(drive);
 }
 
 /* del_gendisk() would not mind an opener, so keep new ones out and look for old ones. */

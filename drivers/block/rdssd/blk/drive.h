@@ -7,6 +7,8 @@
 #define _RDSSD_DRIVE_H
 
 #include <linux/blk-mq.h>
+#include <linux/rwsem.h>
+#include <rdssd/state.h>
 
 #include "engine/engine.h"
 #include "store/store.h"
@@ -33,7 +35,7 @@ struct rdssd_drive_ops {
 /**
  * struct rdssd_drive - one emulated SSD
  * @id: the N of rdssdN
- * @cfg: the model's settings; live ones need the engine's lock
+ * @cfg: the engine's, under the same rules
  * @data: the user's bytes
  * @undo: those that buffered writes have replaced
  * @disk: the block device; its open_mutex is held to mark @engine as dying
@@ -42,6 +44,9 @@ struct rdssd_drive_ops {
  * @promised_bytes: the RAM that it would take when full
  * @ops: of whoever added it
  * @added: what their ->add() returned
+ * @meddling: held shared to change a setting or run an action, and alone to pause the drive
+ * @meddlings: how often the first has been done
+ * @snapshots: those that follow its writes; see snapshot.c
  * @engine: runs its model
  */
 struct rdssd_drive {
@@ -55,11 +60,20 @@ struct rdssd_drive {
 	u64 promised_bytes;
 	const struct rdssd_drive_ops *ops;
 	void *added;
+	struct rw_semaphore meddling;
+	atomic_t meddlings;
+	struct list_head snapshots;
 	struct rdssd_engine engine;
 };
 
 /* drive.c */
 int rdssd_drive_add(int id, const struct rdssd_options *opts, const struct rdssd_drive_ops *ops);
+int rdssd_drive_load(const struct rdssd_state *state, const struct rdssd_options *changes,
+		     const struct rdssd_drive_ops *ops, struct rdssd_drive **loaded,
+		     struct rdssd_error *why);
+int rdssd_drive_publish(struct rdssd_drive *drive, int id);
+void rdssd_drive_free(struct rdssd_drive *drive);
+struct rdssd_observer rdssd_drive_observer(struct rdssd_drive *drive);
 int rdssd_drive_remove(unsigned int id);
 void rdssd_drive_remove_all(void);
 

@@ -11,7 +11,7 @@
 #include <linux/sizes.h>
 #include <trace/events/rdssd.h>
 
-#include "blk/drive.h"
+#include "blk/snapshot.h"
 #include "compat.h"
 
 #define RDSSD_MAX_DISCARD_BYTES		SZ_256M
@@ -126,6 +126,9 @@ static void copy_cmd(struct rdssd_drive *drive, struct rdssd_cmd *cmd)
 			rdssd_undo_drop(&drive->undo, cmd->undo);
 		return;
 	}
+
+	if (op_is_write(req_op(rq)) && unlikely(!list_empty(&drive->snapshots)))
+		rdssd_snapshots_note(drive, offset_bytes, blk_rq_bytes(rq));
 
 	switch (req_op(rq)) {
 	case REQ_OP_READ:

@@ -14,12 +14,12 @@
 struct workqueue_struct *rdssd_wq;
 
 /* @engine is zeroed, and its timing stays off until rdssd_pacer_retime(). */
-void rdssd_engine_init(struct rdssd_engine *engine, unsigned int id, struct rdssd_model *model,
+void rdssd_engine_init(struct rdssd_engine *engine, struct rdssd_model *model,
 		       void (*end)(struct llist_head *done))
 {
-	engine->id = id;
 	engine->model = model;
 	engine->cfg = rdssd_model_config(model);
+	engine->geo = *rdssd_model_geometry(model);
 	engine->end = end;
 	spin_lock_init(&engine->lock);
 	rdssd_refill_init(engine);

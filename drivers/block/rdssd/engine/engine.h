@@ -82,8 +82,9 @@ struct rdssd_pacer {
  * struct rdssd_engine - a model, and all that it takes to run it in a kernel
  * @id: of the drive, for the log
  * @dying: the drive is being removed, which ends timing and long jobs; read anywhere
- * @model: the SSD
- * @cfg: its settings; live ones need @lock
+ * @model: the SSD; it can be replaced, so only a request may look at this without @lock
+ * @cfg: its settings; likewise, and live ones always need @lock
+ * @geo: its geometry, which stays; read anywhere
  * @end: ends finished requests; called in any context, without @lock
  * @charged_bytes: the drive's part of ram_limit, its data apart; @refill changes it
  * @refill: keeps the model's pool of tables at its size
@@ -95,6 +96,7 @@ struct rdssd_engine {
 	bool dying;
 	struct rdssd_model *model;
 	const struct rdssd_config *cfg;
+	struct rdssd_geometry geo;
 	void (*end)(struct llist_head *done);
 	u64 charged_bytes;
 	struct delayed_work refill;
@@ -105,13 +107,18 @@ struct rdssd_engine {
 
 /* engine.c */
 extern struct workqueue_struct *rdssd_wq;
-void rdssd_engine_init(struct rdssd_engine *engine, unsigned int id, struct rdssd_model *model,
+void rdssd_engine_init(struct rdssd_engine *engine, struct rdssd_model *model,
 		       void (*end)(struct llist_head *done));
 void rdssd_engine_stop(struct rdssd_engine *engine);
 int rdssd_engine_yield(struct rdssd_engine *engine);
 int rdssd_engine_walk(struct rdssd_engine *engine, struct rdssd_range range,
 		      void (*fn)(struct rdssd_model *, u32 unit, u32 units, void *), void *arg);
 int rdssd_engine_wait(struct rdssd_engine *engine);
+
+/* pause.c */
+int rdssd_engine_pause(struct rdssd_engine *engine);
+void rdssd_engine_resume(struct rdssd_engine *engine);
+struct rdssd_model *rdssd_engine_swap(struct rdssd_engine *engine, struct rdssd_model *model);
 
 /* power.c */
 u64 rdssd_engine_programmed(struct rdssd_engine *engine);

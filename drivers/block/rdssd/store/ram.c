@@ -17,10 +17,11 @@
 #include <linux/atomic.h>
 #include <linux/jiffies.h>
 #include <linux/mm.h>
+#include <linux/sched/signal.h>
 #include <linux/sizes.h>
 #include <linux/string.h>
 #include <linux/swap.h>
-#include <rdssd/settings.h>
+#include <rdssd/model.h>
 
 #include "store/store.h"
 
@@ -107,6 +108,30 @@ bool rdssd_ram_try_charge(u64 bytes)
 			return false;
 	} while (!atomic64_try_cmpxchg(&used_bytes, &used, used + bytes));
 	return true;
+}
+
+/* Add @bytes to a &struct rdssd_claim. This suits rdssd_loading's @reserve, and minds signals. */
+int rdssd_ram_claim(void *claim, u64 bytes, struct rdssd_error *why)
+{
+	u64 *claimed = &((struct rdssd_claim *)claim)->bytes;
+	u64 available;
+
+	if (!bytes)
+		return signal_pending(current) ? rdssd_fail(why, -EINTR, "interrupted") : 0;
+
+	/* Asking the allocator for more than there is would wake the OOM killer. */
+	available = (u64)si_mem_available() << PAGE_SHIFT;
+	if (bytes > available || (*claimed && !machine_has_room(bytes)))
+		return rdssd_fail(why, -ENOMEM,
+				  "out of memory: the drive needs %lluK%s, and the machine has %lluK available",
+				  bytes / SZ_1K, *claimed ? " more" : "", available / SZ_1K);
+	if (!rdssd_ram_try_charge(bytes))
+		return rdssd_fail(why, -ENOMEM,
+				  "out of memory: the drive needs %lluK%s, and ram_limit is %lluK with %lluK in use",
+				  bytes / SZ_1K, *claimed ? " more" : "", rdssd_ram_limit() / SZ_1K,
+				  rdssd_ram_used() / SZ_1K);
+	*claimed += bytes;
+	return 0;
 }
 
 static int ask_machine(u64 bytes)

@@ -137,27 +137,32 @@ static int count_piece(const struct rdssd_piece *piece, void *arg)
 	return 0;
 }
 
+static __always_inline int add_page(struct rdssd_data *data, pgoff_t index)
+{
+	/* Zeroed even for a whole piece, as a read may find it before the copy. */
+	struct page *page = alloc_page(RDSSD_STORE_GFP | __GFP_HIGHMEM | __GFP_ZERO);
+	int err;
+
+	if (!page)
+		return -ENOMEM;
+
+	err = xa_insert(&data->pages, index, page, RDSSD_STORE_GFP);
+	if (err)
+		__free_page(page);
+	return err;
+}
+
 static int populate_piece(const struct rdssd_piece *piece, void *arg)
 {
 	struct rdssd_reservation *res = arg;
-	struct page *page;
 	int err;
 
 	if (!piece_needs_page(res->data, piece))
 		return 0;
 
-	/* Zeroed even for a whole piece, as a read may find it before the copy. */
-	page = alloc_page(RDSSD_STORE_GFP | __GFP_HIGHMEM | __GFP_ZERO);
-	if (!page)
-		return -ENOMEM;
-
-	err = xa_insert(&res->data->pages, piece->index, page, RDSSD_STORE_GFP);
-	if (err) {
-		__free_page(page);
-		return err == -EBUSY ? 0 : err;
-	}
-	res->added++;
-	return 0;
+	err = add_page(res->data, piece->index);
+	res->added += !err;
+	return err == -EBUSY ? 0 : err;
 }
 
 /*
@@ -255,6 +260,26 @@ void rdssd_store_poke(struct rdssd_data *data, u64 offset_bytes, const void *fro
 	if (page)
 		memcpy_to_page(page, offset_in_page(offset_bytes), from, length_bytes);
 	rcu_read_unlock();
+}
+
+/* Poke, adding the page if need be. For a store that no request uses yet. */
+int rdssd_store_restore(struct rdssd_data *data, u64 offset_bytes, const void *from,
+			u32 length_bytes)
+{
+	if (data->keep && !xa_load(&data->pages, offset_bytes >> PAGE_SHIFT)) {
+		int err = rdssd_ram_admit(rdssd_store_cost(1));
+
+		if (err)
+			return err;
+		err = add_page(data, offset_bytes >> PAGE_SHIFT);
+		if (err) {
+			rdssd_ram_uncharge(rdssd_store_cost(1));
+			return err;
+		}
+		atomic_long_inc(&data->nr_pages);
+	}
+	rdssd_store_poke(data, offset_bytes, from, length_bytes);
+	return 0;
 }
 
 static void zero_within_page(struct rdssd_data *data, u64 start, u64 end)

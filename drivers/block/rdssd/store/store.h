@@ -18,6 +18,15 @@ void rdssd_ram_charge(u64 bytes);
 void rdssd_ram_charge_table(u64 bytes);
 void rdssd_ram_uncharge(u64 bytes);
 
+/* RAM that is charged before it is allocated, for its holder to uncharge. */
+struct rdssd_claim {
+	u64 bytes;
+};
+
+struct rdssd_error;
+
+int rdssd_ram_claim(void *claim, u64 bytes, struct rdssd_error *why);
+
 u64 rdssd_ram_promised(void);
 u64 rdssd_ram_unpromised(void);
 bool rdssd_ram_promise(u64 bytes);
@@ -50,5 +59,7 @@ void rdssd_store_zero(struct rdssd_data *data, u64 offset_bytes, u32 length_byte
 void rdssd_store_peek(struct rdssd_data *data, u64 offset_bytes, void *to, u32 length_bytes);
 void rdssd_store_poke(struct rdssd_data *data, u64 offset_bytes, const void *from,
 		      u32 length_bytes);
+int rdssd_store_restore(struct rdssd_data *data, u64 offset_bytes, const void *from,
+			u32 length_bytes);
 
 #endif

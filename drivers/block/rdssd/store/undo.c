@@ -265,7 +265,8 @@ void rdssd_undo_init(struct rdssd_undo_log *log, struct rdssd_data *data,
 	INIT_LIST_HEAD(&log->writes);
 }
 
-void rdssd_undo_destroy(struct rdssd_undo_log *log)
+/* Make every write final. None may be in the model. */
+void rdssd_undo_forget(struct rdssd_undo_log *log)
 {
 	struct rdssd_undo *undo, *newer;
 
@@ -273,5 +274,10 @@ void rdssd_undo_destroy(struct rdssd_undo_log *log)
 		rdssd_undo_drop(log, undo);
 		cond_resched();
 	}
+}
+
+void rdssd_undo_destroy(struct rdssd_undo_log *log)
+{
+	rdssd_undo_forget(log);
 	mutex_destroy(&log->mutex);
 }

@@ -38,6 +38,7 @@ typedef void rdssd_restore_fn(void *arg, u32 unit, u32 origin);
 u64 rdssd_undo_footprint(const struct rdssd_config *cfg);
 void rdssd_undo_init(struct rdssd_undo_log *log, struct rdssd_data *data,
 		     const struct rdssd_config *cfg);
+void rdssd_undo_forget(struct rdssd_undo_log *log);
 void rdssd_undo_destroy(struct rdssd_undo_log *log);
 
 /* @programmed is what rdssd_model_programmed() has just said. */

@@ -63,7 +63,6 @@ void rdssd_core_init(struct rdssd_core *core, u64 seed);
 void rdssd_timer_set(struct rdssd_core *core, enum rdssd_timer timer, u64 due_ns);
 void *rdssd_array_visit(struct rdssd_arrays *arrays, void *array, u64 count, size_t size);
 bool rdssd_draw(struct rdssd_core *core, u32 per_million);
-__printf(3, 4) int rdssd_fail(struct rdssd_error *err, int error, const char *format, ...);
 
 static inline bool rdssd_chance(struct rdssd_core *core, u64 per_million)
 {

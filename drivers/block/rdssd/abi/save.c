@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A drive's debugfs files "state" and "image". Each reads as a saved drive, from the
+ * moment of its opening; the second with the data. A state that is written to the
+ * first replaces the drive's.
+ */
+#include <linux/module.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "abi/abi.h"
+#include "blk/snapshot.h"
+
+/**
+ * struct rdssd_saving - one opener's
+ * @drive: valid in every call but the release
+ * @mutex: protects the rest
+ * @snap: what is read
+ * @unread: the part of the state, or of @frame, that is to be read next
+ * @nr_unread: its size
+ * @more: further frames follow
+ * @chain: their checksum so far
+ * @intake: what has been written
+ * @write_error: what further writes get
+ * @frame: the latest
+ */
+struct rdssd_saving {
+	struct rdssd_drive *drive;
+	struct mutex mutex;	/* held while copying from and to the user */
+	struct rdssd_snapshot snap;
+	const u8 *unread;
+	size_t nr_unread;
+	bool more;
+	u32 chain;
+	struct rdssd_intake intake;
+	int write_error;
+	struct rdssd_frame frame;
+};
+
+static int explain(const struct rdssd_saving *saving, int err, const struct rdssd_error *why)
+{
+	if (err && err != -EFAULT)
+		pr_err("%s: %s\n", saving->drive->disk->disk_name, why->text);
+	return err;
+}
+
+static int saving_release(struct inode *inode, struct file *file)
+{
+	struct rdssd_saving *saving = file->private_data;
+
+	rdssd_snapshot_release(&saving->snap);
+	rdssd_intake_free(&saving->intake);
+	kfree(saving);
+	return 0;
+}
+
+static int saving_open(struct inode *inode, struct file *file, enum rdssd_snapshot_kind kind)
+{
+	struct rdssd_saving *saving = kzalloc(sizeof(*saving), GFP_KERNEL);
+	struct rdssd_error why;
+	int err;
+
+	if (!saving)
+		return -ENOMEM;
+
+	file->private_data = saving;
+	saving->drive = inode->i_private;
+	mutex_init(&saving->mutex);
+	err = explain(saving, rdssd_snapshot_take(&saving->snap, saving->drive, kind, &why), &why);
+	if (err) {
+		saving_release(inode, file);
+		return err;
+	}
+	saving->unread = saving->snap.state.bytes;
+	saving->nr_unread = saving->snap.state.size;
+	saving->more = kind == RDSSD_SNAPSHOT_DATA;
+	saving->chain = rdssd_state_checksum(&saving->snap.state);
+	return stream_open(inode, file);
+}
+
+static int next_frame(struct rdssd_saving *saving)
+{
+	struct rdssd_error why;
+	u32 unit;
+	int err;
+
+	err = rdssd_snapshot_next(&saving->snap, saving->drive, &unit, saving->frame.bytes, &why);
+	if (err)
+		return explain(saving, err, &why);
+
+	rdssd_frame_seal(&saving->frame, unit, &saving->chain);
+	saving->unread = (u8 *)&saving->frame;
+	saving->nr_unread = sizeof(saving->frame);
+	saving->more = unit != RDSSD_LAST_FRAME;
+	return 0;
+}
+
+static ssize_t saving_read(struct file *file, char __user *buf, size_t count, loff_t *pos)
+{
+	struct rdssd_saving *saving = file->private_data;
+	size_t done = 0;
+	int err = 0;
+
+	if (mutex_lock_interruptible(&saving->mutex))
+		return -EINTR;
+	while (!err && done < count && (saving->nr_unread || saving->more)) {
+		size_t part = min(count - done, saving->nr_unread);
+
+		if (!part) {
+			err = next_frame(saving);
+		} else if (copy_to_user(buf + done, saving->unread, part)) {
+			err = -EFAULT;
+		} else {
+			saving->unread += part;
+			saving->nr_unread -= part;
+			done += part;
+		}
+	}
+	mutex_unlock(&saving->mutex);
+	return done ? (ssize_t)done : err;
+}
+
+/* The write that completes a state has the outcome of the replacement. */
+static ssize_t take_state(struct rdssd_saving *saving, const char __user *buf, size_t count)
+{
+	struct rdssd_intake *in = &saving->intake;
+	struct rdssd_error why;
+	ssize_t taken = rdssd_intake_add(in, buf, count, &why);
+	int err = min_t(ssize_t, taken, 0);
+
+	if (!err && !rdssd_intake_done(in))
+		return taken;
+
+	err = err ?: rdssd_snapshot_replace(&saving->snap, saving->drive, &in->state, &why);
+	rdssd_intake_free(in);
+	saving->write_error = explain(saving, err, &why) ?: -EFBIG;
+	return err ?: taken;
+}
+
+static ssize_t state_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
+{
+	struct rdssd_saving *saving = file->private_data;
+	ssize_t ret;
+
+	if (mutex_lock_interruptible(&saving->mutex))
+		return -EINTR;
+	ret = saving->write_error ?: take_state(saving, buf, count);
+	mutex_unlock(&saving->mutex);
+	return ret;
+}
+
+static int state_open(struct inode *inode, struct file *file)
+{
+	return saving_open(inode, file,
+			   file->f_mode & FMODE_WRITE ? RDSSD_SNAPSHOT_REPLACE : RDSSD_SNAPSHOT_STATE);
+}
+
+static int image_open(struct inode *inode, struct file *file)
+{
+	return saving_open(inode, file, RDSSD_SNAPSHOT_DATA);
+}
+
+const struct file_operations rdssd_state_fops = {
+	.owner		= THIS_MODULE,
+	.open		= state_open,
+	.read		= saving_read,
+	.write		= state_write,
+	.release	= saving_release,
+};
+
+const struct file_operations rdssd_image_fops = {
+	.owner		= THIS_MODULE,
+	.open		= image_open,
+	.read		= saving_read,
+	.release	= saving_release,
+};

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A drive pauses while its model is saved to memory. It runs again while the user
+ * reads that, and a snapshot that needs to follows its writes and discards.
+ */
+#include <linux/bitmap.h>
+#include <linux/delay.h>
+#include <linux/sched/mm.h>
+#include <linux/slab.h>
+
+#include "blk/snapshot.h"
+
+/*
+ * Protects every drive's list of snapshots, and what those follow. Requests take it,
+ * so no user memory is touched under it. It is not the drive's, which may go first.
+ */
+static DEFINE_MUTEX(snapshots_mutex);
+
+static int interrupted(int err, struct rdssd_error *why)
+{
+	return rdssd_fail(why, err, err == -EINTR ? "interrupted" : "the drive is being removed");
+}
+
+/*
+ * Keep settings, actions and requests away from the model, and stop it. Freezing the
+ * queue would do for requests, but no signal could end its wait for a modelled stall.
+ */
+int rdssd_drive_pause(struct rdssd_drive *drive, unsigned int *noio, struct rdssd_error *why)
+{
+	int err;
+
+	/* A writer that queued would hold up the action that ends the one it waits for. */
+	while (!down_write_trylock(&drive->meddling)) {
+		msleep_interruptible(2);
+		err = rdssd_engine_yield(&drive->engine);
+		if (err)
+			return interrupted(err, why);
+	}
+	*noio = memalloc_noio_save();
+	blk_mq_quiesce_queue(drive->disk->queue);
+	err = rdssd_engine_pause(&drive->engine);
+	if (!err)
+		return 0;
+	rdssd_drive_resume(drive, *noio);
+	return interrupted(err, why);
+}
+
+void rdssd_drive_resume(struct rdssd_drive *drive, unsigned int noio)
+{
+	rdssd_engine_resume(&drive->engine);
+	blk_mq_unquiesce_queue(drive->disk->queue);
+	memalloc_noio_restore(noio);
+	up_write(&drive->meddling);
+}
+
+static u32 power_cuts(struct rdssd_engine *engine)
+{
+	struct rdssd_health health;
+
+	spin_lock_irq(&engine->lock);
+	rdssd_model_health(engine->model, &health);
+	spin_unlock_irq(&engine->lock);
+	return health.power_cuts;
+}
+
+static int prepare_replacing(struct rdssd_snapshot *snap, u32 units, struct rdssd_error *why)
+{
+	size_t bytes = BITS_TO_LONGS((u64)units) * sizeof(long);
+	int err = rdssd_ram_claim(&snap->claim, 2 * bytes + sizeof(*snap->stats), why);
+
+	if (err)
+		return err;
+	snap->stats = kvmalloc(sizeof(*snap->stats), GFP_KERNEL);
+	snap->changed = kvzalloc(bytes, GFP_KERNEL);
+	snap->spare = kvzalloc(bytes, GFP_KERNEL);
+	if (!snap->stats || !snap->changed || !snap->spare)
+		return rdssd_fail(why, -ENOMEM, "out of memory");
+	return 0;
+}
+
+static int follow(struct rdssd_snapshot *snap, struct rdssd_drive *drive, struct rdssd_error *why)
+{
+	struct rdssd_snapshot *other;
+	int err = 0;
+
+	mutex_lock(&snapshots_mutex);
+	list_for_each_entry(other, &drive->snapshots, link)
+		if (snap->changed && other->changed)
+			err = rdssd_fail(why, -EBUSY, "another program is about to replace its state");
+	if (!err && snap->kind != RDSSD_SNAPSHOT_STATE)
+		list_add(&snap->link, &drive->snapshots);
+	mutex_unlock(&snapshots_mutex);
+	return err;
+}
+
+int rdssd_snapshot_take(struct rdssd_snapshot *snap, struct rdssd_drive *drive,
+			enum rdssd_snapshot_kind kind, struct rdssd_error *why)
+{
+	struct rdssd_engine *engine = &drive->engine;
+	unsigned int noio;
+	int err = 0;
+
+	snap->kind = kind;
+	INIT_LIST_HEAD(&snap->link);
+	rdssd_image_init(&snap->image, &drive->data);
+	if (kind == RDSSD_SNAPSHOT_DATA && !drive->data.keep)
+		return rdssd_fail(why, -EINVAL, "it has store=none, and so no data to save");
+	if (kind == RDSSD_SNAPSHOT_REPLACE)
+		err = prepare_replacing(snap, engine->geo.user_units, why);
+	err = err ?: rdssd_drive_pause(drive, &noio, why);
+	if (err)
+		return err;
+
+	snap->power_cuts = power_cuts(engine);
+	snap->meddlings = atomic_read(&drive->meddlings);
+	if (snap->stats)
+		*snap->stats = *rdssd_model_stats(engine->model);
+	err = follow(snap, drive, why) ?:
+	      rdssd_state_save(engine->model, kind == RDSSD_SNAPSHOT_DATA, &snap->state, why);
+	rdssd_drive_resume(drive, noio);
+	return err;
+}
+
+/* The next unit of the data that is not all zeroes, or zeroes as RDSSD_LAST_FRAME. */
+int rdssd_snapshot_next(struct rdssd_snapshot *snap, struct rdssd_drive *drive, u32 *unit,
+			void *bytes, struct rdssd_error *why)
+{
+	int err;
+
+	do {
+		cond_resched();
+		mutex_lock(&snapshots_mutex);
+		err = rdssd_image_next(&snap->image, unit, bytes);
+		mutex_unlock(&snapshots_mutex);
+	} while (!err && !memchr_inv(bytes, 0, RDSSD_UNIT_BYTES));
+
+	if (!err)
+		return 0;
+	if (err != -ENOENT)
+		return rdssd_fail(why, err,
+				  "no memory to keep what was overwritten while it was saved; raise ram_limit, or stop the writer");
+	/* A cut puts old bytes back without a request. */
+	if (power_cuts(&drive->engine) != snap->power_cuts)
+		return rdssd_fail(why, -EIO, "its power was cut while it was saved");
+	*unit = RDSSD_LAST_FRAME;
+	memset(bytes, 0, RDSSD_UNIT_BYTES);
+	return 0;
+}
+
+/* A request is about to change this range. */
+void rdssd_snapshots_note(struct rdssd_drive *drive, u64 offset_bytes, u32 length_bytes)
+{
+	u32 end = (offset_bytes + length_bytes + RDSSD_UNIT_BYTES - 1) >> RDSSD_UNIT_SHIFT;
+	u32 unit = offset_bytes >> RDSSD_UNIT_SHIFT;
+	struct rdssd_snapshot *snap;
+
+	mutex_lock(&snapshots_mutex);
+	list_for_each_entry(snap, &drive->snapshots, link) {
+		if (snap->kind == RDSSD_SNAPSHOT_DATA)
+			rdssd_image_keep(&snap->image, unit, end);
+		else
+			bitmap_set(snap->changed, unit, end - unit);
+	}
+	mutex_unlock(&snapshots_mutex);
+}
+
+void rdssd_snapshots_orphan(struct rdssd_drive *drive)
+{
+	mutex_lock(&snapshots_mutex);
+	while (!list_empty(&drive->snapshots))
+		list_del_init(drive->snapshots.next);
+	mutex_unlock(&snapshots_mutex);
+}
+
+void rdssd_snapshot_release(struct rdssd_snapshot *snap)
+{
+	mutex_lock(&snapshots_mutex);
+	list_del(&snap->link);
+	mutex_unlock(&snapshots_mutex);
+
+	rdssd_image_destroy(&snap->image);
+	kvfree(snap->state.bytes);
+	kvfree(snap->stats);
+	kvfree(snap->changed);
+	kvfree(snap->spare);
+	rdssd_ram_uncharge(snap->claim.bytes);
+}

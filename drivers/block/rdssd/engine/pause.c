@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Bringing the model to a stand, so that it can be saved or replaced without the lock. */
+#include <linux/delay.h>
+
+#include "engine/engine.h"
+
+#define RDSSD_DRAIN_US		200
+#define RDSSD_MAX_DRAIN_US	10000U
+
+static bool has_requests(struct rdssd_engine *engine)
+{
+	bool has;
+
+	spin_lock_irq(&engine->lock);
+	has = engine->pacer.nr_cmds;
+	spin_unlock_irq(&engine->lock);
+	return has;
+}
+
+/* No further request may arrive. Those in the model take their time, unless a signal comes. */
+int rdssd_engine_pause(struct rdssd_engine *engine)
+{
+	unsigned int wait_us = RDSSD_DRAIN_US;
+	int err;
+
+	while (!(err = rdssd_engine_yield(engine))) {
+		rdssd_pacer_run(engine);
+		if (has_requests(engine)) {
+			fsleep(wait_us);
+			wait_us = min(wait_us + wait_us / 4, RDSSD_MAX_DRAIN_US);
+			continue;
+		}
+		/* The timer may have had reads from the inbox in hand. */
+		rdssd_pacer_stop(engine);
+		if (!has_requests(engine))
+			break;
+		rdssd_engine_resume(engine);
+	}
+	return err;
+}
+
+void rdssd_engine_resume(struct rdssd_engine *engine)
+{
+	spin_lock_irq(&engine->lock);
+	engine->pacer.stopped = false;
+	engine->pacer.armed_ns = RDSSD_NEVER;
+	engine->pacer.behind_ns = RDSSD_NEVER;
+	spin_unlock_irq(&engine->lock);
+	rdssd_pacer_run(engine);
+}
+
+/*
+ * Under the lock of a paused engine, put @model in the place of one with the same
+ * settings. Its RAM becomes the engine's charge; the old one's is the caller's.
+ */
+struct rdssd_model *rdssd_engine_swap(struct rdssd_engine *engine, struct rdssd_model *model)
+{
+	struct rdssd_pacer *pacer = &engine->pacer;
+	struct rdssd_model *old = engine->model;
+
+	lockdep_assert_held(&engine->lock);
+
+	engine->model = model;
+	engine->cfg = rdssd_model_config(model);
+	engine->charged_bytes += rdssd_model_bytes(model) - rdssd_model_bytes(old);
+	pacer->clock.wall_ns = ktime_get_ns();
+	pacer->clock.model_ns = rdssd_model_now(model);
+	pacer->last_arrival_ns = pacer->clock.model_ns;
+	return old;
+}
