@@ -16,13 +16,15 @@
  * @busy: no: it is doing work of its own, other than a patrol or erasing garbage
  * @waiting: not yet: work waits for the model's clock, which a skip leaves alone
  * @slc: writes go to the SLC buffer
+ * @needs_warming: the policy has calls that these skips would leave out; see rdssd/warm.h
+ * @layout: changes when a sift has scattered data, which may then read at another pace
  * @patrol_share: the die time that a running patrol claims, or 0
  * @patrol_steps: how many of its senses, each of all planes of a die, can be skipped
  * @map_reads: how many, times disturb_scale, until the map is rewritten; or U64_MAX
  */
 struct rdssd_steadiness {
-	bool busy, waiting, slc;
-	u32 patrol_share;
+	bool busy, waiting, slc, needs_warming;
+	u32 layout, patrol_share;
 	s64 patrol_steps;
 	u64 map_reads;
 };

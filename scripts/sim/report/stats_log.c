@@ -11,7 +11,6 @@
 /* Parts of a request in a histogram, as a skip's requests are shared out among rows. */
 #define PARTS			256
 #define NR_LATENCIES		2
-#define STATS_LOG_COUNTERS	ARRAY_SIZE(((struct rdssd_stats *)0)->counter)
 #define NUMBER_BYTES		24
 
 static const char *const latency_names[NR_LATENCIES] = {
@@ -37,11 +36,11 @@ struct stats_log {
 	const struct rdssd_stats *stats;
 	FILE *csv;
 	u64 interval_ns, row_ns;
-	u64 marked[STATS_LOG_COUNTERS];
+	u64 marked[RDSSD_MAX_COUNTERS];
 	struct rdssd_histogram seen[NR_LATENCIES];	/* of the drive's, so far */
 	struct rdssd_histogram interval[NR_LATENCIES];	/* in PARTS */
 	u64 figure[NR_FIGURES];
-	struct cell cells[STATS_LOG_COUNTERS + NR_FIGURES];
+	struct cell cells[RDSSD_MAX_COUNTERS + NR_FIGURES];
 };
 
 /* Backwards from @end, with at least so many digits. Returns where it begins. */
@@ -173,7 +172,7 @@ static double evenly(const void *context, u64 ns)
 void stats_log_spread(struct stats_log *log, u64 ns, double (*progress)(const void *, u64 ns),
 		      const void *context)
 {
-	u64 counter[STATS_LOG_COUNTERS], from_ns;
+	u64 counter[RDSSD_MAX_COUNTERS], from_ns;
 	double whole, part = 0;
 	u32 rows = 0;
 

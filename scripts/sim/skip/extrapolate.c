@@ -33,11 +33,12 @@
 /* However little of the run a sample may stand for, it stands for so many times itself. */
 #define LEAST_REUSE		4
 
-/* A mode is the share of die time that a patrol claims, or 0, and these flags. */
+/* A mode is the share of die time that a patrol claims, or 0, these flags, and the layout. */
 #define MODE_SLC		0x100	/* writes go to the SLC buffer */
 #define MODE_BUSY		0x200	/* nothing is steady */
 #define MODE_BEHIND		0x400	/* the writer is behind its rate, so it runs flat out */
 #define MODE_PATROL		0xff
+#define MODE_LAYOUT_SHIFT	11
 
 struct extrapolator {
 	struct rdssd_readmap *readmap;
@@ -97,7 +98,8 @@ static bool keeps_its_rate(const struct sim *sim, const struct sim_job *job)
 static u32 mode_with(const struct sim *sim, const struct sim_job *writer)
 {
 	struct rdssd_steadiness drive = rdssd_skip_steadiness(sim->model, writer);
-	u32 mode = drive.patrol_share | (drive.slc ? MODE_SLC : 0);
+	u32 mode = drive.patrol_share | (drive.slc ? MODE_SLC : 0) |
+		   drive.layout << MODE_LAYOUT_SHIFT;
 
 	if (drive.busy)
 		return MODE_BUSY;
@@ -147,7 +149,7 @@ bool extrapolator_suits(const struct sim *sim)
 		if (sim->jobs[i] != writer && sim->jobs[i]->state == JOB_RUNNING &&
 		    overlap(&sim->jobs[i]->extent, &writer->extent))
 			return false;
-	return true;
+	return !rdssd_skip_steadiness(sim->model, writer).needs_warming;
 }
 
 struct census {

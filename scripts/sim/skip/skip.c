@@ -37,7 +37,8 @@ void skipper_forget(struct skipper *sk, const struct sim *sim)
 /* Each fault has to be drawn. */
 static bool drive_allows(const struct rdssd_config *cfg)
 {
-	return !cfg->read_faults && !cfg->program_faults && !cfg->erase_faults;
+	return !cfg->read_faults && !cfg->program_faults && !cfg->erase_faults &&
+	       !rdssd_config_needs_exact(cfg);
 }
 
 static bool jobs_allow(const struct sim *sim)

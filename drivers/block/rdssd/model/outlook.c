@@ -31,7 +31,7 @@ struct rdssd_activity rdssd_warm_activity(const struct rdssd_model *m)
 		.working = moving || scrubbing,
 		.irregular = m->nand.stalled || bg->power_off || m->ftl.bad.read_only,
 		.jobs = counter[RDSSD_ERASED_BLOCKS] + counter[RDSSD_PATROLS],
-		.backlog_units = host->placed - host->programmed,
+		.backlog_units = m->ftl.buffer.placed - m->ftl.buffer.programmed,
 	};
 }
 
@@ -65,8 +65,8 @@ static void foresee(struct rdssd_model *m, u32 address, struct rdssd_outlook *ou
 	u64 ns = rdssd_sense_ns(&m->nand, sb, place.row);
 	struct rdssd_reading reading;
 
-	rdssd_wordline_read(&m->nand, sb, place.die * m->geo.planes + place.unit / m->geo.page_units,
-			    place.row / rdssd_wordline_rows(&m->nand, sb), &reading);
+	rdssd_page_read(&m->nand, sb, place.die * m->geo.planes + place.unit / m->geo.page_units,
+			place.row, &reading);
 	if (reading.seen_errors > m->cfg.ecc_errors << RDSSD_ERROR_SHIFT) {
 		struct rdssd_effort effort = rdssd_decode_effort(&m->nand, reading.seen_errors);
 

@@ -265,8 +265,10 @@ static u32 foresee(struct rdssd_model *m, const struct stripe_weights *w, u32 co
 	const u64 *own = &w->wordline[wordline * m->geo.stripe_blocks + column];
 	u64 adjacent = *(own - m->geo.stripe_blocks) + *(own + m->geo.stripe_blocks);
 	u32 row = wordline * rdssd_wordline_rows(&m->nand, &w->stripe->sb);
+	u32 types = m->cfg.page_type_percent || m->bg.policy->select ? block->bits : 1;
 	struct rdssd_reading reading;
 	struct rdssd_effort effort;
+	u32 cost = 0, type;
 
 	if (!*own && !adjacent)
 		return 1;
@@ -274,12 +276,19 @@ static u32 foresee(struct rdssd_model *m, const struct stripe_weights *w, u32 co
 	reading.stress = rdssd_wordline_stress(&m->nand, &w->stripe->sb, column, wordline) +
 			 times(ahead, w->block[column] - *own + adjacent);
 	reading.retention = rdssd_page_retention(&m->nand, &w->stripe->sb, column, row);
-	rdssd_wordline_errors(&m->nand, block, wordline, weak, &reading);
-	*triggered |= triggers(m, block, &reading);
-	if (!*own || reading.seen_errors <= m->cfg.ecc_errors << RDSSD_ERROR_SHIFT)
-		return 1;
-	effort = rdssd_decode_effort(&m->nand, reading.seen_errors);
-	return 1 + effort.steps * STEP_COST + (effort.soft + effort.beyond) * SOFT_COST;
+	for (type = 0; type < types; type++) {
+		rdssd_page_errors(&m->nand, block, wordline, type, weak, &reading);
+		/* What a policy has sifted out is no longer judged: see bg/reclaim.c. */
+		if (m->bg.policy->select && triggers(m, block, &reading) &&
+		    !rdssd_type_matters(&m->ftl, w->stripe, column, row + type))
+			continue;
+		*triggered |= triggers(m, block, &reading);
+		if (!*own || reading.seen_errors <= m->cfg.ecc_errors << RDSSD_ERROR_SHIFT)
+			continue;
+		effort = rdssd_decode_effort(&m->nand, reading.seen_errors);
+		cost += effort.steps * STEP_COST + (effort.soft + effort.beyond) * SOFT_COST;
+	}
+	return 1 + DIV_ROUND_UP(cost, types);
 }
 
 /* Each page costs its channel, and the worst of a die's planes holds up the others. */

@@ -16,6 +16,12 @@ static bool is_busy(const struct rdssd_bg *bg, bool writes)
 	       (bg->scrub.ops && bg->scrub.ops != &rdssd_patrol_ops);
 }
 
+/* Skipped writes have no placement, and their garbage is erased without a move. */
+static bool watches_writes(const struct rdssd_policy *policy)
+{
+	return policy->place_write || policy->victim || policy->moved;
+}
+
 struct rdssd_steadiness rdssd_skip_steadiness(const struct rdssd_model *m, bool writes)
 {
 	const struct rdssd_stripe *open = m->ftl.streams[RDSSD_STREAM_HOST].stripe;
@@ -27,6 +33,8 @@ struct rdssd_steadiness rdssd_skip_steadiness(const struct rdssd_model *m, bool 
 			   (writes ?
 			    bg->pins.count : m->core.due_ns[RDSSD_TIMER_IDLE] != RDSSD_NEVER),
 		.slc = writes && (open ? open->use : rdssd_host_stripe_use(bg)) == RDSSD_USE_SLC,
+		.needs_warming = writes && watches_writes(bg->policy),
+		.layout = bg->sifts,
 		.map_reads = map_limit ?
 			     map_limit - min(m->ftl.map_cache.reads, map_limit) : U64_MAX,
 	};

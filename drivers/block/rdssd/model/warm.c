@@ -79,11 +79,11 @@ u64 rdssd_warm_work(struct rdssd_warming *w, u64 most_ns)
 
 bool rdssd_warm_program(struct rdssd_warming *w, u32 backlog_units)
 {
-	const struct rdssd_stream *host = &w->m->ftl.streams[RDSSD_STREAM_HOST];
+	const struct rdssd_buffer *buffer = &w->m->ftl.buffer;
 	struct rdssd_flash_op *op;
 	bool any = false;
 
-	while (host->placed - host->programmed > backlog_units &&
+	while (buffer->placed - buffer->programmed > backlog_units &&
 	       (op = take(w, RDSSD_LANE_WRITE))) {
 		op->done(op);
 		any = true;
@@ -167,6 +167,7 @@ void rdssd_warm_read(struct rdssd_warming *w, struct rdssd_request *req, u32 wei
 	struct rdssd_model *m = w->m;
 
 	enter(m, req);
+	req->stands_for = weight;
 	if (m->bg.policy->read)
 		m->bg.policy->read(m, req);
 	while (at < end) {

@@ -150,6 +150,7 @@ struct rdssd_bg {
 	u8 *block_work, *sift_marks;
 	u8 *policy_state, *policy_stripes, *policy_blocks;
 	struct list_head sift_queue;
+	u32 sifts;				/* that have ended */
 	struct rdssd_relocation relocation;
 	struct rdssd_move wanted;		/* a range to move next, if it has a stream */
 	struct rdssd_scrub scrub;

@@ -97,6 +97,7 @@ void rdssd_sift_end(struct rdssd_bg *bg, struct rdssd_stripe *stripe, bool gave_
 		if (gave_up)
 			rdssd_rewrite_block(bg, stripe, column, RDSSD_CAUSE_RECLAIM);
 	}
+	bg->sifts++;
 	if (rdssd_stripe_is_garbage(stripe))
 		enqueue(bg, work);
 }
