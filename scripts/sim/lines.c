@@ -95,6 +95,8 @@ static int read_line(struct line_reader *lines, struct sim_error *err)
 	}
 	if (c == EOF && ferror(lines->file))
 		return sim_fail(err, "cannot read: %s", strerror(errno));
+	if (c == EOF && len)
+		lines->unended = lines->number;
 	lines->after_cr = c == '\r';
 	lines->buffer[len] = '\0';
 	if (seen & 0x80)

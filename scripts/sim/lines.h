@@ -18,6 +18,7 @@ struct line_reader {
 	FILE *file;
 	const char *name;
 	u64 number;		/* of the line last read, from 1 */
+	u64 unended;		/* the number of a last line that lacks its end, once read */
 	enum line_encoding encoding;
 	bool after_cr;
 	char buffer[LINE_MAX_BYTES + 1];

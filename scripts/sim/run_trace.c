@@ -10,6 +10,9 @@
 /* fio reads the name with a fixed-size, space-delimited scan. */
 #define IOLOG_NAME_BYTES	256
 
+/* Without the last, fio before 3.36 reaps nothing until its queue is full, and times that wait. */
+#define IOLOG_FIO_FLAGS	"--ioengine=libaio --direct=1 --iodepth=128 --iodepth_batch_complete_min=0"
+
 static enum sim_status end_trace(struct trace_replay *replay, enum sim_status status)
 {
 	if (!replay || replay->bad_input)
@@ -45,7 +48,11 @@ static enum sim_status convert(const struct trace_flags *flags, struct trace_rep
 	ret = trace_write_iolog(replay, out, flags->device ?: "/dev/rdssd0", err);
 	if (output_close(out, flags->iolog_path, err))
 		return STATUS_FAILED;
-	return ret ? STATUS_BAD_INPUT : STATUS_OK;
+	if (ret)
+		return STATUS_BAD_INPUT;
+	fprintf(stderr, "Replay it with: fio --name=replay --read_iolog=FILE %s\n",
+		IOLOG_FIO_FLAGS);
+	return STATUS_OK;
 }
 
 static enum sim_status command_convert(const struct command *cmd, struct sim_error *err)
@@ -99,12 +106,13 @@ static int finish(struct command *cmd, struct sim_error *err)
 	const struct trace_flags *trace = &cmd->trace;
 	const struct trace_options *o = &trace->options;
 
-	if (!trace->path && (o->format || o->depth || o->wrap || o->repeat || o->repeat_for_ns ||
+	if (!trace->path && (o->format || o->columns || o->device || o->events || o->sort ||
+			     o->depth || o->wrap || o->repeat || o->repeat_for_ns ||
 			     trace->iolog_path))
-		return sim_fail(err,
-				"--wrap, --repeat, --repeat-for, --to-iolog and the --trace- flags need --trace");
+		return sim_fail(err, "--wrap, --repeat, --to-iolog and their like need --trace");
 	if (trace->device && !trace->iolog_path)
-		return sim_fail(err, "--device is only for --to-iolog");
+		return sim_fail(err,
+				"--device is only for --to-iolog; --trace-device picks a volume");
 	if (trace->path && !cmd->action)
 		cmd->action = trace->iolog_path ? command_convert : command_replay;
 	return 0;
@@ -112,8 +120,17 @@ static int finish(struct command *cmd, struct sim_error *err)
 
 static const struct flag flags[] = {
 	{ "trace", "FILE", "replay FILE, or standard input if it is -", FLAG_INPUT(trace.path) },
-	{ "trace-format", "FORMAT", "msr, mqsim, disksim, blkparse or iolog; detected by default",
+	{ "trace-format", "FORMAT", "alibaba, blkparse, cloudphysics, disksim, fiu, iolog, k5,\n"
+	  "mqsim, msr, spc, systor or tencent; detected by default",
 	  FLAG_FIELD(trace.options.format) },
+	{ "trace-columns", "LIST", "a format of your own, such as\n"
+	  "time:us,device,op,-,offset:sectors,length:bytes", FLAG_FIELD(trace.options.columns) },
+	{ "trace-device", "NAME", "replay only this volume of the trace",
+	  FLAG_FIELD(trace.options.device) },
+	{ "trace-events", "D|Q|C", "of blkparse: those issued, queued or completed",
+	  FLAG_FIELD(trace.options.events) },
+	{ "trace-sort", NULL, "put requests that are out of order in order",
+	  FLAG_FIELD(trace.options.sort) },
 	{ "trace-depth", "N", "the most requests in flight", .take = take_depth },
 	{ "wrap", NULL, "fold addresses past the end of the drive back into it",
 	  FLAG_FIELD(trace.options.wrap) },

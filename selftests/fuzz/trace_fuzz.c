@@ -2,7 +2,8 @@
 /*
  * A trace is refused with a reason, or gives requests that the drive can take,
  * in order of time. It gives the same ones when it is converted to an iolog,
- * and whether its passes are kept or read again.
+ * and whether its passes are kept, read again or drawn from. A first line that
+ * begins with @ is the text of --trace-columns.
  */
 #include "fuzz.h"
 #include "trace/replay.h"
@@ -10,13 +11,33 @@
 static struct trace_replay *open_trace(const u8 *data, size_t size,
 				       const struct trace_options *options)
 {
+	struct trace_options quiet = *options;
 	struct trace_replay *replay;
 	struct sim_error err = {};
 
-	replay = trace_replay_open(open_bytes(data, size), "trace", options, &err);
+	quiet.quiet = true;
+	replay = trace_replay_open(open_bytes(data, size), "trace", &quiet, &err);
 	if (!replay)
 		require_message(err.text);
 	return replay;
+}
+
+/* A pass of drawn writes is the pass that was kept. */
+static void check_draws(const struct job_source *source)
+{
+	const struct job_pass *pass = source->pass ? source->pass(source->context) : NULL;
+	struct arrival a;
+
+	for (enum sim_op op = 0; pass && op < SIM_NR_DIRS; op++) {
+		u64 bytes = 0;
+
+		for (u64 i = 0; i < pass->requests[op]; i++) {
+			source->draw(source->context, op, &a);
+			require(a.op == op && a.length_bytes);
+			bytes += a.length_bytes;
+		}
+		require(op == SIM_READ || bytes == pass->bytes[op]);
+	}
 }
 
 /* Returns a digest of the requests, or 0 if the trace is refused. Frees @replay. */
@@ -39,6 +60,7 @@ static u64 read_all(struct trace_replay *replay)
 		digest = (digest * 31 + a.op) * 31 + a.offset_bytes;
 		digest = (digest * 31 + a.length_bytes) * 31 + a.time_ns / SIM_USEC;
 	}
+	check_draws(&source);
 	trace_replay_free(replay);
 	if (ret < 0)
 		require_message(err.text);
@@ -79,11 +101,35 @@ static void check(const u8 *data, size_t size, const struct trace_options *optio
 	require(digest == read_converted(replay));
 }
 
+/* Columns that are taken print as text which gives the same ones. */
+static void check_columns(const char *columns)
+{
+	struct trace_layout layout, again;
+	char text[TRACE_LAYOUT_BYTES];
+	struct sim_error err;
+
+	if (layout_from_text(&layout, columns, &err))
+		return;
+	layout_to_text(&layout, text);
+	require(!layout_from_text(&again, text, &err));
+	require(!memcmp(layout.role, again.role, sizeof(layout.role)));
+	require(!memcmp(layout.unit, again.unit, sizeof(layout.unit)));
+	require(!strcmp(layout.codes, again.codes));
+}
+
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
+	const u8 *end = size && *data == '@' ? memchr(data, '\n', size) : NULL;
+	char *columns = end ? strndup((const char *)data + 1, end - data - 1) : NULL;
+
+	if (columns)
+		check_columns(columns);
 	check(data, size, &(struct trace_options){
-		.capacity_bytes = 1ULL << 40, .block_bytes = 512 });
+		.capacity_bytes = 1ULL << 40, .block_bytes = 512, .columns = columns,
+		.device = size % 4 ? NULL : "0" });
 	check(data, size, &(struct trace_options){
-		.capacity_bytes = 3 << 20, .block_bytes = 4096, .wrap = true, .repeat = 2 });
+		.capacity_bytes = 3 << 20, .block_bytes = 4096, .columns = columns, .wrap = true,
+		.repeat = 2, .sort = size % 2 });
+	free(columns);
 	return 0;
 }

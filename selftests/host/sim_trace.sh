@@ -5,6 +5,12 @@
 
 . "$(dirname "$0")/sim_lib.sh"
 
+samples=$top/selftests/host/traces
+
+# Each has the same eight requests.
+EIGHT=(alibaba.csv tencent.csv umass.spc fiu.txt systor.csv k5.csv cloudphysics.csv
+       completions.blkparse per-process.blkparse bytes.trace seconds.trace)
+
 # The same three requests in every format.
 write_traces()
 {
@@ -36,7 +42,230 @@ write_traces()
 
 reads_as_the_three()
 {
-	sim --trace - --to-iolog - | diff iolog3 -
+	sim --trace - --to-iolog - 2>err | diff iolog3 - || fail "$(<err)"
+}
+
+# requests ARG...: microseconds, kind, offset and length, of a trace on standard input.
+requests()
+{
+	sim --trace - --to-iolog iolog "$@" 2>err || fail "status $?: $(<err)"
+	awk 'NF == 5 { print $1 - 1, $3, $4, $5 }' iolog
+}
+
+# gives 'REQUEST, ...' ARG...
+gives()
+{
+	requests "${@:2}" >got
+	same "$(paste -sd, got | sed 's/,/, /g')" "$1"
+}
+
+# reads_as SAMPLE ARG...
+reads_as()
+{
+	requests <"$samples/$1" >expected
+	requests "${@:2}" >got
+	diff expected got || fail "$(<err)"
+}
+
+no_warning()
+{
+	! grep warning err || fail "there was a warning"
+}
+
+test_the_eight_in_every_format()
+{
+	local name
+
+	for name in "${EIGHT[@]}"; do
+		run --trace "$samples/$name"
+		is '.jobs[0] | [.read, .write | .total_ios, .io_bytes]' '[5,208896,3,49152]'
+		within '.simulation.time_ns - 3e9' 10e3 1e6
+		says '8 requests in 3.000000 s: 5 reads of 208896 bytes, 3 writes of 49152 bytes'
+		requests <"$samples/$name" >got
+		[[ $name == *.trace ]] || no_warning
+		same "$(head -n 1 got)" '0 read 1048576 4096'
+		# Two of the formats have only whole seconds.
+		awk '{ $1 = int($1 / 1e6) } 1' got >"$name"
+		diff "${EIGHT[0]}" "$name"
+	done
+}
+
+# What is printed of a format is enough to read the file without it.
+test_the_printed_columns_read_the_same()
+{
+	local name
+
+	for name in "${EIGHT[@]}"; do
+		[[ $name != *.blkparse ]] || continue
+		requests <"$samples/$name" >got
+		reads_as "$name" --trace-columns "$(sed -n 's/.* format [a-z0-9]*: //p' err)" \
+			<"$samples/$name"
+		no_warning
+	done
+}
+
+test_as_spreadsheets_save_them()
+{
+	local name
+
+	for name in alibaba.csv tencent.csv umass.spc systor.csv k5.csv cloudphysics.csv; do
+		{ printf '\xef\xbb\xbf2020 trace of one volume;;\n;;\n'; tr ,.a-z ';,A-Z' <"$samples/$name"; } |
+			sed 's/$/;\r/' | reads_as $name
+		tr , '\t' <"$samples/$name" | reads_as $name
+		sed 's/[^,]*/"&"/g' "$samples/$name" | reads_as $name
+	done
+	sed -E 's/[0-9]+/&.0/g' "$samples/tencent.csv" | reads_as tencent.csv
+	sed -E 's/^1([0-9]+)/1.\1E+09/' "$samples/tencent.csv" | reads_as tencent.csv
+	printf '0,0,512,r,%s\n' 0 5e-05 1.50e+00 | gives '0 read 0 512, 50 read 0 512, 1500000 read 0 512'
+	refuses 2 "as msr, the timestamp '1.28166E+17' may have lost digits" --trace - \
+		<<<1.28166E+17,web,0,Read,0,512,1
+	refuses 2 "the length '4.000' is not a whole" --trace - <<<'0;0;4.000;r;0'
+}
+
+test_headings()
+{
+	{ echo device_id,opcode,offset,length,timestamp; cat "$samples/alibaba.csv"; } >headed
+	reads_as alibaba.csv <headed
+	awk -F, -v OFS=, '{ print $5, "note", $4, $3, $2 }' headed | reads_as alibaba.csv
+	sed 5r<(head -n 1 headed) headed | reads_as alibaba.csv
+	sed '1c vol,rw,addr,size,time' headed | reads_as alibaba.csv
+	sed '2,$ s/[0-9]*$//; /,,/d' "$samples/systor.csv" >short
+	refuses 2 'as systor, the line has no length column' --trace short
+	# One that contradicts a format rules it out, and one with units needs none.
+	sed '1c vol,rw,size,addr,time' headed >swapped
+	refuses 2 '--trace-columns device,op,length:UNIT,offset:UNIT,time:UNIT' --trace swapped
+	printf '%s\n' 'Type,Response time,Sector,Size (KiB),Time (ms)' R,9,8,4,0 W,9,16,8,2 |
+		gives '0 read 4096 4096, 2000 write 8192 8192'
+	printf '%s\n' 'time_us dev lba bytes type' '0 0 8 512 1' '7 0 8 512 0' |
+		gives '0 read 4096 512, 7 write 4096 512'
+	no_warning
+}
+
+test_columns_of_ones_own()
+{
+	local columns='op:get/put/del, -, Offset:4k, length:sectors, time:10us' problem
+
+	printf '%s\n' get,x,1,8,5,more PUT,x,2,1,6 del,x,0,16,8 >trace
+	gives '0 read 4096 4096, 10 write 8192 512, 30 trim 0 8192' --trace-columns "$columns" <trace
+	printf '%s\n' 'RA 0 512' 'WS 512 512' 'Flush 0 0' >trace
+	run --trace trace --trace-columns op,offset:bytes,length:bytes
+	is '.rdssd | [.host_reads, .host_writes, .host_flushes]' '[1,1,1]'
+	while read -r columns problem; do
+		refuses 2 "--trace-columns: $problem" --trace trace --trace-columns "$columns"
+	done <<-END
+		op,offset,length:bytes use offset:bytes
+		time:100,op use time:s
+		op,offset:bytes there is no length column
+		op,op there are two op columns
+		op:1 use op,
+		op,ofset:bytes unknown column 'ofset'
+	END
+}
+
+test_two_readings_are_named_with_the_flag_that_decides()
+{
+	sed 's/4242$/1/' "$samples/tencent.csv" >trace
+	reads_as tencent.csv <trace
+	says 'read as tencent, but fits mqsim too; --trace-format decides'
+	requests --trace-format mqsim <trace >got
+	says '3 reads of 1536 bytes'
+	says '5 left out, having no length'
+	printf '%s\n' '1000 0 8 1 1' '9000 0 16 1 0' | gives '0 read 4096 512, 8 write 8192 512'
+	says 'read as mqsim, but fits tencent too'
+
+	requests <"$samples/bytes.trace" >got
+	says 'look like bytes, and are read so; for the other reading give --trace-columns time:ms,device,offset:sectors,'
+	requests <"$samples/seconds.trace" >got
+	says 'Unix time in another unit'
+	requests --trace-format disksim <"$samples/seconds.trace" >got
+	says 'in 0.003000 s'
+	no_warning
+}
+
+test_units_change_only_if_they_cannot_be_right()
+{
+	printf '%s\n' '0 0 0 2048 1' '5000 0 2048 2048 1' |
+		gives '0 read 0 1048576, 5 read 1048576 1048576'
+	says 'look like bytes, but are not read so'
+	printf '%s\n' '0 0 8 131072 1' | gives '0 read 4096 131072'
+	printf '%s 0 0 8 1\n' 1500000000 1500300000 | gives '0 read 0 4096, 300 read 0 4096'
+	no_warning
+	printf '%s 0 0 8 1\n' 1500000000000 1500000000020 | gives '0 read 0 4096, 20000 read 0 4096'
+	printf '%s 0 0 8 1\n' 1500000000000000 1500000000020000 | gives '0 read 0 4096, 20 read 0 4096'
+	says 'Unix time in another unit than the format'\''s, but are not read so'
+	seq -f '%.0f 0 0 8 1' 0 250 2000 | requests >got
+	says 'over a million a second'
+	echo 1,R,0,512,0 | gives '0 read 0 512'
+	says 'the times are not dates'
+	seq -f '1,%.0f.5,R,8,8' 9 | requests >got
+	says 'the lengths look like sectors'
+}
+
+test_a_volume_can_be_picked()
+{
+	write_traces
+	gives '0 read 2097152 65536' --trace-device 1 <mqsim
+	no_warning
+	requests <mqsim >got
+	says '--trace-device picks one of: 0 1'
+	refuses 2 'no requests found for --trace-device 2; it has: 0 1' --trace mqsim --trace-device 2
+	sed '2s/web/usr/' msr | gives '0 write 1048576 4096' --trace-device usr_0
+	sed '2s/W 8 0/W 8 16/' "$samples/fiu.txt" | gives '0 write 209715200 8192' --trace-device 8:16
+	sed '5s/rdssd0/sdb/' iolog3 | gives '0 write 1048576 4096' --trace-device /dev/sdb
+	# Each device of a blkparse has its own kind of events.
+	{ sed 's/^  8,16/253,0/' "$samples/per-process.blkparse"; cat "$samples/merged.blkparse"; } >both
+	reads_as per-process.blkparse --trace-device 253,0 <both
+	reads_as merged.blkparse <both
+	says 'its Q events, which were left out'
+	seq -f '%.0f,0.5,R,0,512' 40 | requests >got
+	says '15 16 and more'
+	refuses 2 'no device column' --trace "$samples/cloudphysics.csv" --trace-device 1
+}
+
+test_what_real_files_have()
+{
+	sed 's/loader/Pool 2 worker/' "$samples/fiu.txt" | reads_as fiu.txt
+	sed 's/$/,Alpha,7/' "$samples/umass.spc" | reads_as umass.spc
+	sed 's/,28,/,88,/; 4a 1,7000000,12,0,0' "$samples/cloudphysics.csv" | reads_as cloudphysics.csv
+	says '1 left out, being of no known type'
+	{ cat "$samples/umass.spc"; printf 0,2048; } | reads_as umass.spc
+	says 'input:9: the file ends within this line'
+	printf '%s\n' 0,1,0,w,0.1 0,1,600,w,0.2 | gives '0 write 512 1024'
+	says '1 grown to whole logical blocks'
+	seq -f '1600000000,%.0f,8,0,77' 0 8 80 | requests >got
+	says 'whole seconds, so up to 11 requests arrive at once'
+}
+
+test_lines_out_of_order_are_sorted()
+{
+	tac "$samples/k5.csv" | reads_as k5.csv
+	says '7 out of order in the file'
+	write_traces
+	tac msr | sim --trace - --trace-sort --to-iolog - 2>err | diff iolog3 -
+	# Those of one time keep their order, and the window has an end.
+	{ seq -f '1,5,R,%.0f,512' 0 512 10240000; echo 1,4,W,0,512; } | requests >got
+	awk '$2 == "read" { print $3 }' got | diff - <(seq 0 512 10240000)
+	says 'input:20002: time goes back; 1 such'
+	says 'sort the file'
+}
+
+test_blkparse_gives_what_the_drive_was_issued()
+{
+	gives '0 write 2097152 16384, 990 read 33554432 4096' <"$samples/merged.blkparse"
+	no_warning
+	requests --trace-events Q <"$samples/merged.blkparse" >got
+	says '4 writes of 16384 bytes'
+	refuses 2 'use D, Q or C' --trace "$samples/merged.blkparse" --trace-events G
+	refuses 2 'is for blkparse' --trace "$samples/k5.csv" --trace-events D
+	sed '13 { p; s/ D / R /p; s/ R  / D  / }' "$samples/merged.blkparse" | reads_as merged.blkparse
+	# A long burst is queued before anything is issued.
+	{ seq -f '8,0 0 1 0.1 1 Q W %.0f + 8 [a]' 0 8 16376; echo '8,0 0 1 0.2 1 D W 0 + 16384 [a]'; } |
+		gives '0 write 0 8388608'
+
+	# blktrace and "blkparse -t -s" on the module. The totals are those of its stat file.
+	requests <"$samples/recorded.blkparse" >got
+	says '4 reads of 4194304 bytes, 1 write of 16384 bytes, 1 trim of 1048576 bytes, 1 flush'
+	no_warning
 }
 
 test_every_format_gives_the_same_requests()
@@ -109,7 +338,7 @@ test_time_that_goes_back_warns()
 
 test_repeat()
 {
-	printf '%s\n' '0 0 2048 8 1' '2000000000 0 4096 8 1' '3000000000 0 6144 8 1' >trace
+	cp "$samples/first-gap.trace" trace
 	run --trace trace --repeat 3
 	is '.jobs[0].read | [.total_ios, .io_bytes]' '[9,36864]'
 	within '.simulation.time_ns - 12e9' 10e3 1e6
@@ -117,8 +346,9 @@ test_repeat()
 	is '[.jobs[0].read.total_ios, .simulation.time_ns]' '[40,60000000000]'
 	run --trace trace --repeat-for 1m --repeat 2
 	is .jobs[0].read.total_ios 6
-	same "$(sim --trace trace --repeat-for 7 --to-iolog - | awk '/read/ { print $1 }' | xargs)" \
-		'1 2000001 3000001 4500001 6500001'
+	same "$(requests --repeat-for 7 <trace | cut -d ' ' -f 1 | xargs)" \
+		'0 2000000 3000000 4500000 6500000'
+	same "$(requests --repeat 2 <"$samples/tencent.csv" | sed -n 9p)" '4000000 read 1048576 4096'
 	refuses 2 '--repeat=0: use' --trace trace --repeat 0
 	refuses 2 "--repeat-for=1y: unknown unit" --trace trace --repeat-for 1y
 }
@@ -168,23 +398,60 @@ test_fio_accepts_the_iolog()
 		'[0,12288,4096,1]'
 }
 
-# peak_kib REQUESTS: they arrive faster than any drive serves them.
-peak_kib()
+# fio sleeps for at least what it is told to, however busy the machine.
+test_fio_waits_after_the_first_request()
 {
-	seq -f '%.0f 0 0 8 1' "$1" | python3 -c '
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)' \
-		"$RDSSD_SIM" --set capacity=1G prefill=100 --trace -
+	head -c 16M /dev/zero >drive.img
+	sim --trace "$samples/first-gap.trace" --to-iolog iolog --device drive.img 2>err
+	fio --name=replay --read_iolog=iolog --output-format=json >out.json
+	within .jobs[0].read.runtime 2900 1e6
 }
 
+# peak_kib PROGRAM ARG...
+peak_kib()
+{
+	python3 -c '
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)' "$@" 2>err || fail "$(<err)"
+}
+
+# The requests arrive faster than any drive serves them.
 test_memory_does_not_grow_with_the_trace()
 {
-	local short long
+	local replay=("$RDSSD_SIM" --set capacity=1G prefill=100 --trace -) short long
 
-	short=$(peak_kib 2000)
-	long=$(peak_kib 200000)
+	short=$(seq -f '%.0f 0 0 8 1' 2000 | peak_kib "${replay[@]}")
+	long=$(seq -f '%.0f 0 0 8 1' 200000 | peak_kib "${replay[@]}")
 	((long < short + 1024)) || fail "$short KiB grew to $long KiB"
+}
+
+# lines COUNT TEXT
+lines()
+{
+	{ yes "$2" || true; } | head -n "$1"
+}
+
+# These two take the build for speed.
+test_ten_million_lines_in_constant_memory()
+{
+	local convert=("$top/build/rdssd-sim" --trace - --to-iolog -) short long
+
+	short=$(lines 100000 1,5,R,0,512 | peak_kib "${convert[@]}")
+	long=$(lines 10000000 1,5,R,0,512 | peak_kib "${convert[@]}")
+	says '10000000 reads of 5120000000 bytes'
+	((long < short + 1024)) || fail "$short KiB grew to $long KiB"
+}
+
+test_a_long_trace_is_read_again_to_be_repeated()
+{
+	local RDSSD_SIM=$top/build/rdssd-sim count=$((1 << 22))
+
+	{ echo '0 0 0 8 0'; lines $count '0 0 0 8 1'; } >trace
+	sim --trace - --repeat 2 --to-iolog - <trace 2>err | grep -n write >writes
+	same "$(cut -d: -f1 writes | xargs)" "4 $((count + 5))"
+	refuses 2 "a pipe of over $count requests cannot be repeated" --trace - --repeat 2 \
+		--to-iolog /dev/null < <(cat trace)
 }
 
 run_tests

@@ -81,6 +81,27 @@ agree()
 	done
 }
 
+# With the options that the simulator advises, fio sees the latency of the tracepoints.
+test_an_iolog_replays_with_true_latency()
+{
+	local advised traced_ns
+
+	load "${DRIVE[@]}"
+	seq -f '%.0f000000 0 800 8 1' 200 >trace
+	"$RDSSD_SIM" --set "${DRIVE[*]}" --trace trace --to-iolog iolog --device "$dev" 2>sim.log
+	read -ra advised < <(sed -n 's/^Replay it with: fio //p' sim.log)
+	guard
+	start_trace request
+	fio "${advised[@]/FILE/iolog}" --output-format=json --output=fio.json
+	stop_trace
+	equal requests "$(count_traced request)" 200
+	traced_ns=$(traced request '{ sum += f["elapsed_ns"] } END { printf "%.0f\n", sum / 200 }')
+	echo "tracepoints $traced_ns ns, fio $(result read.clat_ns.mean) ns"
+	within "fio's latency above the tracepoints'" $(($(result read.clat_ns.mean) - traced_ns)) \
+		-10000 15000
+	within "ms of the replay" "$(result read.runtime)" 195 215
+}
+
 need_exact_time
 [[ -x $RDSSD_SIM ]] || skip_all "no simulator at $RDSSD_SIM; run 'make tools', or set RDSSD_SIM"
 run_tests "agree ssd-"{"d 8 250","j 2 130"}" reclaimed_blocks" \

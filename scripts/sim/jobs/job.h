@@ -31,8 +31,6 @@ struct job_pass {
  * @next: returns 1, 0 at the end, or -errno
  * @context: for each call
  * @draw: as job_draw(), for a source that goes on alike and so can be skipped over
- * @pass_requests: if it goes round in passes, how many requests of any kind one has, or 0.
- *		   A skip then covers whole passes.
  * @pass: if it goes round in passes, one of them; NULL until that is known
  * @passes_left: how many whole passes can be skipped now; it may be none yet
  * @forward: count so many passes as made. The times of arrivals go on without a gap.
@@ -41,7 +39,6 @@ struct job_source {
 	int (*next)(void *context, struct arrival *arrival, struct sim_error *err);
 	void *context;
 	void (*draw)(void *context, enum sim_op op, struct arrival *arrival);
-	u64 (*pass_requests)(void *context);
 	const struct job_pass *(*pass)(void *context);
 	u64 (*passes_left)(void *context);
 	void (*forward)(void *context, u64 passes);

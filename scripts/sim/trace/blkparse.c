@@ -2,9 +2,12 @@
 /*
  * blkparse's default output, such as
  *
- *   8,0  1  42  0.001234567  697  Q  WS 223490 + 8 [jbd2]
+ *   8,0  1  42  0.001234567  697  D  WS 223490 + 8 [jbd2]
  *
- * A request appears once for each step it takes, so only one action may count.
+ * A request appears once for each step it takes, so only one step may count.
+ * The drive gets what is issued (D), after merges and splits. A trace that was
+ * filtered, or is of a device without a queue, has only what is queued (Q) or
+ * completed (C).
  */
 #include <ctype.h>
 #include <string.h>
@@ -14,12 +17,27 @@
 
 enum { DEVICE, CPU, SEQUENCE, TIME, PID, ACTION, RWBS, SECTOR, PLUS, SECTORS };
 
+/* In the order of enum blkparse_step; then a requeue, and what only a queue of requests does. */
+static const char actions[] = "DQCRGIM";
+enum { REQUEUED = BLKPARSE_NR_STEPS, FIRST_OF_QUEUE };
+
+static int find_action(const char *text)
+{
+	const char *at = *text && !text[1] ? strchr(actions, toupper((unsigned char)*text)) : NULL;
+
+	return at ? at - actions : -1;
+}
+
+static bool is_device(const char *text)
+{
+	const char *comma = strchr(text, ',');
+
+	return comma && isdigit((unsigned char)*text) && trace_is_number(comma + 1);
+}
+
 static bool is_event(char **fields, u32 count)
 {
-	const char *comma = count > ACTION ? strchr(fields[DEVICE], ',') : NULL;
-
-	return comma && isdigit((unsigned char)*fields[DEVICE]) && trace_is_number(comma + 1) &&
-	       trace_is_number(fields[CPU]);
+	return count > ACTION && is_device(fields[DEVICE]) && trace_is_number(fields[CPU]);
 }
 
 static bool blkparse_begins(char *line)
@@ -29,57 +47,65 @@ static bool blkparse_begins(char *line)
 	return is_event(fields, trace_split(line, " \t", fields));
 }
 
-/* The tables at the end begin with "CPU0 (sda):", "Total (sda):" or "Throughput (R/W):". */
+/*
+ * The tables at the end begin with "CPU0 (sda):", "Throughput (R/W):" or a
+ * process, as in "Page Loader (4100)". blktrace's own begin with "=== sda ===".
+ */
 static int parse_other(struct trace_reader *trace, char **fields, u32 count, struct sim_error *err)
 {
-	if (count > 1 && fields[1][0] == '(' && isalpha((unsigned char)*fields[0]))
-		trace->blkparse.in_summary = true;
-	if (trace->blkparse.in_summary || (count && !strcasecmp(fields[0], "input")))
-		return 0;
-	return sim_fail(err, "expected device, CPU, sequence, time, PID and action");
-}
-
-/*
- * Queueing (Q) is the arrival. An issue (D) before the first of those has had
- * no Q of its own, as in a trace that was made with "-a issue".
- */
-static bool is_arrival(struct trace_reader *trace, const char *action)
-{
-	if (strcasecmp(action, "Q"))
-		return !trace->blkparse.saw_queue && !strcasecmp(action, "D");
-	trace->blkparse.saw_queue = true;
-	return true;
+	if (!count || !is_device(fields[0])) {
+		for (u32 i = 0; i < count; i++)
+			if (*fields[i] == '(' || !strcmp(fields[i], "==="))
+				trace->blkparse.in_summary = true;
+		if (trace->blkparse.in_summary || (count && !strcasecmp(fields[0], "input")))
+			return 0;
+	}
+	sim_fail(err, "expected device, CPU, sequence, time, PID and action");
+	return -ENODATA;
 }
 
 static int parse_range(char **fields, u32 count, struct trace_record *record,
 		       struct sim_error *err)
 {
-	if (count <= SECTORS || strcmp(fields[PLUS], "+"))
-		return sim_fail(err, "expected SECTOR + SECTORS after '%.40s'", fields[RWBS]);
+	if (count <= SECTORS || strcmp(fields[PLUS], "+")) {
+		sim_fail(err, "expected SECTOR + SECTORS after '%.40s'", fields[RWBS]);
+		return count <= SECTORS ? -ENODATA : -EINVAL;
+	}
 	return trace_number(fields[SECTOR], "sector", TRACE_SECTOR_BYTES, &record->offset_bytes,
 			    err) ?:
 	       trace_number(fields[SECTORS], "length", TRACE_SECTOR_BYTES, &record->length_bytes,
 			    err);
 }
 
-/* No sectors: the process name comes at once, or after a byte count and any SCSI command. */
+/*
+ * No sectors: the process, or the time that -t adds, comes at once, or after one
+ * number. So does a SCSI command.
+ */
 static bool lacks_range(char **fields, u32 count)
 {
-	return (count > SECTOR && *fields[SECTOR] == '[') ||
+	return (count > SECTOR && strchr("[(", *fields[SECTOR])) ||
 	       (count > PLUS && strchr("[(", *fields[PLUS]));
 }
 
 static int parse_request(char **fields, u32 count, struct trace_record *record,
 			 struct sim_error *err)
 {
-	bool flush = toupper((unsigned char)*fields[RWBS]) == 'F';
-	int kind = toupper((unsigned char)fields[RWBS][flush]);
+	bool flush;
+	int kind, ret;
 
+	if (count <= RWBS) {
+		sim_fail(err, "the line ends after its action");
+		return -ENODATA;
+	}
+	flush = toupper((unsigned char)*fields[RWBS]) == 'F';
+	kind = toupper((unsigned char)fields[RWBS][flush]);
 	if (!flush && !strchr("RWDN", kind))
 		return sim_fail(err, "unknown kind of request '%.40s'", fields[RWBS]);
-	if (kind && strchr("RWD", kind) && !lacks_range(fields, count) &&
-	    parse_range(fields, count, record, err))
-		return -EINVAL;
+	ret = trace_decimal(fields[TIME], "time", SIM_SEC, &record->time_ns, err);
+	if (!ret && kind && strchr("RWD", kind) && !lacks_range(fields, count))
+		ret = parse_range(fields, count, record, err);
+	if (ret)
+		return ret;
 	if (!record->length_bytes) {
 		record->op = SIM_FLUSH;
 		return flush;
@@ -88,21 +114,147 @@ static int parse_request(char **fields, u32 count, struct trace_record *record,
 	return 1;
 }
 
+/* For comparing the steps. One trim can outweigh all the rest, and a flush has no bytes. */
+static u64 weight(const struct trace_record *record)
+{
+	return record->op == SIM_TRIM ? 1 : min_t(u64, record->length_bytes, U32_MAX) + 1;
+}
+
+struct evidence {
+	u64 bytes[BLKPARSE_NR_STEPS];
+	bool has_queue;
+};
+
+static void weigh_event(struct evidence *e, char **fields, u32 count)
+{
+	int action = find_action(fields[ACTION]);
+	struct trace_record record = {};
+	struct sim_error ignored;
+
+	/* The range tells a merge, M, from a scheduler's message, m. */
+	e->has_queue |= action >= FIRST_OF_QUEUE && count > PLUS && !strcmp(fields[PLUS], "+");
+	if (action >= 0 && action < BLKPARSE_NR_STEPS &&
+	    parse_request(fields, count, &record, &ignored) > 0)
+		e->bytes[action] += weight(&record);
+}
+
+static bool issues_follow_a_queue(const struct evidence *e)
+{
+	return e->has_queue && e->bytes[BLKPARSE_ISSUED];
+}
+
+/* Look ahead for the first step that the trace has for most of its requests. */
+static enum blkparse_step choose_step(struct trace_reader *trace, struct evidence *e)
+{
+	char copy[LINE_MAX_BYTES + 1], *fields[TRACE_MAX_FIELDS];
+	enum blkparse_step step = BLKPARSE_ISSUED;
+	struct trace_line *line = NULL;
+
+	while (!issues_follow_a_queue(e) && (line = trace_input_peek(&trace->input, line))) {
+		u32 count = trace_split(memcpy(copy, line->text, strlen(line->text) + 1), " \t",
+					fields);
+
+		if (is_event(fields, count) && trace_wants_device(trace, fields[DEVICE]))
+			weigh_event(e, fields, count);
+	}
+	if (issues_follow_a_queue(e))
+		return BLKPARSE_ISSUED;
+	for (enum blkparse_step other = 0; other < BLKPARSE_NR_STEPS; other++)
+		if (e->bytes[other] > 2 * e->bytes[step])
+			step = other;
+	return step;
+}
+
+static int take_events(struct trace_reader *trace, struct sim_error *err)
+{
+	int action = find_action(trace->options.events);
+
+	if (action < 0 || action >= BLKPARSE_NR_STEPS)
+		return sim_fail(err, "--trace-events=%.40s: use D, Q or C", trace->options.events);
+	trace->blkparse.step = action;
+	trace->blkparse.chosen = true;
+	return 0;
+}
+
+/* A request that the driver hands back is issued again, but the drive sees it once. */
+static bool is_reissue(struct trace_reader *trace, int action, const struct trace_record *record)
+{
+	struct blkparse_state *b = &trace->blkparse;
+	u64 key = record->offset_bytes + record->op;
+
+	if (action == REQUEUED)
+		b->requeued[b->nr_requeued < TRACE_MAX_REQUEUED ? b->nr_requeued++ : 0] = key;
+	for (u32 i = 0; action == BLKPARSE_ISSUED && i < b->nr_requeued; i++)
+		if (b->requeued[i] == key) {
+			b->requeued[i] = b->requeued[--b->nr_requeued];
+			return true;
+		}
+	return false;
+}
+
 static int blkparse_parse(struct trace_reader *trace, char *line, struct trace_record *record,
 			  struct sim_error *err)
 {
+	struct blkparse_state *b = &trace->blkparse;
 	char *fields[TRACE_MAX_FIELDS];
 	u32 count = trace_split(line, " \t", fields);
+	int action, ret;
 
+	if (!b->chosen && trace->options.events && take_events(trace, err))
+		return -EINVAL;
 	if (!is_event(fields, count))
 		return parse_other(trace, fields, count, err);
-	trace->blkparse.in_summary = false;
-	if (!is_arrival(trace, fields[ACTION]))
+	b->in_summary = false;
+	action = find_action(fields[ACTION]);
+	if (action < 0 || action > REQUEUED)
 		return 0;
-	if (count <= RWBS)
-		return sim_fail(err, "the line ends after its action");
-	return trace_decimal(fields[TIME], "time", SIM_SEC, &record->time_ns, err) ?:
-	       parse_request(fields, count, record, err);
+	snprintf(record->device, sizeof(record->device), "%s", fields[DEVICE]);
+	ret = parse_request(fields, count, record, err);
+	if (ret < 0 && b->chosen && action != b->step)
+		return 0;
+	if (ret <= 0 || !trace_wants_device(trace, record->device))
+		return ret;
+	/* A requeue at the very start is of a request whose first issue was not seen. */
+	if (action == REQUEUED && !b->bytes[BLKPARSE_ISSUED])
+		return 0;
+	if (is_reissue(trace, action, record) || action == REQUEUED)
+		return 0;
+	b->bytes[action] += weight(record);
+	if (!b->chosen) {
+		struct evidence evidence = {};
+
+		evidence.bytes[action] = weight(record);
+		b->step = choose_step(trace, &evidence);
+		b->chosen = true;
+	}
+	return action == b->step;
 }
 
-const struct trace_format trace_blkparse = { "blkparse", blkparse_begins, blkparse_parse };
+static const char *blkparse_describe(const struct trace_reader *trace)
+{
+	static const char * const texts[BLKPARSE_NR_STEPS] = {
+		"D events (issued to the drive); times in s, offsets and lengths in sectors",
+		"Q events (queued, before any merge); times in s, offsets and lengths in sectors",
+		"C events (completed); times in s, offsets and lengths in sectors",
+	};
+
+	return texts[trace->blkparse.step];
+}
+
+static void blkparse_review(const struct trace_reader *trace)
+{
+	const struct blkparse_state *b = &trace->blkparse;
+	u64 taken = b->bytes[b->step];
+
+	for (enum blkparse_step step = 0; step < BLKPARSE_NR_STEPS; step++)
+		if (!trace->options.events && step != b->step &&
+		    b->bytes[step] > (step == BLKPARSE_ISSUED ? 0 : taken + taken / 10))
+			sim_warn("%s: its %c events, which were left out, have %.0f%% of the bytes of its %c events; --trace-events decides",
+				 trace->input.lines.name, actions[step],
+				 100.0 * b->bytes[step] / taken, actions[b->step]);
+}
+
+const struct trace_format trace_blkparse = {
+	"blkparse", .begins = blkparse_begins, .parse = blkparse_parse,
+	.describe = blkparse_describe, .review = blkparse_review,
+};

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Fields and numbers, for the trace formats. */
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "trace.h"
+#include "../lines.h"
+#include "fields.h"
 
 #define DIGITS	"0123456789"
 
@@ -21,47 +22,131 @@ u32 trace_split(char *line, const char *separators, char **fields)
 	return count;
 }
 
+/* A request has at least three cells, so a mark that stands alone is part of one. */
+static char find_separator(const char *line)
+{
+	for (const char *mark = ";\t|,"; *mark; mark++)
+		if (strchr(line, *mark) != strrchr(line, *mark))
+			return *mark;
+	return 0;
+}
+
+/* pandas writes 1.0 for 1, in a column that once had a gap. */
+static char *tidy(char *cell)
+{
+	char *end;
+
+	cell = text_unquote(cell);
+	end = cell + strspn(cell, DIGITS);
+	if (end > cell && !strcmp(end, ".0"))
+		*end = '\0';
+	return cell;
+}
+
+u32 trace_split_cells(char *line, char **fields)
+{
+	char separator = find_separator(line);
+	u32 count = 0;
+
+	if (!separator)
+		return trace_split(line, " \t\"", fields);
+	while (line && count < TRACE_MAX_FIELDS) {
+		char *cell = line, *unquoted = *cell == '"' ? strchr(cell + 1, '"') : NULL;
+
+		line = strchr(unquoted ?: cell, separator);
+		if (line)
+			*line++ = '\0';
+		fields[count++] = tidy(cell);
+	}
+	while (count && !*fields[count - 1])
+		count--;
+	return count;
+}
+
 bool trace_is_number(const char *text)
 {
 	return *text && !text[strspn(text, DIGITS)];
 }
 
-/* Read the digits at *@text, times @unit, and move past them. False on overflow. */
-static bool take_digits(const char **text, u64 unit, u64 *value)
-{
-	bool overflow = false;
+/* Digits, perhaps with a decimal point or comma among them, and perhaps an exponent. */
+struct numeral {
+	int digits, whole_digits;
+	int point;		/* the digits before the point, once the exponent has moved it */
+	bool exponent;
+};
 
-	for (*value = 0; isdigit((unsigned char)**text); ++*text) {
-		overflow |= __builtin_mul_overflow(*value, 10, value);
-		overflow |= __builtin_add_overflow(*value, **text - '0', value);
+static bool scan(const char *text, struct numeral *n)
+{
+	n->digits = strspn(text, DIGITS);
+	n->whole_digits = n->digits;
+	n->point = n->digits;
+	text += n->digits;
+	if (*text == '.' || *text == ',') {
+		n->digits += strspn(++text, DIGITS);
+		text += n->digits - n->whole_digits;
 	}
-	return !overflow && !__builtin_mul_overflow(*value, unit, value);
+	n->exponent = *text == 'e' || *text == 'E';
+	if (!n->exponent)
+		return n->digits && !*text;
+	text++;
+	if (strlen(text) > 4 || !trace_is_number(text + (*text == '+' || *text == '-')))
+		return false;
+	n->point += strtol(text, NULL, 10);
+	return n->digits;
+}
+
+bool trace_has_fraction(const char *text)
+{
+	struct numeral n;
+
+	return scan(text, &n) && n.digits > n.point;
+}
+
+/* In integers, since a double would lose the nanoseconds of a long trace. */
+static int convert(const char *text, const char *what, u64 unit, bool whole, u64 *value,
+		   struct sim_error *err)
+{
+	bool overflow = false, fraction = false;
+	u64 part = 0, weight = unit;
+	struct numeral n;
+
+	if (!scan(text, &n))
+		return sim_fail(err, "the %s '%.40s' is not a %snumber", what, text,
+				whole ? "whole " : "");
+	if (n.point > n.digits)
+		return sim_fail(err, "the %s '%.40s' may have lost digits; write it out in full",
+				what, text);
+	for (int i = n.point; i < 0; i++)
+		weight /= 10;
+	*value = 0;
+	for (int i = 0; i < n.digits; i++) {
+		int digit = text[i + (i >= n.whole_digits)] - '0';
+
+		if (i < n.point) {
+			overflow |= __builtin_mul_overflow(*value, 10, value);
+			overflow |= __builtin_add_overflow(*value, digit, value);
+		} else {
+			weight /= 10;
+			part += digit * weight;
+			fraction |= digit;
+		}
+	}
+	/* 4096.0 is whole, but 4.000 may be four thousand. */
+	if (whole && (fraction || (!n.exponent && n.digits - n.point == 3)))
+		return sim_fail(err, "the %s '%.40s' is not a whole number", what, text);
+	if (overflow || __builtin_mul_overflow(*value, unit, value))
+		return sim_fail(err, "the %s '%.40s' is too large", what, text);
+	/* This may wrap: blkparse prints a time before the first as just under 2^64 ns. */
+	*value += part;
+	return 0;
 }
 
 int trace_number(const char *text, const char *what, u64 unit, u64 *value, struct sim_error *err)
 {
-	const char *end = text;
-
-	if (!take_digits(&end, unit, value))
-		return sim_fail(err, "the %s '%.40s' is too large", what, text);
-	if (end == text || *end)
-		return sim_fail(err, "the %s '%.40s' is not a whole number", what, text);
-	return 0;
+	return convert(text, what, unit, true, value, err);
 }
 
-/* In integers, since a double would lose the nanoseconds of a long trace. */
 int trace_decimal(const char *text, const char *what, u64 unit, u64 *value, struct sim_error *err)
 {
-	const char *end = text;
-
-	if (!take_digits(&end, unit, value))
-		return sim_fail(err, "the %s '%.40s' is too large", what, text);
-	if (*end == '.')
-		for (end++; isdigit((unsigned char)*end); end++) {
-			unit /= 10;
-			*value += (*end - '0') * unit;
-		}
-	if (!strpbrk(text, DIGITS) || *end)
-		return sim_fail(err, "the %s '%.40s' is not a number", what, text);
-	return 0;
+	return convert(text, what, unit, false, value, err);
 }

@@ -60,6 +60,7 @@ static int parse_action(struct trace_reader *trace, char **fields, u32 count,
 	if (count != NR_FIELDS)
 		return sim_fail(err, "expected %sfile, action, offset and length",
 				trace->timed ? "time, " : "");
+	snprintf(record->device, sizeof(record->device), "%s", fields[NAME]);
 	if (!strcasecmp(action, "datasync"))
 		action = sim_op_names[SIM_FLUSH];
 	while (strcasecmp(action, sim_op_names[record->op]))
@@ -85,7 +86,15 @@ static int iolog_parse(struct trace_reader *trace, char *line, struct trace_reco
 	       parse_action(trace, fields + 1, count - 1, record, err);
 }
 
-const struct trace_format trace_iolog = { "iolog", iolog_begins, iolog_parse };
+static const char *iolog_describe(const struct trace_reader *trace)
+{
+	return trace->timed ? "version 3; times in us, offsets and lengths in bytes" :
+			      "version 2; no times but waits in us, offsets and lengths in bytes";
+}
+
+const struct trace_format trace_iolog = {
+	"iolog", .begins = iolog_begins, .parse = iolog_parse, .describe = iolog_describe,
+};
 
 /* fio does not wait after a line whose time is 0, so the times begin at 1. */
 int trace_write_iolog(struct trace_replay *replay, FILE *out, const char *device,
@@ -100,9 +109,9 @@ int trace_write_iolog(struct trace_replay *replay, FILE *out, const char *device
 	fprintf(out, "fio version 3 iolog\n1 %s add\n1 %s open\n", device, device);
 	while ((ret = source.next(replay, &arrival, err)) > 0 && !ferror(out) &&
 	       arrival.time_ns < (options->repeat_for_ns ?: U64_MAX)) {
-		if (replay->pass && !replay->period_ns && !options->repeat)
+		if (replay->pass && !replay->trace.totals.pass.ns && !options->repeat)
 			return sim_fail(err, "%s takes no time, so give --repeat, not --repeat-for",
-					replay->trace.lines.name);
+					replay->trace.input.lines.name);
 		time_us = arrival.time_ns / SIM_USEC + 1;
 		fprintf(out, "%llu %s %s %llu %u\n", time_us, device, sim_op_names[arrival.op],
 			arrival.offset_bytes, arrival.length_bytes);

@@ -36,12 +36,12 @@ static void forget(struct trace_replay *replay)
 static int refuse_pipe(const struct trace_replay *replay, struct sim_error *err)
 {
 	return sim_fail(err, "%s: a pipe of over %u requests cannot be repeated; save it as a file",
-			replay->trace.lines.name, replay->nr_kept);
+			replay->trace.input.lines.name, replay->nr_kept);
 }
 
 static int keep(struct trace_replay *replay, const struct arrival *a, struct sim_error *err)
 {
-	typeof(&replay->kind[0]) kind = &replay->kind[a->op];
+	struct kept_kind *kind = &replay->kind[a->op];
 
 	if (replay->nr_kept == replay->room) {
 		forget(replay);
@@ -86,25 +86,26 @@ static int next_of_pass(struct trace_replay *replay, struct arrival *arrival, st
 
 static int read_again(struct trace_replay *replay, struct sim_error *err)
 {
-	const struct line_reader *lines = &replay->trace.lines;
+	const struct line_reader *lines = &replay->trace.input.lines;
+	struct trace_options options = replay->trace.options;
 
+	options.quiet = true;
 	if (fseeko(lines->file, replay->start, SEEK_SET))
 		return refuse_pipe(replay, err);
 	if (replay->again)
 		trace_close(replay->again);
 	else
 		replay->again = sim_zalloc(1, sizeof(*replay->again));
-	return trace_open(replay->again, lines->file, lines->name, &replay->trace.options, err);
+	return trace_open(replay->again, lines->file, lines->name, &options, err);
 }
 
 static int begin_pass(struct trace_replay *replay, struct sim_error *err)
 {
 	replay->pass++;
-	replay->period_ns = trace_period_ns(&replay->trace);
-	replay->base_ns += replay->period_ns;
+	replay->base_ns += replay->trace.totals.pass.ns;
 	if (replay->base_ns > SIM_MAX_NS - replay->trace.latest_ns)
 		return sim_fail(err, "%s: %llu passes would take decades",
-				replay->trace.lines.name, replay->pass + 1);
+				replay->trace.input.lines.name, replay->pass + 1);
 	replay->position = 0;
 	for (enum sim_op op = 0; op < SIM_NR_OPS; op++)
 		replay->kind[op].next = 0;
@@ -123,7 +124,7 @@ static int next(void *context, struct arrival *arrival, struct sim_error *err)
 		return ret;
 	arrival->time_ns += replay->base_ns;
 	/* Passes that take no time follow each other as fast as the drive serves them. */
-	if (replay->pass && !replay->period_ns)
+	if (replay->pass && !replay->trace.totals.pass.ns)
 		arrival->timed = false;
 	return 1;
 }
@@ -132,7 +133,7 @@ static int next(void *context, struct arrival *arrival, struct sim_error *err)
 static void draw(void *context, enum sim_op op, struct arrival *arrival)
 {
 	struct trace_replay *replay = context;
-	typeof(&replay->kind[0]) kind = &replay->kind[op];
+	struct kept_kind *kind = &replay->kind[op];
 	u32 nth;
 
 	*arrival = (struct arrival){ .op = op };
@@ -147,18 +148,18 @@ static void draw(void *context, enum sim_op op, struct arrival *arrival)
 	recall(replay, kind->index[nth], arrival);
 }
 
-static u64 pass_requests(void *context)
+static const struct job_pass *whole_pass(void *context)
 {
 	const struct trace_replay *replay = context;
 
-	return replay->nr_kept ?: 1;
+	return replay->pass && replay->room ? &replay->trace.totals.pass : NULL;
 }
 
 static u64 passes_left(void *context)
 {
 	const struct trace_replay *replay = context;
 
-	if (!replay->pass || !replay->room)
+	if (!whole_pass(context))
 		return 0;
 	return min(replay->nr_passes - replay->pass - 1, SIM_MAX_BYTES / replay->nr_kept);
 }
@@ -175,7 +176,7 @@ struct job_source trace_replay_source(struct trace_replay *replay)
 	if (replay->nr_passes == 1)
 		return (struct job_source){ .next = next, .context = replay };
 	return (struct job_source){
-		.next = next, .context = replay, .draw = draw, .pass_requests = pass_requests,
+		.next = next, .context = replay, .draw = draw, .pass = whole_pass,
 		.passes_left = passes_left, .forward = forward,
 	};
 }
@@ -214,6 +215,6 @@ void trace_replay_free(struct trace_replay *replay)
 		trace_close(replay->again);
 	free(replay->again);
 	trace_close(&replay->trace);
-	input_close(replay->trace.lines.file);
+	input_close(replay->trace.input.lines.file);
 	free(replay);
 }

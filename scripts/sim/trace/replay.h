@@ -6,7 +6,12 @@
 #include "trace.h"
 
 /* A pass of more requests is not kept in memory, but read again, and never skipped. */
-#define TRACE_KEPT_REQUESTS	(1U << 22)
+#define TRACE_KEPT_REQUESTS	4194304U
+
+struct kept_kind {
+	u32 *index;
+	u32 count, next;
+};
 
 struct trace_replay {
 	struct trace_reader trace;	/* the first pass */
@@ -15,16 +20,13 @@ struct trace_replay {
 	bool bad_input;			/* why the source failed, if it did */
 
 	u64 nr_passes, pass;		/* @pass counts skipped ones, from 0 */
-	u64 period_ns, base_ns;		/* @base_ns, the start of this pass, does not */
+	u64 base_ns;			/* the start of this pass, as if none were skipped */
 
 	/* The kept pass, and for each kind of request where those are in it */
 	u32 room;			/* zero if it is not kept */
 	struct kept_request *kept;
 	u32 nr_kept, position;
-	struct {
-		u32 *index;
-		u32 count, next;
-	} kind[SIM_NR_OPS];
+	struct kept_kind kind[SIM_NR_OPS];
 	u64 random;
 };
 

@@ -1,119 +1,84 @@
 // SPDX-License-Identifier: GPL-2.0
+/* From a format's records to arrivals: choose the device, fit the drive, sort and schedule. */
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "trace.h"
 
-static const struct trace_format * const formats[] = {
-	&trace_iolog, &trace_blkparse, &trace_msr, &trace_mqsim, &trace_disksim,
-};
-
-static int fail_with_formats(struct sim_error *err, const char *problem)
+/* So 8:16 names the device 8,16, and web_0 the host and disk web,0. */
+static int fold(char c)
 {
-	char names[128] = "";
-
-	for (size_t i = 0, len = 0; i < ARRAY_SIZE(formats) && len < sizeof(names); i++)
-		len += snprintf(names + len, sizeof(names) - len, "%s%s", i ? ", " : "",
-				formats[i]->name);
-	return sim_fail(err, "%s; the formats are %s", problem, names);
+	return c == ':' || c == '_' ? ',' : tolower((unsigned char)c);
 }
 
-static const struct trace_format *trace_format_find(const char *name, struct sim_error *err)
+static bool same_name(const char *a, const char *b)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
-		if (!strcasecmp(name, formats[i]->name))
-			return formats[i];
-	fail_with_formats(err, "unknown trace format");
-	sim_prefix(err, "%s", name);
-	return NULL;
+	while (*a && fold(*a) == fold(*b))
+		a++, b++;
+	return !*a && !*b;
 }
 
-/* A row that starts with #VALUE! or #N/A is a damaged request, not a comment. */
-static bool is_comment(const char *line)
+bool trace_wants_device(const struct trace_reader *trace, const char *device)
 {
-	size_t len = strspn(line, "#/0ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-	bool cell_error = len > 1 && (line[len] == '!' || line[len] == '?');
+	const char *wanted = trace->options.device, *comma;
 
-	return *line == '#' && !cell_error && strncmp(line, "#N/A", 4);
+	if (!wanted || same_name(wanted, device))
+		return true;
+	comma = strrchr(device, ',');
+	return comma && same_name(wanted, comma + 1);
 }
 
-/* Spreadsheets save an empty row as its separators. */
-static bool is_filler(const char *line)
+/* The list has the devices that are replayed or, until there is one, those that could be. */
+static bool choose_device(struct trace_reader *trace, const char *device)
 {
-	return is_comment(line) || !line[strspn(line, ",;\" \t")];
-}
+	bool wanted = trace_wants_device(trace, device);
+	struct trace_totals *t = &trace->totals;
 
-static int next_line(struct trace_reader *trace, char **line, struct sim_error *err)
-{
-	int ret;
-
-	do
-		ret = lines_next(&trace->lines, line, err);
-	while (ret > 0 && is_filler(*line));
-	return ret;
-}
-
-static const struct trace_format *recognise(const struct trace_format *wanted, const char *line)
-{
-	char copy[LINE_MAX_BYTES + 1];
-
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
-		memcpy(copy, line, strlen(line) + 1);
-		if ((!wanted || wanted == formats[i]) && formats[i]->begins(copy))
-			return formats[i];
+	if (wanted && !t->found_device) {
+		t->found_device = true;
+		t->nr_devices = 0;
 	}
-	return NULL;
-}
-
-/* Lines before the trace are headers, unless they start with a number as requests do. */
-static int find_start(struct trace_reader *trace, struct sim_error *err)
-{
-	const struct trace_format *wanted = trace->format, *found;
-	char *line;
-	int ret;
-
-	while ((ret = next_line(trace, &line, err)) > 0) {
-		found = recognise(wanted, line);
-		if (!found && !isdigit((unsigned char)line[strspn(line, "\"+-.")]))
-			continue;
-		trace->format = found ?: wanted;
-		trace->first_line = line;
-		if (trace->format)
-			return 0;
-		fail_with_formats(err, "not a line of any known trace");
-		return lines_blame(&trace->lines, err);
-	}
-	if (ret)
-		return ret;
-	fail_with_formats(err, "no requests found");
-	return sim_prefix(err, "%s", trace->lines.name);
+	if (wanted != t->found_device || t->nr_devices > TRACE_MAX_DEVICES)
+		return wanted;
+	for (u32 i = 0; i < t->nr_devices; i++)
+		if (!strcmp(device, t->devices[i]))
+			return wanted;
+	memcpy(t->devices[t->nr_devices++], device, strlen(device) + 1);
+	return wanted;
 }
 
 /* Returns 1 for a record that asks the drive for something, 0 at the end, or -errno. */
 static int next_record(struct trace_reader *trace, struct trace_record *record,
 		       struct sim_error *err)
 {
-	for (;;) {
-		char *line = trace->first_line;
-		int ret = line ? 1 : next_line(trace, &line, err);
+	char *line;
+	int ret;
 
-		if (ret <= 0)
-			return ret;
-		trace->first_line = NULL;
-		*record = (struct trace_record){};
-		ret = trace->format->parse(trace, line, record, err);
+	while ((ret = trace_input_take(&trace->input, &line, err)) > 0) {
+		memset(record, 0, offsetof(struct trace_record, device) + 1);
+		ret = trace_parse_line(trace, line, record, err);
+		if (ret == -ENODATA && trace_input_is_cut(&trace->input) &&
+		    trace->totals.found_device) {
+			trace->totals.cut_line = trace->input.number;
+			continue;
+		}
 		if (ret < 0)
-			return lines_blame(&trace->lines, err);
-		if (ret && (record->length_bytes || record->op == SIM_FLUSH))
+			return trace_input_blame(&trace->input, err);
+		if (!ret || !choose_device(trace, record->device))
+			continue;
+		if (record->length_bytes || record->op == SIM_FLUSH)
 			return 1;
+		trace->totals.empty++;
 	}
+	return ret;
 }
 
 /* The drive takes whole blocks only, so a request grows to cover those that it touches. */
-static int place(const struct trace_options *options, const struct trace_record *record,
-		 struct arrival *arrival, struct sim_error *err)
+static int place(struct trace_reader *trace, const struct trace_record *record,
+		 struct trace_request *request, struct sim_error *err)
 {
+	const struct trace_options *options = &trace->options;
 	u64 capacity_bytes = options->capacity_bytes, block_mask = options->block_bytes - 1;
 	u64 offset_bytes = record->offset_bytes & ~block_mask, length_bytes;
 	u64 most_bytes = min_t(u64, capacity_bytes, U32_MAX);
@@ -129,44 +94,123 @@ static int place(const struct trace_options *options, const struct trace_record 
 					"offset %llu + %llu is past the end of the drive (capacity %llu); --wrap folds it in",
 					offset_bytes, length_bytes, capacity_bytes);
 		offset_bytes = min(offset_bytes % capacity_bytes, capacity_bytes - length_bytes);
+		trace->totals.wrapped++;
 	}
-	arrival->offset_bytes = offset_bytes;
-	arrival->length_bytes = length_bytes;
+	trace->totals.grown += length_bytes != record->length_bytes;
+	request->offset_bytes = offset_bytes;
+	request->length_bytes = length_bytes;
 	return 0;
 }
 
-/* Real traces are a little out of order, and a stream cannot be sorted. */
-static int schedule(struct trace_reader *trace, const struct trace_record *record,
-		    struct arrival *arrival, struct sim_error *err)
-{
-	s64 time_ns;
-
-	if (!trace->nr_requests)
-		trace->origin_ns = record->time_ns;
-	time_ns = record->time_ns - trace->origin_ns;
-	if (time_ns > (s64)SIM_MAX_NS)
-		return sim_fail(err, "the time is decades after the first request's");
-	if (time_ns >= (s64)trace->latest_ns)
-		trace->latest_ns = time_ns;
-	else if (!trace->nr_backward++)
-		trace->first_backward_line = trace->lines.number;
-	arrival->time_ns = trace->latest_ns;
-	arrival->timed = trace->timed;
-	return 0;
-}
-
-static int read_arrival(struct trace_reader *trace, struct arrival *arrival, struct sim_error *err)
+static int next_in_file(struct trace_reader *trace, struct trace_request *request,
+			struct sim_error *err)
 {
 	struct trace_record record;
 	int ret = next_record(trace, &record, err);
 
 	if (ret <= 0)
 		return ret;
-	*arrival = (struct arrival){ .op = record.op };
-	if ((record.op != SIM_FLUSH && place(&trace->options, &record, arrival, err)) ||
-	    schedule(trace, &record, arrival, err))
-		return lines_blame(&trace->lines, err);
+	*request = (struct trace_request){ record.time_ns, trace->input.number, .op = record.op };
+	if (record.op != SIM_FLUSH && place(trace, &record, request, err))
+		return trace_input_blame(&trace->input, err);
 	return 1;
+}
+
+static int next_in_order(struct trace_reader *trace, struct trace_request *request,
+			 struct sim_error *err)
+{
+	struct trace_sorter *sorter = &trace->sorter;
+	int ret = 0;
+
+	if (!sorter->heap)
+		return next_in_file(trace, request, err);
+	while (sorter->count < TRACE_SORT_WINDOW && (ret = next_in_file(trace, request, err)) > 0)
+		trace->totals.sorted += trace_sorter_add(sorter, request);
+	if (ret < 0 || !sorter->count)
+		return ret;
+	*request = trace_sorter_take(sorter);
+	return 1;
+}
+
+/* What is still out of order arrives with the request before it. */
+static int schedule(struct trace_reader *trace, const struct trace_request *request,
+		    struct sim_error *err)
+{
+	s64 time_ns = request->time_ns - trace->origin_ns;
+	struct trace_totals *t = &trace->totals;
+
+	if (time_ns > (s64)SIM_MAX_NS)
+		return sim_fail(err, "%s:%llu: the time is decades after the first request's",
+				trace->input.lines.name, request->line);
+	t->subsecond |= request->time_ns % SIM_SEC != 0;
+	t->burst = time_ns > (s64)trace->latest_ns ? 1 : t->burst + 1;
+	t->longest_burst = max(t->longest_burst, t->burst);
+	if (time_ns >= (s64)trace->latest_ns) {
+		trace->latest_ns = time_ns;
+		return 0;
+	}
+	if (!t->backward++)
+		t->first_backward_line = request->line;
+	t->most_backward_ns = max(t->most_backward_ns, trace->latest_ns - time_ns);
+	return 0;
+}
+
+/* The next pass follows after the mean gap, or in the next second if the clock is that coarse. */
+static u64 period_ns(const struct trace_reader *trace)
+{
+	u64 gap_ns = trace->latest_ns / max(trace->nr_requests - 1, 1ULL);
+
+	return trace->latest_ns + max(gap_ns, trace_has_whole_seconds(trace) ? SIM_SEC : 0);
+}
+
+int trace_next(struct trace_reader *trace, struct arrival *arrival, struct sim_error *err)
+{
+	struct trace_request request = trace->first;
+	int ret = trace->nr_requests ? next_in_order(trace, &request, err) : 1;
+
+	if (!ret) {
+		trace->totals.ended = true;
+		trace->totals.pass.ns = period_ns(trace);
+	}
+	if (ret <= 0)
+		return ret;
+	if (schedule(trace, &request, err))
+		return -EINVAL;
+	*arrival = (struct arrival){
+		.op = request.op, .offset_bytes = request.offset_bytes,
+		.length_bytes = request.length_bytes, .time_ns = trace->latest_ns,
+		.timed = trace->timed,
+	};
+	trace->nr_requests++;
+	trace->totals.pass.requests[request.op]++;
+	trace->totals.pass.bytes[request.op] += request.length_bytes;
+	return 1;
+}
+
+static int check_options(const struct trace_reader *trace, struct sim_error *err)
+{
+	const char *name = trace->input.lines.name;
+
+	if (trace->options.events && trace->format != &trace_blkparse)
+		return sim_fail(err, "%s: --trace-events is for blkparse, and this is %s", name,
+				trace->format->name);
+	if (trace->options.device && !trace->format->parse &&
+	    layout_column(&trace->layout, TRACE_DEVICE) < 0)
+		return sim_fail(err, "%s: --trace-device: the trace has no device column", name);
+	return 0;
+}
+
+static int refuse_empty(const struct trace_reader *trace, struct sim_error *err)
+{
+	const char *name = trace->input.lines.name;
+	char devices[512];
+
+	if (trace->totals.found_device || !trace->totals.nr_devices)
+		return sim_fail(err, "%s: no requests found, reading it as %s", name,
+				trace->format->name);
+	trace_list_devices(trace, devices, sizeof(devices));
+	return sim_fail(err, "%s: no requests found for --trace-device %s; it has: %s", name,
+			trace->options.device, devices);
 }
 
 int trace_open(struct trace_reader *trace, FILE *file, const char *name,
@@ -176,44 +220,27 @@ int trace_open(struct trace_reader *trace, FILE *file, const char *name,
 
 	memset(trace, 0, sizeof(*trace));
 	trace->options = *options;
-	trace->timed = true;
-	lines_init(&trace->lines, file, name);
-	if (options->format) {
-		trace->format = trace_format_find(options->format, err);
-		if (!trace->format)
-			return -EINVAL;
-	}
-	ret = find_start(trace, err) ?: read_arrival(trace, &trace->first, err);
-	if (!ret)
-		return sim_fail(err, "%s: no requests found", name);
-	return min(ret, 0);
-}
-
-int trace_next(struct trace_reader *trace, struct arrival *arrival, struct sim_error *err)
-{
-	int ret = 1;
-
-	if (trace->nr_requests)
-		ret = read_arrival(trace, arrival, err);
-	else
-		*arrival = trace->first;
-	trace->nr_requests += ret > 0;
-	return ret;
+	trace_input_init(&trace->input, file, name);
+	if (trace_find_format(trace, err) || check_options(trace, err))
+		return -EINVAL;
+	trace->timed = trace->format->parse || trace->layout.unit[TRACE_TIME];
+	if (options->sort || trace->format->traits & TRACE_SORTED)
+		trace->sorter.heap = sim_resize(NULL, TRACE_SORT_WINDOW, sizeof(trace->first));
+	ret = next_in_order(trace, &trace->first, err);
+	/* Even after a failure, since a wrong reading may be its cause. */
+	if (!options->quiet)
+		trace_print_reading(trace);
+	trace->origin_ns = trace->first.time_ns;
+	return ret ? min(ret, 0) : refuse_empty(trace, err);
 }
 
 void trace_close(struct trace_reader *trace)
 {
-	trace->first_line = NULL;
+	trace_input_free(&trace->input);
+	free(trace->sorter.heap);
 }
 
-u64 trace_period_ns(const struct trace_reader *trace)
+bool trace_has_whole_seconds(const struct trace_reader *trace)
 {
-	return trace->latest_ns + trace->latest_ns / max(trace->nr_requests - 1, 1ULL);
-}
-
-void trace_print_totals(const struct trace_reader *trace)
-{
-	if (trace->nr_backward)
-		sim_warn("%s:%llu: time goes back; %llu such requests arrived with the one before",
-			 trace->lines.name, trace->first_backward_line, trace->nr_backward);
+	return trace->layout.unit[TRACE_TIME] == SIM_SEC && !trace->totals.subsecond;
 }

@@ -1,69 +1,100 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Block traces, read a line at a time. A format turns a line into a record;
- * the reader makes that a request which the drive can take. A new format needs
- * one file, and a row in trace.c.
+ * Block traces, read as a stream. A format turns a line into a record; the
+ * reader makes that a request which the drive can take. A new format of
+ * columns needs only a row in formats.c.
  */
 #ifndef _SIM_TRACE_H
 #define _SIM_TRACE_H
 
 #include "../jobs/job.h"
-#include "../lines.h"
+#include "columns.h"
+#include "input.h"
+#include "sort.h"
 
-#define TRACE_SECTOR_BYTES	512
-#define TRACE_MAX_FIELDS	32
+#define TRACE_MAX_DEVICES	16
+#define TRACE_MAX_DOUBTS	3	/* of the format, the sizes and the times */
+#define TRACE_MAX_REQUEUED	256
 
 struct trace_reader;
-
-struct trace_record {
-	enum sim_op op;
-	u64 offset_bytes, length_bytes;
-	u64 time_ns;		/* from any origin; it may wrap around */
-};
 
 /**
  * struct trace_format - one way of writing a trace
  * @name: for --trace-format
- * @begins: does a trace of this format begin at this line? It may change the line.
- * @parse: read a line, from that one on. Returns 1 for a record, 0 for none, or -errno.
+ * @columns: as for --trace-columns
+ * @traits: enum trace_trait
+ * @heading: its own names for the time, offset, length and op. A heading that has
+ *	     those may put the columns in any order.
+ * @begins: for what is not columns: does such a trace begin at this line? It may change the line.
+ * @parse: likewise: read a line. Returns 1 for a record, 0 for none, or -errno.
+ * @describe: likewise: what is read, and in which units
+ * @review: optional; warn of what only the whole trace shows
  */
 struct trace_format {
-	const char *name;
+	const char *name, *columns;
+	u32 traits;
+	const char *heading[TRACE_NR_NAMED];
 	bool (*begins)(char *line);
 	int (*parse)(struct trace_reader *trace, char *line, struct trace_record *record,
 		     struct sim_error *err);
+	const char *(*describe)(const struct trace_reader *trace);
+	void (*review)(const struct trace_reader *trace);
 };
 
-extern const struct trace_format trace_msr, trace_mqsim, trace_disksim, trace_blkparse, trace_iolog;
+extern const struct trace_format trace_blkparse, trace_iolog;
 
-/* But for the drive's two sizes, these are rdssd-sim's flags; zero or NULL is the default. */
+/* Most of these are rdssd-sim's flags; zero or NULL is the default. */
 struct trace_options {
-	const char *format;
+	const char *format, *columns, *device, *events;
 	u64 depth, repeat, repeat_for_ns;
 	u64 capacity_bytes, block_bytes;
-	bool wrap;
+	bool wrap, sort;
+	bool quiet;		/* do not say how it is read */
+};
+
+enum blkparse_step { BLKPARSE_ISSUED, BLKPARSE_QUEUED, BLKPARSE_COMPLETED, BLKPARSE_NR_STEPS };
+
+struct blkparse_state {
+	bool chosen, in_summary;
+	enum blkparse_step step;
+	u64 bytes[BLKPARSE_NR_STEPS];
+	u64 requeued[TRACE_MAX_REQUEUED];	/* their offsets, plus their ops */
+	u32 nr_requeued;
+};
+
+struct trace_totals {
+	struct job_pass pass;		/* as the drive gets it; its period comes at the end */
+	u64 empty, not_requests, grown, wrapped, sorted;
+	u64 backward, first_backward_line, most_backward_ns;
+	u64 cut_line;
+	u64 burst, longest_burst;	/* of requests with one time */
+	bool subsecond;			/* some time has a fraction of a second */
+	bool ended;
+
+	/* One more than are listed shows that there are more. */
+	char devices[TRACE_MAX_DEVICES + 1][TRACE_DEVICE_BYTES];
+	u32 nr_devices;
+	bool found_device;
 };
 
 struct trace_reader {
 	struct trace_options options;
+	struct trace_input input;
 	const struct trace_format *format;
-	struct line_reader lines;
-	char *first_line;	/* read by trace_open(), and not yet parsed */
+	struct trace_layout layout;		/* of a format of columns */
+	struct sim_error doubts[TRACE_MAX_DOUBTS];
+	u32 nr_doubts;
+
 	bool timed;		/* it gives every request's time of arrival */
-	struct arrival first;	/* read by trace_open() */
+	struct trace_sorter sorter;
+	struct trace_request first;		/* read by trace_open() */
 	u64 nr_requests;	/* handed out */
 	u64 origin_ns, latest_ns;
-	u64 nr_backward, first_backward_line;
+	struct trace_totals totals;
 
-	/* What a format remembers between lines; it starts zeroed. */
+	/* What other formats remember between lines; it starts zeroed. */
 	union {
-		struct {
-			bool named;
-			u32 column[4];
-		} msr;
-		struct {
-			bool saw_queue, in_summary;
-		} blkparse;
+		struct blkparse_state blkparse;
 		struct {
 			u64 waited_ns;
 		} iolog;
@@ -73,26 +104,30 @@ struct trace_reader {
 /* Find the format and the first request. Close the reader even if this fails. */
 int trace_open(struct trace_reader *trace, FILE *file, const char *name,
 	       const struct trace_options *options, struct sim_error *err);
+void trace_close(struct trace_reader *trace);
 
 /* Returns 1, 0 at the end, or -errno. */
 int trace_next(struct trace_reader *trace, struct arrival *arrival, struct sim_error *err);
 
-void trace_close(struct trace_reader *trace);
+/* Its clock, which counts seconds, has shown no fraction. */
+bool trace_has_whole_seconds(const struct trace_reader *trace);
 
-/* From the start of one pass to that of the next, once the trace has been read. */
-u64 trace_period_ns(const struct trace_reader *trace);
-
-/* Say on standard error what was read. */
+/* Say on standard error what has been read. trace_open() says how. */
 void trace_print_totals(const struct trace_reader *trace);
 
-/*
- * For formats. trace_split() cuts @line at runs of @separators into at most
- * TRACE_MAX_FIELDS fields. trace_number() reads a whole number and multiplies
- * it by @unit; trace_decimal() takes a fraction too.
- */
-u32 trace_split(char *line, const char *separators, char **fields);
-bool trace_is_number(const char *text);
-int trace_number(const char *text, const char *what, u64 unit, u64 *value, struct sim_error *err);
-int trace_decimal(const char *text, const char *what, u64 unit, u64 *value, struct sim_error *err);
+/* For the files of this folder */
+
+/* Set the format and layout, and leave the input at the first line that they read. */
+int trace_find_format(struct trace_reader *trace, struct sim_error *err);
+
+/* As a format's parse(), for any format. */
+int trace_parse_line(struct trace_reader *trace, char *line, struct trace_record *record,
+		     struct sim_error *err);
+
+/* Is @device the one that the options ask for, if any? */
+bool trace_wants_device(const struct trace_reader *trace, const char *device);
+
+void trace_print_reading(const struct trace_reader *trace);
+void trace_list_devices(const struct trace_reader *trace, char *text, size_t size);
 
 #endif

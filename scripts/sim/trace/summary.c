@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Telling the user what was understood of a trace. */
+#include "trace.h"
+
+/* More requests than this at one time queue up on any drive. */
+#define SMALL_BURST	8
+
+static const char *plural(u64 count)
+{
+	return count == 1 ? "" : "s";
+}
+
+void trace_print_reading(const struct trace_reader *trace)
+{
+	const struct trace_format *format = trace->format;
+	const char *name = trace->input.lines.name;
+	char columns[TRACE_LAYOUT_BYTES];
+
+	layout_to_text(&trace->layout, columns);
+	fprintf(stderr, "%s: format %s: %s\n", name, format->name,
+		format->describe ? format->describe(trace) : columns);
+	for (u32 i = 0; i < trace->nr_doubts; i++)
+		sim_warn("%s: %s", name, trace->doubts[i].text);
+}
+
+void trace_list_devices(const struct trace_reader *trace, char *text, size_t size)
+{
+	const struct trace_totals *t = &trace->totals;
+
+	*text = '\0';
+	for (size_t i = 0, len = 0; i < t->nr_devices; i++)
+		len += scnprintf(text + len, size - len, "%s%s", i ? " " : "",
+				 i < TRACE_MAX_DEVICES ? t->devices[i] : "and more");
+}
+
+static void print_requests(const struct trace_reader *trace)
+{
+	static const char * const names[SIM_NR_OPS][2] = {
+		{ "reads", "read" }, { "writes", "write" }, { "trims", "trim" },
+		{ "flushes", "flush" },
+	};
+	const struct trace_totals *t = &trace->totals;
+	const char *separator = ":";
+
+	fprintf(stderr, "%s: %s%llu request%s", trace->input.lines.name,
+		t->ended ? "" : "the first ", trace->nr_requests, plural(trace->nr_requests));
+	if (trace->timed || trace->latest_ns)
+		fprintf(stderr, " in %.6f s", (double)trace->latest_ns / SIM_SEC);
+	for (enum sim_op op = 0; op < SIM_NR_OPS; op++) {
+		if (!t->pass.requests[op])
+			continue;
+		fprintf(stderr, "%s %llu %s", separator, t->pass.requests[op],
+			names[op][t->pass.requests[op] == 1]);
+		if (op != SIM_FLUSH)
+			fprintf(stderr, " of %llu bytes", t->pass.bytes[op]);
+		separator = ",";
+	}
+	fputc('\n', stderr);
+}
+
+static void print_changes(const struct trace_reader *trace)
+{
+	const struct trace_totals *t = &trace->totals;
+	const struct {
+		u64 count;
+		const char *what;
+	} changes[] = {
+		{ t->not_requests, "left out, being of no known type" },
+		{ t->empty, "left out, having no length" },
+		{ t->grown, "grown to whole logical blocks" },
+		{ t->wrapped, "folded into the drive" },
+		{ t->sorted, "out of order in the file" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(changes); i++)
+		if (changes[i].count)
+			fprintf(stderr, "%s: %llu %s\n", trace->input.lines.name, changes[i].count,
+				changes[i].what);
+}
+
+static void warn_of_times(const struct trace_reader *trace)
+{
+	const struct trace_totals *t = &trace->totals;
+	const char *name = trace->input.lines.name;
+
+	if (t->backward)
+		sim_warn("%s:%llu: time goes back; %llu such requests arrived with the one before, up to %.6f s late; %s",
+			 name, t->first_backward_line, t->backward,
+			 (double)t->most_backward_ns / SIM_SEC,
+			 trace->sorter.heap ? "they are too far out of place, so sort the file" :
+					      "--trace-sort puts them in order");
+	if (trace_has_whole_seconds(trace) && t->longest_burst > SMALL_BURST)
+		sim_warn("%s: the times are whole seconds, so up to %llu requests arrive at once, and their response times are too long",
+			 name, t->longest_burst);
+}
+
+void trace_print_totals(const struct trace_reader *trace)
+{
+	const struct trace_totals *t = &trace->totals;
+	const char *name = trace->input.lines.name;
+	char devices[512];
+
+	print_requests(trace);
+	print_changes(trace);
+	warn_of_times(trace);
+	if (t->empty > trace->nr_requests / 4)
+		sim_warn("%s: so many requests have no length that the format may be another; see --trace-columns",
+			 name);
+	trace_list_devices(trace, devices, sizeof(devices));
+	if (t->nr_devices > 1)
+		sim_warn("%s: several devices share the drive's addresses; --trace-device picks one of: %s",
+			 name, devices);
+	if (t->cut_line)
+		sim_warn("%s:%llu: the file ends within this line, which is left out", name,
+			 t->cut_line);
+	if (trace->format->review)
+		trace->format->review(trace);
+}
