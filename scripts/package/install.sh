@@ -71,16 +71,16 @@ install_tools()
 {
 	local name
 
-	put_all "$PREFIX/bin" build rdssdctl rdssd-sim
-	put_all "$share/man/man1" build/man rdssd-sim.1
+	put_all "$PREFIX/bin" build rdssdctl rdssd-sim rdssd-sweep
+	put_all "$share/man/man1" build/man rdssd-sim.1 rdssd-sweep.1
 	put_all "$share/man/man8" build/man rdssdctl.8
-	for name in rdssdctl rdssd-sim; do
+	for name in rdssdctl rdssd-sim rdssd-sweep; do
 		put 644 scripts/ctl/completion.bash "$share/bash-completion/completions/$name"
 	done
 	put_all "$share/doc/rdssd" Documentation .
 	put_all "$share/rdssd/examples" scripts/examples .
 	install_workloads
-	echo "Installed rdssdctl and rdssd-sim in $DESTDIR$PREFIX/bin."
+	echo "Installed rdssdctl, rdssd-sim and rdssd-sweep in $DESTDIR$PREFIX/bin."
 }
 
 install_module()

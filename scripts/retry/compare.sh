@@ -20,54 +20,39 @@ set -euo pipefail
 . "$(dirname "$0")/../lib.sh"
 
 readonly IOPS=2000
+readonly COLUMN_NAMES=(pe_cycles retention_days voltage_reuse retry_scheme mean_us p99_us)
 here=$top/scripts/retry
-sim=${RDSSD_SIM:-$top/build/rdssd-sim}
+sweeper=${RDSSD_SWEEP:-$top/build/rdssd-sweep}
 ctl=$(realpath -m "${RDSSDCTL:-$top/build/rdssdctl}")
 wear='0 1000 2000' age='30 180 365' profile=retry-study output=$top/build/retry
 set=() trace=() wrap=''
 
-# measure SETTING...: print the mean and P99 response time of ${input[@]} in microseconds.
-measure()
-{
-	# Without group_reporting a group has several entries, whose tails have no sum.
-	"$sim" --exact --output-format=json --profile "$profile" \
-		--set "prefill=100 ${set[*]} $*" "${input[@]}" |
-		jq -r '.jobs[-1].groupid as $last
-			| [.jobs[] | select(.groupid == $last).response_ns]
-			| [(map(.mean * .N) | add) / (map(.N) | add),
-			   (map(.percentile["99.000000"]) | max)]
-			| map(. / 1000) | @tsv'
-}
-
 # sweep NAME ARGUMENT...: print a row for each run of the simulator on that input.
 sweep()
 {
-	local input=("${@:2}") cycles days run times
+	local results=$scratch/$((++number)) row
 
-	say "running $1 ($((++number)) of $count)"
-	for cycles in $wear; do
-		for days in $age; do
-			for run in {off,on},{regular,pr2,ar2,pnar2,none}; do
-				times=$(measure "pe_cycles=$cycles" "retention_days=$days" \
-					"voltage_reuse=${run%,*}" "retry_scheme=${run#*,}")
-				printf '%s\t' "$1" "$cycles" "$days" "${run%,*}" "${run#*,}"
-				echo "$times"
-			done
+	say "running $1 ($number of $count)"
+	"$sweeper" --exact --profiles="$profile" --set="prefill=100 ${set[*]}" \
+		--vary="pe_cycles=$wear" --vary="retention_days=$age" --vary voltage_reuse=off,on \
+		--vary retry_scheme=regular,pr2,ar2,pnar2,none --last-group --no-plots \
+		--output "$results" "${@:2}" >/dev/null
+	awk -v names="${COLUMN_NAMES[*]}" -f "$top/scripts/sweep/columns.awk" "$results/runs.csv" |
+		while IFS= read -r row; do
+			printf '%s\t%s\n' "$1" "$row"
 		done
-	done
 }
 
 run_all()
 {
 	local file read cold number=0 count=$((${#operands[@]} + ${#trace[@]}))
 
-	printf '%s\t' workload pe_cycles retention_days voltage_reuse retry_scheme mean_us
-	echo p99_us
+	echo workload "${COLUMN_NAMES[@]}" | tr ' ' '\t'
 	for file in "${operands[@]}"; do
-		sweep "${file##*/}" "$file"
+		sweep "${file##*/}" "$(realpath -s -- "$file")"
 	done
 	for file in "${trace[@]}"; do
-		sweep "${file##*/}" ${wrap:+--wrap} --trace "$file"
+		sweep "${file##*/}" ${wrap:+--wrap} --trace="$file"
 	done
 	((!count)) || return 0
 	for read in 30 70 98; do
@@ -84,18 +69,14 @@ read_options 'wear= age= profile= output= set+= trace+= wrap' "$@"
 for file in "${operands[@]}" "${trace[@]}"; do
 	[[ -f $file ]] || usage_error "$file is not a regular file; each workload is read many times"
 done
-need json jq
 need plot gnuplot
-[[ -x $sim && -x $ctl ]] || die "$sim or $ctl is missing; run make tools"
+[[ -x $sweeper && -x $ctl ]] || die "$sweeper or $ctl is missing; run make tools"
 
 mkdir -p "$output"
 rm -f "$output"/{runs.tsv,means.tsv,table.txt,retry.png}
-# Each run would repeat the simulator's warnings.
-declare -A said
-run_all 2>&1 >"$output/runs.tsv" | while IFS= read -r line; do
-	[[ ${said[.$line]-} ]] || echo "$line" >&2
-	said[.$line]=1
-done
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+run_all >"$output/runs.tsv"
 cd "$output"
 awk -v means=means.tsv -v plot=retry.grid -f "$here/table.awk" runs.tsv | tee table.txt
 "$ctl" plot --grid 2 retry.grid >/dev/null

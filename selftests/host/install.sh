@@ -20,10 +20,14 @@ test_uninstall_leaves_what_it_found()
 	touch "$root/opt/share/man/man1/other.1"
 	find "$root" | sort >before
 	make_in "$root" install-dkms PREFIX=/opt
-	for program in rdssdctl rdssd-sim; do
+	for program in rdssdctl rdssd-sim rdssd-sweep; do
 		"$root/opt/bin/$program" --help >/dev/null
 		ls "$root"/opt/share/{man/man?/$program.?,bash-completion/completions/$program} >out
 	done
+	# It finds the simulator beside itself.
+	job '[a]' size=1m
+	env -u RDSSD_SIM "$root/opt/bin/rdssd-sweep" --commands -o results job.fio >out
+	cmp "$root/opt/bin/rdssd-sim" results/input/rdssd-sim
 	grep -q '^set .threads=100$' "$root/opt/share/rdssd/workloads/web-read.f"
 	diff -r "$top/drivers" "$root"/usr/src/rdssd-*/drivers
 	grep -qx 'PACKAGE_VERSION="[0-9.]*"' "$root"/usr/src/rdssd-*/dkms.conf

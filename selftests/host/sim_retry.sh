@@ -52,11 +52,14 @@ test_workloads_have_their_ratios()
 
 	cat >sim <<-END
 		#!/bin/bash
-		report=$PWD/\$COLD_IOPS.json
-		[[ -e \$report ]] || { sed 's/^runtime=.*/runtime=2/; s/^size=.*/size=8m/' "\${!#}" |
-			"$RDSSD_SIM" --exact --output-format=json --set capacity=2G - >\$report &&
-			echo \$report >>$PWD/reports; }
-		cat \$report
+		[[ \$* != *--list-settings ]] || exec "$RDSSD_SIM" "\$@"
+		sed 's/^runtime=.*/runtime=2/; s/^size=.*/size=8m/' "\${!#}" >short.fio
+		if [[ \$* == *=off*=regular* ]]; then
+			"$RDSSD_SIM" --exact --output-format=json --set capacity=2G short.fio \\
+				>$PWD/\$COLD_IOPS.json
+			echo $PWD/\$COLD_IOPS.json >>$PWD/reports
+		fi
+		exec "$top/build/rdssd-sim" "\${@:1:\$#-1}" short.fio
 	END
 	chmod +x sim
 	RDSSD_SIM=$PWD/sim compare --wear 0 --age 0

@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-2.0
+"""How much of a figure, or of a difference, the choice of seeds can explain."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import stdtrit
+
+from .measures import Series
+
+CONFIDENCE = 0.95
+
+
+def interval(values: ArrayLike) -> tuple[Series, Series]:
+    """The mean over the first axis, and half the width of its Student's t interval.
+
+    One value has no interval, and its width is NaN.
+    """
+    table = np.asarray(values, dtype=float)
+    mean, count = table.mean(axis=0), len(table)
+    if count < 2:
+        return mean, mean * math.nan
+    quantile = stdtrit(count - 1, (1 + CONFIDENCE) / 2)
+    return mean, quantile * (table - table[0]).std(axis=0, ddof=1) / math.sqrt(count)
+
+
+def compare(ours: dict[str, float], theirs: dict[str, float], margin: float) -> int:
+    """1 if ours are greater, -1 if less, and 0 if chance or the margin can explain it.
+
+    The keys are seeds. One seed is the same flash on both sides, so the values go in pairs.
+    """
+    pairs = np.array([(ours[seed], theirs[seed]) for seed in ours if seed in theirs])
+    if len(pairs) < min(2, max(len(ours), len(theirs))):
+        return 0
+    mean, half = interval(pairs[:, 0] - pairs[:, 1])
+    least = np.fmax(half, margin * pairs.mean(axis=0).max())
+    return int(np.sign(mean)) if abs(mean) > least else 0

@@ -1,0 +1,119 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Gathering the runs of a folder. The results depend on nothing but those runs."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from argparse import Namespace
+
+from . import one_line, say, write
+from .drawing import draw
+from .folder import BAD_INPUT, DONE, IO_ERROR, Folder
+from .measures import FIGURES, Damaged, Measured, measure
+from .plan import Run
+from .points import Point, label
+from .ranking import rankings
+from .tables import as_csv, summary_csv, summary_table
+
+
+class Collection:
+    def __init__(self, folder: Folder, args: Namespace) -> None:
+        self.folder, self.args, self.sweep = folder, args, folder.sweep
+        self.varied = [name for name in self.sweep.varied() if name != "seed"]
+        self.rows: list[tuple[Run, str, dict[str, float]]] = []  # settings, status and figures
+        self.messages: dict[str, list[int]] = {}  # the runs that each is about
+        self.points: list[Point] = []
+        for axes, runs in itertools.groupby(enumerate(self.sweep.runs, 1), lambda pair: {
+                name: value for name, value in pair[1].items() if name != "seed"}):
+            point = Point(axes)
+            good = {run.get("seed", ""): measured for number, run in runs
+                    if (measured := self.take(number, run))}
+            point.seeds = {seed: measured.figures for seed, measured in good.items()}
+            point.add_bands(list(good.values()))
+            self.points.append(point)
+
+    def take(self, number: int, run: Run) -> Measured | None:
+        """Add its row. A run that an I/O error cut short has figures, but not ones to compare."""
+        path, code, measured = self.folder.run_path(number), self.folder.status(number), None
+        status = {None: "missing", DONE: "ok", IO_ERROR: "io-error"}.get(code, "failed")
+        said = [] if code is None else (path / "errors").read_text("utf-8", "replace").splitlines()
+        if code in (DONE, IO_ERROR):
+            try:
+                measured = measure(self.sweep, path, self.args.start, self.args.last_group)
+            except Damaged as cause:
+                status, said = "damaged", [f"{cause}; remove {path} to have it run again"]
+        if status != "ok":
+            said = [f"{status}: {line}" for line in said or
+                    ["the sweep's command runs what is left" if code is None else f"status {code}"]]
+        for line in said:
+            self.messages.setdefault(one_line(line), []).append(number)
+        known = {name: measured.settings.get(name, "") for name in ("profile", "fit", "seed")} \
+            if measured else {}
+        variables = {name: value for name, value in self.sweep.variables.items() if value}
+        self.rows.append(({**known, **variables, **self.sweep.settings, **run}, status,
+                          measured.figures if measured else {}))
+        return measured if status == "ok" else None
+
+    def figures(self) -> list[str]:
+        return list(dict.fromkeys(itertools.chain(FIGURES, *(row[2] for row in self.rows))))
+
+    def runs_csv(self) -> str:
+        axes = [name for name in self.sweep.runs[0] if name != "seed"]
+        names = list(dict.fromkeys(["workload", "profile", "fit", *axes, "seed", *self.rows[0][0]]))
+        figures = self.figures()
+        rows: list[list[str | float]] = [["run", *names, "status", *figures]]
+        for number, (settings, status, found) in enumerate(self.rows, 1):
+            rows.append([number, *(settings.get(name, "") for name in names), status,
+                         *(found.get(name, math.nan) for name in figures)])
+        return as_csv(rows)
+
+    def summary(self, axis: str) -> str:
+        bad = sum(status != "ok" for _, status, _ in self.rows)
+        alike = {name: value for name, value in self.rows[0][0].items()
+                 if name not in self.sweep.varied() and value}
+        lines = [label(alike, sorted(alike, key=lambda name: name != "workload")),
+                 "Means over the seeds, with their 95% intervals"
+                 if "seed" in self.sweep.varied() else
+                 "One run each, so nothing here says how much is chance; --seeds does"]
+        if bad:
+            lines.append(f"{bad} of {len(self.rows)} runs failed or are missing, and are left out")
+        if self.args.start:
+            lines.append(f"Bandwidth and slowdown are from {self.args.start:g} s on")
+        if self.args.last_group:
+            lines.append("P99 is of the last reporting group")
+        lines += ["", *summary_table(self.points, self.varied)]
+        if axis:
+            lines += ["", *rankings(self.points, self.varied, axis, self.sweep.has("--exact"))]
+        return "\n".join(lines) + "\n"
+
+    def remarks(self) -> list[str]:
+        """Each message once, however many runs gave it."""
+        lines = []
+        for text, numbers in self.messages.items():
+            which = label(self.sweep.runs[numbers[0] - 1], self.sweep.varied())
+            runs = "every run" if len(numbers) == len(self.rows) else \
+                f"run {numbers[0]} ({which})" + f" and {len(numbers) - 1} more" * (len(numbers) > 1)
+            lines.append(f"{runs}: {text.replace('rdssd-sim: ', '', 1)}")
+        return lines
+
+
+def collect(folder: Folder, args: Namespace) -> int:
+    """Returns the exit status."""
+    axis = folder.sweep.ranked(args.rank)
+    found = Collection(folder, args)
+    folder.remove_results()
+    write(folder.path / "runs.csv", found.runs_csv())
+    write(folder.path / "summary.csv",
+          summary_csv(found.points, list(found.points[0].axes), found.figures()))
+    summary, remarks = found.summary(axis), found.remarks()
+    write(folder.path / "summary.txt", summary + "".join(f"\n{line}\n" for line in remarks))
+    any_good = any(point.seeds for point in found.points)
+    drawn = args.no_plots or not any_good or draw(folder.path, found.points, found.varied, axis)
+    if any_good:
+        print(summary, end="", flush=True)
+    for line in remarks:
+        say(line)
+    if all(folder.status(number) == BAD_INPUT for number in folder.numbers()):
+        return 2
+    return int(not drawn or any(status != "ok" for _, status, _ in found.rows))

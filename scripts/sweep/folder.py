@@ -1,0 +1,157 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The folder of a sweep. It holds one sweep, which may be stopped at any moment.
+
+sweep.json   the plan; written first, and it makes the folder ours
+input/       the simulator, the files that it reads, and run.sh; appears whole
+runs/N/      a run that has ended; appears whole, unless it comes from another machine
+"""
+
+from __future__ import annotations
+
+import json
+import pkgutil
+import shlex
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+
+from . import Failure, write
+from .inputs import Inputs, digest
+from .plan import Run, Sweep
+
+# The simulator's statuses that leave a whole report.
+DONE, IO_ERROR = 0, 3
+BAD_INPUT = 2
+RESULTS = ("runs.csv", "summary.csv", "summary.txt")
+PLOTS = ("bandwidth", "latency", "writes")
+
+
+def difference(old: Sweep, new: Sweep) -> str:
+    def values(sweep: Sweep, name: str) -> str:
+        return ",".join(dict.fromkeys(run.get(name, "nothing") for run in sweep.runs))
+
+    for name in {**old.runs[0], **new.runs[0]}:
+        if values(old, name) != values(new, name):
+            return f"its {name} is {values(old, name)}, not {values(new, name)}"
+    before, now = ({**sweep.variables, **sweep.settings} for sweep in (old, new))
+    for name in {**before, **now}:
+        if before.get(name) != now.get(name):
+            return f"its {name} is {before.get(name) or 'unset'}, not {now.get(name) or 'unset'}"
+    for name in old.files:
+        if old.files[name] != new.files.get(name, old.files[name]):
+            return f"{Path(name).name} has changed since"
+    return "its options differ"
+
+
+class Folder:
+    sweep: Sweep
+    stamp: str
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.plan, self.input = path, path / "sweep.json", path / "input"
+
+    def read_plan(self) -> None:
+        try:
+            self.sweep = Sweep(**json.loads(self.plan.read_bytes()))
+        except (FileNotFoundError, NotADirectoryError):
+            raise Failure(f"{self.path} holds no sweep") from None
+        except (ValueError, TypeError):
+            raise Failure(f"{self.plan} is damaged") from None
+        self.stamp = self.sweep.stamp()
+
+    def expect(self, sweep: Sweep) -> None:
+        if self.sweep != sweep:
+            raise Failure(f"{self.path} holds the runs of another sweep: "
+                          f"{difference(self.sweep, sweep)}; remove it, or name another with -o")
+
+    def check_inputs(self) -> None:
+        for name, expected in self.sweep.files.items():
+            if (self.input / name).exists() and digest(self.input / name) != expected:
+                raise Failure(f"{self.input / name} has changed since the sweep began, so its "
+                              f"runs may not compare; remove {self.path}")
+
+    def open(self, sweep: Sweep | None = None) -> None:
+        self.read_plan()
+        self.expect(sweep or self.sweep)
+        self.check_inputs()
+
+    def claim(self, sweep: Sweep, inputs: Inputs) -> None:
+        """Begin or resume. A sweep of which no run finished, say for a typing error, gives way."""
+        if self.plan.exists():
+            self.read_plan()
+            if self.sweep != sweep and not any(map(self.finished, self.numbers())):
+                self.remove_results()
+                for name in "input", "runs":
+                    shutil.rmtree(self.path / name, ignore_errors=True)
+            else:
+                self.expect(sweep)
+        elif self.path.exists() and (not self.path.is_dir() or any(
+                entry.name != "sweep.json.new" for entry in self.path.iterdir())):
+            raise Failure(f"{self.path} is neither an empty folder nor that of a sweep; "
+                          "name a new one with -o")
+        self.path.mkdir(parents=True, exist_ok=True)
+        self.sweep, self.stamp = sweep, sweep.stamp()
+        write(self.plan, json.dumps(asdict(sweep), indent=1) + "\n")
+        if not self.input.exists():
+            self.fill_input(inputs)
+        self.check_inputs()
+
+    def fill_input(self, inputs: Inputs) -> None:
+        new = self.path / "input.new"
+        shutil.rmtree(new, ignore_errors=True)
+        inputs.copy_to(new)
+        cases = "".join(f"{number}) set -- {shlex.join(self.words(run))} ;;\n"
+                        for number, run in enumerate(self.sweep.runs, 1))
+        script = (pkgutil.get_data(__package__, "run.sh") or b"").decode()
+        write(new / "run.sh", script.replace("STAMP", self.stamp).replace("RUNS) ;;\n", cases))
+        for name in "run.sh", "rdssd-sim":
+            (new / name).chmod(0o755)
+        new.rename(self.input)
+
+    def words(self, run: Run) -> list[str]:
+        """The arguments of env that make a run."""
+        variables = self.sweep.variables_of(run).items()
+        return [*(f"--unset={name}" for name, value in variables if value is None), "--",
+                *(f"{name}={value}" for name, value in variables if value is not None),
+                "../../input/rdssd-sim", "--output-format=json", "--output=report.json",
+                "--stats-log=-", *self.sweep.options,
+                *(f"--set={word}" for word in self.sweep.settings_of(run)),
+                *self.sweep.workloads[run["workload"]]]
+
+    def command(self, number: int) -> str:
+        return shlex.join([str(self.input.absolute() / "run.sh"), str(number)])
+
+    def numbers(self) -> range:
+        return range(1, len(self.sweep.runs) + 1)
+
+    def run_path(self, number: int) -> Path:
+        return self.path / "runs" / str(number)
+
+    def status(self, number: int) -> int | None:
+        """The simulator's exit status, if the run has ended and all its files have come."""
+        path = self.run_path(number)
+        try:
+            status, stamp = (path / "status").read_text().split()
+            code = int(status)
+        except (FileNotFoundError, ValueError):
+            return None
+        if stamp != self.stamp:
+            raise Failure(f"{path} is a run of another sweep; remove it")
+        wanted = ["errors"] + ["report.json", "stats.csv.gz"] * (code in (DONE, IO_ERROR))
+        return code if all((path / name).exists() for name in wanted) else None
+
+    def finished(self, number: int) -> bool:
+        return self.status(number) in (DONE, IO_ERROR)
+
+    def unfinished(self) -> list[int]:
+        """What is left of each goes, so that it cannot pass for the result of the next try."""
+        numbers = [number for number in self.numbers() if not self.finished(number)]
+        for number in numbers:
+            shutil.rmtree(self.run_path(number), ignore_errors=True)
+        return numbers
+
+    def remove_results(self) -> None:
+        plots = (f"{name}{page}.png" for name in PLOTS for page in ("", "-[0-9]", "-[0-9][0-9]"))
+        for pattern in *RESULTS, *plots:
+            for path in self.path.glob(pattern):
+                path.unlink()

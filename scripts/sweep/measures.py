@@ -1,0 +1,127 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The figures of one run, from its report and its log. Documentation/sweeps.rst defines them."""
+
+from __future__ import annotations
+
+import gzip
+import json
+import math
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .plan import Sweep
+
+Series = NDArray[np.float64]
+
+PERCENTILES = (50, 99, 99.9, 99.99)
+FIGURES = ("seconds", "mbps", "read_mbps", "write_mbps", "kiops",
+           "peak_mbps", "mean_mbps", "last_mbps", "p1_mbps", "mean_kiops",
+           "mean_us", *(f"p{percent}_us" for percent in PERCENTILES), "first_slowdown_s",
+           "flash_write_bytes", "erases")
+TOTALS = ("time_s", "host_read_bytes", "host_write_bytes", "host_reads", "host_writes",
+          "nand_write_bytes")
+LATENCIES = ("read_mean_ns", "write_mean_ns", "read_p99_ns", "write_p99_ns")
+
+# A slowdown is so much over the latency of the first samples, and beyond their noise.
+LEVEL_SAMPLES, RISE = 5, 0.1
+NOISE_SAMPLES, NOISE_STEPS = 30, 6
+
+
+class Damaged(Exception):
+    pass
+
+
+@dataclass
+class Measured:
+    settings: dict[str, str]
+    figures: dict[str, float]  # those that it has of FIGURES, then the drive's counters
+    time_s: Series  # at the end of each whole sample
+    curves: dict[str, Series]  # a value for each of those
+
+
+def read_log(path: Path, before: dict[str, int]) -> dict[str, Series]:
+    """The totals become the amounts of each sample, and time_s its length."""
+    with gzip.open(path, "rt", encoding="ascii") as log:
+        heading = log.readline().rstrip().split(",")
+        columns = np.loadtxt(log, delimiter=",", ndmin=2, unpack=True,
+                             usecols=[heading.index(name) for name in TOTALS + LATENCIES])
+    return {"end_s": columns[0],
+            **{name: np.diff(column, prepend=before.get(name, 0)) if name in TOTALS else column
+               for name, column in zip(TOTALS + LATENCIES, columns)}}
+
+
+def first_slowdown(start_s: Series, latency: Series) -> dict[str, float]:
+    """A sample in which no request ended has no latency, and says nothing."""
+    start_s, latency = start_s[latency > 0], latency[latency > 0]
+    if len(latency) <= LEVEL_SAMPLES:
+        return {}
+    level = np.median(latency[:LEVEL_SAMPLES])
+    noise = np.median(np.abs(np.diff(latency[:NOISE_SAMPLES])))
+    slow = np.flatnonzero(latency > level + max(RISE * level, NOISE_STEPS * noise))
+    return {"first_slowdown_s": start_s[slow[0]] if len(slow) else math.inf}
+
+
+def rates(log: dict[str, Series], chosen: NDArray[np.bool_]) -> dict[str, float]:
+    seconds = log["time_s"][chosen].sum()
+    if not seconds:
+        return {}
+    read, written, reads, writes = (log[name][chosen].sum() / seconds for name in TOTALS[1:5])
+    return {"mbps": (read + written) / 1e6, "read_mbps": read / 1e6, "write_mbps": written / 1e6,
+            "kiops": (reads + writes) / 1e3}
+
+
+def of_samples(mbps: Series, kiops: Series) -> dict[str, float]:
+    if not len(mbps):
+        return {}
+    return {"peak_mbps": mbps.max(), "mean_mbps": mbps.mean(),
+            "last_mbps": mbps[len(mbps) * 9 // 10:].mean(),
+            "p1_mbps": np.sort(mbps)[math.ceil(len(mbps) / 100) - 1], "mean_kiops": kiops.mean()}
+
+
+def latencies(jobs: list[dict[str, Any]]) -> dict[str, float]:
+    """The tails of several jobs have no sum, so a percentile is that of the worst."""
+    times = [job["response_ns"] for job in jobs if job["response_ns"]["N"]]
+    if not times:
+        return {}
+    mean_ns = sum(each["mean"] * each["N"] for each in times) / sum(each["N"] for each in times)
+    return {"mean_us": mean_ns / 1e3,
+            **{f"p{percent}_us": max(each["percentile"][f"{percent:f}"] for each in times) / 1e3
+               for percent in PERCENTILES}}
+
+
+def measure(sweep: Sweep, path: Path, start_s: float, last_group: bool) -> Measured:
+    try:
+        report = json.loads((path / "report.json").read_text("utf-8", "replace"))
+        log = read_log(path / "stats.csv.gz", sweep.counters)
+    except (ValueError, EOFError, zlib.error, gzip.BadGzipFile) as cause:
+        raise Damaged(cause) from None
+    jobs, span_s = report["jobs"], log["time_s"]
+    counters = {name: total - sweep.counters.get(name, 0)
+                for name, total in report["rdssd"].items()}
+
+    # The run's end cuts its last sample short.
+    sample_s = span_s[0] if len(span_s) > 1 else math.inf if sweep.has("--stats-interval") else 1
+    whole = span_s > 0.999 * sample_s
+    each = {name: column[whole] for name, column in log.items()}
+    mbps = (each["host_read_bytes"] + each["host_write_bytes"]) / each["time_s"] / 1e6
+    requests = each["host_reads"] + each["host_writes"]
+    kiops = requests / each["time_s"] / 1e3
+    mean_ns = (each["read_mean_ns"] * each["host_reads"] +
+               each["write_mean_ns"] * each["host_writes"]) / np.fmax(requests, 1)
+    p99_ns = np.fmax(each["read_p99_ns"], each["write_p99_ns"])
+    late = each["end_s"] > start_s
+    figures = {"seconds": log["end_s"][-1], **rates(log, log["end_s"] > start_s),
+               **of_samples(mbps[late], kiops[late]),
+               **latencies([job for job in jobs
+                            if not last_group or job["groupid"] == jobs[-1]["groupid"]]),
+               **first_slowdown((each["end_s"] - each["time_s"])[late], mean_ns[late]),
+               "flash_write_bytes": counters["nand_write_bytes"],
+               "erases": counters["erased_blocks"], **counters}
+    return Measured(report["simulation"]["settings"], figures, each["end_s"],
+                    {"bandwidth": mbps, "latency": np.where(p99_ns, p99_ns / 1e6, np.nan),
+                     "writes": each["nand_write_bytes"].cumsum() / 1e9})
