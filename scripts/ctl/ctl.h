@@ -48,7 +48,7 @@ int child_run(const char *const *argv);
  * A command describes itself in one struct, from which come its parser, its
  * --help, and through that its part of the man page and of the completion.
  */
-#define CTL_MAX_OPTIONS		8
+#define CTL_MAX_OPTIONS		12
 
 struct ctl_option {
 	const char *name;

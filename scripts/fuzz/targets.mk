@@ -32,9 +32,10 @@ $(eval $(call objects,extremes,$$(EXTREMES_CC),overflow checks,$(wildcard script
 build/fuzz/drivers/%.o: FUZZ_COVERAGE = -fno-sanitize-coverage=trace-cmp
 
 build/fuzz/model_fuzz: $(call fuzzed,selftests/fuzz/model_mutate.c selftests/fuzz/values.c)
+build/fuzz/plot_fuzz: $(call fuzzed,$(filter-out %/plot.c,$(wildcard scripts/ctl/plot/*.c)))
 $(FUZZERS): build/fuzz/%: $(call fuzzed,selftests/fuzz/%.c $(FUZZ_SIM_SRC) $(MODEL_SRC))
 	@echo "  LD      $@"
-	@clang $(FUZZ_FLAGS) -o $@ $^ -lm
+	@clang $(FUZZ_FLAGS) -o $@ $^ -lcsv -lm
 
 build/host-tests/property_32bit_test: \
 		$(patsubst %.c,build/i386/%.o,selftests/model/property_test.c $(TEST_LIB_SRC) $(MODEL_SRC))

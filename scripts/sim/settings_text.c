@@ -23,11 +23,13 @@ int settings_parse_words(struct rdssd_options *opts, const char *words, struct s
 	return rdssd_options_parse(opts, words, &cause) ? sim_fail(err, "%s", cause.text) : 0;
 }
 
-/* People write "key = value" in files, and the model wants one word. */
+/* People write key = "value" in files, and the model wants one word. */
 static void join_assignments(char *line)
 {
 	char *out = line;
 
+	for (char *quote = line; (quote = strpbrk(quote, "\"'"));)
+		*quote = ' ';
 	for (const char *in = line; *in; in++) {
 		bool after_sign = out > line && out[-1] == '=';
 
@@ -40,15 +42,19 @@ static void join_assignments(char *line)
 static int parse_lines(struct rdssd_options *opts, struct line_reader *lines,
 		       struct sim_error *err)
 {
+	bool any = false;
 	char *line;
 	int ret;
 
 	while ((ret = lines_next(lines, &line, err)) > 0) {
 		line[strcspn(line, "#")] = '\0';
+		any |= *line;
 		join_assignments(line);
 		if (settings_parse_words(opts, line, err))
 			return lines_blame(lines, err);
 	}
+	if (!ret && !any)
+		sim_warn("%s has no setting", lines->name);
 	return ret;
 }
 

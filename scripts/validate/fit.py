@@ -25,12 +25,14 @@ import numpy as np
 from scipy.optimize import least_squares, minimize
 
 from datasheet import STAGES, Stage, read_sheet
+from inputs import read_lines, read_log
 from measured import (Drive, Target, around, drive_from_figures, fitted_settings, read_drives,
                       short_seconds)
-from simulator import Failure, finish, protocol, read_log, setting_values, simulate
+from simulator import Failure, finish, protocol, setting_values, simulate
 from timeline import Series, figures
 
 MIN_LOG_S = 120
+MOST_JSON_LINES = 1000000
 # The search ends once every figure is within this part of its tolerance.
 GOOD_ENOUGH = 0.6
 # What a run that the simulator refuses scores, in tolerances.
@@ -161,6 +163,7 @@ def parse_arguments() -> argparse.Namespace:
     source.add_argument("--fio-json", type=Path, metavar="FILE",
                         help="fio's report of datasheet.fio on your own drive")
     parser.add_argument("--table", type=Path, help="measurements, laid out like drives.csv")
+    parser.add_argument("--stonewall", metavar="JOB,...", help="as for rdssdctl plot")
     parser.add_argument("--range", default="1G", help="the size that was read (default: 1G)")
     parser.add_argument("--start", metavar="PROFILE",
                         help="whose mechanisms to use (default: the most similar drive's)")
@@ -172,7 +175,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def wanted_drive(args: argparse.Namespace) -> tuple[Drive, int]:
     if args.log:
-        series = read_log(args.log)
+        series = read_log(args.log, args.stonewall)
         if len(series) < MIN_LOG_S or not series.any():
             raise Failure(f"{args.log}: {len(series)} s of reads; a fit needs {MIN_LOG_S} s")
         return drive_from_figures(args.log.name, figures(series)), len(series)
@@ -209,7 +212,7 @@ def fit_stage(stage: Stage, sheet: dict[str, float], base: str, runs: int) -> tu
 def fit_sheet(args: argparse.Namespace) -> bool:
     try:
         # fio puts its notes, such as those of the pauses, ahead of the report.
-        text = args.fio_json.read_text("utf-8-sig", "replace")
+        text = "".join(read_lines(args.fio_json, MOST_JSON_LINES))
         jobs = json.JSONDecoder().raw_decode(text, max(text.find("{"), 0))[0]["jobs"]
         sheet = read_sheet(jobs, [name for stage in STAGES for name in stage.figures])
         capacity = {job["jobname"]: job for job in jobs}["prepare-full"]["write"]["io_bytes"]

@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 """The measured drives, and how close an emulated run has to come to each."""
 
-import csv
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from inputs import Row, table_rows
 from simulator import HERE, PROTOCOL_S, Failure
 from timeline import Figures
 
@@ -58,43 +59,47 @@ def bandwidth_targets(mbps: dict[str, float]) -> list[Target]:
     return targets
 
 
-def drop_targets(row: dict[str, str]) -> list[Target]:
-    period = row["period_s"]
-    if not period:
+def drop_targets(row: Row, mbps: dict[str, float]) -> list[Target]:
+    if not row.text("period_s"):
+        if row.cells.get("drop_s_lo"):
+            print(f"warning: {row.place}: with no period_s, the drops are not fitted",
+                  file=sys.stderr)
         # Blank times mean no drop, or with a deep minimum, drops that were too short to time.
-        calm = float(row["min_mbps"]) > 0.9 * float(row["peak_mbps"])
-        return [around("drops", 0, 0)] if calm else []
-    low, high = float(row["drop_s_lo"]), float(row["drop_s_hi"])
-    if period.startswith(">"):
+        return [around("drops", 0, 0)] if mbps["min"] > 0.9 * mbps["peak"] else []
+    low, high, period = map(row.number, ("drop_s_lo", "drop_s_hi", "period_s"))
+    if low > high or not period:
+        raise Failure(f"{row.place}: drop_s_lo is above drop_s_hi, or period_s is 0")
+    if row.text("period_s").startswith(">"):
         return [around("drops", 1, 0), around("duration", low, TIME_TOLERANCE * low)]
-    targets = [around("period", float(period), TIME_TOLERANCE * float(period))]
+    targets = [around("period", period, TIME_TOLERANCE * period)]
     # Durations that run to many periods say nothing about the typical drop.
-    if high < 2 * float(period):
+    if high < 2 * period:
         targets.append(Target("duration", (low + high) / 2, low, high))
     return targets
 
 
-def table_rows(path: Path) -> list[dict[str, str]]:
-    """The header is the first line that names peak_mbps, and shows the separator."""
-    lines = [line for line in path.read_text("utf-8-sig", "replace").splitlines()
-             if line.strip(" ,;\t") and line[0] != "#"]
-    start = next((index for index, line in enumerate(lines) if "peak_mbps" in line.lower()), 0)
-    separator = max(",;\t", key="".join(lines[start:start + 1]).count)
-    return [{str(key).strip().lower(): str(value or "").strip() for key, value in row.items()}
-            for row in csv.DictReader(lines[start:], delimiter=separator)]
+def read_bandwidths(row: Row) -> dict[str, float]:
+    """Their order gives away most slips of a unit or a column."""
+    mbps = {figure: row.number(f"{figure}_mbps") for figure in BANDWIDTH_TOLERANCE}
+    if not mbps["peak"]:
+        raise Failure(f"{row.place}: peak_mbps is 0")
+    for low, high in (("min", "p1"), ("p1", "p10"), ("p10", "peak"), ("min", "avg"),
+                      ("avg", "peak")):
+        if mbps[low] > mbps[high]:
+            raise Failure(f"{row.place}: {low}_mbps is {mbps[low]:g}, which is above "
+                          f"{high}_mbps, {mbps[high]:g}")
+    return mbps
 
 
 def read_drives(path: Path = HERE / "drives.csv") -> dict[str, Drive]:
     drives = {}
-    for number, row in enumerate(table_rows(path), 1):
-        try:
-            mbps = {figure: float(row[f"{figure}_mbps"]) for figure in BANDWIDTH_TOLERANCE}
-            drives[row["profile"]] = Drive(row["profile"], row,
-                                           bandwidth_targets(mbps) + drop_targets(row))
-        except KeyError as column:
-            raise Failure(f"{path}: no column {column}; see scripts/validate/drives.csv") from None
-        except ValueError as error:
-            raise Failure(f"{path}: row {number}: {error}; write plain numbers") from None
+    for row in table_rows(path, "peak_mbps"):
+        name, mbps = row.text("profile"), read_bandwidths(row)
+        if not name:
+            raise Failure(f"{row.place}: profile is empty")
+        if name in drives:
+            raise Failure(f"{row.place}: a second row for {name}")
+        drives[name] = Drive(name, row.cells, bandwidth_targets(mbps) + drop_targets(row, mbps))
     if not drives:
         raise Failure(f"{path}: no drive; see scripts/validate/drives.csv")
     return drives

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from simulator import TOP, Failure
+from simulator import CTL, Failure
 from timeline import Series
 
-CTL = TOP / "build" / "rdssdctl"
 # A longer series is drawn as the lowest, mean and highest of each of this many stretches.
 STRETCHES = 300
 

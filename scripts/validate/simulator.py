@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Running rdssd-sim, and reading fio's bandwidth logs."""
+"""Running rdssd-sim, and reading its results."""
 
 import json
 import os
@@ -19,6 +19,7 @@ HERE = Path(__file__).resolve().parent
 TOP = HERE.parent.parent
 SIM = Path(os.environ.get("RDSSD_SIM", TOP / "build" / "rdssd-sim")).resolve()
 NEIGHBOUR = SIM.with_name("rdssd-neighbour")
+CTL = TOP / "build" / "rdssdctl"
 PROTOCOL_S = 30000
 
 
@@ -59,35 +60,13 @@ def protocol(settings: str, test: str = "sequential", size: str = "1G",
     return Run(settings, job_text(HERE / "jobs" / f"{test}.fio", RANGE=size, RUNTIME=seconds))
 
 
-def read_log(path: Path, direction: int = 0) -> Series:
-    """MB/s in each second of a fio bandwidth log: lines of ms, KiB/s and direction."""
-    rows = []
-    with path.open(encoding="utf-8-sig", errors="replace") as lines:
-        for number, line in enumerate(lines, 1):
-            fields = line.replace(";", ",").split(",")
-            if not line.strip(" \t\r\n,;") or line.lstrip().startswith("#"):
-                continue
-            try:
-                if int(fields[2]) == direction:
-                    rows.append((float(fields[0]), float(fields[1])))
-            except (ValueError, IndexError):
-                raise Failure(f"{path}:{number}: not a line of a fio bandwidth log "
-                              "(time in ms, KiB/s, direction, ...)") from None
-    return by_second(np.array(rows).reshape(-1, 2), path)
-
-
-def by_second(rows: Series, path: Path) -> Series:
-    """fio stamps a window with its end, give or take some ms, and omits an empty one."""
-    if len(rows) < 2:
+def log_series(path: Path, direction: int = 0) -> Series:
+    """MB/s in each second of the simulator's log, under log_avg_msec=1000."""
+    if not path.stat().st_size:
         return np.zeros(0)
-    window_ms = float(np.median(np.diff(rows[:, 0])))
-    if not 10 <= window_ms <= 1100 or rows.min() < 0 or rows[:, 0].max() > 1e10:
-        raise Failure(f"{path}: its lines are not in order, about a second apart; "
-                      "record with log_avg_msec=1000")
-    second = ((rows[:, 0] - window_ms / 2) // 1000).astype(int).clip(0)
-    counts = np.bincount(second)
-    total = np.bincount(second, rows[:, 1] * 1024 / 1e6)
-    return np.asarray(total / np.maximum(counts, round(1000 / window_ms)))
+    rows = np.loadtxt(path, delimiter=",", usecols=(0, 1, 2), ndmin=2)
+    end_ms, kib_s, _ = rows[rows[:, 2] == direction].T
+    return np.asarray(np.bincount(((end_ms - 1) // 1000).astype(int), kib_s * 1024 / 1e6))
 
 
 def add_series(parts: list[Series]) -> Series:
@@ -123,8 +102,8 @@ def simulate(run: Run) -> Result:
         report = json.loads(call("--set", f"prefill=90 {run.settings}", "--output-format=json",
                                  "job.fio", cwd=folder))
         logs = sorted(Path(folder).glob("*_bw.*log"), key=lambda log: (len(log.name), log.name))
-        reads = [read_log(log) for log in logs]
-        writes = add_series([read_log(log, 1) for log in logs if "write\n" in run.job])
+        reads = [log_series(log) for log in logs]
+        writes = add_series([log_series(log, 1) for log in logs if "write\n" in run.job])
     return Result(add_series(reads), writes, report["jobs"], report["rdssd"], reads)
 
 

@@ -41,8 +41,8 @@ class Workload:
             room = int(setting_values(f"profile={drive}")["native_capacity"]) * 9 // 10
             write_bytes = min(log_rate * self.figure["rotate_s"], room) // MIB * MIB + MIB
         return Run(f"profile={drive} prefill={0 if self.server == 'web' else FILL_PERCENT}",
-                   job_text(FOLDER / f"{self.server}.fio", RUNTIME=seconds, READ_FILE="read",
-                            WRITE_FILE="write", THREADS=self.figure["threads"],
+                   job_text(FOLDER / f"{self.server}.fio", RUNTIME=seconds, READ_FILE="/dev/rdssd0",
+                            WRITE_FILE="/dev/rdssd0", THREADS=self.figure["threads"],
                             READ_BYTES=read_bytes, WRITE_OFFSET=read_bytes,
                             WRITE_BYTES=write_bytes, WRITE_RATE=log_rate,
                             PAUSE_US=self.figure["pause_s"] * 10**6 * MIB // size))

@@ -102,6 +102,80 @@ test_a_table_from_a_spreadsheet_is_read()
 	same "$(cut -d ' ' -f 1 fitted.conf)" profile=ssd-d
 }
 
+# measured FIGURE ARG...: what a fit of one run takes to have been measured.
+measured()
+{
+	fit --runs 1 --start ssd-g "${@:2}" || says MISS
+	sed -n "s/^ *$1:.*measured *\([0-9]*\).*/\1/p" err
+}
+
+test_logs_as_users_have_them()
+{
+	cp "$top"/selftests/host/logs/* .
+	fit_fails 2 'epoch_bw.log: 4 s of reads; a fit needs 120 s' --log epoch_bw.log
+	fit_fails 2 "div0.csv:60: column 1 is '#DIV/0!'" --log div0.csv
+	# Its start is cut off, and its times are not whole seconds.
+	seq -f '%g;409600;0' 60400 1000 200000 >cut.csv
+	same "$(measured min --log cut.csv)" 419
+
+	"$RDSSD_SIM" --set prefill=90 pair.fio >out
+	cat pair_bw.[12].log >pair_bw.log
+	same "$(measured peak --log pair_bw.log)" 419
+	fit_fails 2 'pair_iops.1.log is not a bandwidth log' --log pair_iops.1.log
+	sed 's/, 0, /, 1, /' pair_bw.1.log >writes.log
+	fit_fails 2 'writes.log has no reads' --log writes.log
+}
+
+test_tables_as_users_have_them()
+{
+	local table=(--table table.csv --drive mine) edit
+
+	cp "$top/selftests/host/logs/thousands.csv" table.csv
+	fit_fails 2 "table.csv:2: p1_mbps is '1.600': thousands, or a fraction?" "${table[@]}"
+	sed 's/1\./1/g' table.csv >clean.csv
+	sed '1s/_mbps/ MBPS/g; s/1400/1400,2/; s/;/\t/g; 1iMy drives' clean.csv >table.csv
+	same "$(measured min "${table[@]}")" 1400
+
+	for edit in "s/1400/nan/|min_mbps is 'nan'" 's/3050/3.05/|min_mbps is 1400, which is above' \
+		    's/;/,/g; s/1400/1,400/|10 columns' '2p|a second row for mine' \
+		    's/./&\x00/g|not UTF-8'; do
+		sed "${edit%|*}" clean.csv >table.csv
+		fit_fails 2 "${edit#*|}" "${table[@]}"
+	done
+}
+
+test_a_damaged_table_is_read_or_refused()
+{
+	PYTHONPATH=$top/scripts/validate /usr/bin/python3 - 2>err <<-'END' || fail "$(tail err)"
+		import math, pathlib, random
+		from measured import HERE, Failure, read_drives
+		random.seed(1)
+		path, refused = pathlib.Path("table.csv"), 0
+		for _ in range(2000):
+		    data = bytearray(b"".join((HERE / "drives.csv").read_bytes().splitlines(True)[2:6]))
+		    for at in random.choices(range(len(data) - 9), k=3):
+		        data[at:at + random.randrange(3)] = random.choices(b'",;\t\r\n#.-e>09 \xff', k=1)
+		    path.write_bytes(data)
+		    try:
+		        for drive in read_drives(path).values():
+		            assert all(math.isfinite(t.high) and t.low <= t.high for t in drive.targets)
+		    except Failure as failure:
+		        assert str(failure).startswith("table.csv:")
+		        refused += 1
+		assert 100 < refused < 1900, refused
+	END
+}
+
+test_settings_as_people_type_them()
+{
+	printf '\xef\xbb\xbf# mine\r\nProfile = "ssd-l"\r\nprefill='"'90'"' # full\r\n' >my.conf
+	same "$("$RDSSD_SIM" --settings my.conf --list-settings)" \
+		"$("$RDSSD_SIM" --profile ssd-l --set prefill=90 --list-settings)"
+	: >my.conf
+	"$RDSSD_SIM" --settings my.conf --list-settings >out 2>err
+	says "my.conf has no setting"
+}
+
 test_bad_input_is_named()
 {
 	printf '1000, 5000, 0, 0\n2000, fast, 0, 0\n' >bad.log

@@ -17,7 +17,7 @@ struct series *figure_add(struct figure *fig, enum panel panel, enum role role, 
 
 void series_add(struct series *series, struct patch patch)
 {
-	/* The array is full whenever the count is a power of two. */
+	/* The array can be full only when the count is a power of two. */
 	if (!(series->count & (series->count - 1)))
 		series->patches = must(reallocarray(series->patches, 2 * series->count ?: 1,
 						    sizeof(patch)));
@@ -38,6 +38,7 @@ void figure_free(struct figure *fig)
 	while (fig->series)
 		drop(&fig->series);
 	free(fig->heat.patches);
+	*fig = (struct figure){ };
 }
 
 static bool is_zero(const struct series *series)

@@ -9,8 +9,13 @@
 #define WIDTH		960
 #define FIRST_HEIGHT	240
 #define HEAT_HEIGHT	180
+#define LATENCY_HEIGHT	170
 #define OTHER_HEIGHT	110
 #define GAP		34	/* above each panel, for its key */
+#define KEY_ROW		18	/* for each further row of that */
+#define KEY_WIDTH	730
+#define KEY_LETTER	9
+#define KEY_SAMPLE	50
 #define TITLE_HEIGHT	28
 #define AXIS_HEIGHT	56
 
@@ -22,13 +27,17 @@ static const char *const axis_labels[NR_PANELS] = {
 	[PANEL_INTERNAL] = "moved MB/s",
 };
 
-static const char *const colours[NR_ROLES] = {
+/* Latency gets a logarithmic axis if its values differ by more than this factor. */
+#define MOST_LINEAR	30
+
+static const char *const colours[NR_COLOURS] = {
 	[ROLE_READ] = "#1f5fa8",
 	[ROLE_WRITE] = "#2e7d32",
 	[ROLE_RETRY] = "#c77700",
 	[ROLE_RECLAIM] = "#b3261e",
 	[ROLE_OTHER] = "#555555",
 	[ROLE_PATROL] = "#7b3fa0",
+	"#17a2b8", "#e377c2", "#8c564b", "#a6b01e",
 };
 
 struct page {
@@ -53,7 +62,7 @@ void gnuplot_text(FILE *out, const char *before, const char *text, const char *a
 
 const char *gnuplot_colour(int number)
 {
-	return colours[number % NR_ROLES];
+	return colours[number % NR_COLOURS];
 }
 
 static bool is_drawn(const struct series *series, enum panel panel)
@@ -73,8 +82,39 @@ static int panel_height(const struct figure *fig, enum panel panel)
 {
 	for (enum panel above = 0; above < panel; above++)
 		if (has_panel(fig, above))
-			return OTHER_HEIGHT;
+			return panel == PANEL_LATENCY ? LATENCY_HEIGHT : OTHER_HEIGHT;
 	return FIRST_HEIGHT;
+}
+
+static bool has_several_sources(const struct figure *fig)
+{
+	for (const struct series *s = fig->series; s; s = s->next)
+		if (s->source != fig->series->source)
+			return true;
+	return false;
+}
+
+static bool is_marked(const struct page *page, const struct series *series)
+{
+	return page->fig->nr_recordings == 1 && !page->text &&
+	       (series->role == ROLE_RETRY || series->role == ROLE_RECLAIM ||
+		series->role == ROLE_PATROL);
+}
+
+/* gnuplot makes no room for a key, and gives each entry the width of the longest. */
+static int key_rows(const struct page *page, enum panel panel)
+{
+	bool several = has_several_sources(page->fig);
+	int entries = 0, letters = 0;
+
+	for (const struct series *s = page->fig->series; s; s = s->next) {
+		if (!is_drawn(s, panel) && !(panel == PANEL_BANDWIDTH && is_marked(page, s)))
+			continue;
+		entries++;
+		letters = max_t(int, letters,
+				strlen(s->label) + (several ? strlen(s->source) + 2 : 0));
+	}
+	return DIV_ROUND_UP(entries, max(KEY_WIDTH / (KEY_SAMPLE + KEY_LETTER * letters), 1));
 }
 
 /* A blank line keeps gnuplot from drawing across a time that has no value. */
@@ -96,7 +136,8 @@ static void measure(struct page *page)
 	page->height = AXIS_HEIGHT + (fig->heat.count ? GAP + HEAT_HEIGHT : 0);
 	for (enum panel panel = 0; panel < NR_PANELS; panel++)
 		if (has_panel(fig, panel))
-			page->height += GAP + panel_height(fig, panel);
+			page->height += GAP + (key_rows(page, panel) - 1) * KEY_ROW +
+					panel_height(fig, panel);
 	page->top = page->height;
 	page->height += TITLE_HEIGHT;
 
@@ -122,15 +163,15 @@ void gnuplot_begin(FILE *out, enum plot_format format, int width, int height)
 					"grid ytics linetype 1 linecolor '#e4e4e4'");
 }
 
-static void place(struct page *page, int height, const char *label)
+static void place(struct page *page, int height, int rows, const char *label)
 {
-	double top = page->top - GAP;
+	double key = page->top - GAP * 0.3, top = page->top - GAP - (rows - 1) * KEY_ROW;
 
-	page->top -= GAP + height;
+	page->top = top - height;
 	fprintf(page->out, "set tmargin at screen %g\nset bmargin at screen %g\n"
-		"set key at graph 1, screen %g right top horizontal samplen 2 reverse Left\n"
+		"set key at graph 1, screen %g right top vertical maxrows %d samplen 2 reverse Left\n"
 		"set ylabel '%s'\n", top / page->height, (double)page->top / page->height,
-		(top + GAP * 0.7) / page->height, label);
+		key / page->height, rows, label);
 	if (page->top == AXIS_HEIGHT)
 		fputs("set format x '%.9g'\nset xlabel 'seconds'\n", page->out);
 }
@@ -154,21 +195,22 @@ static void put_tics(FILE *out, const char *axis, double low, double high, doubl
 
 static double scale_axis(const struct page *page, enum panel panel, int height)
 {
-	double most = 0;
+	double least = INFINITY, most = 0;
 
-	for (const struct series *s = page->fig->series; s; s = s->next)
-		for (size_t i = 0; is_drawn(s, panel) && i < s->count; i++)
+	for (const struct series *s = page->fig->series; s; s = s->next) {
+		for (size_t i = 0; is_drawn(s, panel) && i < s->count; i++) {
+			least = fmin(least, s->patches[i].value ?: INFINITY);
 			most = fmax(most, s->patches[i].value);
+		}
+	}
+	if (panel == PANEL_LATENCY && most > MOST_LINEAR * least) {
+		fprintf(page->out, "set yrange [%g:%g]\nset logscale y\nset ytics autofreq\n",
+			pow(10, floor(log10(least))), most * 1.3);
+		return most * 1.3;
+	}
 	fprintf(page->out, "set yrange [0:%g]\n", most * 1.05);
 	put_tics(page->out, "y", 0, most * 1.05, height / 30.0);
 	return most * 1.05;
-}
-
-static bool is_marked(const struct page *page, const struct series *series)
-{
-	return page->fig->nr_recordings == 1 && !page->text &&
-	       (series->role == ROLE_RETRY || series->role == ROLE_RECLAIM ||
-		series->role == ROLE_PATROL);
 }
 
 /* The spans in which @series is not zero, each wide enough to see. */
@@ -226,21 +268,17 @@ static const char *style_of(const struct series *series)
 	return series->panel == PANEL_LATENCY ? "linespoints pointtype 7 pointsize 0.3" : "lines";
 }
 
-/* One source is coloured by what its series measure, and several by source. */
+/* One source is coloured by what its series measure, and several by source. A maximum is pale. */
 static void put_line(const struct page *page, const struct series *series, int number)
 {
-	const struct series *last = series;
-	bool several;
-
-	while (last->next)
-		last = last->next;
-	several = last->source != page->fig->series->source;
+	bool several = has_several_sources(page->fig);
+	int dashes = series->role == ROLE_WRITE ? 2 : series->role == ROLE_OTHER ? 4 : 1;
 
 	fprintf(page->out, "$series%d using (($1 + $2) / 2):3 with %s linewidth %d ", number,
-		style_of(series), series->count > 500 ? 1 : 2);
-	fprintf(page->out, "linecolor '%s' dashtype %d title '",
-		gnuplot_colour(several ? source_number(page->fig, series) : series->role),
-		several && (series->role == ROLE_WRITE || series->role == ROLE_OTHER) ? 2 : 1);
+		style_of(series), series->count > 500 || series->is_maximum ? 1 : 2);
+	fprintf(page->out, "linecolor '#%s%s' dashtype %d title '", series->is_maximum ? "90" : "",
+		gnuplot_colour(several ? source_number(page->fig, series) : series->role) + 1,
+		several ? dashes : 1);
 	if (several)
 		gnuplot_text(page->out, "", series->source, ": ");
 	fprintf(page->out, "%s', ", series->label);
@@ -251,14 +289,14 @@ static void put_panel(struct page *page, enum panel panel)
 	int height = panel_height(page->fig, panel), number = 0;
 	double top = scale_axis(page, panel, height);
 
-	place(page, height, axis_labels[panel]);
+	place(page, height, key_rows(page, panel), axis_labels[panel]);
 	fputs("plot ", page->out);
 	if (panel == PANEL_BANDWIDTH)
 		put_marks(page, top);
 	for (const struct series *s = page->fig->series; s; s = s->next, number++)
 		if (is_drawn(s, panel))
 			put_line(page, s, number);
-	fputs("NaN notitle\n", page->out);
+	fputs("NaN notitle\nunset logscale y\n", page->out);
 }
 
 static void put_heat(struct page *page)
@@ -279,7 +317,7 @@ static void put_heat(struct page *page)
 			p->high / unit, p->value);
 	fputs("END\n", out);
 
-	place(page, HEAT_HEIGHT, unit == 1 << 30 ? "address, GiB" : "address, MiB");
+	place(page, HEAT_HEIGHT, 1, unit == 1 << 30 ? "address, GiB" : "address, MiB");
 	put_tics(out, "y", low / unit, high / unit, 6);
 	put_tics(out, "cb", 0, most, 6);
 	fprintf(out, "unset grid\nset yrange [%.9g:%.9g]\nset cbrange [0:%g]\n"

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
-#include <string.h>
 
 #include "plot.h"
+
+#define MOST_TERMS	4
 
 /* A series is the growth a second of one column, less that of some others, over a divisor. */
 static const struct measure {
@@ -10,53 +11,50 @@ static const struct measure {
 	enum role role;
 	const char *label;
 	double divisor;
-	const char *column, *less[3];
+	const char *columns[MOST_TERMS];
 } measures[] = {
-	{ PANEL_BANDWIDTH, ROLE_READ, "read", 1e6, "host_read_bytes", { } },
-	{ PANEL_BANDWIDTH, ROLE_WRITE, "write", 1e6, "host_write_bytes", { } },
-	{ PANEL_RETRIES, ROLE_RETRY, "retries", 1, "read_retries", { } },
-	{ PANEL_INTERNAL, ROLE_RECLAIM, "reclaim", 1e6, "reclaim_write_bytes", { } },
-	{ PANEL_INTERNAL, ROLE_OTHER, "GC and other moves", 1e6, "nand_write_bytes",
-	  { "user_write_bytes", "padding_write_bytes", "reclaim_write_bytes" } },
-	{ PANEL_INTERNAL, ROLE_PATROL, "patrol", 1, "patrol_page_reads", { } },
+	{ PANEL_BANDWIDTH, ROLE_READ, "read", 1e6, { "host_read_bytes" } },
+	{ PANEL_BANDWIDTH, ROLE_WRITE, "write", 1e6, { "host_write_bytes" } },
+	{ PANEL_RETRIES, ROLE_RETRY, "retries", 1, { "read_retries" } },
+	{ PANEL_INTERNAL, ROLE_RECLAIM, "reclaim", 1e6, { "reclaim_write_bytes" } },
+	{ PANEL_INTERNAL, ROLE_OTHER, "GC and other moves", 1e6,
+	  { "nand_write_bytes", "user_write_bytes", "padding_write_bytes",
+	    "reclaim_write_bytes" } },
+	{ PANEL_INTERNAL, ROLE_PATROL, "patrol", 1, { "patrol_page_reads" } },
 };
 
 #define NR_MEASURES	ARRAY_SIZE(measures)
 
 struct reader {
 	struct csv *csv;
+	int columns[NR_MEASURES][MOST_TERMS];
 	struct series *series[NR_MEASURES], *latency;
-	double totals[NR_MEASURES];
+	double totals[NR_MEASURES], drawn[NR_MEASURES];		/* in the last row, and at @from */
 	double from, width;	/* where the next patch starts, and how wide the last was */
-	double worst_ms;
+	double window, worst_ms;
 };
 
-static double value_of(const struct csv *csv, const char *name)
+static void read_totals(struct reader *r)
 {
-	return csv->row[csv_column(csv, name)];
-}
-
-static double total_of(const struct csv *csv, const struct measure *measure)
-{
-	double total = value_of(csv, measure->column);
-
-	for (size_t i = 0; i < ARRAY_SIZE(measure->less) && measure->less[i]; i++)
-		total -= value_of(csv, measure->less[i]);
-	return total;
+	for (size_t i = 0; i < NR_MEASURES; i++) {
+		r->totals[i] = csv_count(r->csv, r->columns[i][0]);
+		for (int term = 1; term < MOST_TERMS && measures[i].columns[term]; term++)
+			r->totals[i] -= csv_count(r->csv, r->columns[i][term]);
+	}
 }
 
 static void add_patches(struct reader *r, double to)
 {
 	for (size_t i = 0; i < NR_MEASURES; i++) {
-		double total = total_of(r->csv, &measures[i]);
+		double growth = r->totals[i] - r->drawn[i];
 
-		if (total < r->totals[i])
-			csv_blame(r->csv, "%s falls; it must be a total", measures[i].column);
+		if (growth < 0)
+			csv_blame(r->csv, "%s falls; it must be a total", measures[i].columns[0]);
 		series_add(r->series[i], (struct patch){
 			.from = r->from, .to = to,
-			.value = (total - r->totals[i]) / (to - r->from) / measures[i].divisor,
+			.value = growth / (to - r->from) / measures[i].divisor,
 		});
-		r->totals[i] = total;
+		r->drawn[i] = r->totals[i];
 	}
 	if (r->worst_ms)
 		series_add(r->latency, (struct patch){
@@ -67,33 +65,76 @@ static void add_patches(struct reader *r, double to)
 	r->from = to;
 }
 
-void input_recording(struct figure *fig, struct csv *csv, double window)
+/* Join patches up to @window wide. A rate is averaged, and a percentile keeps its worst. */
+static void coarsen(struct series *series, double window)
 {
-	const char *source = basename(csv->lines.name);
-	bool has_latency = csv_find(csv, "read_p99_ns") >= 0;
-	struct reader r = { .csv = csv };
+	struct patch *kept = series->patches;
+
+	for (size_t i = 1; i < series->count; i++) {
+		const struct patch *p = &series->patches[i];
+		double width = p->to - kept->from;
+
+		if (width > window) {
+			*++kept = *p;
+			continue;
+		}
+		if (series->panel == PANEL_LATENCY)
+			kept->value = fmax(kept->value, p->value);
+		else
+			kept->value += (p->value - kept->value) * (p->to - p->from) / width;
+		kept->to = p->to;
+	}
+	if (series->count)
+		series->count = kept - series->patches + 1;
+}
+
+static void widen(struct reader *r)
+{
+	r->window = fmax(2 * r->window, 4 * r->from / r->series[0]->count);
+	for (size_t i = 0; i < NR_MEASURES; i++)
+		coarsen(r->series[i], r->window);
+	coarsen(r->latency, r->window);
+}
+
+void input_recording(struct figure *fig, struct csv *csv, const char *source)
+{
+	int time_column = csv_column(csv, "time_s"), p99 = csv_find(csv, "read_p99_ns");
+	int scale = csv_find(csv, "time_scale");
+	struct reader r = { .csv = csv, .window = fig->window };
 	double time = 0, gap = 0;
 
 	fig->nr_recordings++;
-	for (size_t i = 0; i < NR_MEASURES; i++)
-		r.series[i] = figure_add(fig, measures[i].panel, measures[i].role, source,
-					 measures[i].label);
+	for (size_t i = 0; i < NR_MEASURES; i++) {
+		const struct measure *m = &measures[i];
+
+		for (int term = 0; term < MOST_TERMS && m->columns[term]; term++)
+			r.columns[i][term] = csv_column(csv, m->columns[term]);
+		r.series[i] = figure_add(fig, m->panel, m->role, source, m->label);
+	}
 	r.latency = figure_add(fig, PANEL_LATENCY, ROLE_READ, source, "read, 99th percentile");
 
 	while (csv_next(csv)) {
-		double last_gap = gap;
+		double last_gap = gap, now = csv_seconds(csv, time_column);
 
-		gap = value_of(csv, "time_s") - time;
+		gap = now - time;
 		if (gap < 0)
 			csv_blame(csv, "time_s goes back");
-		time = value_of(csv, "time_s");
-		if (has_latency)
-			r.worst_ms = fmax(r.worst_ms, value_of(csv, "read_p99_ns") / 1e6 *
-						      value_of(csv, "time_scale"));
+		time = now;
+		read_totals(&r);
+		if (p99 >= 0)
+			r.worst_ms = fmax(r.worst_ms, csv_count(csv, p99) / 1e6 *
+						      (scale < 0 ? 1 : csv_count(csv, scale)));
 		/* A sliver, such as a recording's last row, has a rate that is mostly noise. */
-		if (time > r.from && time - r.from >= fmax(window - gap / 2, last_gap / 4))
+		if (time > r.from && time - r.from >= fmax(r.window - gap / 2, last_gap / 4))
 			add_patches(&r, time);
+		if (r.series[0]->count == figure_most_patches(fig))
+			widen(&r);
 	}
 	if (time > r.from && time - r.from >= r.width / 4)
 		add_patches(&r, time);
+	if (r.window > fig->window)
+		say("%s is long, so it is averaged over %.3g s; --window sets that",
+		    csv->lines.name, r.window);
+	if (!r.drawn[0] && !r.drawn[1])
+		say("warning: %s has no read or write", csv->lines.name);
 }

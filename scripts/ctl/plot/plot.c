@@ -8,6 +8,7 @@
 #include "plot.h"
 
 static const char *output, *title, *window, *script, *grid, *heat_column = "worst_stress";
+static const char *labels, *log_kind, *stonewall;
 static struct csv csv;
 
 static enum plot_format format_of(const char *path)
@@ -36,39 +37,31 @@ static char *default_output(const char *input)
 
 static void script_figure(FILE *out, char **paths, enum plot_format format)
 {
-	double seconds = window ? parse_seconds("--window", window) : 0;
+	static struct inputs inputs;
 	static struct figure fig;
 
 	fig.title = title ?: basename(input_name(*paths));
+	fig.window = window ? parse_seconds("--window", window) : 0;
 	fig.heat.label = heat_column;
-	for (; *paths; paths++) {
-		csv_open(&csv, *paths);
-		csv_read_heading(&csv);
-		if (!csv.nr_names)
-			input_fio_log(&csv, seconds ?: 1);
-		else if (csv_find(&csv, "offset_bytes") >= 0)
-			input_heat(&fig, &csv);
-		else if (csv_find(&csv, "time_s") >= 0)
-			input_recording(&fig, &csv, seconds);
-		else
-			csv_blame(&csv, "neither a recording nor a fio log");
-	}
-	input_fio_finish(&fig, seconds ?: 1);
+	inputs_plan(&inputs, paths, labels, log_kind, stonewall);
+	inputs_read(&inputs, &fig, &csv);
 	if (!figure_prune(&fig))
 		die(CTL_BAD_INPUT, "there is nothing to plot: no read or write was recorded");
 	if (fig.heat.count && format == FORMAT_TEXT)
 		usage_error("a heat map cannot be drawn as text");
 	gnuplot_script(out, &fig, format);
 	figure_free(&fig);
+	inputs_free(&inputs);
 }
 
 static void script_grid(FILE *out, char **paths, enum plot_format format)
 {
 	no_more_words(paths + 1);
-	if (title || window)
-		usage_error("--title and --window do not go with --grid");
+	if (title || window || labels || log_kind || stonewall)
+		usage_error("only --output and --script go with --grid");
 	csv_open(&csv, *paths);
 	gnuplot_grid(out, &csv, parse_count("--grid", grid, 1, 6), format);
+	csv_close(&csv);
 }
 
 static FILE *scratch_file(void)
@@ -145,8 +138,9 @@ const struct ctl_command cmd_plot = {
 	.details =
 	"A FILE comes from 'rdssdctl record' or its --heat, from 'rdssd-sim --stats-log', or from\n"
 	"fio's write_bw_log, write_iops_log or write_lat_log. All share one axis of time. The logs\n"
-	"of several fio jobs add up, and several recordings are overlaid. Beside a single\n"
-	"recording, its retries, reclaims and patrols are marked on the bandwidth.\n"
+	"of one run of fio add up. Runs and recordings are overlaid; logs are of different runs if\n"
+	"they lie in different directories, or have one job's number under different prefixes.\n"
+	"Beside a single recording, its retries, reclaims and patrols are marked on the bandwidth.\n"
 	"\n"
 	"With --grid, one FILE lays out panels. Its lines have tabs between their fields:\n"
 	"'panel TITLE X-LABEL Y-LABEL', then 'same-scale' to keep the scale of the one before;\n"
@@ -156,12 +150,19 @@ const struct ctl_command cmd_plot = {
 	"It needs gnuplot, but neither root nor the module.\n",
 	.examples = "  rdssdctl plot run.csv heat.csv\n"
 		    "  rdssdctl plot -o both.pdf --title 'Two policies' baseline.csv adaptive.csv\n"
-		    "  rdssdctl plot -o - job_bw.*.log\n",
+		    "  rdssdctl plot -o - job_bw.*.log\n"
+		    "  rdssdctl plot -o ages.png --labels new,worn run1/*.log run2/*.log\n",
 	.options = {
 		{ "output", 'o', "FILE", &output,
 		  "png, svg, pdf or txt; - for the terminal; FILE's name with .png by default" },
 		{ "title", 't', "TEXT", &title, "the first FILE's name by default" },
 		{ "window", 'w', "SECONDS", &window, "average over this long; 1 for fio logs" },
+		{ "labels", 'l', "TEXT,...", &labels,
+		  "name the runs and recordings, in order; runs of one name add up" },
+		{ "stonewall", 0, "JOB,...", &stonewall,
+		  "the fio jobs that waited for those before: numbers, all or none" },
+		{ "log-kind", 0, "KIND", &log_kind,
+		  "bw, iops, lat, clat or slat, for a log whose name does not tell" },
 		{ "heat-of", 0, "COLUMN", &heat_column,
 		  "worst_stress (the default), most_reads, worst_errors or retry_steps" },
 		{ "grid", 0, "COLUMNS", &grid, "draw a grid of panels, so many to a row" },
