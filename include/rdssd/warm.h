@@ -48,8 +48,8 @@ struct rdssd_outlook {
 
 struct rdssd_outlook rdssd_warm_outlook(struct rdssd_model *m, const u32 *units, u32 count);
 
-/* The most reads that one should stand for, if the drive is to act on them in time. */
-u32 rdssd_warm_most_weight(const struct rdssd_model *m);
+/* The most reads that one should stand for; fewer if the hottest places are read @alike. */
+u32 rdssd_warm_most_weight(const struct rdssd_model *m, bool alike);
 
 struct rdssd_warming {
 	/* private: */

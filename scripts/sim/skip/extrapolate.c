@@ -30,8 +30,6 @@
 #define STEPS_BUSY		256
 /* A look walks the map, which takes too long if more units than this have their own entry. */
 #define MOST_SCATTERED		131072
-/* However little of the run a sample may stand for, it stands for so many times itself. */
-#define LEAST_REUSE		4
 
 /* A mode is the share of die time that a patrol claims, or 0, these flags, and the layout. */
 #define MODE_SLC		0x100	/* writes go to the SLC buffer */
@@ -256,17 +254,7 @@ static double cost_change(double cost, const struct repeat *r)
 	return fabs(cost / r->cost - 1);
 }
 
-/* The seconds that @r may still stand for. */
-static double reuse_left(const struct extrapolator *ex, const struct sim *sim,
-			 const struct repeat *r)
-{
-	double most_ns = r->most_share * (sim_now(sim) - ex->since_ns + 1);
-
-	return (fmax(most_ns, LEAST_REUSE * r->sample->ns) - r->used_ns) / SIM_SEC;
-}
-
-static struct repeat *find_sample(const struct extrapolator *ex, const struct sim *sim, u32 mode,
-				  double cost)
+static struct repeat *find_sample(const struct extrapolator *ex, u32 mode, double cost)
 {
 	struct repeat *best = NULL;
 
@@ -275,7 +263,7 @@ static struct repeat *find_sample(const struct extrapolator *ex, const struct si
 
 		if (r->mode == mode &&
 		    cost_change(cost, r) < (best ? cost_change(cost, best) : COST_STEP) &&
-		    reuse_left(ex, sim, r) * SIM_SEC >= r->sample->ns + r->used_ns / 4)
+		    r->reuse_ns >= r->sample->ns)
 			best = r;
 	}
 	return best;
@@ -301,7 +289,7 @@ static void start_recording(struct extrapolator *ex, struct sim *sim, u32 mode, 
 }
 
 /* A sample during which the cost moved is of no use: the drive is changing too fast. */
-static void finish_recording(struct extrapolator *ex, struct sim *sim)
+static void finish_recording(struct extrapolator *ex, struct sim *sim, u64 until_ns)
 {
 	struct repeat *r = ex->recording;
 	u32 room = clamp_t(u32, KEPT_JOB_SAMPLES / r->sample->nr_jobs, 2, KEPT_SAMPLES);
@@ -314,13 +302,14 @@ static void finish_recording(struct extrapolator *ex, struct sim *sim)
 	}
 	build_readmap(ex, sim, r->sample);
 	r->cost = forecast(ex, 0).cost;
+	r->reuse_ns = r->random ? sample_most_ns(r->sample, sim, ex->since_ns, until_ns) : INFINITY;
 	repeat_destroy(ex->kept[ex->next_kept]);
 	ex->kept[ex->next_kept] = r;
 	ex->next_kept = (ex->next_kept + 1) % room;
 	ex->last = r;
 }
 
-static u32 record(struct extrapolator *ex, struct sim *sim)
+static u32 record(struct extrapolator *ex, struct sim *sim, u64 until_ns)
 {
 	struct repeat *r = ex->recording;
 	bool same_mode = mode_with(sim, r->writer ? r->writer->job : NULL) == r->mode;
@@ -329,7 +318,7 @@ static u32 record(struct extrapolator *ex, struct sim *sim)
 		return 1;
 	sample_pause(r->sample, sim);
 	if (same_mode)
-		finish_recording(ex, sim);
+		finish_recording(ex, sim, until_ns);
 	ex->recording = NULL;
 	return 1;
 }
@@ -407,7 +396,7 @@ static void skip(struct extrapolator *ex, struct sim *sim, struct repeat *r, dou
 	rdssd_readmap_apply(ex->readmap, dither(&ex->random, lay_out(ex, s, true) * ex->scale));
 	rdssd_skip_time(m, dither(&ex->random, seconds * 1000 / sim->time_scale), patrol_steps,
 			*map_reads - map_reads_before);
-	r->used_ns += ns;
+	r->reuse_ns -= ns;
 }
 
 /* Skip if there is a sample to repeat, or begin to record one. */
@@ -427,7 +416,7 @@ static u32 look_ahead(struct extrapolator *ex, struct sim *sim, u32 mode, bool s
 		free(blank);
 	}
 	now = forecast(ex, 0);
-	r = find_sample(ex, sim, mode, now.cost);
+	r = find_sample(ex, mode, now.cost);
 	if (!r && settled) {
 		start_recording(ex, sim, mode, now.cost);
 		return 1;
@@ -436,7 +425,7 @@ static u32 look_ahead(struct extrapolator *ex, struct sim *sim, u32 mode, bool s
 		build_readmap(ex, sim, r->sample);
 	if (r && !now.triggered) {
 		ex->last = r;
-		seconds = fmin(known_horizon(sim, r, until_ns), reuse_left(ex, sim, r));
+		seconds = fmin(known_horizon(sim, r, until_ns), r->reuse_ns / SIM_SEC);
 		seconds = fmin(seconds, rdssd_readmap_horizon(ex->readmap) / ex->rate);
 		if (seconds > 0.001)
 			skip(ex, sim, r, cell_horizon(ex, r, seconds));
@@ -452,7 +441,7 @@ u32 extrapolator_poll(struct extrapolator *ex, struct sim *sim, u64 until_ns)
 	u32 mode;
 
 	if (ex->recording)
-		return record(ex, sim);
+		return record(ex, sim, until_ns);
 	mode = take_census(sim, &census) ? mode_with(sim, census.writer) : MODE_BUSY;
 
 	/* The queues need a few turns to get over a change, and the write buffer to fill. */

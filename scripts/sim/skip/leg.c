@@ -13,21 +13,22 @@
 /* Slices in a leg. While nothing retries, the cost of reading changes more slowly. */
 #define LEG_SLICES		256
 #define CLEAN_LEG_SLICES	2048
-#define WRITES_A_SLICE		16
+/* Out of step with the programs, so that reads find the buffer at every level. */
+#define WRITES_A_SLICE		13
 /* A read stands for more as the run goes on: for this many, or for this part of all so far. */
-#define LEAST_WEIGHT		32
+#define LEAST_WEIGHT		64
 #define READS_A_WEIGHT		100000
 /* Writes may drive the work so far ahead of its pace, and then they wait for it. */
 #define MOST_AHEAD_NS		(20 * SIM_MSEC)
 
-struct flows *flows_create(const struct sim *sim)
+struct flows *flows_create(const struct sim *sim, const struct strata *st)
 {
 	struct sample *blank = sample_create(sim);
 	struct flows *fl = sim_zalloc(1, sizeof(*fl) + blank->nr_jobs * sizeof(*fl->flow));
 
 	for_each_job_sample(js, blank)
 		fl->flow[fl->nr_flows++].job = js->job;
-	fl->most_weight = rdssd_warm_most_weight(sim->model);
+	fl->most_weight = rdssd_warm_most_weight(sim->model, !strata_are_skewed(st));
 	free(blank);
 	return fl;
 }
@@ -164,6 +165,8 @@ static double rate_of(const struct sim *sim, const struct sample *s, const struc
 
 	if (job->source.pass)
 		return leg_passes_a_ns(s, js) * pass_of(job)->requests[op];
+	if (op < SIM_NR_DIRS && job->interval_ns[op] && !falling_behind(sim, s, js))
+		return 1 / job->interval_ns[op];
 	if (job->spec.mixed && !js->lag_ns && op <= SIM_WRITE)
 		ios = (js->op[SIM_READ].ios + js->op[SIM_WRITE].ios) / 100.0 *
 		      (op == SIM_READ ? job->spec.read_percent : 100 - job->spec.read_percent);
@@ -237,7 +240,7 @@ static void credit_flow(struct flows *fl, struct sim *sim, u32 index, u64 from_n
 			job_forward(flow->job, op, reads, bytes);
 			counter[RDSSD_HOST_READS] += reads;
 			counter[RDSSD_HOST_READ_BYTES] += bytes;
-			fl->reads += reads;
+			fl->reads += max(reads, bytes / rdssd_model_config(sim->model)->page_size);
 		}
 		flow->bytes[op] -= bytes;
 		flow->ios[op] = 0;
@@ -299,6 +302,7 @@ u64 leg_run(struct flows *fl, struct sim *sim, const struct strata *st, u64 most
 	const struct sample *s = st->current->sample;
 	u32 slices = st->now.outlook.retries ? LEG_SLICES : CLEAN_LEG_SLICES;
 	u32 weight = min_t(u64, LEAST_WEIGHT + fl->reads / READS_A_WEIGHT, fl->most_weight);
+	u32 die_units = rdssd_model_geometry(sim->model)->die_units;
 	double pace = st->now.activity.working ? (double)s->work_ns / s->ns : 0, slice_ns;
 	u64 start_ns = sim->clock_ns, end_ns = start_ns + most_ns, busy_ns = 0, slow_ns = 0;
 
@@ -316,7 +320,9 @@ u64 leg_run(struct flows *fl, struct sim *sim, const struct strata *st, u64 most
 		ns = work(fl, sim, st, pace, fmin(slice_ns, ns - min(ns, sim->clock_ns)));
 		wait(fl, sim, ns);
 		make_due(fl, sim, ns, weight);
-		rdssd_warm_program(&fl->warming, st->current->backlog_units);
+		/* A program takes a die's worth out of the buffer at once. */
+		rdssd_warm_program(&fl->warming, st->current->backlog_units + die_units *
+				   sim_random_unit(&fl->random));
 		busy_ns += ns;
 		if (pace && fl->work_ns < -pace * MOST_AHEAD_NS) {
 			wait(fl, sim, fmin(-fl->work_ns / pace, end_ns - sim->clock_ns));

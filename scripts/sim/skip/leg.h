@@ -30,14 +30,14 @@ struct flows {
 	const struct sample *sample;	/* of the leg, or of the last one */
 	u32 most_weight;
 	double work_ns;			/* that the drive may do; negative if it is ahead */
-	u64 reads;			/* so far */
+	u64 reads;			/* of pages, so far */
 	u64 random;
 	u32 nr_flows;
 	struct flow flow[];		/* as the jobs of a sample */
 };
 
 /* Free it. */
-struct flows *flows_create(const struct sim *sim);
+struct flows *flows_create(const struct sim *sim, const struct strata *st);
 
 /* Run in st->current for up to @most_ns, and return how long. It ends when the stratum may have. */
 u64 leg_run(struct flows *fl, struct sim *sim, const struct strata *st, u64 most_ns);

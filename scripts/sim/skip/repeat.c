@@ -26,11 +26,7 @@ static bool is_sequential_reader(const struct sim_job *job)
 	return job->spec.op == SIM_READ && pattern_of(job)->kind == PATTERN_SEQUENTIAL;
 }
 
-/*
- * Deep queues and many jobs need more requests than one sample can have while the drive
- * changes. So each stands only for a part of the run, and together they have enough.
- */
-static void size_sample(struct repeat *r, struct job_sample *js, const struct sim *sim, bool brief)
+static void size_sample(struct repeat *r, struct job_sample *js, bool brief)
 {
 	const struct sim_job *job = js->job;
 	const struct pattern *pattern = pattern_of(job);
@@ -48,11 +44,7 @@ static void size_sample(struct repeat *r, struct job_sample *js, const struct si
 	js->wanted_ios = ios;
 	if (job->spec.op == SIM_WRITE)
 		r->writer = js;
-	if (pattern->kind != PATTERN_SEQUENTIAL) {
-		u64 needed = max(sample_job_ios(nr_jobs), 4 * sample_settling_ios(sim) / nr_jobs);
-
-		r->most_share = fmin(r->most_share, needed > ios ? (double)ios / needed : INFINITY);
-	}
+	r->random |= pattern->kind != PATTERN_SEQUENTIAL;
 }
 
 struct repeat *repeat_create(const struct sim *sim, bool brief)
@@ -60,9 +52,8 @@ struct repeat *repeat_create(const struct sim *sim, bool brief)
 	struct repeat *r = sim_zalloc(1, sizeof(*r));
 
 	r->sample = sample_create(sim);
-	r->most_share = INFINITY;
 	for_each_job_sample(js, r->sample)
-		size_sample(r, js, sim, brief);
+		size_sample(r, js, brief);
 	return r;
 }
 

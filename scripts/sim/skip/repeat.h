@@ -13,8 +13,8 @@ struct repeat {
 	u32 mode;		/* what the drive was doing */
 	double cost;		/* of its read map */
 	struct job_sample *writer;
-	double most_share;	/* of the run so far, that it may stand for */
-	u64 used_ns;
+	bool random;		/* some job is */
+	double reuse_ns;	/* that it may still stand for */
 
 	/* The sequential reader with the longest range, if any. */
 	struct job_sample *lead;

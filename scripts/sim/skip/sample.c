@@ -9,6 +9,9 @@
 #include "sample.h"
 
 #define JOB_IOS		2000
+/* P99 follows the longest queue, so it takes many drifts to tell, unless queues are short. */
+#define DRIFTS_NEEDED	28
+#define SHALLOW_DEPTH	32
 
 static bool is_sampled(const struct sim_job *job)
 {
@@ -127,18 +130,40 @@ void sample_merge(struct sample *sum, const struct sample *s)
 	}
 }
 
-/*
- * The dies' queues start even, and drift apart like a random walk. That takes the square
- * of their length. Beyond max_commands, requests wait in one line, which has no such drift.
- */
-u64 sample_settling_ios(const struct sim *sim)
+static u64 jobs_depth(const struct sim *sim)
 {
-	u64 depth = 0, in_service;
+	u64 depth = 0;
 
 	for (u32 i = 0; i < sim->nr_jobs; i++)
 		depth += sim->jobs[i]->state == JOB_RUNNING ? spec_depth(&sim->jobs[i]->spec) : 0;
-	in_service = min(depth, rdssd_model_config(sim->model)->max_commands);
-	return 3 * depth + in_service * in_service / 2;
+	return depth;
+}
+
+/* Beyond max_commands, requests wait in one line, and not at the dies. */
+static u64 in_service(const struct sim *sim)
+{
+	return min(jobs_depth(sim), rdssd_model_config(sim->model)->max_commands);
+}
+
+/* The dies' queues start even, and drift like a random walk: in the square of their length. */
+u64 sample_settling_ios(const struct sim *sim)
+{
+	return 3 * jobs_depth(sim) + in_service(sim) * in_service(sim) / 2;
+}
+
+double sample_most_ns(const struct sample *s, const struct sim *sim, u64 since_ns, u64 until_ns)
+{
+	double deep = fmax((double)in_service(sim) - SHALLOW_DEPTH, 0), ios = 0, share = INFINITY;
+	u64 end_ns = min(until_ns, timers_next_ns(&sim->deadlines));
+
+	for_each_job_sample(js, s) {
+		ios += sample_ios(js);
+		share = fmin(share, (double)sample_ios(js) / sample_job_ios(s->nr_jobs));
+	}
+	share = fmin(share, ios / (DRIFTS_NEEDED * deep * deep));
+	if (share >= 1)
+		return INFINITY;
+	return share * ((end_ns == RDSSD_NEVER ? sim_now(sim) : end_ns) - since_ns);
 }
 
 /* The more jobs there are, the further off is the unluckiest. */

@@ -46,6 +46,13 @@ u64 sample_settling_ios(const struct sim *sim);
 /* The requests of each of so many jobs that tell its rate within 3%, and its P99 within 10%. */
 u64 sample_job_ios(u32 nr_jobs);
 
+/*
+ * Deep queues and many jobs need more requests than a sample can have while the drive
+ * changes. So one stands for no more than this, and together they have enough.
+ * The jobs have been the same @since_ns, and the run goes on to @until_ns at most.
+ */
+double sample_most_ns(const struct sample *s, const struct sim *sim, u64 since_ns, u64 until_ns);
+
 /* Credit a job with @ios requests and their @bytes, in the @ns that are being skipped. */
 void sample_credit(const struct job_sample *js, enum sim_op op, u64 ios, u64 bytes, u64 from_ns,
 		   u64 ns, u64 *random);

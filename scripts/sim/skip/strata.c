@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "../../common/percentile.h"
 #include "strata.h"
 
 /* How far conditions may be from those of their stratum. */
@@ -16,15 +17,25 @@
 #define RARER_IOS		3000
 #define KEPT_JOB_SAMPLES	4096
 
-/* Windows agree if rates and mean latencies do, within this and within their noise. */
-#define AGREEMENT		0.02
-#define FIRST_GAIN		64
-#define LEAST_GAIN		32
+/* Windows agree if their rates do within this and their noise, and latencies within that. */
+#define RATE_AGREEMENT		0.02
+#define LATENCY_AGREEMENT	0.08
+/* Writes wait seldom and all together, so a window tells less of them. */
+#define FIRST_GAIN(writes)	((writes) ? 12 : 64)
+#define LEAST_GAIN(writes)	((writes) ? 3 : 32)
 #define MOST_GAIN		16384
+/* Warming makes every write and move. With more than this for a request, it saves little. */
+#define MOST_WRITES		1.5
+#define PIECE_BYTES		65536
 
 static bool makes(const struct sim_job *job, enum sim_op op)
 {
 	return job->results.op[op].ios;
+}
+
+static int compare_units(const void *a, const void *b)
+{
+	return (*(const u32 *)a > *(const u32 *)b) - (*(const u32 *)a < *(const u32 *)b);
 }
 
 static void draw_probes(struct strata *st, const struct sample *s)
@@ -43,6 +54,7 @@ static void draw_probes(struct strata *st, const struct sample *s)
 		read.offset_bytes += sim_random_below(&st->random, read.length_bytes);
 		st->probes[st->nr_probes++] = read.offset_bytes / RDSSD_UNIT_BYTES;
 	}
+	qsort(st->probes, st->nr_probes, sizeof(*st->probes), compare_units);
 }
 
 void strata_init(struct strata *st, struct sim *sim)
@@ -50,8 +62,27 @@ void strata_init(struct strata *st, struct sim *sim)
 	struct sample *blank = sample_create(sim);
 
 	st->room = clamp_t(u32, KEPT_JOB_SAMPLES / blank->nr_jobs, 2, STRATA_MOST);
+	st->since_ns = sim_now(sim);
+	for_each_job_sample(js, blank)
+		st->writes |= makes(js->job, SIM_WRITE);
 	draw_probes(st, blank);
 	free(blank);
+}
+
+bool strata_are_skewed(const struct strata *st)
+{
+	u32 first = 0, second = 0, third = 0, count = 0;
+
+	for (u32 i = 0; i < st->nr_probes; i++) {
+		count++;
+		if (i + 1 < st->nr_probes && st->probes[i + 1] == st->probes[i])
+			continue;
+		third = max(third, min(second, count));
+		second = max(second, min(first, count));
+		first = max(first, count);
+		count = 0;
+	}
+	return first >= STRATA_PROBES / 32 && first >= 2 * third;
 }
 
 static void free_stratum(struct stratum *stratum)
@@ -128,7 +159,7 @@ static struct stratum *add_stratum(struct strata *st)
 				stratum = &st->stratum[i];
 		free_stratum(stratum);
 	}
-	*stratum = (struct stratum){ .conditions = st->now, .gain = FIRST_GAIN };
+	*stratum = (struct stratum){ .conditions = st->now, .gain = FIRST_GAIN(st->writes) };
 	return stratum;
 }
 
@@ -136,17 +167,15 @@ void strata_assess(struct strata *st, const struct sim *sim)
 {
 	struct stratum *best = NULL;
 	double least = 1;
-	bool writes = false, exact;
+	bool exact;
 
 	st->now = (struct conditions){
 		.activity = rdssd_warm_activity(sim->model),
 		.outlook = rdssd_warm_outlook(sim->model, st->probes, st->nr_probes),
 		.behind = jobs_behind(sim),
 	};
-	for (u32 i = 0; i < sim->nr_jobs; i++)
-		writes |= sim->jobs[i]->state == JOB_RUNNING && makes(sim->jobs[i], SIM_WRITE);
 	for (u32 i = 0; i < st->count; i++) {
-		double away = distance(&st->now, &st->stratum[i].conditions, writes);
+		double away = distance(&st->now, &st->stratum[i].conditions, st->writes);
 
 		if (away < least) {
 			least = away;
@@ -188,26 +217,46 @@ static struct sample *new_window(const struct stratum *stratum, const struct sim
 	return s;
 }
 
-static bool within(double a, double b, u64 count)
+static bool within(double a, double b, double part)
 {
-	return fabs(a - b) <= (AGREEMENT + 4 / sqrt(count + 1)) * b;
+	return fabs(a - b) <= part * b;
+}
+
+static struct latency latency_of_all(const struct sample *s, enum sim_op op)
+{
+	struct latency sum = {};
+
+	for_each_job_sample(js, s)
+		latency_merge(&sum, &js->op[op].latency);
+	return sum;
 }
 
 static bool agree(const struct sample *window, const struct sample *s)
 {
-	double rate = 0, usual_rate = 0, wait = 0, usual_wait = 0;
-	u64 ios = 0;
+	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++) {
+		struct latency new = latency_of_all(window, op), old = latency_of_all(s, op);
 
-	for (u32 i = 0; i < s->nr_jobs; i++) {
-		ios += sample_ios(&window->jobs[i]);
-		rate += sample_rate(window, sample_ios(&window->jobs[i]));
-		usual_rate += sample_rate(s, sample_ios(&s->jobs[i]));
-		for (enum sim_op op = 0; op < SIM_NR_OPS; op++) {
-			wait += window->jobs[i].op[op].latency.sum_ns / window->ns;
-			usual_wait += s->jobs[i].op[op].latency.sum_ns / s->ns;
-		}
+		if (new.count < RARER_IOS / 2)
+			continue;
+		if (!within(sample_rate(window, new.count), sample_rate(s, old.count),
+			    RATE_AGREEMENT + 3 / sqrt(new.count)) ||
+		    !within(latency_mean_ns(&new), latency_mean_ns(&old), LATENCY_AGREEMENT) ||
+		    !within(percentile_of(&new.histogram, 99), percentile_of(&old.histogram, 99),
+			    2 * LATENCY_AGREEMENT))
+			return false;
 	}
-	return within(rate, usual_rate, ios) && within(wait, usual_wait, ios / 4);
+	return true;
+}
+
+/* A long request counts as several, as it does in the time that it takes to simulate. */
+static bool is_worth_warming(const struct sample *s)
+{
+	const u64 *counter = s->stats.counter;
+	double writes = counter[RDSSD_HOST_WRITES] + counter[RDSSD_HOST_WRITE_BYTES] / PIECE_BYTES;
+	double reads = counter[RDSSD_HOST_READS] + counter[RDSSD_HOST_READ_BYTES] / PIECE_BYTES;
+
+	return writes + counter[RDSSD_GC_WRITE_BYTES] / RDSSD_UNIT_BYTES <=
+	       MOST_WRITES * (reads + writes);
 }
 
 /* Writes that went into a filling buffer were faster than can go on, and the reverse. */
@@ -219,40 +268,43 @@ static bool buffer_was_level(const struct sample *window, const struct sim *sim)
 	return llabs(window->backlog_units) <= max(units / 64, (u64)geo->dies * geo->die_units);
 }
 
-static void close_window(struct stratum *stratum, const struct sim *sim)
+static void close_window(struct strata *st, const struct sim *sim, u64 until_ns)
 {
+	struct stratum *stratum = st->current;
 	struct sample *window = stratum->window;
 	bool agreed = stratum->sample && agree(window, stratum->sample);
 
 	if (stratum->sample)
 		stratum->gain = agreed ? fmin(stratum->gain * 3, MOST_GAIN) :
-					 fmax(stratum->gain / 2, LEAST_GAIN);
-	stratum->credit_ns = stratum->gain * window->ns;
-	stratum->backlog_units = rdssd_warm_activity(sim->model).backlog_units;
+					 fmax(stratum->gain / 4, LEAST_GAIN(st->writes));
+	stratum->credit_ns = fmin(stratum->gain * window->ns,
+				  sample_most_ns(window, sim, st->since_ns, until_ns));
 	if (agreed)
 		sample_merge(stratum->sample, window);
 	else
-		swap(stratum->sample, window);
-	free(window);
-	stratum->window = NULL;
+		swap(stratum->sample, stratum->window);
 }
 
-void strata_record(struct strata *st, const struct sim *sim)
+void strata_record(struct strata *st, const struct sim *sim, u64 until_ns)
 {
 	struct stratum *stratum = st->current;
+	u32 backlog_units = rdssd_warm_activity(sim->model).backlog_units;
 
+	if (!stratum->window) {
+		stratum->window = new_window(stratum, sim);
+		stratum->looks = 0;
+	}
+	stratum->backlog_units += (backlog_units - stratum->backlog_units) / ++stratum->looks;
 	if (!st->recording) {
-		stratum->window = stratum->window ?: new_window(stratum, sim);
 		sample_resume(stratum->window, sim);
 		st->recording = stratum;
 	} else if (sample_is_full(stratum->window)) {
 		strata_pause(st, sim);
-		if (stratum->window->ns && buffer_was_level(stratum->window, sim)) {
-			close_window(stratum, sim);
-		} else {
-			free(stratum->window);
-			stratum->window = NULL;
-		}
+		if (stratum->window->ns && buffer_was_level(stratum->window, sim) &&
+		    is_worth_warming(stratum->window))
+			close_window(st, sim, until_ns);
+		free(stratum->window);
+		stratum->window = NULL;
 	}
 }
 

@@ -26,7 +26,8 @@ struct stratum {
 	struct sample *sample;	/* the latest windows that agree */
 	double gain;		/* time earned for the time of a window */
 	double credit_ns;
-	u32 backlog_units;	/* in the write buffer, after the latest window */
+	double backlog_units;	/* in the write buffer, as a rule */
+	u64 looks;		/* that this is the mean of */
 	u64 met_ns;		/* when the drive was last in it */
 };
 
@@ -36,11 +37,15 @@ struct strata {
 	u32 probes[STRATA_PROBES], nr_probes;	/* typical units that the jobs read */
 	struct conditions now;
 	struct stratum *current, *recording;
-	u64 random;
+	u64 since_ns, random;
+	bool writes;
 };
 
 void strata_init(struct strata *st, struct sim *sim);
 void strata_free(struct strata *st);
+
+/* Whether one unit is read clearly more than all others. */
+bool strata_are_skewed(const struct strata *st);
 
 /* Whether the drive's work, or that or a job's lag, has changed since st->current was set. */
 bool strata_work_changed(const struct strata *st, const struct sim *sim);
@@ -48,7 +53,7 @@ bool strata_outdated(const struct strata *st, const struct sim *sim);
 void strata_assess(struct strata *st, const struct sim *sim);
 
 /* Call this now and then to add to the current stratum's window; and to stop doing so. */
-void strata_record(struct strata *st, const struct sim *sim);
+void strata_record(struct strata *st, const struct sim *sim, u64 until_ns);
 void strata_pause(struct strata *st, const struct sim *sim);
 
 /* The pass of a job that repeats a trace, or NULL. */

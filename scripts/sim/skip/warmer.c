@@ -141,7 +141,7 @@ static bool may_skip(struct warmer *wa, struct sim *sim, u64 until_ns)
 	if (strata_outdated(st, sim) || wa->polls++ % POLLS_AN_ASSESSMENT == 0)
 		strata_assess(st, sim);
 	if (st->current && st->current->credit_ns <= 0 && completed(sim) >= wa->settled_ios)
-		strata_record(st, sim);
+		strata_record(st, sim, until_ns);
 	ns = horizon_ns(wa, sim, until_ns);
 	return ns >= SIM_MSEC || owes_a_pass(wa);
 }
@@ -152,7 +152,7 @@ u32 warmer_poll(struct warmer *wa, struct sim *sim, u64 until_ns)
 		if (completed(sim) < wa->settled_ios)
 			return STEPS_A_POLL + sim->nr_jobs;
 		strata_init(&wa->strata, sim);
-		wa->flows = flows_create(sim);
+		wa->flows = flows_create(sim, &wa->strata);
 	}
 	if (!sim->pause && !may_skip(wa, sim, until_ns))
 		return STEPS_A_POLL + 4 * sim->nr_jobs;

@@ -6,8 +6,9 @@
 
 /* A policy may vary a share smoothly. So many percent count as one kind of work. */
 #define SHARE_STEP	4
-/* Reads that stand for many come at least so often before any limit is reached. */
-#define READS_A_LIMIT	512
+/* No one read stands for more than such a part of a limit. */
+#define PARTS		512
+#define PARTS_IF_ALIKE	16384
 #define MOST_WEIGHT	65536
 
 /* Erasing a stripe of garbage is part of steady writing. */
@@ -99,15 +100,31 @@ struct rdssd_outlook rdssd_warm_outlook(struct rdssd_model *m, const u32 *units,
 	return outlook;
 }
 
-u32 rdssd_warm_most_weight(const struct rdssd_model *m)
+static u64 part_of(u64 limit, u32 parts)
+{
+	return limit ? div_u64(limit, parts) : U64_MAX;
+}
+
+/*
+ * Reads that stand for many add noise to the counts. Where blocks are read alike and the
+ * first to reach a limit has all reclaimed, the noise brings that forward.
+ */
+u32 rdssd_warm_most_weight(const struct rdssd_model *m, bool alike)
 {
 	const struct rdssd_config *cfg = &m->cfg;
-	const u64 limits[] = { cfg->reclaim_threshold, cfg->reclaim_stress, cfg->patrol_reads,
-			       cfg->promote_reads, cfg->demote_reads };
-	u64 least = cfg->disturb_reads;
+	u32 parts = alike ? PARTS_IF_ALIKE : PARTS;
+	const u64 most[] = {
+		part_of(cfg->reclaim_threshold, parts),
+		part_of(cfg->reclaim_stress, parts),
+		part_of(cfg->demote_reads, parts),
+		part_of(cfg->patrol_reads, PARTS),
+		part_of(cfg->promote_reads, PARTS),
+		part_of(cfg->disturb_reads, cfg->reclaim_errors ? PARTS : PARTS / 8),
+	};
+	u64 weight = U64_MAX;
 	u32 i;
 
-	for (i = 0; i < ARRAY_SIZE(limits); i++)
-		least = limits[i] ? min(least, limits[i]) : least;
-	return clamp_t(u64, div64_u64(least, READS_A_LIMIT * cfg->disturb_scale), 1, MOST_WEIGHT);
+	for (i = 0; i < ARRAY_SIZE(most); i++)
+		weight = min(weight, most[i]);
+	return clamp_t(u64, div64_u64(weight, cfg->disturb_scale), 1, MOST_WEIGHT);
 }

@@ -3,6 +3,7 @@
  * See rdssd/warm.h. The dies' operations are parked, and ended here on demand, so the
  * FTL, the background work and the policy run as always and see no difference but time.
  */
+#include <linux/string.h>
 #include <rdssd/warm.h>
 
 #include "state.h"
@@ -60,16 +61,71 @@ static struct rdssd_flash_op *take(struct rdssd_warming *w, enum rdssd_lane lane
 	return op;
 }
 
+/* Count what a die would have, and return the work that @op comes to. */
+static u32 account(struct rdssd_model *m, const struct rdssd_flash_op *op)
+{
+	if (op->kind == RDSSD_FLASH_READ && op->sb)
+		rdssd_count(&m->core, RDSSD_NAND_PAGE_READS, hweight8(op->planes));
+	return rdssd_nominal_ns(&m->cfg, op) ?: 1;
+}
+
+/*
+ * All rows of a patrol are alike, and so are those of a stripe that is copied with all its
+ * data valid. Returns how many more such rows the scrub has.
+ */
+static u32 rows_alike(const struct rdssd_bg *bg)
+{
+	const struct rdssd_scrub *scrub = &bg->scrub;
+	const struct rdssd_stripe *stripe = scrub->stripe;
+	u32 steps = 0;
+
+	if (scrub->ops == &rdssd_patrol_ops)
+		steps = bg->patrol.steps;
+	else if (bg->rewrite.copy && scrub->ops->follow && stripe->valid == stripe->sb.written)
+		steps = stripe->durable / bg->geo.die_units;
+	return (steps - min(steps, scrub->cursor)) / bg->geo.dies;
+}
+
+/* Take one row of the scrub through its steps, and let it count for as many as fit @most_ns. */
+static u64 pass_rows(struct rdssd_model *m, u64 most_ns)
+{
+	struct rdssd_bg *bg = &m->bg;
+	struct rdssd_scrub *scrub = &bg->scrub;
+	u64 *counter = m->core.stats.counter, moved_bytes = bg->rewrite.report.moved_bytes, ns = 0;
+	u64 before[RDSSD_MAP_WRITE_BYTES];
+	u32 rows = rows_alike(bg), i;
+
+	if (rows < 2 || !most_ns || m->nand.failed_dies || rdssd_bg_is_held(bg))
+		return 0;
+	memcpy(before, counter, sizeof(before));
+	for (i = 0; i < m->geo.dies; i++, scrub->cursor++) {
+		struct rdssd_flash_op op = { .sb = &scrub->stripe->sb,
+					     .die = scrub->cursor % m->geo.dies,
+					     .row = scrub->cursor / m->geo.dies };
+
+		if (!scrub->ops->next(bg, scrub->cursor, &op))
+			continue;
+		do
+			ns += account(m, &op);
+		while (scrub->ops->follow && scrub->ops->follow(bg, &op));
+	}
+	rows = clamp_t(u64, div64_u64(most_ns, ns ?: 1), 1, rows);
+	scrub->cursor += (rows - 1) * m->geo.dies;
+	for (i = 0; i < ARRAY_SIZE(before); i++)
+		counter[i] += (counter[i] - before[i]) * (rows - 1);
+	bg->rewrite.report.moved_bytes += (bg->rewrite.report.moved_bytes - moved_bytes) * (rows - 1);
+	return ns * rows;
+}
+
 u64 rdssd_warm_work(struct rdssd_warming *w, u64 most_ns)
 {
 	struct rdssd_model *m = w->m;
 	struct rdssd_flash_op *op;
-	u64 ns = 0;
+	/* Beside a relocation, a scrub has to take its turns. */
+	u64 ns = m->bg.relocation.active ? 0 : pass_rows(m, most_ns);
 
 	while (ns < most_ns && (op = take(w, RDSSD_LANE_INTERNAL))) {
-		ns += rdssd_nominal_ns(&m->cfg, op) ?: 1;
-		if (op->kind == RDSSD_FLASH_READ && op->sb)
-			rdssd_count(&m->core, RDSSD_NAND_PAGE_READS, hweight8(op->planes));
+		ns += account(m, op);
 		op->ready_ns = 0;
 		op->done(op);
 	}
