@@ -35,13 +35,14 @@ u64 rdssd_warm_asked_ns(const struct rdssd_model *m);
  * struct rdssd_outlook - what reads of some units would find
  * @cost_ns: the time that they would take, retries included
  * @exposed_ns: the part of it on dies that have work of the drive's own
- * @dies: how many have
+ * @safe_reads: of pages, which take the most read block a small step towards retries
+ * @dies: how many have work
  * @valid_permille: of the stripe that is being emptied, when that began
  * @retries: any would need a retry
  * @damaged: some unit of the drive may be lost
  */
 struct rdssd_outlook {
-	u64 cost_ns, exposed_ns;
+	u64 cost_ns, exposed_ns, safe_reads;
 	u32 dies, valid_permille;
 	bool retries, damaged;
 };

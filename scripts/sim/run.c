@@ -76,6 +76,30 @@ static bool read_unwritten(const struct sim *sim, const struct job_results *res)
 	       unmapped_bytes > res->op[SIM_READ].bytes / 2;
 }
 
+/* Where rare long waits come to about 1%, a sample cannot tell on which side P99 falls. */
+static bool p99_is_on_an_edge(const struct job_results *res)
+{
+	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++) {
+		const struct latency *lat = &res->op[op].latency;
+
+		if (lat->count &&
+		    latency_percentile_ns(lat, 99.7) > 3 * latency_percentile_ns(lat, 98))
+			return true;
+	}
+	return false;
+}
+
+static void advise_on_skipping(const struct sim *sim)
+{
+	for (u32 i = 0; sim->skipped_ns && i < sim->nr_jobs; i++) {
+		if (!p99_is_on_an_edge(&sim->jobs[i]->results))
+			continue;
+		sim_warn("%s: latency leaps near P99, so skipping ahead may have put that far off; --exact will tell",
+			 sim->jobs[i]->spec.name);
+		return;
+	}
+}
+
 static void advise(const struct sim *sim)
 {
 	const u64 *counter = rdssd_model_stats(sim->model)->counter;
@@ -96,6 +120,7 @@ static void advise(const struct sim *sim)
 		sim_warn("%s", advice_on_reads(counter));
 	if (spare)
 		sim_warn("%s", spare);
+	advise_on_skipping(sim);
 }
 
 static enum sim_status check_jobs(const struct sim *sim, struct sim_error *err)

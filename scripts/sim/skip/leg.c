@@ -10,9 +10,9 @@
 #include "../report/stats_log.h"
 #include "leg.h"
 
-/* Slices in a leg. While nothing retries, the cost of reading changes more slowly. */
-#define LEG_SLICES		256
-#define CLEAN_LEG_SLICES	2048
+/* A leg has no more slices than the first, and may have the second however fast it disturbs. */
+#define MOST_SLICES		2048
+#define LEAST_SLICES		16
 /* Out of step with the programs, so that reads find the buffer at every level. */
 #define WRITES_A_SLICE		13
 /* A read stands for more as the run goes on: for this many, or for this part of all so far. */
@@ -300,15 +300,17 @@ static u64 next_timer_ns(const struct sim *sim)
 u64 leg_run(struct flows *fl, struct sim *sim, const struct strata *st, u64 most_ns)
 {
 	const struct sample *s = st->current->sample;
-	u32 slices = st->now.outlook.retries ? LEG_SLICES : CLEAN_LEG_SLICES;
+	double page_reads_a_ns = (double)s->stats.counter[RDSSD_NAND_PAGE_READS] / s->ns;
 	u32 weight = min_t(u64, LEAST_WEIGHT + fl->reads / READS_A_WEIGHT, fl->most_weight);
-	u32 die_units = rdssd_model_geometry(sim->model)->die_units;
+	u32 die_units = rdssd_model_geometry(sim->model)->die_units, slices;
 	double pace = st->now.activity.working ? (double)s->work_ns / s->ns : 0, slice_ns;
 	u64 start_ns = sim->clock_ns, end_ns = start_ns + most_ns, busy_ns = 0, slow_ns = 0;
 
 	stats_log_mark(sim->stats_log);
 	fl->sample = s;
 	slice_ns = set_rates(fl, sim, weight);
+	slices = fmax(fmin(st->stride * st->now.outlook.safe_reads / page_reads_a_ns / slice_ns,
+			   MOST_SLICES), LEAST_SLICES);
 	for (u32 i = 0; i < fl->nr_flows; i++)
 		fl->flow[i].falling = falling_behind(sim, s, &s->jobs[i]);
 	do {

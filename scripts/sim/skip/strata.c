@@ -11,6 +11,7 @@
 #define VALID_PERMILLE_TOLERANCE	15
 /* Data that is being overwritten keeps landing on other pages, which says nothing. */
 #define WRITTEN_TOLERANCES	3
+#define MOST_STRIDE		16
 
 /* A window has so many requests at least, and a job's rarer kind so many, unless under 1%. */
 #define WINDOW_IOS		8000
@@ -62,6 +63,7 @@ void strata_init(struct strata *st, struct sim *sim)
 	struct sample *blank = sample_create(sim);
 
 	st->room = clamp_t(u32, KEPT_JOB_SAMPLES / blank->nr_jobs, 2, STRATA_MOST);
+	st->stride = 1;
 	st->since_ns = sim_now(sim);
 	for_each_job_sample(js, blank)
 		st->writes |= makes(js->job, SIM_WRITE);
@@ -163,8 +165,23 @@ static struct stratum *add_stratum(struct strata *st)
 	return stratum;
 }
 
+/* Once reads retry, the cost may run away, or level off. */
+static void set_stride(struct strata *st, const struct conditions *before)
+{
+	double change = fabs((double)st->now.outlook.cost_ns / before->outlook.cost_ns - 1) /
+			(COST_TOLERANCE * (st->writes ? WRITTEN_TOLERANCES : 1));
+
+	if (!st->now.outlook.retries || st->now.activity.jobs != before->activity.jobs)
+		st->stride = 1;
+	else if (change > 1)
+		st->stride = fmax(st->stride / 2, 1.0 / MOST_STRIDE);
+	else if (change < 0.3)
+		st->stride = fmin(st->stride * 2, MOST_STRIDE);
+}
+
 void strata_assess(struct strata *st, const struct sim *sim)
 {
+	struct conditions before = st->now;
 	struct stratum *best = NULL;
 	double least = 1;
 	bool exact;
@@ -174,6 +191,7 @@ void strata_assess(struct strata *st, const struct sim *sim)
 		.outlook = rdssd_warm_outlook(sim->model, st->probes, st->nr_probes),
 		.behind = jobs_behind(sim),
 	};
+	set_stride(st, &before);
 	for (u32 i = 0; i < st->count; i++) {
 		double away = distance(&st->now, &st->stratum[i].conditions, st->writes);
 

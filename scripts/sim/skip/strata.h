@@ -36,6 +36,7 @@ struct strata {
 	u32 count, room;
 	u32 probes[STRATA_PROBES], nr_probes;	/* typical units that the jobs read */
 	struct conditions now;
+	double stride;		/* in the outlook's safe_reads: how soon to assess again */
 	struct stratum *current, *recording;
 	u64 since_ns, random;
 	bool writes;

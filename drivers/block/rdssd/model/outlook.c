@@ -9,6 +9,10 @@
 /* No one read stands for more than such a part of a limit. */
 #define PARTS		512
 #define PARTS_IF_ALIKE	16384
+/* A small step is such a part of disturb_reads. */
+#define STEPS		16
+/* Blocks share so many tallies, which can only make the most read one seem more so. */
+#define TALLIES		251
 #define MOST_WEIGHT	65536
 
 /* Erasing a stripe of garbage is part of steady writing. */
@@ -59,15 +63,16 @@ static bool has_work(const struct rdssd_bg *bg, u32 die)
 	return false;
 }
 
-static void foresee(struct rdssd_model *m, u32 address, struct rdssd_outlook *outlook)
+/* Returns the block's place. */
+static u32 foresee(struct rdssd_model *m, u32 address, struct rdssd_outlook *outlook)
 {
 	struct rdssd_place place = rdssd_locate(&m->ftl, address);
 	struct rdssd_superblock *sb = &place.stripe->sb;
 	u64 ns = rdssd_sense_ns(&m->nand, sb, place.row);
+	u32 column = place.die * m->geo.planes + place.unit / m->geo.page_units;
 	struct rdssd_reading reading;
 
-	rdssd_page_read(&m->nand, sb, place.die * m->geo.planes + place.unit / m->geo.page_units,
-			place.row, &reading);
+	rdssd_page_read(&m->nand, sb, column, place.row, &reading);
 	if (reading.seen_errors > m->cfg.ecc_errors << RDSSD_ERROR_SHIFT) {
 		struct rdssd_effort effort = rdssd_decode_effort(&m->nand, reading.seen_errors);
 
@@ -78,13 +83,15 @@ static void foresee(struct rdssd_model *m, u32 address, struct rdssd_outlook *ou
 	outlook->cost_ns += ns;
 	if (outlook->dies == m->geo.dies || (outlook->dies && has_work(&m->bg, place.die)))
 		outlook->exposed_ns += ns;
+	return sb->index * m->geo.stripe_blocks + column;
 }
 
 struct rdssd_outlook rdssd_warm_outlook(struct rdssd_model *m, const u32 *units, u32 count)
 {
 	const struct rdssd_relocation *job = &m->bg.relocation;
 	struct rdssd_outlook outlook = { .cost_ns = 1, .damaged = m->ftl.damaged };
-	u32 i;
+	u16 tally[TALLIES] = {};
+	u32 most = 1, i;
 
 	for (i = 0; i < m->geo.dies; i++)
 		outlook.dies += has_work(&m->bg, i);
@@ -95,8 +102,10 @@ struct rdssd_outlook rdssd_warm_outlook(struct rdssd_model *m, const u32 *units,
 		u32 address = rdssd_table_get(&m->ftl.l2p, units[i]);
 
 		if (rdssd_is_address(address))
-			foresee(m, address, &outlook);
+			most = max_t(u32, most, ++tally[foresee(m, address, &outlook) % TALLIES]);
 	}
+	outlook.safe_reads = div64_u64(m->cfg.disturb_reads * count,
+				       m->cfg.disturb_scale * STEPS * most);
 	return outlook;
 }
 
