@@ -117,6 +117,12 @@ cached()
 	)
 }
 
+# digest WORD...: for the name of a directory that holds these.
+digest()
+{
+	cksum <<<"$*" | cut -d' ' -f1
+}
+
 # kernel_release KDIR: what "uname -r" says in the kernel that KDIR describes.
 kernel_release()
 {

@@ -31,6 +31,10 @@ checkpatch_ignores()
 		# libFuzzer chose the names of its entry points.
 		echo CAMELCASE
 		;;
+	scripts/um/*)
+		# No header of the kernel declares the host's C library.
+		echo AVOID_EXTERNS
+		;;
 	scripts/*/linux/*.h)
 		# Stand-ins for kernel headers must define u32, list_for_each() and their kin.
 		echo NEW_TYPEDEFS PREFER_KERNEL_TYPES MACRO_ARG_REUSE

@@ -7,11 +7,12 @@ SOAK_SRC := $(wildcard $(FULL_DIR)/soak/*.c) selftests/fuzz/values.c
 
 .PHONY: test-full full-tests
 
-# The debug kernel comes first, so that no test's time runs while it is built.
+# The kernels come first, so that no test's time runs while they are built.
 test-full: $(if $(KERNEL)$(TESTS),,test)
-	@scripts/install-deps.sh build guest plot full
+	@scripts/install-deps.sh build guest plot full um
 	@$(MAKE) --no-print-directory -j2 tools full-tests
 	@scripts/guest/debug-kernel.sh >/dev/null
+	@scripts/um/kernel.sh >/dev/null
 	@scripts/run-tests.sh --full $(KERNEL:%=--kernel %) $(BLKTESTS:%=--blktests %) \
 		$(XFSTESTS:%=--xfstests %) $(TESTS)
 

@@ -51,6 +51,8 @@ tree=$(realpath -m "${RDSSD_BUILD:-$top/build}")/kernel-$(kernel_release "$kdir"
 # Headers that fetch.sh unpacked bring their compiler.
 [[ ! -d $kdir/.compiler ]] || PATH=$kdir/.compiler/usr/bin:$PATH
 
+! grep -qsx CONFIG_UML=y "$kdir/.config" || set -- ARCH=um SUBARCH=x86_64 "$@"
+
 # BTF is optional, but kbuild fails or complains without the means to make it.
 if [[ ! -e $kdir/vmlinux ]] || ! command -v pahole >/dev/null; then
 	set -- CONFIG_DEBUG_INFO_BTF_MODULES= "$@"

@@ -25,14 +25,8 @@ set -euo pipefail
 . "$top/scripts/guest/debian.sh"
 
 # Installed, these would start services, or rebuild the initramfs and the boot menu.
-readonly PROGRAMS=(btrfs-progs dmsetup e2fsprogs f2fs-tools fdisk fio jq kmod mdadm procps
-		   sysstat xfsprogs)
-
-# digest WORD...: for the name of a directory that holds these.
-digest()
-{
-	cksum <<<"$*" | cut -d' ' -f1
-}
+readonly PROGRAMS=(btrfs-progs dmsetup e2fsprogs f2fs-tools fdisk fio jq kmod mdadm nvme-cli procps
+		   smartmontools sysstat udev xfsprogs)
 
 # peek FILE OFFSET SIZE: a number from a binary file.
 peek()

@@ -9,7 +9,7 @@
 # In the directory that it shares as "control", it expects "booted" before the
 # command starts, "stdout" and "stderr" as it runs, and "status" at the end.
 # A kernel that can look for leaks lists them in "leaks".
-# If this script fails, the kernel panics and QEMU exits.
+# If this script fails, the kernel panics and the machine stops.
 
 set -e
 
@@ -20,7 +20,8 @@ exec </dev/null >/dev/console 2>&1
 
 # shellcheck disable=SC1091
 . /boot/settings
-control=/run/control
+control=/run/control terminal=/dev/ttyS1
+[ "$kind" != um ] || terminal=/dev/tty1
 
 mount_new()
 {
@@ -28,11 +29,15 @@ mount_new()
 	mount -t "$1" "$1" "$2"
 }
 
-# mount_host TAG DIR OPTIONS
+# mount_host TAG DIR ro|rw CACHE
 mount_host()
 {
 	mkdir -p "$2"
-	mount -t 9p -o "trans=virtio,version=9p2000.L,msize=512000,$3" "$1" "$2"
+	if [ "$kind" = um ]; then
+		mount -t hostfs -o "$3,$1/" "$1" "$2"
+	else
+		mount -t 9p -o "trans=virtio,version=9p2000.L,msize=512000,$3,cache=$4" "$1" "$2"
+	fi
 }
 
 mount_kernel_file_systems()
@@ -60,17 +65,18 @@ mount_host_directories()
 		[ ! -e "$module" ] || insmod "$module"
 	done
 
-	mount_host control $control cache=none
-	mount_host usr /usr ro,cache=loose
-	mount_host etc /run/host-etc ro,cache=loose
-	mount_host checkout "$checkout" ro,cache=loose
-	mount_host programs "$RDSSD_PROGRAMS" ro,cache=loose
+	mount_host control $control rw none
+	mount_host usr /usr ro loose
+	mount_host etc /run/host-etc ro loose
+	mount_host checkout "$checkout" ro loose
+	mount_host programs "$RDSSD_PROGRAMS" ro loose
 	# 9p does not remember what is absent, and the loader looks for much that is.
 	mount --bind /run/libraries "$RDSSD_PROGRAMS/.libraries"
-	[ -z "$share" ] || mount_host share "$share" ro,cache=loose
-	mount_host out "$RDSSD_OUT" cache=mmap
+	[ -z "$share" ] || mount_host share "$share" ro loose
+	mount_host out "$RDSSD_OUT" rw mmap
+	ln -s "$RDSSD_OUT" /out
 	[ -z "$has_modules" ] || mount_host modules \
-		"/run/kernel/lib/modules/$(uname -r)" ro,cache=loose
+		"/run/kernel/lib/modules/$(uname -r)" ro loose
 }
 
 populate_etc()
@@ -84,6 +90,7 @@ populate_etc()
 	ln -s /proc/mounts /etc/mtab
 	printf '%s\n' root:x:0:0::/root:/bin/bash \
 		nobody:x:65534:65534::/:/bin/false >/etc/passwd
+	echo 127.0.0.1 localhost rdssd-guest >/etc/hosts
 	printf '%s\n' root:x:0: nogroup:x:65534: >/etc/group
 }
 
@@ -101,6 +108,17 @@ redirect_modprobe()
 	echo /run/bin/modprobe >/proc/sys/kernel/modprobe
 }
 
+# fio would time itself by the host's cycle counter, which knows nothing of virtual time.
+redirect_fio()
+{
+	rm /run/bin/fio
+	cat >/run/bin/fio <<-EOF
+		#!/bin/sh
+		exec '$RDSSD_PROGRAMS/usr/bin/fio' --clocksource=clock_gettime "\$@"
+	EOF
+	chmod +x /run/bin/fio
+}
+
 start_cpus()
 {
 	local online
@@ -115,7 +133,7 @@ run_on_terminal()
 {
 	stty rows "$rows" cols "$columns"
 	setsid -c /bin/bash /boot/command
-} <>/dev/ttyS1 >&0 2>&0
+} <>"$terminal" >&0 2>&0
 
 # relay STREAM: the command writes to pipes, as ">/dev/stderr" truncates a file.
 relay()
@@ -166,8 +184,11 @@ mount_kernel_file_systems
 mount_host_directories
 populate_etc
 redirect_modprobe
+[ -z "$RDSSD_VIRTUAL_TIME" ] || redirect_fio
 start_cpus
 hostname rdssd-guest
+# A kernel may lack networking.
+ip link set lo up 2>/dev/null || true
 
 export HOME=/root PATH=/run/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin
 cd "$checkout"

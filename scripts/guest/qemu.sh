@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 #
-# The virtual machine.  These functions append to the array "qemu", which holds
+# The virtual machine.  These functions append to the array "machine", which holds
 # QEMU's command line.  Source this file after lib.sh.
 
-qemu=(qemu-system-x86_64 -nodefaults -no-user-config -no-reboot
-      -machine pc -display none -nic none)
+machine=(qemu-system-x86_64 -nodefaults -no-user-config -no-reboot
+	 -machine pc -display none -nic none)
 
 # QEMU reads a single comma as the end of a value.
 qemu_escape()
@@ -18,7 +18,7 @@ qemu_share()
 {
 	local options=security_model=none,multidevs=remap${3:+,$3}
 
-	qemu+=(-virtfs "local,mount_tag=$1,path=$(qemu_escape "$2"),$options")
+	machine+=(-virtfs "local,mount_tag=$1,path=$(qemu_escape "$2"),$options")
 }
 
 # A /dev/kvm that opens may still be unable to run a guest, and QEMU then hangs.
@@ -28,7 +28,7 @@ probe_kvm()
 	local dir=$1 image=$2
 
 	say "checking whether KVM works"
-	timeout --foreground -s KILL 8 "${qemu[@]}" -accel kvm -cpu host -smp 2 \
+	timeout --foreground -s KILL 8 "${machine[@]}" -accel kvm -cpu host -smp 2 \
 		-m 512M -kernel "$image" -append "console=ttyS0 panic=-1" \
 		-serial "file:$dir/console" </dev/null &>"$dir/qemu" || true
 	if grep -qs 'Unable to mount root fs' "$dir/console"; then
@@ -55,18 +55,47 @@ kvm_works()
 
 qemu_use_kvm()
 {
-	qemu+=(-accel kvm -cpu host)
+	machine+=(-accel kvm -cpu host)
 }
 
 # QEMU 7.2 corrupts the flags after cmpxchg16b, which crashes the slab allocator.
 qemu_use_emulation()
 {
-	qemu+=(-accel tcg -cpu "qemu64,+rdtscp,-cx16")
+	machine+=(-accel tcg -cpu "qemu64,+rdtscp,-cx16")
 }
 
 # An instruction takes one guest nanosecond, and idle time is skipped.
 qemu_use_icount()
 {
 	qemu_use_emulation
-	qemu+=(-icount "shift=0,sleep=off" -rtc clock=vm)
+	machine+=(-icount "shift=0,sleep=off" -rtc clock=vm)
+}
+
+# Complete "machine", and add to the array "arguments", for the kernel.
+qemu_configure()
+{
+	# Any panic ends QEMU.
+	arguments+=(console=ttyS0 panic=-1 sysctl.kernel.hung_task_panic=1)
+	# A throw-away machine does better to boot quickly.
+	arguments+=(mitigations=off cryptomgr.notests no_timer_check
+		    pci=noacpi tsc=reliable noresume raid=noautodetect audit=0)
+	# QEMU translates a program anew for each address at which it is loaded.
+	arguments+=(norandmaps)
+
+	if ((icount)); then
+		qemu_use_icount
+	elif kvm_works "$image"; then
+		qemu_use_kvm
+	else
+		qemu_use_emulation
+		# Calibrating the delay loop is slow here, and no better than a guess.
+		arguments+=(lpj=10000000)
+		# QEMU 7.2 can run stale code on one CPU while another patches it, as
+		# a booting kernel often does.  init.sh starts the other CPUs.
+		arguments+=(maxcpus=1)
+	fi
+	machine+=(-smp "$cpus" -m "$memory" -kernel "$image" -initrd "$run/initramfs"
+		  -append "${arguments[*]} $append" -serial "file:$run/console")
+	((!interactive)) ||
+		machine+=(-chardev "stdio,id=terminal,signal=off" -serial chardev:terminal)
 }

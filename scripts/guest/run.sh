@@ -3,34 +3,40 @@
 #
 # Usage: run.sh [OPTION...] [--] COMMAND...
 #        run.sh [OPTION...] --interactive [COMMAND...]
+#        run.sh [OPTION...] --script TEXT
 #
-# Build the module, boot a QEMU guest, and run COMMAND there as root.
+# Build the module, boot a guest, and run COMMAND there as root.
 #
 #   --kernel KERNEL  6.1, 6.12 (default), rt or 7 (see fetch.sh); debug (see
 #                    debug-kernel.sh); or a built kernel tree, whose modules are
-#                    taken from KERNEL/lib/modules, if it exists
+#                    taken from KERNEL/lib/modules, if it exists.  QEMU runs these.
+#                    Or um, user-mode Linux, with one CPU (see ../um/kernel.sh).
+#   --virtual-time   um, with a clock on which the CPU takes no time
 #   --icount         exact time: one CPU, a nanosecond an instruction
 #   --cpus N         default 2
 #   --memory SIZE    default 2G
-#   --timeout S      in host seconds, 0 for none; default 600, or 0 if interactive
+#   --timeout S      in host seconds, 0 for none; default 600, or 0 for the last two below
 #   --out DIR        the one writable host directory; default build/out
 #   --share DIR      one more read-only directory, at the same path
 #   --env NAME=TEXT  a variable for COMMAND; may be repeated
 #   --append ARGS    more kernel arguments
+#   --drive SETTINGS first load the module with these, and mount its drive on /mnt
 #   --no-module      do not build the module
 #   --interactive    give COMMAND the terminal; by default it is a shell with
-#                    the module loaded
+#                    the module loaded.  With um and no terminal, the input is a --script.
+#   --script TEXT    COMMAND is that shell, which runs TEXT without a terminal
 #
 # COMMAND starts in the checkout.  That and the host's /usr are read-only, /tmp
-# is in RAM, and there is no network.  The module is not loaded.  COMMAND gets:
+# is in RAM, and there is no network.  Only --drive loads the module.  COMMAND gets:
 #
 #   RDSSD_KO         the module's path
-#   RDSSD_OUT        the output directory, at the same path as on the host
+#   RDSSD_OUT        the output directory, at the same path as on the host; also /out
 #   RDSSD_PROGRAMS   the root of fio, mdadm and the other programs of fetch.sh,
 #                    which come first on PATH
 #   RDSSD_RANDOM     a file of 49 MiB of random bytes, which an emulated CPU is slow to make
 #   RDSSD_ICOUNT     1 under --icount.  Guest time races ahead during a wait for
 #                    the host, so keep a timed step's files in /tmp.
+#   RDSSD_VIRTUAL_TIME  1 under --virtual-time
 #
 # The exit status is COMMAND's; or 124 after a timeout; or 125 if the guest did
 # not boot, or its kernel warned, crashed or found a leak.  The kernel's log is
@@ -39,20 +45,31 @@
 set -euo pipefail
 . "$(dirname "$0")/../lib.sh"
 . "$top/scripts/guest/qemu.sh"
+. "$top/scripts/guest/um.sh"
 
 readonly EXIT_TIMEOUT=124 EXIT_GUEST=125 BOOT_TIMEOUT_S=120
 # The bits of kernel.tainted for a bad page, an oops, a warning and a lockup.
 readonly BAD_TAINTS=$((1 << 5 | 1 << 7 | 1 << 9 | 1 << 14))
 readonly BAD_MESSAGES='\] (WARNING:|BUG:|Oops|UBSAN:|Kernel panic|Call Trace:|INFO: task .* blocked|rcu: INFO:|INFO: trying to register|kmemleak: .*disabled)'
 
-kernel=6.12 cpus='' memory=2G timeout='' out=$top/build/out append=''
-icount='' interactive='' module=1 share='' variables=()
+kernel='' kind=qemu cpus='' memory=2G timeout='' out=$top/build/out append=''
+icount='' virtual_time='' interactive='' drive='' script='' module=1 share='' variables=()
+
+choose_shell()
+{
+	local start=$top/scripts/guest/bashrc.sh
+
+	# The terminal of user-mode Linux misses input that was waiting for it.
+	[[ $kind != um || ! $interactive || -t 0 ]] || interactive='' script=$(cat)
+	command=(bash --rcfile "$start")
+	((interactive)) || command=(bash -c ". ${start@Q}; $script")
+}
 
 parse_options()
 {
 	while [[ ${1-} == -* ]]; do
 		case $1 in
-		--kernel | --cpus | --memory | --timeout | --out | --share | --append)
+		--kernel | --cpus | --memory | --timeout | --out | --share | --append | --drive | --script)
 			(($# > 1)) || usage_error "$1 needs a value"
 			printf -v "${1#--}" %s "$2"
 			shift
@@ -63,6 +80,7 @@ parse_options()
 			shift
 			;;
 		--icount)	icount=1 ;;
+		--virtual-time)	virtual_time=1 ;;
 		--interactive)	interactive=1 ;;
 		--no-module)	module= ;;
 		-h | --help)	usage; exit ;;
@@ -73,7 +91,18 @@ parse_options()
 	done
 	command=("$@")
 
-	: "${cpus:=$((icount ? 1 : 2))}" "${timeout:=$((interactive ? 0 : 600))}"
+	((!virtual_time)) || : "${kernel:=um}"
+	: "${kernel:=6.12}"
+	if [[ $kernel == um ]]; then
+		kind=um
+		[[ ${cpus:=1} == 1 ]] || usage_error "user-mode Linux has only one CPU"
+		((!icount)) || usage_error "--icount needs QEMU; user-mode Linux has --virtual-time"
+	elif ((virtual_time)); then
+		usage_error "virtual time needs the kernel um, not $kernel"
+	fi
+	[[ ! $script ]] || ((!interactive && !$#)) || usage_error "--script is the whole command"
+	((interactive || $#)) || [[ $script ]] || usage_error "no command given"
+	: "${cpus:=$((icount ? 1 : 2))}" "${timeout:=$((interactive || !$# ? 0 : 600))}"
 	[[ $cpus =~ ^[1-9][0-9]*$ ]] ||
 		usage_error "--cpus is '$cpus'; it must be a positive number"
 	[[ $timeout =~ ^[0-9]+$ ]] ||
@@ -83,20 +112,20 @@ parse_options()
 	[[ ! $share || -d $share ]] || usage_error "--share is '$share'; it must be a directory"
 	[[ ! $share ]] || share=$(realpath "$share")
 	((!icount || cpus == 1)) || usage_error "--icount allows only one CPU"
-	((interactive || $#)) || usage_error "no command given"
-	(($#)) || command=(bash --rcfile "$top/scripts/guest/bashrc.sh")
+	[[ $module || ! $drive ]] || usage_error "--drive needs the module"
+	(($#)) || choose_shell
 }
 
 # Sets kernel_dir, kdir (for kbuild), image and release.
 find_kernel()
 {
 	case $kernel in
-	6.1 | 6.12 | rt | 7 | debug)
-		if [[ $kernel == debug ]]; then
-			kernel_dir=$("$top/scripts/guest/debug-kernel.sh")
-		else
-			kernel_dir=$("$top/scripts/guest/fetch.sh" "$kernel")
-		fi
+	6.1 | 6.12 | rt | 7 | debug | um)
+		case $kernel in
+		debug)	kernel_dir=$("$top/scripts/guest/debug-kernel.sh") ;;
+		um)	kernel_dir=$("$top/scripts/um/kernel.sh") ;;
+		*)	kernel_dir=$("$top/scripts/guest/fetch.sh" "$kernel") ;;
+		esac
 		kdir=$kernel_dir/build
 		image=$kernel_dir/vmlinux
 		[[ $kernel != debug ]] || image=$kdir/arch/x86/boot/bzImage
@@ -106,7 +135,7 @@ find_kernel()
 		kdir=$kernel_dir
 		image=$kernel_dir/arch/x86/boot/bzImage
 		[[ -e $image ]] ||
-			usage_error "--kernel is '$kernel'; it must be 6.1, 6.12, rt, 7, debug" \
+			usage_error "--kernel is '$kernel'; it must be 6.1, 6.12, rt, 7, debug, um" \
 				    "or a tree with arch/x86/boot/bzImage"
 		;;
 	esac
@@ -128,6 +157,7 @@ print_settings()
 	[[ ! /dev/fd/3 -ef /dev/fd/2 ]] || stderr=stdout
 	[[ ! -t 0 ]] || read -r rows columns < <(stty size)
 
+	assign kind "$kind"
 	assign checkout "$top"
 	assign share "$share"
 	assign has_modules "$has_modules"
@@ -141,6 +171,7 @@ print_settings()
 	assign "export RDSSD_PROGRAMS" "$programs"
 	((!module)) || assign "export RDSSD_KO" /boot/rdssd.ko
 	((!icount)) || assign "export RDSSD_ICOUNT" 1
+	((!virtual_time)) || assign "export RDSSD_VIRTUAL_TIME" 1
 	for variable in "${variables[@]}"; do
 		assign "export ${variable%%=*}" "${variable#*=}"
 	done
@@ -148,7 +179,7 @@ print_settings()
 
 make_initramfs()
 {
-	local boot=$run/root/boot
+	local boot=$run/root/boot settings drivers=()
 
 	mkdir -p "$boot"
 	if ((module)); then
@@ -159,48 +190,29 @@ make_initramfs()
 		strip --strip-debug "$boot/rdssd.ko"
 	fi
 	print_settings 3>&1 >"$boot/settings"
-	echo "exec -- ${command[*]@Q}" >"$boot/command"
-	"$top/scripts/guest/initramfs.sh" "$run/root" \
-		${has_modules:+"$kernel_dir" "$release"} >"$run/initramfs"
+	read -rd '' -a settings <<<"$drive" || true
+	printf '%s\n' ${drive:+"scripts/guest/drive.sh ${settings[*]@Q} || exit"} \
+		"exec -- ${command[*]@Q}" >"$boot/command"
+	[[ ! $has_modules || $kind == um ]] || drivers=("$kernel_dir" "$release")
+	"$top/scripts/guest/initramfs.sh" "$run/root" "${drivers[@]}" >"$run/initramfs"
 }
 
-configure_qemu()
+configure_machine()
 {
-	# Warnings reach the console, and any panic ends QEMU.
-	local arguments=(console=ttyS0 loglevel=5 printk.time=1 log_buf_len=1M
-			 panic=-1 oops=panic sysctl.kernel.hung_task_panic=1)
-	# A throw-away machine does better to boot quickly.
-	arguments+=(mitigations=off cryptomgr.notests no_timer_check
-		    pci=noacpi tsc=reliable noresume raid=noautodetect audit=0)
-	# QEMU translates a program anew for each address at which it is loaded.
-	arguments+=(norandmaps)
+	# Warnings reach the console.
+	# shellcheck disable=SC2034
+	local arguments=(loglevel=5 printk.time=1 log_buf_len=1M oops=panic)
 
-	if ((icount)); then
-		qemu_use_icount
-	elif kvm_works "$image"; then
-		qemu_use_kvm
-	else
-		qemu_use_emulation
-		# Calibrating the delay loop is slow here, and no better than a guess.
-		arguments+=(lpj=10000000)
-		# QEMU 7.2 can run stale code on one CPU while another patches it, as
-		# a booting kernel often does.  init.sh starts the other CPUs.
-		arguments+=(maxcpus=1)
-	fi
-	qemu+=(-smp "$cpus" -m "$memory" -kernel "$image" -initrd "$run/initramfs"
-	       -append "${arguments[*]} $append" -serial "file:$run/console")
-	((!interactive)) ||
-		qemu+=(-chardev "stdio,id=terminal,signal=off" -serial chardev:terminal)
-
-	qemu_share control "$control"
-	qemu_share out "$out"
-	qemu_share usr /usr readonly=on
-	qemu_share etc /etc readonly=on
-	qemu_share programs "$programs" readonly=on
-	qemu_share checkout "$top" readonly=on
-	[[ ! $share ]] || qemu_share share "$share" readonly=on
+	"${kind}_configure"
+	"${kind}_share" control "$control"
+	"${kind}_share" out "$out"
+	"${kind}_share" usr /usr readonly=on
+	"${kind}_share" etc /etc readonly=on
+	"${kind}_share" programs "$programs" readonly=on
+	"${kind}_share" checkout "$top" readonly=on
+	[[ ! $share ]] || "${kind}_share" share "$share" readonly=on
 	((!has_modules)) ||
-		qemu_share modules "$kernel_dir/lib/modules/$release" readonly=on
+		"${kind}_share" modules "$kernel_dir/lib/modules/$release" readonly=on
 }
 
 # A kernel that hangs early must not use up the command's whole timeout.
@@ -208,31 +220,32 @@ await_boot()
 {
 	local deadline=$((SECONDS + BOOT_TIMEOUT_S))
 
-	while [[ ! -e $control/booted ]] && kill -0 "$qemu_pid" 2>/dev/null; do
-		((SECONDS < deadline)) || kill "$qemu_pid" || true
+	while [[ ! -e $control/booted ]] && kill -0 "$machine_pid" 2>/dev/null; do
+		((SECONDS < deadline)) || kill "$machine_pid" || true
 		sleep 0.2
 	done
 }
 
-# Run the guest to its end, relaying its output.  Sets qemu_status.
+# Run the guest to its end, relaying its output.  Sets machine_status.
 boot()
 {
 	local input=/dev/null follow
 
 	((!interactive)) || input=/dev/stdin
+	[[ ! $interactive || ! -t 0 ]] || terminal=$(stty --save)
 	touch "$run/console" "$control"/{stdout,stderr}
-	timeout --foreground --kill-after=5 "$timeout" "${qemu[@]}" \
-		<"$input" 2>"$run/qemu" &
-	qemu_pid=$!
+	timeout --foreground --kill-after=5 "$timeout" "${machine[@]}" \
+		<"$input" 2>"$run/errors" &
+	machine_pid=$!
 
-	follow=(tail --follow --bytes=+1 --sleep-interval=0.1 --pid="$qemu_pid")
+	follow=(tail --follow --bytes=+1 --sleep-interval=0.1 --pid="$machine_pid")
 	"${follow[@]}" "$control/stdout" &
 	"${follow[@]}" "$control/stderr" >&2 &
 
 	await_boot
-	qemu_status=0
-	wait "$qemu_pid" || qemu_status=$?
-	qemu_pid=
+	machine_status=0
+	wait "$machine_pid" || machine_status=$?
+	machine_pid=
 	wait
 }
 
@@ -244,7 +257,7 @@ fail()
 	else
 		tail -n 30 "$log"
 	fi >&2
-	cat "$run/qemu" >&2
+	cat "$run/errors" >&2
 	say "$2 (kernel $release, log in $log)"
 	exit "$1"
 }
@@ -261,7 +274,7 @@ judge()
 
 	[[ -e $control/booted ]] ||
 		fail $EXIT_GUEST "the guest did not boot"
-	((qemu_status != EXIT_TIMEOUT)) ||
+	((machine_status != EXIT_TIMEOUT)) ||
 		fail $EXIT_TIMEOUT "the guest timed out after $timeout s"
 	! grep -qaE "$BAD_MESSAGES" "$log" ||
 		fail $EXIT_GUEST "the guest's kernel warned, hung or crashed"
@@ -279,8 +292,9 @@ judge()
 
 clean_up()
 {
-	[[ ! ${qemu_pid-} ]] || kill "$qemu_pid" 2>/dev/null || true
+	[[ ! ${machine_pid-} ]] || kill "$machine_pid" 2>/dev/null || true
 	wait
+	[[ ! ${terminal-} ]] || stty "$terminal"
 	rm -rf "$run"
 }
 
@@ -289,7 +303,8 @@ main()
 	parse_options "$@"
 	[[ $(uname -m) == x86_64 ]] ||
 		die "guests run the host's programs, so the host must be x86-64"
-	need guest qemu-system-x86_64 cpio
+	need guest cpio
+	[[ $kind == um ]] || need guest qemu-system-x86_64
 
 	programs=$("$top/scripts/guest/fetch.sh" programs)
 	find_kernel
@@ -305,7 +320,7 @@ main()
 	head -c 49M /dev/urandom >"$control/random"
 
 	make_initramfs
-	configure_qemu
+	configure_machine
 	boot
 	judge
 }

@@ -1,0 +1,32 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+#
+# User-mode Linux: a kernel that is a process of the host.  Source this file after lib.sh.
+# The kernel runs in the directory $run, as its arguments cannot hold every path.
+
+# um_share TAG DIR: init.sh mounts it through hostfs.
+um_share()
+{
+	mkdir -p "$run/shares"
+	ln -s "$2" "$run/shares/$1"
+}
+
+# Set the array "machine" to the command, with the array "arguments" for the kernel.
+um_configure()
+{
+	local cpu
+
+	# Every system call switches between two of the host's processes, which is twice as
+	# fast on one CPU.  The host has just chosen this one for a new process.
+	cpu=$(cut -d ' ' -f 39 /proc/self/stat)
+	# A panic would dump core.  The console is a file, and tty1 the terminal.
+	# shellcheck disable=SC2016
+	machine=(bash -c 'cd "$0" && ulimit -c 0 && exec "$@" 3>&1 >>console' "$run"
+		 taskset --cpu-list "$cpu" "$image")
+	arguments+=("mem=$memory" initrd=initramfs hostfs=/proc/self/cwd/shares uml_dir=. umid=um
+		    con=null "con0=null,fd:1")
+	((!interactive)) || arguments+=("con1=fd:0,fd:3")
+	((!virtual_time)) || arguments+=(time-travel=inf-cpu "pace.on=$((interactive))")
+	# shellcheck disable=SC2206
+	machine+=("${arguments[@]}" $append)
+}
