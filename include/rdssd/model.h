@@ -21,6 +21,7 @@
 #define RDSSD_UNIT_SHIFT	12
 #define RDSSD_UNIT_BYTES	4096U	/* what the FTL maps */
 #define RDSSD_TABLE_BYTES	4096
+#define RDSSD_MAX_TRANSFER_BYTES (1024 * 1024)	/* of the driver's requests */
 
 struct rdssd_model;
 
@@ -151,7 +152,8 @@ void rdssd_model_destroy(struct rdssd_model *m);
 
 const struct rdssd_config *rdssd_model_config(const struct rdssd_model *m);
 const struct rdssd_geometry *rdssd_model_geometry(const struct rdssd_model *m);
-struct rdssd_stats *rdssd_model_stats(struct rdssd_model *m);	/* zero it to reset */
+struct rdssd_stats *rdssd_model_stats(struct rdssd_model *m);
+void rdssd_model_reset_stats(struct rdssd_model *m);	/* the totals of its life stay */
 
 /* Change a live setting to a value from rdssd_setting_parse(), or change nothing. */
 int rdssd_model_set(struct rdssd_model *m, const struct rdssd_setting *setting, u64 value,

@@ -10,6 +10,7 @@
 
 #define RDSSD_CAPACITY_NATIVE		0
 #define RDSSD_MAX_POLICY_SETTINGS	48
+#define RDSSD_MAX_SERIAL		99999999
 
 enum rdssd_store { RDSSD_STORE_RAM, RDSSD_STORE_NONE };
 enum rdssd_gc_policy { RDSSD_GC_GREEDY, RDSSD_GC_COST_BENEFIT };
@@ -32,7 +33,7 @@ struct rdssd_config {
 	/* The drive */
 	u64 profile, fit, capacity, prefill, prefill_pattern, store, seed;
 	u64 logical_block_size, queue_depth, poll_queues;
-	u64 timing, time_scale, disturb_scale;
+	u64 timing, time_scale, disturb_scale, serial;
 	/* Age and conditions */
 	u64 lifetime_used, pe_cycles, retention_days, retention_scale;
 	u64 temperature;

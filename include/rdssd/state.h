@@ -32,7 +32,7 @@ int rdssd_state_save(struct rdssd_model *m, bool with_data, struct rdssd_state *
 
 /**
  * struct rdssd_loading - how a state is loaded; any member may be NULL
- * @changes: settings to change: live ones, store, queue_depth, poll_queues or power_fault
+ * @changes: settings to change: live ones, serial, store, queue_depth, poll_queues or power_fault
  * @observer: of the new model
  * @reserve: is asked before the model takes @bytes more memory, and now and then for
  *	     none. An error from it, with its cause in @err, ends the loading.

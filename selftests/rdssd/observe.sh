@@ -1,9 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Counters, histograms, tracepoints and the log tell what the drive did.
+# Counters, histograms, tracepoints, the log and the standard tools tell what the drive is and did.
 
 . "$(dirname "$0")/lib.sh"
+
+top=$(realpath "$(dirname "$0")/../..")
 
 # The number of samples in a histogram.
 samples()
@@ -94,6 +96,118 @@ test_a_slow_host_is_told_of_time_scale_once()
 	run_fio --rw=read --bs=1M --io_size=1100M
 	counted late_completions
 	equal "lines about time_scale" "$(new_log | grep -c 'rdssd0: .*too slow.*time_scale')" 1
+}
+
+# shows FILE REGEX...: each matches a whole line, once runs of blanks are one space.
+shows()
+{
+	local line text
+
+	text=$'\n'$(tr -s ' \t' '  ' <"$1" | sed 's/ $//')$'\n'
+	for line in "${@:2}"; do
+		[[ $text =~ $'\n'$line$'\n' ]] || fail "$1 lacks '$line': $text"
+	done
+}
+
+# total COUNTER: from the vendor log.
+total()
+{
+	nvme get-log "$dev" --log-id=0xc0 --log-len=1024 --raw-binary | od -An -v -w8 -t u8 |
+		paste "$debug/stats" - | awk -v name="$1" '$1 == name { print $3 }'
+}
+
+test_the_standard_tools_know_the_drive()
+{
+	local version units
+
+	version=$(sed -n 's/^VERSION := //p' "$top/scripts/ctl/targets.mk")
+	load profile=ssd-l capacity=64M prefill=100 serial=258 temperature=41 lifetime_used=37 \
+		logical_block_size=4096 power_fault=on
+	put "$sys/power" off
+	fails_with "Input/output error" nvme smart-log "$dev"
+	put "$sys/power" on
+	random_file data $((8 * M))
+	write_at 0 data conv=fsync
+	read_at 0 $((20 * M)) >/dev/null
+	units=$((($(counter host_read_bytes) + 511999) / 512000))
+	set -- "$(counter host_reads)" "$(counter host_writes)" "$(counter nand_write_bytes)"
+	put "$sys/reset_stats" 1
+	put "$sys/corrupt" "$((40 * M + 8 * K)) $((4 * K))"
+	fails_with "No data" read_at $((40 * M)) $M
+
+	lsblk --noheadings -o MODEL,SERIAL,REV "$dev" >listed
+	shows listed "rdssd ssd-l RDSSD00000258 $version"
+	equal wwid "$(<"$sys/../wwid")" eui.0252445300000102
+	nvme id-ctrl "$dev" >ctrl
+	shows ctrl "mn : rdssd ssd-l" "sn : RDSSD00000258" "fr : $version" "mdts : 8" "nn : 1" \
+		"ver : 0x10400" "tnvmcap : $((64 * M))" "elpe : 15" "wctemp : 343" "vwc : 0x5"
+	nvme id-ns "$dev" >ns
+	shows ns "nsze : 0x4000" "ncap : 0x4000" "eui64 : 0252445300000102" \
+		"lbaf 0 : ms:0 lbads:12 rp:0 .in use."
+	nvme smart-log "$dev" >smart
+	shows smart "critical_warning : 0" "temperature : 41.*" "available_spare : 100%" \
+		"percentage_used : 37%" "Data Units Read : $units .*" "Data Units Written : 17 .*" \
+		"host_read_commands : $1" "host_write_commands : $2" "power_cycles : 2" \
+		"unsafe_shutdowns : 1" "media_errors : 1" "num_err_log_entries : 1"
+	smartctl -d nvme -a "$dev" >all || fail "$(<all)"
+	shows all "Model Number: rdssd ssd-l" "Serial Number: RDSSD00000258" \
+		"Firmware Version: $version" "Namespace 1 Size/Capacity: 67,108,864 .*" \
+		"SMART overall-health .*: PASSED" "Temperature: 41 Celsius" "Percentage Used: 37%" \
+		"Data Units Written: 17 .*" " 0 1 1 0x0000 0x8502 - $((40 * 256 + 2)) 1 -"
+	within "flash writes" "$3" $((8 * M))
+	equal "flash writes in its life" "$(total nand_write_bytes)" $(($3 + $(counter nand_write_bytes)))
+	fails_with "Invalid Command Opcode" nvme get-feature "$dev" --feature-id=7
+}
+
+test_smart_shows_wear_and_damage()
+{
+	load capacity=48M prefill=100 spare_percent=100 rated_pe_cycles=2 timing=off temperature=75 \
+		disturb_scale=20000 "${SMALL_FLASH[@]}"
+	read_at 0 $((48 * M)) >/dev/null
+	counted reclaimed_blocks read_retries
+	set -- "$(counter reclaimed_blocks)" "$(counter read_retries)"
+	put "$sys/reset_stats" 1
+	equal "reclaims and retries" "$(total reclaimed_blocks) $(total read_retries)" "$*"
+
+	put "$sys/fail_die" 1
+	nvme smart-log "$dev" >smart
+	shows smart "critical_warning : 0x6" "available_spare : [1-9][0-9]%" "percentage_used : $(
+		awk 'NR > 1 { n++; cycles += $7 } END { print int(50 * cycles / n) }' "$debug/blocks")%"
+}
+
+test_bad_ioctls_are_refused()
+{
+	load capacity=64M
+	"$top/build/guest/nvme_ioctl" "$dev"
+}
+
+# In a mount namespace, so that no rule of the host's takes part and nothing is left behind.
+test_udev_links_drives_by_their_names()
+{
+	load capacity=64M serial=2
+	add_drive profile=ssd-a capacity=64M serial=2
+	logged "rdssd1: another drive has serial 2, so this one gets 3"
+	guard
+	echo , | quietly sfdisk "$dev"
+
+	mkdir -p etc/udev/rules.d links
+	cp "$top/scripts/package/60-rdssd.rules" etc/udev/rules.d/
+	# shellcheck disable=SC2016
+	unshare --mount sh -ec '
+		mkdir -p /dev/disk /run/udev
+		mount --bind links /dev/disk
+		mount --bind etc /etc
+		mount -t tmpfs none /run/udev
+		[ ! -d /usr/lib/udev ] || mount -t tmpfs none /usr/lib/udev
+		for name in rdssd0 rdssd0p1 rdssd1; do
+			udevadm test /sys/class/block/$name
+		done >log 2>&1
+		lsblk --noheadings -o MODEL,SERIAL,REV,WWN /dev/rdssd1 >listed
+		find /dev/disk/by-id -type l -printf "%f %l\n" >made'
+	rmdir --ignore-fail-on-non-empty /run/udev
+	shows listed "rdssd ssd-a RDSSD00000003 [0-9.]+ eui.0252445300000003"
+	shows made "rdssd-generic_RDSSD00000002 ../../rdssd0" "wwn-eui.0252445300000002 ../../rdssd0" \
+		"rdssd-generic_RDSSD00000002-part1 ../../rdssd0p1" "rdssd-ssd-a_RDSSD00000003 ../../rdssd1"
 }
 
 run_tests

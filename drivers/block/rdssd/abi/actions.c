@@ -148,7 +148,7 @@ static int run_reset(struct rdssd_drive *drive, struct rdssd_args *args)
 	}
 
 	spin_lock_irq(&drive->engine.lock);
-	memset(rdssd_model_stats(drive->engine.model), 0, sizeof(struct rdssd_stats));
+	rdssd_model_reset_stats(drive->engine.model);
 	rdssd_lateness_forget(&drive->engine);
 	spin_unlock_irq(&drive->engine.lock);
 	return 0;

@@ -122,7 +122,7 @@ static struct attribute *const plain_attrs[] = {
 
 static struct rdssd_file *files;
 static struct attribute_group disk_group = { .name = "rdssd" };
-const struct attribute_group *rdssd_disk_groups[] = { &disk_group, NULL };
+const struct attribute_group *rdssd_disk_groups[] = { &disk_group, &rdssd_identity_group, NULL };
 
 static struct device_attribute *describe(struct rdssd_file *file, const char *name, umode_t mode,
 					 const void *row)

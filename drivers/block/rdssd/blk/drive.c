@@ -144,13 +144,17 @@ static int publish_drive(struct rdssd_drive *drive)
 	if (err)
 		return err;
 
-	err = rdssd_queue_create(drive);
+	err = rdssd_identity_add(drive);
 	if (err)
 		goto erase;
 
+	err = rdssd_queue_create(drive);
+	if (err)
+		goto remove_identity;
+
 	/* User space may look for these files as soon as it hears of the disk. */
 	drive->added = drive->ops->add(drive);
-	err = device_add_disk(NULL, drive->disk, drive->ops->groups);
+	err = device_add_disk(drive->parent, drive->disk, drive->ops->groups);
 	if (err)
 		goto destroy_queue;
 
@@ -162,6 +166,8 @@ destroy_queue:
 	drive->ops->remove(drive->added);
 	rdssd_engine_stop(&drive->engine);
 	rdssd_queue_destroy(drive);
+remove_identity:
+	rdssd_identity_remove(drive);
 erase:
 	xa_erase(&drives, drive->id);
 	return err;
@@ -329,6 +335,7 @@ static void destroy_drive(struct rdssd_drive *drive)
 	del_gendisk(drive->disk);
 	rdssd_engine_stop(&drive->engine);
 	rdssd_queue_destroy(drive);
+	rdssd_identity_remove(drive);
 
 	xa_erase(&drives, drive->id);
 	rdssd_ram_withdraw(drive->promised_bytes);

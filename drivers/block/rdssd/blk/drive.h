@@ -8,6 +8,7 @@
 
 #include <linux/blk-mq.h>
 #include <linux/rwsem.h>
+#include <rdssd/nvme.h>
 #include <rdssd/state.h>
 
 #include "engine/engine.h"
@@ -39,6 +40,8 @@ struct rdssd_drive_ops {
  * @data: the user's bytes
  * @undo: those that buffered writes have replaced
  * @disk: the block device; its open_mutex is held to mark @engine as dying
+ * @parent: of @disk; it shows @identity
+ * @identity: its names, which never change
  * @tag_set: its queues
  * @polls: for each of them, the requests that await a poll
  * @promised_bytes: the RAM that it would take when full
@@ -55,6 +58,8 @@ struct rdssd_drive {
 	struct rdssd_data data;
 	struct rdssd_undo_log undo;
 	struct gendisk *disk;
+	struct device *parent;
+	struct rdssd_identity identity;
 	struct blk_mq_tag_set tag_set;
 	struct rdssd_poll_list *polls;
 	u64 promised_bytes;
@@ -81,6 +86,12 @@ void rdssd_drive_remove_all(void);
 u64 rdssd_queue_footprint(const struct rdssd_config *cfg);
 int rdssd_queue_create(struct rdssd_drive *drive);
 void rdssd_queue_destroy(struct rdssd_drive *drive);
+
+/* identity.c and ioctl.c */
+extern const struct attribute_group rdssd_identity_group;
+int rdssd_identity_add(struct rdssd_drive *drive);
+void rdssd_identity_remove(struct rdssd_drive *drive);
+int rdssd_ioctl(struct rdssd_drive *drive, unsigned int code, void __user *arg);
 
 /* complete.c */
 void rdssd_complete_rq(struct request *rq);

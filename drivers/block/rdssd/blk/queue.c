@@ -280,9 +280,17 @@ static int rdssd_open(struct rdssd_open_target *target, rdssd_open_mode mode)
 	return drive->engine.dying ? -ENXIO : 0;
 }
 
+static int rdssd_disk_ioctl(struct block_device *bdev, rdssd_open_mode mode, unsigned int code,
+			    unsigned long arg)
+{
+	return rdssd_ioctl(bdev->bd_disk->private_data, code, (void __user *)arg);
+}
+
 static const struct block_device_operations rdssd_disk_ops = {
 	.owner		= THIS_MODULE,
 	.open		= rdssd_open,
+	.ioctl		= rdssd_disk_ioctl,
+	.compat_ioctl	= blkdev_compat_ptr_ioctl,
 };
 
 static unsigned int nr_hw_queues(const struct rdssd_config *cfg)

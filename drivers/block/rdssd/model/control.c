@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the host can do to a range, or ask about it, besides reading and writing. */
+#include <linux/string.h>
+
 #include "state.h"
 
 typedef void (*page_fn)(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 column,
@@ -112,4 +114,13 @@ int rdssd_model_hold(struct rdssd_model *m, u64 ns, struct rdssd_error *err)
 	rdssd_timer_set(&m->core, RDSSD_TIMER_HOLD, ns ? m->core.now_ns + ns : RDSSD_NEVER);
 	rdssd_wake(&m->core);
 	return 0;
+}
+
+void rdssd_model_reset_stats(struct rdssd_model *m)
+{
+	u32 i;
+
+	for (i = 0; i < RDSSD_NR_DRIVE_COUNTERS; i++)
+		m->core.life.earlier[i] = rdssd_life_total(&m->core.life, &m->core.stats, i);
+	memset(&m->core.stats, 0, sizeof(m->core.stats));
 }

@@ -5,8 +5,6 @@
 #include <linux/list.h>
 #include <linux/mutex.h>
 
-#define RDSSD_MAX_TRANSFER_BYTES	(1024 * 1024)
-
 struct rdssd_config;
 struct rdssd_data;
 struct rdssd_request;

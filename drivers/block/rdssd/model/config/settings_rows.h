@@ -35,6 +35,8 @@
 	       "Makes every modelled duration longer, so that a slow machine can keep up."),
 	NUMBER(disturb_scale, LIVE, 1, 1000000, "times", "1",
 	       "One flash read disturbs as this many do. It inflates tail latency."),
+	NUMBER(serial, FIXED, 0, RDSSD_MAX_SERIAL, NULL, "0",
+	       "The number in the drive's serial and WWID; 0 lets the module pick one."),
 #undef GROUP
 
 #define GROUP "Age and conditions"

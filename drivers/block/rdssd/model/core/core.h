@@ -11,6 +11,8 @@
 #include <linux/time64.h>
 #include <rdssd/model.h>
 
+#include "core/life.h"
+
 /* An invariant. The kernel warns once, a test stops, and the simulator leaves it out. */
 #define rdssd_assert(condition)	((void)WARN_ON_ONCE(!(condition)))
 
@@ -45,6 +47,7 @@ struct rdssd_core {
 	struct rdssd_observer observer;
 	struct rdssd_tenant_info tenants[RDSSD_MAX_TENANTS];
 	struct rdssd_stats stats;
+	struct rdssd_life life;
 };
 
 /* A layer lists its arrays once, and the list is walked to size, allocate and free them. */

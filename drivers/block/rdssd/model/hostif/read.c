@@ -52,13 +52,21 @@ static void settle(struct rdssd_hostif *hi, struct rdssd_request *req)
 			    max(req->done_ns, hi->core->now_ns));
 }
 
+static void fail_read(struct rdssd_hostif *hi, struct rdssd_request *req, u32 unit)
+{
+	if (!req->status)
+		rdssd_life_log_error(&hi->core->life,
+				     max((u64)unit << RDSSD_UNIT_SHIFT, req->offset_bytes));
+	req->status = -ENODATA;
+}
+
 static void read_done(struct rdssd_flash_op *op)
 {
 	struct rdssd_hostif *hi = container_of(op->pool, struct rdssd_hostif, pool);
 	struct rdssd_request *req = op->req;
 
 	if (op->failed && req->op == RDSSD_OP_READ)
-		req->status = -ENODATA;
+		fail_read(hi, req, op->first_unit);
 	req->retry_steps += op->page_steps;
 	hi->core->tenants[op->tenant].retry_ns += op->ready_ns - op->decoded_ns;
 	if (op->sb)
@@ -83,6 +91,7 @@ static __always_inline void submit_read(struct rdssd_hostif *hi, struct rdssd_re
 	op->lane = RDSSD_LANE_READ;
 	op->tenant = req->tenant_index;
 	op->req = req;
+	op->first_unit = req->next_unit;
 	op->sb = place->stripe ? &place->stripe->sb : NULL;
 	op->row = place->row;
 	op->die = place->die;
@@ -155,7 +164,7 @@ static void pass_lost(struct rdssd_hostif *hi, struct rdssd_request *req, u32 un
 	req->next_unit += units;
 	if (req->op != RDSSD_OP_READ)
 		return;
-	req->status = -ENODATA;
+	fail_read(hi, req, req->next_unit - units);
 	rdssd_count(hi->core, RDSSD_UNCORRECTABLE_READS,
 		    DIV_ROUND_UP(units, hi->ftl->geo.page_units));
 }

@@ -52,6 +52,7 @@ enum rdssd_lane {
  * @sequence: or the place in the write buffer at which its data begins
  * @order: for an owner that retires its operations in order, and clears @done
  *	   on those that have ended
+ * @first_unit: or the first of the host's units that it reads
  */
 struct rdssd_flash_op {
 	struct list_head link;
@@ -72,7 +73,10 @@ struct rdssd_flash_op {
 			u32 address, end_address;
 		};
 	};
-	struct list_head order;
+	union {
+		struct list_head order;
+		u32 first_unit;
+	};
 };
 
 /* Each user of the flash has its own operations, so none can starve another. */

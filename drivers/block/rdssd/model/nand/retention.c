@@ -57,6 +57,7 @@ void rdssd_retention_advance(struct rdssd_nand *nand, u64 ms)
 	struct rdssd_cells *cells = &nand->cells;
 	u64 before_ms = cells->clock_ms;
 
+	nand->core->life.powered_ms += ms;
 	ms = mul_u64_u64_shr(min_t(u64, ms, U32_MAX), clock_rate(nand), RDSSD_GAIN_SHIFT);
 	cells->clock_ms += min_t(u64, ms, MAX_AGE_S * MSEC_PER_SEC);
 	if ((before_ms ^ cells->clock_ms) >> EPOCH_SHIFT)

@@ -11,6 +11,13 @@ static const struct rdssd_fact drive_facts[] = {
 	{}
 };
 
+static const struct rdssd_fact life_facts[] = {
+	RDSSD_FACT("powered_ms", struct rdssd_life, powered_ms, .most = RDSSD_FACT_MAX),
+	RDSSD_FACT("errors", struct rdssd_life, errors, .most = RDSSD_FACT_MAX),
+	RDSSD_FACTS("error_offsets", struct rdssd_life, error_offsets),
+	{}
+};
+
 static void pass_counts(struct rdssd_codec *io, const char *prefix, const char *name, u64 *counts,
 			u32 count)
 {
@@ -25,6 +32,7 @@ static void pass_counts(struct rdssd_codec *io, const char *prefix, const char *
 static void pass_stats(struct rdssd_codec *io)
 {
 	struct rdssd_stats *stats = &io->m->core.stats;
+	struct rdssd_life *life = &io->m->core.life;
 	u32 i;
 
 	for (i = 0; i < RDSSD_NR_COUNTERS; i++)
@@ -32,6 +40,9 @@ static void pass_stats(struct rdssd_codec *io)
 	for (i = 0; i < RDSSD_NR_HISTOGRAMS; i++)
 		pass_counts(io, "histogram", rdssd_histograms[i].name, stats->histogram[i].count,
 			    RDSSD_HIST_BUCKETS);
+	for (i = 0; i < RDSSD_NR_DRIVE_COUNTERS; i++)
+		pass_counts(io, "earlier", rdssd_counters[i].name, &life->earlier[i], 1);
+	rdssd_pass_array(io, "life", life_facts, life, 1);
 }
 
 static void pass_policy(struct rdssd_codec *io, const struct rdssd_policy *policy)

@@ -59,7 +59,7 @@ static void load_setting(struct rdssd_codec *io, const struct rdssd_setting *set
 static bool is_of_host(const struct rdssd_config *cfg, const u64 *field)
 {
 	return field == &cfg->store || field == &cfg->queue_depth || field == &cfg->poll_queues ||
-	       field == &cfg->power_fault;
+	       field == &cfg->power_fault || field == &cfg->serial;
 }
 
 static void change_setting(struct rdssd_codec *io, const struct rdssd_setting *setting, u64 value,
