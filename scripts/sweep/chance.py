@@ -27,14 +27,13 @@ def interval(values: ArrayLike) -> tuple[Series, Series]:
     return mean, quantile * (table - table[0]).std(axis=0, ddof=1) / math.sqrt(count)
 
 
-def compare(ours: dict[str, float], theirs: dict[str, float], margin: float) -> int:
-    """1 if ours are greater, -1 if less, and 0 if chance or the margin can explain it.
+def difference(ours: dict[str, float], theirs: dict[str, float]) -> tuple[float, float]:
+    """By how much ours are greater, and half the interval of that; NaN if it cannot be told.
 
     The keys are seeds. One seed is the same flash on both sides, so the values go in pairs.
     """
-    pairs = np.array([(ours[seed], theirs[seed]) for seed in ours if seed in theirs])
-    if len(pairs) < min(2, max(len(ours), len(theirs))):
-        return 0
-    mean, half = interval(pairs[:, 0] - pairs[:, 1])
-    least = np.fmax(half, margin * pairs.mean(axis=0).max())
-    return int(np.sign(mean)) if abs(mean) > least else 0
+    gaps = [ours[seed] - theirs[seed] for seed in ours if seed in theirs]
+    if not gaps or len(gaps) == 1 < max(len(ours), len(theirs)) or not np.isfinite(gaps).all():
+        return math.nan, math.nan
+    mean, half = interval(gaps)
+    return float(mean), float(half)

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import re
 from argparse import Namespace
 
 from . import one_line, say, write
@@ -94,7 +95,7 @@ class Collection:
             which = label(self.sweep.runs[numbers[0] - 1], self.sweep.varied())
             runs = "every run" if len(numbers) == len(self.rows) else \
                 f"run {numbers[0]} ({which})" + f" and {len(numbers) - 1} more" * (len(numbers) > 1)
-            lines.append(f"{runs}: {text.replace('rdssd-sim: ', '', 1)}")
+            lines.append(f"{runs}: " + re.sub(r"rdssd-sim: |\.\./\.\./input/[0-9]+/", "", text))
         return lines
 
 
@@ -104,8 +105,7 @@ def collect(folder: Folder, args: Namespace) -> int:
     found = Collection(folder, args)
     folder.remove_results()
     write(folder.path / "runs.csv", found.runs_csv())
-    write(folder.path / "summary.csv",
-          summary_csv(found.points, list(found.points[0].axes), found.figures()))
+    write(folder.path / "summary.csv", summary_csv(found.points, axis, found.figures()))
     summary, remarks = found.summary(axis), found.remarks()
     write(folder.path / "summary.txt", summary + "".join(f"\n{line}\n" for line in remarks))
     any_good = any(point.seeds for point in found.points)

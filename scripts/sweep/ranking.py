@@ -8,7 +8,7 @@ import math
 from dataclasses import dataclass
 
 from . import one_line
-from .chance import compare
+from .chance import difference
 from .points import Point, grouped, label
 
 
@@ -36,8 +36,11 @@ class Ranking:
         return point.estimate(self.goal.figure)[1]
 
     def verdict(self, one: Point, other: Point) -> int:
-        figure = self.goal.figure
-        return self.goal.sign * compare(one.values(figure), other.values(figure), self.margin)
+        """1 if the first is better, -1 if worse, and 0 if chance or the margin explains it."""
+        gap, half = difference(one.values(self.goal.figure), other.values(self.goal.figure))
+        if abs(gap) <= half or not abs(gap) > self.margin * max(self.mean(one), self.mean(other)):
+            return 0
+        return self.goal.sign if gap > 0 else -self.goal.sign
 
     def order(self, points: list[Point]) -> str:
         """Best first. Before a '>', each one is better than every one after it."""

@@ -5,12 +5,14 @@ from __future__ import annotations
 
 import csv
 import io
+import itertools
 import math
 import re
 from collections.abc import Iterable, Sequence
 
 from . import one_line
-from .points import Point
+from .chance import difference
+from .points import Point, grouped
 
 # Heading, figure and unit.
 SHOWN = (("MB/s", "mbps", 1), ("P1 MB/s", "p1_mbps", 1), ("P99 us", "p99_us", 1),
@@ -33,13 +35,18 @@ def as_csv(rows: Iterable[Sequence[str | float]]) -> str:
     return text.getvalue()
 
 
-def summary_csv(points: list[Point], names: list[str], figures: list[str]) -> str:
-    rows: list[Sequence[str | float]] = [[*names, "figure", "runs", "mean", "low", "high"]]
-    for point in points:
-        for figure in figures:
+def summary_csv(points: list[Point], axis: str, figures: list[str]) -> str:
+    """A difference is from the point that has the first value of the axis."""
+    names = list(points[0].axes)
+    rows: list[Sequence[str | float]] = [[*names, "figure", "runs", "mean", "low", "high",
+                                          "diff", "diff_low", "diff_high"]]
+    for group in grouped(points, [name for name in names if name != axis]):
+        for point, figure in itertools.product(group, figures):
             count, mean, half = point.estimate(figure)
-            rows.append([*(point.axes.get(name, "") for name in names), figure, count, mean,
-                         mean - half, mean + half])
+            gap, gap_half = difference(point.values(figure),
+                                       {} if point is group[0] else group[0].values(figure))
+            rows.append([*point.axes.values(), figure, count, mean, mean - half, mean + half,
+                         gap, gap - gap_half, gap + gap_half])
     return as_csv(rows)
 
 

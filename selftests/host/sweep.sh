@@ -69,6 +69,8 @@ test_rows_summary_and_plots_are_those_of_the_runs()
 		half = 4.303 * sqrt((($1 - mean)^2 + ($2 - mean)^2 + ($3 - mean)^2) / 6)
 		exit !(half > 0 && ($4 - mean)^2 < 1e-6 && (($6 - $5) / 2 / half - 1)^2 < 1e-6)
 	}' || fail "the interval is $(<found)"
+	awk -F, '/ssd-e.*,mbps/ { gap = $6 - base; base = $6; diff = $9; low = $10; high = $11 }
+		 END { exit !((gap - diff)^2 < 1e-6 && low < diff && diff < high) }' r/summary.csv
 	cmp out r/summary.txt
 	grep -q '^Ranking of reclaim_policy' out
 	for name in bandwidth latency writes; do
