@@ -6,7 +6,7 @@
 # The work of "make install" and its kin, which set DESTDIR, PREFIX, KDIR and
 # VERSION, and have built what is needed.
 #
-#   tools      the programs, man pages, completion, manual and examples
+#   tools      the programs, man pages, completion, udev rule, manual and examples
 #   module     rdssd.ko, for the kernel that KDIR describes
 #   source     the module's source, where DKMS looks for it
 #   dkms       have DKMS build and install that, unless DESTDIR is set
@@ -77,6 +77,7 @@ install_tools()
 	for name in rdssdctl rdssd-sim rdssd-sweep; do
 		put 644 scripts/ctl/completion.bash "$share/bash-completion/completions/$name"
 	done
+	put 644 scripts/package/60-rdssd.rules "$PREFIX/lib/udev/rules.d/60-rdssd.rules"
 	put_all "$share/doc/rdssd" Documentation .
 	put_all "$share/rdssd/examples" scripts/examples .
 	install_workloads

@@ -28,6 +28,7 @@ test_uninstall_leaves_what_it_found()
 	job '[a]' size=1m
 	env -u RDSSD_SIM "$root/opt/bin/rdssd-sweep" --commands -o results job.fio >out
 	cmp "$root/opt/bin/rdssd-sim" results/input/rdssd-sim
+	cmp "$top/scripts/package/60-rdssd.rules" "$root/opt/lib/udev/rules.d/60-rdssd.rules"
 	grep -q '^set .threads=100$' "$root/opt/share/rdssd/workloads/web-read.f"
 	diff -r "$top/drivers" "$root"/usr/src/rdssd-*/drivers
 	grep -qx 'PACKAGE_VERSION="[0-9.]*"' "$root"/usr/src/rdssd-*/dkms.conf
