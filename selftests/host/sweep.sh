@@ -133,6 +133,16 @@ test_rankings_need_more_than_chance_and_every_fit()
 	END
 }
 
+test_all_fits_are_those_that_a_drive_has()
+{
+	reader
+	sweep --profiles ssd-g,generic --fits all --vary reclaim_policy=baseline,proactive \
+		--set disturb_scale=3000 -o r job.fio >out
+	same "$(column r fit)" "1 1 2 2 3 3 1 1"
+	same "$(jq -r .simulation.settings.fit r/runs/5/report.json)" 3
+	same "$(grep -c 'on all.* fits' out) $(grep -c 'not tried on another fit' out)" "4 4"
+}
+
 test_a_saved_drive_and_a_trace()
 {
 	job '[a]' rw=write size=8m
@@ -194,6 +204,15 @@ test_a_failed_run_loses_no_other()
 	truncate -s -9 r/runs/1/stats.csv.gz
 	ends_with collect 1 "remove r/runs/1" -o r
 	same "$(column r status)" "damaged failed ok"
+}
+
+test_a_run_that_the_drive_cut_short_is_not_compared()
+{
+	reader
+	ends_with sweep 1 "run 2 (protection=off): io-error: " --vary protection=on,off \
+		--set lifetime_used=200 retention_days=36500 temperature=100 -o r job.fio
+	same "$(column r status)" "ok io-error"
+	grep -q '^off  *0  *- ' out
 }
 
 test_other_runs_are_never_mixed_in()
