@@ -27,9 +27,10 @@ TOTALS = ("time_s", "host_read_bytes", "host_write_bytes", "host_reads", "host_w
           "nand_write_bytes")
 LATENCIES = ("read_mean_ns", "write_mean_ns", "read_p99_ns", "write_p99_ns")
 
-# A slowdown is so much over the latency of the first samples, and beyond their noise.
-LEVEL_SAMPLES, RISE = 5, 0.1
-NOISE_SAMPLES, NOISE_STEPS = 30, 6
+# A slowdown is so much over the latency of the first samples, and beyond the noise so far.
+LEVEL_SAMPLES, RISE, NOISE_STEPS = 5, 0.1, 6
+# Among those samples, it is so many times the first.
+EARLY_FACTOR = 2
 
 
 class Damaged(Exception):
@@ -56,14 +57,19 @@ def read_log(path: Path, before: dict[str, int]) -> dict[str, Series]:
 
 
 def first_slowdown(start_s: Series, latency: Series) -> dict[str, float]:
-    """A sample in which no request ended has no latency, and says nothing."""
+    """Infinite if there is none, and absent if that cannot be told."""
+    # A sample in which no request ended has no latency.
     start_s, latency = start_s[latency > 0], latency[latency > 0]
     if len(latency) <= LEVEL_SAMPLES:
         return {}
     level = np.median(latency[:LEVEL_SAMPLES])
-    noise = np.median(np.abs(np.diff(latency[:NOISE_SAMPLES])))
-    slow = np.flatnonzero(latency > level + max(RISE * level, NOISE_STEPS * noise))
-    return {"first_slowdown_s": start_s[slow[0]] if len(slow) else math.inf}
+    steps = np.abs(np.diff(latency[:-1]))
+    noise = np.pad(steps.cumsum() / np.arange(1, len(steps) + 1), (2, 0))
+    limit = level + np.fmax(RISE * level, NOISE_STEPS * noise)
+    limit[:LEVEL_SAMPLES] = EARLY_FACTOR * latency[0]
+    if (latency > limit).any():
+        return {"first_slowdown_s": start_s[np.argmax(latency > limit)]}
+    return {"first_slowdown_s": math.inf} if latency.max() <= (1 + RISE) * latency[0] else {}
 
 
 def rates(log: dict[str, Series], chosen: NDArray[np.bool_]) -> dict[str, float]:

@@ -67,6 +67,7 @@ class Ranking:
         faults = [f"{'; '.join(pairs)} {what}" for pairs, what in
                   ((turned, "change places"), (lost, "differ on some fits only")) if pairs]
         return f"does not hold on all fits: {'. '.join(faults)}" if faults else \
+            "holds on all fits that each drive has" if self.axis == "profile" else \
             f"holds on all {len(grouped(points, ['fit']))} fits"
 
     def lines(self, points: list[Point]) -> list[str]:

@@ -53,8 +53,8 @@ def summary_csv(points: list[Point], axis: str, figures: list[str]) -> str:
 def shown(point: Point, figure: str, unit: float) -> str:
     count, mean, half = point.estimate(figure)
     if math.isnan(mean):
-        return f"in {count} of {len(point.seeds)}" if count else \
-            "never" if point.values(figure) else "-"
+        never = point.seeds and len(point.values(figure)) == len(point.seeds)
+        return f"in {count} of {len(point.seeds)}" if count else "never" if never else "-"
     mean, half = mean / unit, half / unit
     places = max(0, 2 - math.floor(math.log10(mean))) if mean else 0
     return f"{mean:.{places}f}" + ("" if math.isnan(half) else f" +-{half:.{places}f}")

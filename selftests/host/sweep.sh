@@ -94,7 +94,28 @@ test_the_first_slowdown_is_found_in_latency()
 	same "$(column r LATE first_slowdown_s | cut -d ' ' -f 1-4)" "2 2 6 6"
 	collect --from 3 -o r >out
 	same "$(column r first_slowdown_s)" "- 6 -"
-	grep -q '^2 .* never ' out
+	grep -q '^6 .* 6.00 ' out
+}
+
+test_what_follows_a_slowdown_does_not_hide_it()
+{
+	in_python <<-'END'
+		import math
+		import numpy as np
+		from sweep.measures import first_slowdown
+
+		def first(*latency):
+		    found = first_slowdown(np.arange(len(latency)), np.array(latency))
+		    return found.get("first_slowdown_s")
+
+		assert first(*[10] * 6, *[40, 60] * 20) == 6
+		assert first(10, 10, *[30] * 20) == 2
+		assert first(*[10] * 6, 0, 10.9, 11.1) == 8
+		assert first(*[10, 10.5] * 9) == math.inf
+		# Noise, and a decline that began at once, are neither a slowdown nor proof of none.
+		assert first(*[10, 13] * 9) is None
+		assert first(10, *[15] * 9) is None
+	END
 }
 
 test_rankings_need_more_than_chance_and_every_fit()
