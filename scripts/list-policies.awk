@@ -28,7 +28,7 @@ function claim(kind, name, where)
 
 function list_rows(file,    i, constant, kind, macro, prefix, slot, text, where)
 {
-	if (listed[file]++)
+	if (listed[file]++ || !(file in title))
 		return
 	prefix = title[file] "_"
 	gsub(/-/, "_", prefix)
