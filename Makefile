@@ -4,7 +4,7 @@
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
-.PHONY: module demo shell test lint clean help
+.PHONY: module demo test lint clean help
 
 module:
 	+@scripts/guest/build-module.sh "$(KDIR)" rdssd.ko
@@ -14,11 +14,6 @@ include scripts/host.mk
 demo:
 	@scripts/install-deps.sh build guest plot
 	@scripts/demo/demo.sh
-
-shell:
-	@scripts/install-deps.sh build guest plot
-	@$(MAKE) --no-print-directory -j2 tools
-	@scripts/guest/run.sh $(KERNEL:%=--kernel %) --interactive
 
 # A second make builds the tests, as this one may have started without a compiler.
 test:
@@ -37,7 +32,6 @@ help::
 	@echo 'make [KDIR=DIR]  build rdssd.ko for this kernel, or the headers in DIR'
 	@echo 'make tools       build the programs for the host into build/'
 	@echo 'make demo        watch a drive slow down and recover, in a guest'
-	@echo 'make shell       open a guest with the module loaded [KERNEL=6.1]'
 	@echo 'make test        test on the host and in guests [KERNEL=6.1] [TESTS=NAME]'
 	@echo 'make lint        run the static checks [FILES=FILE]'
 	@echo 'make clean       remove rdssd.ko and build/'

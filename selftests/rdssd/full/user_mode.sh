@@ -1,0 +1,72 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# "make shell KERNEL=um", as Documentation/user-mode.rst has it.
+#
+# Kernels: host
+
+. "$(dirname "$0")/../lib.sh"
+
+top=$(realpath "$(dirname "$0")/../../..")
+
+# Nothing here touches this machine's kernel.
+check_machine() { :; }
+set_up() { :; }
+clean_up() { :; }
+
+shell()
+{
+	MAKEFLAGS='' make -s -C "$top" shell OUT="$PWD/the results" "$@"
+}
+
+test_fio_reads_ssd_l_at_its_peak()
+{
+	local peak
+
+	peak=$(awk -F , '$1 == "ssd-l" { print $11 }' "$top/scripts/validate/drives.csv")
+	shell KERNEL=um VIRTUAL_TIME=1 PROFILE=ssd-l COMMAND='findmnt -no SOURCE,FSTYPE /mnt
+		fio --name=read --directory=/mnt --size=512M --loops=4 --bs=1M --iodepth=32 \
+			--ioengine=libaio --direct=1 --output-format=json --output=/out/fio.json' >out
+	equal "the mount" "$(xargs <out)" "/dev/rdssd0 ext4"
+	cd "the results"
+	within "MB/s" $(($(result read.bw_bytes) / 1000000)) $((peak * 98 / 100)) $((peak * 102 / 100))
+}
+
+test_a_command_keeps_its_quotes_streams_and_status()
+{
+	# shellcheck disable=SC2016
+	if shell KERNEL=um COMMAND='x="it'\''s $(uname -r)"; echo "$x"; echo bad >&2; exit 3' >out 2>err; then
+		fail "a failure was lost"
+	fi
+	grep -qx "it's 6.*-um" out
+	grep -qx bad err
+	grep -q 'Error 3' err
+	equal "piped input" "$(echo 'ls /dev/rdssd*' | shell KERNEL=um)" /dev/rdssd0
+}
+
+test_bad_requests_are_named()
+{
+	fails_with "needs the kernel um" shell KERNEL=6.1 VIRTUAL_TIME=1
+	fails_with "must be 0 or 1" shell VIRTUAL_TIME=yes
+	fails_with "no setting 'colour'" shell KERNEL=um SETTINGS=colour=red COMMAND=true
+	fails_with nonesuch shell KERNEL=um PROFILE=nonesuch COMMAND=true
+}
+
+# script(1) lends it a terminal.  Unpaced, the guest would see days go by in that wait.
+test_virtual_time_is_no_faster_than_real_at_a_prompt()
+{
+	local start=$SECONDS
+
+	mkdir out
+	echo 'touch /out/waiting; read -r; cat /proc/uptime >/out/uptime' >out/wait.sh
+	{
+		eventually test -e out/waiting
+		sleep 2
+		echo
+		eventually test -s out/uptime
+	} | script -qec "'$top/scripts/guest/run.sh' --virtual-time --no-module --out out --interactive \
+		bash /out/wait.sh" /dev/null >log
+	within "the guest's uptime" "$(cut -d. -f1 out/uptime)" 0 $((SECONDS - start))
+}
+
+run_tests
