@@ -175,6 +175,30 @@ test_smart_shows_wear_and_damage()
 		awk 'NR > 1 { n++; cycles += $7 } END { print int(50 * cycles / n) }' "$debug/blocks")%"
 }
 
+test_the_serial_and_the_totals_survive_in_a_saved_state()
+{
+	load capacity=64M prefill=100 serial=77 timing=off
+	put "$sys/corrupt" "$((40 * M)) $((4 * K))"
+	fails_with "No data" read_at $((40 * M)) $((4 * K))
+	read_at 0 $((8 * M)) >/dev/null
+	set -- "$(counter host_reads)"
+	put "$sys/reset_stats" 1
+	"$top/build/rdssdctl" save "$dev" young.rdssd
+	remove_drive 0
+
+	printf '%s\n' [hourly] size=4k loops=3 thinktime=3700s >job.fio
+	quietly "$top/build/rdssd-sim" --load-state young.rdssd --save-state old.rdssd \
+		--set timing=on job.fio
+	quietly "$top/build/rdssdctl" create --state old.rdssd id=5
+	use 5
+	equal serial "$(<"$sys/../device/serial")" RDSSD00000077
+	nvme smart-log "$dev" >smart
+	shows smart "power_on_hours : [23]" "media_errors : 1" \
+		"host_read_commands : $(($1 + $(counter host_reads)))"
+	nvme error-log "$dev" >errors
+	shows errors "lba : 0x14000"
+}
+
 test_bad_ioctls_are_refused()
 {
 	load capacity=64M

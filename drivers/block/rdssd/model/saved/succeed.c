@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Readying a loaded model to take the place of a running one. See rdssd/state.h. */
+#include <linux/string.h>
+
 #include "saved/saved.h"
 
 /* Few enough that the pool of tables lasts. */
@@ -68,11 +70,17 @@ int rdssd_state_impose(struct rdssd_model *m, struct rdssd_range range, enum rds
 	return io.error;
 }
 
-/* The tenants' accounts; and no die's time goes back, for those who watch it. */
+/* The tenants' accounts; and no die's time or count of errors goes back, for those who watch it. */
 void rdssd_state_inherit(struct rdssd_model *m, const struct rdssd_model *old)
 {
+	const struct rdssd_life *life = &old->core.life;
 	u32 i;
 
+	m->core.life.powered_ms = max(m->core.life.powered_ms, life->powered_ms);
+	if (life->errors > m->core.life.errors) {
+		m->core.life.errors = life->errors;
+		memcpy(m->core.life.error_offsets, life->error_offsets, sizeof(life->error_offsets));
+	}
 	for (i = 0; i < RDSSD_MAX_TENANTS; i++) {
 		m->core.tenants[i] = old->core.tenants[i];
 		m->hostif.tenants[i].used = old->hostif.tenants[i].used;
