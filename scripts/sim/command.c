@@ -1,16 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "command.h"
 #include "files.h"
+#include "jobs/options.h"
 #include "report/report.h"
 #include "settings_text.h"
-
-/* What getopt_long() returns for a word that is no option, given a leading '-'. */
-#define OPERAND		1
-#define FIRST_FLAG	256
 
 static int take_profile(struct command *cmd, const char *name, struct sim_error *err)
 {
@@ -36,17 +32,50 @@ static const struct flag drive_flags[] = {
 	{}
 };
 
-static int take_format(struct command *cmd, const char *name, struct sim_error *err)
+#define UNKNOWN_FORMAT	"--output-format=%s: use normal, json, json+ or terse"
+
+static int take_formats(struct command *cmd, const char *list, struct sim_error *err)
 {
-	cmd->json = !strcmp(name, "json");
-	cmd->formats = cmd->json ? REPORT_JSON : REPORT_NORMAL;
-	if (cmd->json || !strcmp(name, "normal"))
-		return 0;
-	return sim_fail(err, "--output-format=%s: use normal or json", name);
+	/* In the order of enum report_format. */
+	static const char * const names[] = { "normal", "json", "json+", "terse" };
+	const char *at = list;
+
+	cmd->formats = 0;
+	do {
+		size_t length = strcspn(at, ","), i = 0;
+
+		while (strlen(names[i]) != length || strncmp(at, names[i], length))
+			if (++i == ARRAY_SIZE(names))
+				return sim_fail(err, UNKNOWN_FORMAT, list);
+		cmd->formats |= 1U << i;
+		at += length;
+	} while (*at++);
+	return 0;
+}
+
+static int take_minimal(struct command *cmd, const char *none, struct sim_error *err)
+{
+	cmd->formats = REPORT_TERSE;
+	return 0;
+}
+
+static int take_append_terse(struct command *cmd, const char *none, struct sim_error *err)
+{
+	cmd->formats |= REPORT_TERSE;
+	return 0;
+}
+
+static int take_terse_version(struct command *cmd, const char *text, struct sim_error *err)
+{
+	return strcmp(text, "3") ? sim_fail(err, "--terse-version=%s: there is only 3", text) : 0;
 }
 
 static const struct flag output_flags[] = {
-	{ "output-format", "FORMAT", "normal, or json as from fio", .take = take_format },
+	{ "output-format", "FORMAT", "normal, or json, json+ or terse as from fio; or several,\n"
+	  "with commas between", .take = take_formats },
+	{ "minimal", NULL, "the same as --output-format=terse", .take = take_minimal },
+	{ "append-terse", .take = take_append_terse },
+	{ "terse-version", "3", .take = take_terse_version },
 	{ "output", "FILE", "write the report there", FLAG_OUTPUT(output_path) },
 	{}
 };
@@ -56,6 +85,7 @@ const struct flag_group *const flag_groups[] = {
 	&state_flag_group,
 	&run_flag_group,
 	&(const struct flag_group){ "Output", .flags = output_flags },
+	&job_flag_group,
 	&trace_flag_group,
 	&list_flag_group,
 	NULL
@@ -83,19 +113,10 @@ static int take_flag(struct command *cmd, const struct flag *flag, const char *v
 		return flag->take(cmd, value, err);
 	if (flag->action)
 		cmd->action = flag->action;
-	else if (flag->argument)
+	else if (flag->field && flag->argument)
 		*(const char **)field_of(cmd, flag) = value;
-	else
+	else if (flag->field)
 		*(bool *)field_of(cmd, flag) = true;
-	return 0;
-}
-
-static int take_job_file(struct command *cmd, const char *path, struct sim_error *err)
-{
-	if (cmd->job_path)
-		return sim_fail(err, "one workload at a time, not both %s and %s", cmd->job_path,
-				path);
-	cmd->job_path = path;
 	return 0;
 }
 
@@ -114,45 +135,97 @@ static const struct flag *nth_flag(int n)
 	return NULL;
 }
 
-static struct option *long_options(void)
+/* How many flags @name is the whole name of, or with @partly the start of. One is in *@found. */
+static u32 find_flags(const char *name, bool partly, const struct flag **found)
 {
-	struct option *options;
-	int n = 0;
+	u32 count = 0;
 
-	while (nth_flag(n))
-		n++;
-	options = sim_zalloc(n + 2, sizeof(*options));
-	options[n] = (struct option){ "help", no_argument, NULL, 'h' };
-	while (n--)
-		options[n] = (struct option){ nth_flag(n)->name, !!nth_flag(n)->argument, NULL,
-					      FIRST_FLAG + n };
-	return options;
+	for (int i = 0; nth_flag(i); i++) {
+		const struct flag *flag = nth_flag(i);
+
+		/* A flag that --help hides is not shortened, nor in the way of one that is. */
+		if (strncmp(flag->name, name, strlen(name) + !partly) ||
+		    (partly && !flag->help && flag->action != command_help))
+			continue;
+		*found = flag;
+		count++;
+	}
+	return count;
 }
 
-static int take_arguments(struct command *cmd, int argc, char **argv, struct sim_error *err)
+/* A name may be shortened. It is a flag's if it sets *@flag, and else a job option's, in full. */
+static int resolve(char name[SPEC_NAME_BYTES], const struct flag **flag, struct sim_error *err)
 {
-	struct option *options = long_options();
-	const struct flag *flag = NULL;
-	int id, ret = 0;
+	char whole[SPEC_NAME_BYTES];
+	u32 matches;
 
-	for (int at = optind; !ret && (id = getopt_long(argc, argv, "-:h", options, NULL)) != -1;
-	     at = optind) {
-		if (id != OPERAND || !flag || flag->take != take_settings || !is_setting(optarg))
-			flag = id >= FIRST_FLAG ? nth_flag(id - FIRST_FLAG) : NULL;
-		if (flag)
-			ret = take_flag(cmd, flag, optarg, err);
-		else if (id == OPERAND)
-			ret = take_job_file(cmd, optarg, err);
-		else if (id == 'h')
-			cmd->action = command_help;
-		else if (id == ':')
-			ret = sim_fail(err, "%s needs a value", argv[at]);
+	*flag = NULL;
+	if (find_flags(name, false, flag) || job_option_argument(name))
+		return 0;
+	matches = find_flags(name, true, flag) ?: job_option_complete(name, whole);
+	if (matches != 1)
+		return sim_fail(err, "%s option --%s; see --help",
+				matches ? "ambiguous" : "unknown", name);
+	if (!*flag)
+		memcpy(name, whole, sizeof(whole));
+	return 0;
+}
+
+static bool is_zero_or_one(const char *word)
+{
+	return word && (!strcmp(word, "0") || !strcmp(word, "1"));
+}
+
+/* Take the option at **@words, and move past it and its value. As fio, it takes one dash too. */
+static int take_option(struct command *cmd, char ***words, const struct flag **flag,
+		       struct sim_error *err)
+{
+	struct job_input *input = &cmd->jobs.input;
+	struct job_word *word = &input->words[input->nr_words];
+	const char *text = *(*words)++, *name = text + 1 + (text[1] == '-');
+	const char *equals = strchr(name, '='), *next = **words;
+	bool needs_value;
+
+	snprintf(word->name, sizeof(word->name), "%.*s", (int)strcspn(name, "="), name);
+	if (resolve(word->name, flag, err))
+		return -EINVAL;
+	needs_value = *flag ? !!(*flag)->argument : job_option_argument(word->name) == OPTION_VALUE;
+	word->value = equals ? equals + 1 : NULL;
+	if (!equals && needs_value && (!next || (!*flag && !strncmp(next, "--", 2))))
+		return sim_fail(err, "%s needs a value", text);
+	if (!equals && (needs_value || (!*flag && is_zero_or_one(next))))
+		word->value = *(*words)++;
+	if (*flag && equals && !needs_value)
+		return sim_fail(err, "--%s takes no value", (*flag)->name);
+	input->nr_words += !*flag;
+	return *flag ? take_flag(cmd, *flag, word->value, err) : 0;
+}
+
+static int take_arguments(struct command *cmd, char **words, struct sim_error *err)
+{
+	struct job_input *input = &cmd->jobs.input;
+	const struct flag *flag = NULL;
+	bool options = true;
+	int ret = 0;
+
+	while (*words && !ret) {
+		const char *word = *words;
+
+		if (options && word[0] == '-' && word[1] && strcmp(word, "--")) {
+			ret = take_option(cmd, &words, &flag, err);
+			continue;
+		}
+		words++;
+		if (flag && flag->take == take_settings && is_setting(word)) {
+			ret = take_settings(cmd, word, err);
+			continue;
+		}
+		flag = NULL;
+		if (options && !strcmp(word, "--"))
+			options = false;
 		else
-			ret = sim_fail(err, "unknown option %s; see --help", argv[at]);
+			input->paths[input->nr_paths++] = word;
 	}
-	for (; !ret && optind < argc; optind++)
-		ret = take_job_file(cmd, argv[optind], err);
-	free(options);
 	return ret;
 }
 
@@ -166,20 +239,33 @@ static int protect_input(struct command *cmd, const char *input, struct sim_erro
 
 int command_parse(struct command *cmd, int argc, char **argv, struct sim_error *err)
 {
+	struct job_input *input = &cmd->jobs.input;
+
 	*cmd = (struct command){ .output_path = "-", .formats = REPORT_NORMAL };
-	if (take_arguments(cmd, argc, argv, err) || protect_input(cmd, cmd->job_path, err))
+	input->words = sim_zalloc(argc, sizeof(*input->words));
+	input->paths = sim_zalloc(argc, sizeof(*input->paths));
+	input->sections = sim_zalloc(argc, sizeof(*input->sections));
+	if (take_arguments(cmd, argv + 1, err))
 		return -EINVAL;
+	for (u32 i = 0; i < input->nr_paths; i++)
+		if (protect_input(cmd, input->paths[i], err))
+			return -EINVAL;
 	for (int i = 0; nth_flag(i); i++)
 		if (protect_input(cmd, file_of(cmd, nth_flag(i), FLAG_READS), err))
 			return -EINVAL;
-	if (cmd->job_path && cmd->trace.path)
-		return sim_fail(err, "give a job file or --trace, not both");
-	if (!cmd->action && cmd->job_path)
-		cmd->action = command_run_jobs;
 	for (const struct flag_group *const *group = flag_groups; *group; group++)
 		if ((*group)->finish && (*group)->finish(cmd, err))
 			return -EINVAL;
 	if (state_resolve(cmd, err))
 		return -EINVAL;
-	return cmd->action ? 0 : sim_fail(err, "give a fio job file or --trace FILE; see --help");
+	if (!cmd->action)
+		return sim_fail(err, "give a fio job file, --name or --trace FILE; see --help");
+	return 0;
+}
+
+void command_free(struct command *cmd)
+{
+	free(cmd->jobs.input.words);
+	free(cmd->jobs.input.paths);
+	free(cmd->jobs.input.sections);
 }

@@ -8,14 +8,15 @@
 #include "run.h"
 #include "state.h"
 #include "trace/flags.h"
+#include "workload/flags.h"
 
 struct command {
 	command_fn *action;
 	struct rdssd_options options;
 	struct rdssd_config config;
-	const char *job_path, *output_path;
-	bool json;
+	const char *output_path;
 	u32 formats;		/* for report_print() */
+	struct job_flags jobs;
 	struct run_flags run;
 	struct state_flags state;
 	struct trace_flags trace;
@@ -25,9 +26,10 @@ struct command {
 extern const struct flag_group *const flag_groups[];
 extern const struct flag_group list_flag_group;
 
+/* Free @cmd even if this fails. */
 int command_parse(struct command *cmd, int argc, char **argv, struct sim_error *err);
+void command_free(struct command *cmd);
 
 command_fn command_help;
-command_fn command_run_jobs;
 
 #endif

@@ -23,8 +23,8 @@ typedef enum sim_status command_fn(const struct command *cmd, struct sim_error *
  * struct flag - one flag of the command line
  * @name: without the dashes
  * @argument: what --help calls its value; NULL if it takes none
- * @help: a newline in it continues the text on the next line
- * @take: the handler. Without one, the flag chooses @action or sets @field.
+ * @help: a newline in it continues the text on the next line; without any, it is not shown
+ * @take: the handler. Without one, the flag chooses @action, sets @field, or does nothing.
  * @action: what to do instead of a run
  * @field: a string in struct command or, if there is no @argument, a bool
  * @file: whether @field names a file, so that no output overwrites an input

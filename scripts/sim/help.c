@@ -5,24 +5,27 @@
 
 #include "command.h"
 #include "files.h"
+#include "jobs/options.h"
 
 #define HELP_COLUMN	26
 
 static const char usage[] =
-"Usage: rdssd-sim [OPTION]... JOB.fio\n"
+"Usage: rdssd-sim [OPTION]... JOB.fio...\n"
+"       rdssd-sim [OPTION]... --name=JOB [--JOB_OPTION[=VALUE]]...\n"
 "       rdssd-sim [OPTION]... --trace FILE\n"
-"Run a fio job file or a block trace against rdssd's SSD model, on a virtual clock.\n";
+"Run fio jobs or a block trace against rdssd's SSD model, on a virtual clock.\n";
 
 static const char examples[] =
 "\n"
 "Examples:\n"
 "  rdssd-sim --set prefill=90 read.fio\n"
 "  rdssd-sim --profile ssd-l --set prefill=90 lifetime_used=80 --output-format=json read.fio\n"
+"  rdssd-sim --set prefill=90 --name=a --direct=1 --rw=randread --time_based --runtime=1h\n"
 "  zcat web.csv.gz | rdssd-sim --set prefill=100 --wrap --trace -\n"
 "  rdssd-sim --set capacity=8G --wrap --trace web.csv --to-iolog web.iolog\n"
 "\n"
 "Exit status: 0 done; 1 could not finish or write its output; 2 bad command line or\n"
-"input; 3 the drive failed a request.\n";
+"input; 3 the drive failed a request, or a job missed its own limit.\n";
 
 static enum sim_status print(const struct command *cmd,
 			     void (*body)(FILE *out, const struct rdssd_config *cfg),
@@ -59,7 +62,8 @@ static void print_help(FILE *out, const struct rdssd_config *cfg)
 		if ((*group)->flags->name)
 			fprintf(out, "\n%s:\n", (*group)->title);
 		for (const struct flag *flag = (*group)->flags; flag->name; flag++)
-			print_flag(out, flag);
+			if (flag->help)
+				print_flag(out, flag);
 	}
 	fputs(examples, out);
 }
@@ -91,6 +95,11 @@ static void print_counters(FILE *out, const struct rdssd_config *cfg)
 		fprintf(out, "%s\t%s\n", rdssd_counters[i].name, rdssd_counters[i].help);
 }
 
+static void print_job_options(FILE *out, const struct rdssd_config *cfg)
+{
+	job_options_print(out);
+}
+
 enum sim_status command_help(const struct command *cmd, struct sim_error *err)
 {
 	return print(cmd, print_help, err);
@@ -111,11 +120,19 @@ static enum sim_status list_counters(const struct command *cmd, struct sim_error
 	return print(cmd, print_counters, err);
 }
 
+static enum sim_status list_job_options(const struct command *cmd, struct sim_error *err)
+{
+	return print(cmd, print_job_options, err);
+}
+
 static const struct flag flags[] = {
 	{ "list-profiles", NULL, "name, summary", .action = list_profiles },
 	{ "list-settings", NULL, "name, group, live or fixed, allowed, unit, value, help",
 	  .action = list_settings },
 	{ "list-counters", NULL, "name, help", .action = list_counters },
+	{ "list-job-options", NULL, "name; modelled, ignored or refused; topic or reason",
+	  .action = list_job_options },
+	{ "help", NULL, NULL, .action = command_help },
 	{}
 };
 

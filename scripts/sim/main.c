@@ -14,5 +14,6 @@ int main(int argc, char **argv)
 		status = cmd.action(&cmd, &err);
 	if (status != STATUS_OK)
 		fprintf(stderr, "rdssd-sim: %s\n", err.text);
+	command_free(&cmd);
 	return status;
 }

@@ -1,22 +1,107 @@
 // SPDX-License-Identifier: GPL-2.0
-/* rdssd-sim JOB.fio */
+/* rdssd-sim JOB.fio, and the rest of fio's command line. */
+#include <string.h>
+
 #include "command.h"
+#include "jobs/iolog.h"
 #include "workload/load.h"
 
-enum sim_status command_run_jobs(const struct command *cmd, struct sim_error *err)
+static int check_readonly(const struct job_file *jobs, struct sim_error *err)
+{
+	for (const struct job_spec *spec = jobs->specs; spec < jobfile_end(jobs); spec++)
+		if (!spec->verify.only && (spec_uses(spec, SIM_WRITE) || spec_uses(spec, SIM_TRIM)))
+			return sim_fail(err, "%s: job %s changes the drive, despite --readonly",
+					spec->origin, spec->name);
+	return 0;
+}
+
+static enum sim_status simulate(const struct command *cmd, struct job_file *jobs,
+				struct sim_error *err)
 {
 	enum sim_status status = STATUS_BAD_INPUT;
-	struct job_file jobs;
-	struct sim *sim;
+	struct sim *sim = state_create_sim(cmd, err);
 
-	if (jobfile_load(&jobs, cmd->job_path, err))
+	if (!sim)
+		return status;
+	/* Laying out files is simulated too. */
+	sim->exact = cmd->run.exact;
+	if (!sim_add_jobs(sim, jobs, err))
+		status = run_and_report(cmd, sim, err);
+	sim_destroy(sim);
+	return iolog_was_bad(jobs) ? STATUS_BAD_INPUT : status;
+}
+
+static enum sim_status run_jobs(const struct command *cmd, struct sim_error *err)
+{
+	const struct job_flags *flags = &cmd->jobs;
+	enum sim_status status;
+	struct job_file jobs;
+
+	if (jobfile_read(&jobs, &flags->input, err))
 		return STATUS_BAD_INPUT;
-	sim = state_create_sim(cmd, err);
-	if (sim) {
-		if (!sim_add_jobs(sim, &jobs, err))
-			status = run_and_report(cmd, sim, err);
-		sim_destroy(sim);
-	}
+	jobs.files = flags->age;
+	if (flags->readonly && check_readonly(&jobs, err))
+		status = STATUS_BAD_INPUT;
+	else if (flags->parse_only)
+		status = jobfile_check(&jobs, &cmd->config, err) ? STATUS_BAD_INPUT : STATUS_OK;
+	else
+		status = simulate(cmd, &jobs, err);
 	jobfile_free(&jobs);
 	return status;
 }
+
+static int take_section(struct command *cmd, const char *name, struct sim_error *err)
+{
+	struct job_input *input = &cmd->jobs.input;
+
+	input->sections[input->nr_sections++] = name;
+	return 0;
+}
+
+static int take_age(struct command *cmd, const char *text, struct sim_error *err)
+{
+	cmd->jobs.age = strcmp(text, "new") ? FILES_EXIST : FILES_NEW;
+	if (cmd->jobs.age == FILES_EXIST && strcmp(text, "existing"))
+		return sim_fail(err, "--job-files=%s: use new or existing", text);
+	return 0;
+}
+
+static int finish(struct command *cmd, struct sim_error *err)
+{
+	const struct job_input *input = &cmd->jobs.input;
+
+	if (cmd->trace.path && input->nr_paths)
+		return sim_fail(err, "give a job file or --trace, not both");
+	if (cmd->trace.path && (input->nr_words || input->nr_sections))
+		return sim_fail(err, "--%s is for fio jobs, not for --trace",
+				input->nr_words ? input->words[0].name : "section");
+	if (!cmd->action && (input->nr_paths || input->nr_words))
+		cmd->action = run_jobs;
+	return 0;
+}
+
+static const struct flag flags[] = {
+	{ "section", "NAME", "run only this job of the files; it may be repeated",
+	  .take = take_section },
+	{ "job-files", "AGE", "new: lay out the files that jobs name as fio would;\n"
+	  "existing: never. By default their options tell", .take = take_age },
+	{ "readonly", NULL, "refuse a job that writes or trims", FLAG_FIELD(jobs.readonly) },
+	{ "parse-only", NULL, "check the jobs, and run nothing", FLAG_FIELD(jobs.parse_only) },
+
+	/* These concern only fio's own process and screen. */
+	{ "eta", .argument = "WHEN" },
+	{ "eta-interval", .argument = "TIME" },
+	{ "eta-newline", .argument = "TIME" },
+	{ "status-interval", .argument = "TIME" },
+	{ "debug", .argument = "TOPICS" },
+	{ "alloc-size", .argument = "KB" },
+	{ "max-jobs", .argument = "N" },
+	{ "aux-path", .argument = "PATH" },
+	{ "idle-prof", .argument = "HOW" },
+	{ .name = "warnings-fatal" },
+	{}
+};
+
+const struct flag_group job_flag_group = {
+	"Jobs, which also take every job option of fio's, as in --name=a --bs=4k", flags, finish
+};

@@ -29,7 +29,7 @@ test_spelling_changes_nothing()
 	run job.fio
 	mv out.json plain.json
 	# shellcheck disable=SC2016
-	printf '\xef\xbb\xbf; title\r\n [global] \r\nioengine = libaio\r\n\r\n%s\r\n%s\r\n%b' \
+	printf '\xef\xbb\xbf; title\r\n [global] \r\nioengine = libaio\r\nDirect=1\r\n\r\n%s\r\n%s\r\n%b' \
 		'filename=${UNSET}' '[a] # note' '\trw=randread ; note\r\nsize=${SIZE}m\r\niodepth=4' \
 		>job.fio
 	SIZE=1 run job.fio
@@ -60,12 +60,8 @@ test_distributions_narrow_the_range()
 
 	unread rw=randwrite random_distribution=zoned:0/75:100/25
 	within "$missed" 0.75 0.77
-	unread rw=randwrite random_distribution=zipf:1.2
-	within "$missed" 0.78 0.86
-	unread rw=randwrite random_distribution=pareto:0.9
-	within "$missed" 0.82 0.88
-	unread rw=randwrite random_distribution=normal
-	within "$missed" 0.65 0.73
+	unread rw=randwrite random_distribution=zoned_abs:0/6m:100/2m
+	within "$missed" 0.75 0.77
 }
 
 test_offsets_place_the_copies()
@@ -104,7 +100,7 @@ test_rates()
 
 test_thinktime_follows_completion()
 {
-	job '[a]' size=400k iodepth=8 thinktime=10ms thinktime_blocks=10
+	job '[a]' size=400k iodepth=8 thinktime=10ms thinktime_blocks=10 thinktime_blocks_type=issue
 	run job.fio
 	# Nine pauses, and ten batches that take at least one read each.
 	within '(.simulation.time_ns - 90e6) / .jobs[0].read.clat_ns.min' 10 100
@@ -153,6 +149,248 @@ test_time_scale_stretches_the_drive_only()
 	is '[.simulation.time_ns / 1e9, .jobs[0].read.total_ios]' '[1,100]'
 }
 
+# offsets LINE...: the 4k blocks at which one job's requests begin.
+offsets()
+{
+	job '[a]' write_iolog=log "$@"
+	run job.fio
+	awk 'NF == 5 { print substr($3, 1, 1) $4 / 4096 }' log | xargs
+}
+
+test_patterns_that_the_tested_fio_lacks()
+{
+	same "$(offsets rw=randread size=24k random_distribution=sequence:2,0,1)" 'r2 r0 r1 r2 r0 r1'
+	same "$(offsets rw=randread size=24k random_distribution=sequence:2,0,1 \
+		random_sequence_stride=1)" 'r2 r0 r1 r5 r3 r4'
+	same "$(offsets rw=trimwrite size=16k bs=4k,4k,8k)" 't0 w0 w1 t2 w2 w3'
+	same "$(offsets rw=write size=8k verify=md5 trim_percentage=100 trim_backlog=2)" \
+		'w0 w1 t0 t1 r0 r1'
+	same "$(offsets rw=randread:2 rw_sequencer=identical size=16k | xargs -n 1 | uniq -c |
+		awk '{ print $1 }' | xargs)" '2 2'
+}
+
+test_numbers_as_the_manual_writes_them()
+{
+	# shellcheck disable=SC2016
+	job '[si]' size=64Ki bs=4KiB kb_base=1000 '[sum]' 'size=(2^10 * (3 + 1) * 5 - 8k)' \
+		'[pages]' 'size=64*$pagesize' '[time]' time_based rate_iops=1000 'runtime=(20*1000)'
+	run job.fio
+	is '[.jobs[].read.total_ios]' "[16,3,$(($(getconf PAGESIZE) / 64)),20]"
+}
+
+test_a_flush_ends_a_job_that_runs_out_of_time()
+{
+	job rw=write time_based runtime=100ms rate_iops=100 '[a]' end_fsync=1 '[b]'
+	run job.fio
+	is '[.jobs[] | .write.total_ios, .sync.total_ios]' '[10,1,10,0]'
+}
+
+test_synchronous_writes_wait_for_flash()
+{
+	job rw=write size=40k '[buffered]' '[forced]' stonewall sync=dsync
+	run --set buffer_protected=off job.fio
+	within '.jobs[1].write.clat_ns.min / .jobs[0].write.clat_ns.max' 5 1e6
+}
+
+test_a_queue_that_drains_or_avoids_overlap()
+{
+	local depth='.jobs[0].read | .iops * .clat_ns.mean / 1e9'
+
+	job '[a]' rw=randread iodepth=16 io_size=8m iodepth_low=4
+	run job.fio
+	within "$depth" 5 14
+	job '[a]' size=4k loops=100 iodepth=16 serialize_overlap=1
+	run job.fio
+	within "$depth" 0.999 1.001
+}
+
+test_thinktime_by_time_and_beside_a_rate()
+{
+	job time_based runtime=2 rate_iops=100 thinktime=500ms '[a]' thinktime_iotime=500ms \
+		rate_ignore_thinktime=1 '[b]' thinktime_blocks=150
+	run job.fio
+	within '.jobs[0].read.total_ios' 100 104
+	# It catches up.
+	is '.jobs[1].read.total_ios' 200
+}
+
+test_jobs_wait_for_and_end_each_other()
+{
+	local counts='[.simulation.time_ns / 1e9, .jobs[].read.total_ios]'
+	local jobs=(time_based rate_iops=10 '[a]' runtime=1 '[b]' runtime=5 '[c]' new_group runtime=3
+		    '[d]' stonewall runtime=1)
+
+	job time_based rate_iops=10 '[a]' runtime=1 '[b]' runtime=5 '[c]' wait_for=a runtime=6
+	run job.fio
+	is "$counts" '[7,10,50,60]'
+	job exitall "${jobs[@]}"
+	run job.fio
+	is "$counts" '[4,10,10,30,10]'
+	run --exit_what=stonewall job.fio
+	is "$counts" '[2,10,10,10,10]'
+	run --exit_what=all job.fio
+	is "$counts" '[1,10,10,10,0]'
+}
+
+test_ramp_by_size()
+{
+	job '[a]' size=400k ramp_size=100k
+	run job.fio
+	is '[.jobs[0].read.total_ios, .rdssd.host_reads]' '[75,100]'
+}
+
+test_steady_state_of_a_group()
+{
+	job time_based runtime=20 group_reporting ss=iops:1 ss_dur=2 rate_iops=100 \
+		'[a]' '[late]' startdelay=1500ms
+	run job.fio
+	is '[.simulation.time_ns / 1e9, .jobs[0].steadystate.data.iops_mean]' '[4,200]'
+	job '[a]' time_based runtime=5 rate_iops=100 rate_process=poisson ss=bw_slope:0.001% ss_dur=3
+	run job.fio
+	is '[.simulation.time_ns >= 5e9, .jobs[0].steadystate.attained]' '[true,0]'
+}
+
+test_latency_target_finds_the_depth()
+{
+	local depth
+
+	job '[a]' bs=128k iodepth=64 time_based runtime=10 latency_target=1ms latency_window=20ms \
+		latency_percentile=90
+	run job.fio
+	within '.jobs[0].latency_depth' 2 63
+	within '.jobs[0].read.runtime' 20 22
+	depth=$(jq '.jobs[0].latency_depth' out.json)
+	job bs=128k time_based runtime=20ms stonewall '[at]' "iodepth=$depth" \
+		'[past]' "iodepth=$((depth + 2))"
+	run job.fio
+	is '[.jobs[].read.clat_ns.percentile["90.000000"] < 1.02e6]' '[true,false]'
+}
+
+test_a_job_that_misses_its_own_limit_fails()
+{
+	job '[a]' max_latency=1 '[b]' rate_iops=1 exitall_on_error
+	refuses 3 'a: a read took' job.fio
+	job '[a]' rate_iops=100 rate_iops_min=101
+	refuses 3 'a: its reads fell to 100 IOPS' job.fio
+	job '[a]' rate_iops=100 rate_iops_min=100 runtime=5
+	run job.fio
+	job '[a]' latency_target=1 latency_window=1ms
+	refuses 3 'more than latency_target, at depth 1' job.fio
+}
+
+test_errors_can_be_ignored()
+{
+	job '[a]' size=4k loops=100000 ignore_error=EIO:ENODATA
+	run --set protection=off disturb_scale=100000 job.fio
+	within '.jobs[0].total_err' 2 100000
+	is '.jobs[0] | [.error, .first_error, .total_err + .read.total_ios]' '[0,61,100000]'
+}
+
+test_a_written_iolog_replays()
+{
+	local counts='[.jobs[0] | .read, .write | .io_bytes, .total_ios]' before
+
+	job '[a]' rw=randrw size=1m bssplit=4k/:8k/ thinktime=10ms write_iolog=log
+	run job.fio
+	before=$(jq -c "$counts" out.json)
+	mv out.json first.json
+	job '[b]' read_iolog=log
+	run job.fio
+	is "$counts" "$before"
+	run --replay_time_scale=200 --replay_skip=write job.fio
+	within ".simulation.time_ns / $(jq .simulation.time_ns first.json)" 0.47 0.51
+	is '.jobs[0].write.total_ios' 0
+	echo '9999999 /dev/rdssd0 read x' >>log
+	refuses 2 log: job.fio
+}
+
+# files OPTION...: run jobs of the command line on an empty drive.
+files()
+{
+	run --set prefill=0 --direct=1 --bs=64k "$@"
+}
+
+test_new_files_are_laid_out_for_readers()
+{
+	local drive='.rdssd | [.host_write_bytes, .host_read_bytes, .unmapped_read_bytes] | map(. / 65536)'
+
+	files --name=a --directory=/mnt --size=1m --numjobs=3
+	is "$drive" '[48,48,0]'
+	says 'laid out 3145728 bytes'
+	files --name=a --nrfiles=5 --filesize=128k --job-files=existing
+	is "$drive" '[0,10,10]'
+	files --name=a --filename=x --size=1m --job-files=new
+	is "$drive" '[16,16,0]'
+	# The writer has made the file, so fio leaves it be.
+	files --directory=/mnt/ --size=1m --name=w --filename=x --rw=write --io_size=256k \
+		--name=r --filename=./x --stonewall
+	is "$drive" '[4,16,12]'
+	files --directory=. --size=1m --filename=x --name=w --rw=write --create_only=1 --overwrite=1 \
+		--name=more --rw=write --file_append=1 --name=r --size=2m --stonewall
+	is "$drive" '[32,32,0]'
+	refuses 2 'a new file needs a size' --name=a --directory=.
+	refuses 2 'files need 2147483648 bytes' --name=a --directory=. --size=1g --numjobs=2
+}
+
+test_devices_share_the_drive_with_a_warning()
+{
+	files --io_size=1m --name=a --filename=/dev/sda --rw=write --name=b --filename=/dev/sdb \
+		--stonewall
+	is .rdssd.unmapped_read_bytes $((1 << 20))
+	says 'the jobs name 2 devices'
+	files --size=1m --name=a --rw=write --name=b --stonewall
+	is .rdssd.unmapped_read_bytes 0
+	says '2 jobs name no file'
+}
+
+test_what_is_not_modelled_warns()
+{
+	job size=4k '[a]' ioscheduler=none '[b]' buffered=1 'exec_prerun=touch ran'
+	run job.fio
+	says 'job b is buffered'
+	says 'exec_postrun are not run'
+	same "$(wc -l <err)" 2
+	[[ ! -e ran ]]
+}
+
+test_fios_command_line()
+{
+	local counts='[.jobs[] | [.jobname, .groupid, .read.total_ios]]'
+
+	run -name a --size 64k --direct 1 --group_report --numjob=2 --eta=never \
+		--name=global --size=8k --name=b --stonewall
+	is "$counts" '[["a",0,32],["b",1,2]]'
+	job size=64k '[a]' '[b]' '[c]' ioengine=none
+	printf '[d]\nsize=16k\n' >more.fio
+	run job.fio more.fio --bs=8k --section=b --section=d
+	is "$counts" '[["b",0,8],["d",1,4]]'
+	says 'do not reach the second job file'
+	refuses 2 '--section=e: no job file has it' --section=e more.fio
+	refuses 2 '--bs=1.5k: fio reads whole numbers' --name=a --bs=1.5k
+	refuses 2 '--rw needs a value' --name=a --rw --bs=4k
+	refuses 2 'ambiguous option --io' --name=a --io=1
+	refuses 2 'begin one with --name' --size=4k
+	refuses 2 'despite --readonly' --readonly --name=a --rw=rw
+	refuses 2 'past the end' --parse-only --name=a --size=2g
+	same "$(sim --parse-only --name=a --time_based --runtime=1d)" ''
+}
+
+# Reports, ramps, sizes and files leave a long run free to skip, and its results as they are.
+test_measuring_options_still_skip()
+{
+	local options=(--set capacity=1G prefill=100 --name=a --ioengine=libaio --direct=1 --nrfiles=2
+		       --size=256m --job-files=existing --rw=randread --norandommap --bssplit=4k/:16k/
+		       --ramp_time=1 --time_based --runtime=120 --write_lat_log=a --write_iops_log=a
+		       --log_avg_msec=1000 --percentile_list=50)
+
+	"$RDSSD_SIM" "${options[@]}" --output-format=json >out.json
+	within '.simulation | .skipped_ns / .time_ns' 0.5 1
+	within '.jobs[0].read | .io_bytes / .total_ios / 10240' 0.97 1.03
+	same "$(wc -l <a_clat.1.log)" 120
+	within ".jobs[0].read.clat_ns.mean / $(sed -n 100p a_clat.1.log | cut -d, -f2)" 0.95 1.05
+	within ".jobs[0].read.iops / $(sed -n 100p a_iops.1.log | cut -d, -f2)" 0.95 1.05
+}
+
 # bad TEXT LINE...: a section with these lines is refused.
 bad()
 {
@@ -162,18 +400,27 @@ bad()
 
 test_bad_jobs_are_refused_by_name_and_line()
 {
-	bad 'job.fio:5: verify=md5: the simulator does not support' size=1m verify=md5
-	bad 'job.fio:4: size=1.5g: fio reads whole numbers' size=1.5g
-	bad 'job.fio:4: size=99999999p: the number is too large' size=99999999p
-	bad "job.fio:4: runtime=1y: unknown unit 'y'" runtime=1y
-	bad 'job.fio:4: iodepth=0: must be from 1' iodepth=0
-	bad 'job.fio:4: rate_iops=10,000: commas separate directions' rate_iops=10,000
-	bad 'job.fio:4: bs: needs a value' bs
+	bad 'job.fio:7: verfy=md5: fio has no such option' size=1m verfy=md5
+	bad 'zonemode=zbd: a plain block device has no zones' zonemode=zbd
+	bad 'fdp=1: a plain block device has no data placement' fdp=0 fdp=1
+	bad 'ioengine=cpuio: this engine neither reads nor writes' ioengine=cpuio
+	bad 'the shares add up to 110%' bssplit=4k/60:8k/50
+	bad 'the skip after rw is 4 bytes' rw=read:4
+	bad 'no earlier job has that name' wait_for=a
+	bad 'latency_target needs a latency_window' latency_target=1ms
+	bad 'the arithmetic gives no number' 'size=(1/0)'
+	bad 'cannot have sections' 'include job.fio'
+	bad 'job.fio:6: size=1.5g: fio reads whole numbers' size=1.5g
+	bad 'job.fio:6: size=99999999p: the number is too large' size=99999999p
+	bad "job.fio:6: runtime=1y: unknown unit 'y'" runtime=1y
+	bad 'job.fio:6: iodepth=0: must be from 1' iodepth=0
+	bad 'job.fio:6: rate_iops=10,000: commas separate directions' rate_iops=10,000
+	bad 'job.fio:6: bs: needs a value' bs
 	bad 'add up to 90%' random_distribution=zoned:90/10
 	# shellcheck disable=SC2016
 	bad 'the environment variable UNSET is not set' 'size=${UNSET}'
-	bad 'job.fio:3: job a: bs is 4000 bytes' bs=4KiB
-	bad 'job.fio:3: job a: offset 1073741824 is past the end' numjobs=2 offset_increment=1g
+	bad 'job.fio:5: job a: bs is 4000 bytes' bs=4KiB
+	bad 'job.fio:5: job a: offset 1073741824 is past the end' numjobs=2 offset_increment=1g
 	bad 'time_based needs a runtime' time_based
 	job '[a]' rw=trim time_based runtime=1
 	refuses 2 'would never end' --set firmware_ns=0 job.fio

@@ -23,10 +23,10 @@ fio()
 	"$("$top/scripts/guest/fetch.sh" programs)/usr/bin/fio" "$@"
 }
 
-# job LINE...: write job.fio, with an asynchronous engine unless it says otherwise.
+# job LINE...: write job.fio, for the drive and an asynchronous engine unless it says otherwise.
 job()
 {
-	printf '%s\n' '[global]' ioengine=libaio "$@" >job.fio
+	printf '%s\n' '[global]' ioengine=libaio direct=1 filename=drive.img "$@" >job.fio
 }
 
 # run ARG...: simulate, leaving the report in out.json and warnings in err.

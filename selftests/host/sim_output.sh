@@ -28,6 +28,39 @@ test_json_is_part_of_fios()
 	is '.jobs[0].read.clat_ns | [.min, .percentile[], .max] | . == sort' true
 }
 
+test_terse_has_fios_fields()
+{
+	job ioengine=null '[a]' rw=write size=1m percentile_list=90:50
+	# shellcheck disable=SC2016
+	local fields='{ print NF, $1, $3, $6, $47, substr($59, 1, 5), substr($60, 1, 5), $61 }'
+
+	same "$(sim --minimal job.fio 2>err | awk -F ';' "$fields")" \
+		"$(fio --minimal job.fio | awk -F ';' "$fields")"
+}
+
+test_unified_hidden_and_binned_reports()
+{
+	job size=400k '[a]' rw=rw unified_rw_reporting=both lat_percentiles=1 '[b]' stats=0
+	run --output-format=json+ job.fio
+	is '[.jobs[] | .jobname, .mixed.total_ios, ([.mixed.clat_ns.bins[]] | add)]' '["a",100,100]'
+	is '.jobs[0].read | .lat_ns.percentile == .clat_ns.percentile' true
+}
+
+test_latency_logs()
+{
+	job time_based runtime=2 rate_iops=100 offset=1m write_lat_log=x '[each]' log_offset=1 \
+		write_hist_log=x log_hist_msec=1000 log_hist_coarseness=6 \
+		'[windows]' log_avg_msec=1000 log_window_value=both ioengine=psync
+	run job.fio
+	same "$(head -n 1 x_lat.1.log | cut -d, -f3-)" ' 0, 4096, 1048576, 0'
+	is '.jobs[0].read.clat_ns.max' "$(cut -d' ' -f2 x_clat.1.log | tr -d , | sort -n | tail -n 1)"
+	is '.jobs[1].read.clat_ns.max' "$(cut -d' ' -f3 x_clat.2.log | tr -d , | sort -n | tail -n 1)"
+	within ".jobs[1].read.clat_ns.mean - $(awk '{ s += $2 } END { print s / NR }' x_lat.2.log)" -1 1
+	same "$(<x_slat.2.log)" ''
+	same "$(awk -F, '{ for (i = 4; i <= NF; i++) n += $i; print $1, NF, n }' x_clat_hist.1.log)" \
+		'1000 32 101'
+}
+
 test_percentiles_match_the_requests()
 {
 	local median_ns
@@ -46,7 +79,8 @@ test_summary_and_stats_log()
 	grep -qF 'read: 250 requests, 100 IOPS, 16.38 MB, 6.6 MB/s' report
 	same "$(cut -d, -f1,2 stats.csv | xargs)" \
 		'time_s,host_reads 1.000000,100 2.000000,200 2.500000,250'
-	same "$(head -n 1 stats.csv)" "time_s,$(sim --list-counters | cut -f1 | paste -sd,)"
+	same "$(head -n 1 stats.csv | sed -E 's/,(read|write)_(mean|p[0-9]+)_ns//g')" \
+		"time_s,$(sim --list-counters | cut -f1 | paste -sd,)"
 }
 
 test_unwritten_data_warns()
@@ -92,6 +126,12 @@ test_profile_and_native_capacity()
 	grep -qP '^retry-study\t.' list
 }
 
+test_the_manual_lists_the_job_options()
+{
+	"$top/scripts/reference/job-options.sh" "$RDSSD_SIM" | diff "$top/Documentation/jobs.rst" - ||
+		fail "run 'make reference', and commit the result"
+}
+
 test_exit_statuses()
 {
 	job '[a]' size=4k
@@ -101,7 +141,7 @@ test_exit_statuses()
 	refuses 2 'unknown option --fast' --fast job.fio
 	refuses 2 '--output needs a value' job.fio --output
 	refuses 2 nosuch --profile nosuch job.fio
-	refuses 2 'use normal or json' --output-format=terse job.fio
+	refuses 2 'use normal, json' --output-format=json,csv job.fio
 	refuses 2 'timing=off' --set timing=off job.fio
 	refuses 2 'cannot read absent.fio' absent.fio
 	refuses 2 'would overwrite job.fio' --output job.fio job.fio

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* fio's random_distribution: how often each block of a range is chosen. */
+/* fio's random_distribution and bssplit: how often each block, or each size, is chosen. */
 #ifndef _SIM_DISTRIBUTION_H
 #define _SIM_DISTRIBUTION_H
 
@@ -7,16 +7,22 @@
 
 struct sampler {
 	const struct distribution *dist;
+	const struct split *zones;
 	u64 blocks, bs_bytes;
-	double low, high;	/* zipf: the ends of the area under its curve */
-	double exponent;	/* pareto */
+	u64 rotation;			/* the block of the first rank */
+	double zeta, second, eta;	/* zipf */
+	double exponent;		/* zipf and pareto */
 };
 
-int distribution_parse(struct distribution *dist, char *text, struct sim_error *err);
+/* @zones and @bs_bytes matter only if @dist has zones. */
+void sampler_init(struct sampler *s, const struct distribution *dist, const struct split *zones,
+		  u64 blocks, u64 bs_bytes, u64 seed);
 
-void sampler_init(struct sampler *s, const struct distribution *dist, u64 blocks, u64 bs_bytes);
-
-/* A block for zones; otherwise a rank, which the caller scatters over the range as fio does. */
+/* One of the blocks, and the same before they are scattered: then the first are the hottest. */
 u64 sampler_draw(const struct sampler *s, u64 *random);
+u64 sampler_rank(const struct sampler *s, u64 *random);
+
+/* The length of a request, of at most @room_bytes, which the least size fits. */
+u64 size_draw(const struct job_spec *spec, enum sim_op op, u64 room_bytes, u64 *random);
 
 #endif

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <math.h>
 #include <stdlib.h>
 
-#include "job.h"
+#include "issue.h"
 
 static struct sim_job *job_alloc(const struct job_spec *spec, u32 number)
 {
@@ -11,6 +10,7 @@ static struct sim_job *job_alloc(const struct job_spec *spec, u32 number)
 
 	job->spec = *spec;
 	job->number = number;
+	job->depth = depth;
 	job->random = spec->randseed;
 	job->random = sim_random(&job->random) + number;
 	job->ios = sim_zalloc(depth, sizeof(*job->ios));
@@ -25,16 +25,85 @@ static struct sim_job *job_alloc(const struct job_spec *spec, u32 number)
 	return job;
 }
 
-static void init_direction(struct sim_job *job, enum sim_op op)
+static double interval_ns(const struct job_spec *spec, enum sim_op op)
+{
+	if (spec->rate_iops[op])
+		return (double)SIM_SEC / spec->rate_iops[op];
+	if (spec->rate_bytes[op])
+		return (double)SIM_SEC * spec->bs_bytes[op] / spec->rate_bytes[op];
+	return 0;
+}
+
+static void init_ranges(struct sim_job *job)
+{
+	const struct job_extent *extent = &job->extent;
+	struct job_spec *spec = &job->spec;
+
+	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++) {
+		spec->bs_bytes[op] = spec_min_bs(spec, op);
+		if (!spec_uses(spec, op))
+			continue;
+		job->pattern[op] = &job->patterns[op];
+		pattern_init(job->pattern[op], spec, op, extent->offset_bytes, extent->size_bytes,
+			     sim_random(&job->random));
+		job->patterns[op].bs_bytes = spec->bs_bytes[op];
+		job->interval_ns[op] = interval_ns(spec, op);
+	}
+	if (walk_is_needed(spec, extent))
+		job->walk = walk_create(spec, extent, sim_random(&job->random));
+	else if (pattern_is_shared(spec))
+		job->pattern[SIM_WRITE] = job->pattern[SIM_READ];
+}
+
+static void init_passes(struct sim_job *job)
 {
 	const struct job_spec *spec = &job->spec;
 
-	job->pattern[op] = &job->patterns[op];
-	pattern_init(job->pattern[op], spec, op, &job->extent, sim_random(&job->random));
-	if (spec->rate_iops[op])
-		job->interval_ns[op] = (double)SIM_SEC / spec->rate_iops[op];
-	else if (spec->rate_bytes[op])
-		job->interval_ns[op] = (double)SIM_SEC * spec->bs_bytes[op] / spec->rate_bytes[op];
+	job->left_bytes = job->extent.total_bytes;
+	job->loops_left = spec->time_based ? 1 : spec->loops;
+	job->verifies = verify_is_needed(spec);
+	job->verifier.random = job->number;
+	job->has_passes = job->verifies || job_end_flushes(job) || job_flushes_on_close(job) ||
+			  job_has_short_passes(job);
+	if (job->has_passes && !spec->time_based)
+		job->pass_floor_bytes = job->left_bytes - job->extent.pass_bytes;
+	job_count_afresh(job);
+}
+
+static void init_pacing(struct sim_job *job)
+{
+	struct job_spec *spec = &job->spec;
+
+	if (!spec->thinktime_blocks && !spec->thinktime_iotime_ns)
+		spec->thinktime_blocks = 1;
+	job->refill_at = job->depth - clamp_t(u64, spec->batch_complete_min, 1, job->depth);
+	if (spec->iodepth_low)
+		job->refill_at = min_t(u64, job->refill_at, spec->iodepth_low);
+}
+
+static bool flushes_between(const struct job_spec *spec)
+{
+	return (spec->fsync_blocks || spec->fdatasync_blocks) && spec_uses(spec, SIM_WRITE);
+}
+
+/* Options that make a request depend on more than the job's pattern and pace. */
+static bool is_governed(const struct sim_job *job)
+{
+	const struct job_spec *spec = &job->spec;
+
+	return job->verifies || job->left_ios != U64_MAX || spec->verify.only || spec->flow ||
+	       spec->latency_target_ns || spec->serialize_overlap;
+}
+
+void job_keep_bins(struct sim_job *job)
+{
+	const struct job_spec *spec = &job->spec;
+	bool sizes_vary = job->walk || job->source.next || job->verifies;
+
+	job->results.bin_ns = spec->log_avg_msec ? spec->log_avg_msec * SIM_MSEC : SIM_SEC;
+	/* With one size, bytes tell the number of requests. */
+	job->results.detailed = spec->log_avg_msec &&
+				(spec->lat_log.wanted || (spec->iops_log.wanted && sizes_vary));
 }
 
 struct sim_job *job_create(const struct job_spec *spec, const struct job_extent *extent,
@@ -43,16 +112,14 @@ struct sim_job *job_create(const struct job_spec *spec, const struct job_extent 
 	struct sim_job *job = job_alloc(spec, number);
 
 	job->extent = *extent;
-	job->left_bytes = extent->total_bytes;
-	job->results.bin_ns = spec->log_avg_msec ? spec->log_avg_msec * SIM_MSEC : SIM_SEC;
-	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++)
-		if (spec_uses(spec, op))
-			init_direction(job, op);
-	/* Random reads and writes share fio's map; sequential ones each keep their place. */
-	if (spec->mixed && spec->random && spec->bs_bytes[SIM_READ] == spec->bs_bytes[SIM_WRITE])
-		job->pattern[SIM_WRITE] = job->pattern[SIM_READ];
+	init_ranges(job);
+	job_keep_bins(job);
+	init_passes(job);
+	init_pacing(job);
 	job->plain = !spec->mixed && !job->interval_ns[spec->op] && !spec->thinktime_ns &&
-		     !(spec->fsync_blocks && spec->op == SIM_WRITE);
+		     !flushes_between(spec) && !job->walk && !job->has_passes &&
+		     !is_governed(job) && job->refill_at == job->depth - 1 &&
+		     !job_forces_writes(job);
 	return job;
 }
 
@@ -69,6 +136,9 @@ struct sim_job *job_create_sourced(const struct job_spec *spec, const struct job
 void job_destroy(struct sim_job *job)
 {
 	results_free(&job->results);
+	walk_destroy(job->walk);
+	verify_clear(&job->verifier);
+	free(job->rules);
 	free(job->ios);
 	free(job);
 }
@@ -78,157 +148,70 @@ u64 job_requests_left(const struct sim_job *job, enum sim_op op)
 	return job->left_bytes ? (job->left_bytes - 1) / job->pattern[op]->bs_bytes + 1 : 0;
 }
 
+/* Nothing happens before it ends that has not happened already. */
+static bool goes_on_alike(const struct sim_job *job)
+{
+	const struct job_spec *spec = &job->spec;
+
+	if (is_governed(job) || job_forces_writes(job) || spec->thinktime_iotime_ns ||
+	    job->pattern[spec->mixed ? SIM_READ : spec->op]->kind == PATTERN_LISTED)
+		return false;
+	if (job->has_passes && (job->pass_floor_bytes || !job->left_bytes))
+		return false;
+	return !job->walk || (walk_is_steady(job->walk) && !job_flushes_on_close(job));
+}
+
 bool job_is_steady(const struct sim_job *job)
 {
-	return !job->observe && (!job->source.next || job->source.draw);
+	if (job->observe || job->observe_issue || job->watched)
+		return false;
+	return job->source.next ? !!job->source.draw : goes_on_alike(job);
 }
 
 bool job_is_simple(const struct sim_job *job)
 {
-	return job_is_steady(job) && !job->source.next && !job->spec.mixed &&
-	       !job->spec.fsync_blocks && !job->spec.poisson;
+	return job_is_steady(job) && !job->source.next && !job->walk && !job->spec.mixed &&
+	       !flushes_between(&job->spec) && !job->spec.poisson;
+}
+
+/* If reads and writes share a map, a pass never reads what it has just written. */
+static u64 typical_read(struct sim_job *job)
+{
+	struct pattern *pattern = job->pattern[SIM_READ];
+
+	return pattern == job->pattern[SIM_WRITE] ? pattern_coming_offset(pattern) :
+						    pattern_any_offset(pattern);
 }
 
 void job_draw(struct sim_job *job, enum sim_op op, struct arrival *arrival)
 {
 	struct pattern *pattern = job->pattern[op];
+	struct walk_step step;
 
 	if (job->source.next) {
 		job->source.draw(job->source.context, op, arrival);
 		return;
 	}
-	arrival->length_bytes = pattern->bs_bytes;
-	if (op == SIM_READ) {
-		arrival->offset_bytes = pattern_any_offset(pattern);
-		return;
+	if (job->walk) {
+		step = op == SIM_READ ? walk_any(job->walk, op) : walk_next(job->walk, op);
+	} else {
+		step.offset_bytes = op == SIM_READ ? typical_read(job) :
+						     pattern_next_offset(pattern);
+		step.length_bytes = pattern->bs_bytes;
 	}
-	arrival->offset_bytes = pattern_next_offset(pattern);
-	job->left_bytes -= min(job->left_bytes, pattern->bs_bytes);
+	arrival->offset_bytes = step.offset_bytes;
+	arrival->length_bytes = step.length_bytes;
+	if (op != SIM_READ)
+		job->left_bytes -= min(job->left_bytes, step.length_bytes);
 }
 
 void job_forward(struct sim_job *job, enum sim_op op, u64 requests, u64 bytes)
 {
 	if (job->source.next)
 		return;
-	pattern_forward(job->pattern[op], requests);
+	if (job->walk)
+		walk_forward(job->walk, op, requests, bytes);
+	else
+		pattern_forward(job->pattern[op], requests);
 	job->left_bytes -= min(job->left_bytes, bytes);
-}
-
-static enum job_step sleep_until(struct sim_job *job, u64 wake_ns)
-{
-	job->wake_ns = wake_ns;
-	return JOB_SLEEP;
-}
-
-/* fio reaps all that is in flight before it sleeps, for thinktime and for a rate alike. */
-static void begin_pause(struct sim_job *job, u64 pause_ns)
-{
-	job->pausing = true;
-	job->pause_ns = pause_ns;
-}
-
-static enum job_step continue_pause(struct sim_job *job, u64 now_ns)
-{
-	if (job->in_flight)
-		return JOB_HOLD;
-	job->pausing = false;
-	return sleep_until(job, now_ns + job->pause_ns);
-}
-
-static enum job_step next_arrival(struct sim_job *job, struct sim_io *io, u64 now_ns,
-				  struct sim_error *err)
-{
-	const struct arrival *arrival = &job->arrival;
-	u64 due_ns;
-
-	if (!job->has_arrival) {
-		int ret = job->source.next(job->source.context, &job->arrival, err);
-
-		if (ret <= 0)
-			return ret ? JOB_FAIL : JOB_END;
-	}
-	due_ns = job->origin_ns + arrival->time_ns;
-	job->has_arrival = due_ns > now_ns;
-	if (job->has_arrival)
-		return sleep_until(job, due_ns);
-	io->op = arrival->op;
-	io->issued_ns = arrival->timed ? due_ns : now_ns;
-	io->req.offset_bytes = arrival->offset_bytes;
-	io->req.length_bytes = arrival->length_bytes;
-	return JOB_ISSUE;
-}
-
-/* fsync() blocks its caller, so nothing follows a flush until it is done. */
-static enum job_step next_flush(struct sim_job *job, struct sim_io *io, u64 now_ns)
-{
-	job->since_flush = 0;
-	io->op = SIM_FLUSH;
-	io->issued_ns = now_ns;
-	io->req.offset_bytes = 0;
-	io->req.length_bytes = 0;
-	begin_pause(job, 0);
-	return JOB_ISSUE;
-}
-
-/* A direction that is ahead of its rate yields to the other, so rates override the mix. */
-static enum sim_op choose_op(struct sim_job *job, double elapsed_ns)
-{
-	u64 read_percent = job->spec.read_percent;
-	enum sim_op op, other;
-
-	if (!job->spec.mixed)
-		return job->spec.op;
-	op = sim_random_below(&job->random, 100) < read_percent ? SIM_READ : SIM_WRITE;
-	other = op == SIM_READ ? SIM_WRITE : SIM_READ;
-	if (read_percent % 100 && job->due_ns[op] > fmax(elapsed_ns, job->due_ns[other]))
-		return other;
-	return op;
-}
-
-/* The schedule runs from the job's start, so a job that fell behind catches up. */
-static void account_request(struct sim_job *job, enum sim_op op)
-{
-	const struct job_spec *spec = &job->spec;
-	double gap_ns = job->interval_ns[op];
-
-	if (spec->poisson)
-		gap_ns *= -log1p(-sim_random_unit(&job->random));
-	job->due_ns[op] += gap_ns;
-	job->since_flush += op == SIM_WRITE;
-	if (spec->thinktime_ns && ++job->since_think == spec->thinktime_blocks) {
-		job->since_think = 0;
-		begin_pause(job, spec->thinktime_ns);
-	}
-}
-
-static enum job_step wait_for_rate(struct sim_job *job, double early_ns, u64 now_ns)
-{
-	u64 wait_ns = ceil(fmin(early_ns, SIM_MAX_NS));
-
-	if (job->spec.offload)
-		return sleep_until(job, now_ns + wait_ns);
-	begin_pause(job, wait_ns);
-	return continue_pause(job, now_ns);
-}
-
-enum job_step job_next_paced(struct sim_job *job, struct sim_io *io, u64 now_ns,
-			     struct sim_error *err)
-{
-	double elapsed_ns = now_ns - job->origin_ns;
-	enum sim_op op;
-
-	if (job->source.next)
-		return next_arrival(job, io, now_ns, err);
-	if (!job->left_bytes)
-		return JOB_END;
-	if (job->pausing)
-		return continue_pause(job, now_ns);
-	if (job->spec.fsync_blocks && job->since_flush == job->spec.fsync_blocks)
-		return next_flush(job, io, now_ns);
-	op = choose_op(job, elapsed_ns);
-	if (job->due_ns[op] > elapsed_ns)
-		return wait_for_rate(job, job->due_ns[op] - elapsed_ns, now_ns);
-	job_take(job, op, io, now_ns);
-	account_request(job, op);
-	return JOB_ISSUE;
 }

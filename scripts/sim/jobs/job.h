@@ -11,6 +11,8 @@
 #include "../report/results.h"
 #include "../timers.h"
 #include "pattern.h"
+#include "verify.h"
+#include "walk.h"
 
 /* A request of a trace. */
 struct arrival {
@@ -49,6 +51,7 @@ struct sim_io {
 	struct sim_job *job;
 	struct sim_io *next;	/* free, or waiting for room in the drive's queue */
 	enum sim_op op;
+	bool busy;		/* in flight, if the job has serialize_overlap */
 	u64 issued_ns;
 };
 
@@ -72,9 +75,10 @@ struct sim_job {
 	u32 in_flight;
 	struct sim_io *free_ios;
 	u64 left_bytes;		/* not yet issued */
-	bool plain;		/* one direction, and no rate, thinktime, fsync or source */
+	bool plain;		/* one pattern, and nothing that paces or interrupts it */
 	bool watched;		/* rules_complete() sees every request */
 	struct pattern *pattern[SIM_NR_DIRS];	/* NULL for a direction that it does not use */
+	struct walk *walk;	/* if set, it gives the ranges, and the patterns only their hull */
 
 	/* Pacing */
 	u64 origin_ns, wake_ns;
@@ -82,8 +86,24 @@ struct sim_job {
 	double due_ns[SIM_NR_DIRS];		/* since origin_ns */
 	bool pausing;		/* it waits for all in flight, and then for pause_ns */
 	u64 pause_ns;
-	u64 since_think, since_flush;
-	u64 random;
+	u64 issued, writes;	/* requests of the pattern, so far */
+	u64 thought_at, thought_ns;		/* the count and the time of the last thinktime */
+	bool may_think;		/* it has issued since it last looked */
+	u32 depth;		/* at most spec_depth() */
+	u32 refill_at;		/* once its queue was full, it waits until so few are in flight */
+	bool filled;
+	u64 random, first_random;
+
+	/* What goes out before the pattern's next request */
+	u64 flushes_due;
+	struct written trimmed;	/* trimwrite has yet to write it */
+	struct verifier verifier;
+	bool verifies;
+
+	/* A job has passes if something happens at the end of each, or they may end early. */
+	bool has_passes, pass_cut, pass_closing;
+	u64 pass_floor_bytes;	/* left_bytes at the end of this one */
+	u64 loops_left, done_bytes, left_ios;
 
 	struct job_source source;
 	struct arrival arrival;
@@ -91,7 +111,13 @@ struct sim_job {
 
 	/* Sees each completion; a job that has one cannot be skipped over. */
 	void (*observe)(void *context, const struct sim_io *io, u64 latency_ns, u64 now_ns);
+	void (*observe_issue)(void *context, const struct sim_io *io);
 	void *observer;
+
+	/* The rules' */
+	struct job_rules *rules;
+	bool ramping;		/* what it does is not yet counted */
+	bool (*may_issue)(struct sim_job *job);	/* asked last; if so, it does issue */
 
 	/* The engine's */
 	u32 number;		/* from 1, as in the names of fio's logs */
@@ -112,12 +138,21 @@ struct sim_job *job_create(const struct job_spec *spec, const struct job_extent 
 			   u32 number);
 struct sim_job *job_create_sourced(const struct job_spec *spec, const struct job_source *source,
 				   u32 number);
+
+/* Keep its results by the window, which a job with a source does not do by itself. */
+void job_keep_bins(struct sim_job *job);
 void job_destroy(struct sim_job *job);
 
 enum job_step job_next_paced(struct sim_job *job, struct sim_io *io, u64 now_ns,
 			     struct sim_error *err);
 
-/* How many more requests of @op its size, io_size and loops allow. */
+/* Let number_ios count from now. */
+void job_count_afresh(struct sim_job *job);
+
+/* End it early. Returns true if it has to be asked for a last flush, and then ends by itself. */
+bool job_wind_up(struct sim_job *job);
+
+/* How many more requests of @op its size, io_size and loops allow, at the most. */
 u64 job_requests_left(const struct sim_job *job, enum sim_op op);
 
 /*

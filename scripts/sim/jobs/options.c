@@ -1,263 +1,472 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The fio options that the simulator knows, and how each one's value is read. */
 #include <stddef.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "../lines.h"
-#include "distribution.h"
-#include "spec.h"
-#include "units.h"
-
-/* @field points into @spec. @text is empty only for an option that may stand alone. */
-struct option_value {
-	struct job_spec *spec;
-	void *field;
-	char *text;
-	u64 min, max;
-	struct sim_error *err;
-};
-
-struct job_option {
-	const char *name;
-	int (*parse)(const struct option_value *v);
-	size_t offset;
-	u64 min, max;
-};
-
-/* Is @word in the space-separated @list? */
-static bool listed(const char *list, const char *word)
-{
-	while (*list) {
-		size_t len = strcspn(list, " ");
-
-		if (len == strlen(word) && !strncasecmp(list, word, len))
-			return true;
-		list += len + !!list[len];
-	}
-	return false;
-}
-
-static int parse_flag(const struct option_value *v)
-{
-	if (*v->text && !listed("0 1", v->text))
-		return sim_fail(v->err, "expected 0 or 1");
-	*(bool *)v->field = *v->text != '0';
-	return 0;
-}
-
-static int parse_number(const struct option_value *v)
-{
-	u64 *value = v->field;
-
-	if (units_parse_size(v->text, value, v->err))
-		return -EINVAL;
-	if (*value < v->min || *value > v->max)
-		return sim_fail(v->err, "must be from %llu to %llu", v->min, v->max);
-	return 0;
-}
-
-static int parse_write_percent(const struct option_value *v)
-{
-	if (parse_number(v))
-		return -EINVAL;
-	v->spec->read_percent = 100 - v->spec->read_percent;
-	return 0;
-}
-
-static int parse_seconds(const struct option_value *v)
-{
-	return units_parse_time(v->text, SIM_SEC, v->field, v->err);
-}
-
-static int parse_microseconds(const struct option_value *v)
-{
-	return units_parse_time(v->text, SIM_USEC, v->field, v->err);
-}
-
-static int parse_delay(const struct option_value *v)
-{
-	char *rest = v->text, *first = text_trim(strsep(&rest, "-:"));
-	u64 *range_ns = v->field, a_ns, b_ns;
-
-	if (units_parse_time(first, SIM_SEC, &a_ns, v->err) ||
-	    units_parse_time(rest ? text_trim(rest) : first, SIM_SEC, &b_ns, v->err))
-		return -EINVAL;
-	range_ns[0] = min(a_ns, b_ns);
-	range_ns[1] = max(a_ns, b_ns);
-	return 0;
-}
-
-static int parse_amount(const struct option_value *v)
-{
-	struct amount *amount = v->field;
-	char *last = v->text + strlen(v->text) - 1;
-
-	amount->percent = *last == '%';
-	if (amount->percent)
-		*last = '\0';
-	if (units_parse_size(text_trim(v->text), &amount->value, v->err))
-		return -EINVAL;
-	if (amount->percent && amount->value > v->max)
-		return sim_fail(v->err, "must be at most %llu%%", v->max);
-	return 0;
-}
-
-/* "read,write,trim": the last value holds for those after it, and an empty one is skipped. */
-static int parse_directions(const struct option_value *v)
-{
-	struct option_value one = *v;
-	char *rest = v->text;
-
-	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++) {
-		if (rest)
-			one.text = text_trim(strsep(&rest, ","));
-		one.field = (u64 *)v->field + op;
-		if (one.text[0] == '0' && strspn(one.text, "0123456789") == 3)
-			return sim_fail(v->err, "commas separate directions, not thousands");
-		if (*one.text && parse_number(&one))
-			return -EINVAL;
-	}
-	return rest ? sim_fail(v->err, "at most three values: read,write,trim") : 0;
-}
-
-static int parse_name(const struct option_value *v)
-{
-	size_t len = strlen(v->text);
-
-	if (len >= SPEC_NAME_BYTES)
-		return sim_fail(v->err, "longer than %d bytes", SPEC_NAME_BYTES - 1);
-	memcpy(v->field, v->text, len + 1);
-	return 0;
-}
-
-static int parse_log(const struct option_value *v)
-{
-	struct log_spec *log = v->field;
-	struct option_value prefix = *v;
-
-	log->wanted = true;
-	prefix.field = log->prefix;
-	return parse_name(&prefix);
-}
-
-static int parse_rw(const struct option_value *v)
-{
-	struct job_spec *spec = v->spec;
-	const char *kind = v->text;
-
-	spec->random = !strncasecmp(kind, "rand", 4);
-	if (spec->random)
-		kind += 4;
-	spec->mixed = listed("rw readwrite", kind);
-	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++) {
-		spec->op = op;
-		if (spec->mixed || !strcasecmp(kind, sim_op_names[op]))
-			return 0;
-	}
-	return sim_fail(v->err, "use read, write, trim or rw, with or without rand in front");
-}
-
-static int parse_ioengine(const struct option_value *v)
-{
-	if (strpbrk(v->text, "\"' \t"))
-		return sim_fail(v->err, "expected one word, without quotes");
-	*(bool *)v->field = listed("sync psync vsync pvsync pvsync2 mmap splice", v->text);
-	return 0;
-}
-
-static int parse_either(const struct option_value *v, const char *off, const char *on)
-{
-	if (strcasecmp(v->text, off) && strcasecmp(v->text, on))
-		return sim_fail(v->err, "use %s or %s", off, on);
-	*(bool *)v->field = !strcasecmp(v->text, on);
-	return 0;
-}
-
-static int parse_rate_process(const struct option_value *v)
-{
-	return parse_either(v, "linear", "poisson");
-}
-
-static int parse_submit_mode(const struct option_value *v)
-{
-	return parse_either(v, "inline", "offload");
-}
-
-static int parse_distribution(const struct option_value *v)
-{
-	return distribution_parse(v->field, v->text, v->err);
-}
+#include "options.h"
+#include "values.h"
 
 #define AT(field)	.offset = offsetof(struct job_spec, field)
+#define NAMES(...)	.names = (const char * const[]){ __VA_ARGS__, NULL }
+#define SECONDS		.max = SIM_SEC
+#define MICROSECONDS	.max = SIM_USEC
+#define REQUEST_BYTES	.min = 1, .max = SIM_MAX_REQUEST_BYTES
 
-/* A row's name lists the option's aliases too. */
-static const struct job_option options[] = {
-	{ "name", parse_name, AT(name) },
+static const struct job_option pattern_options[] = {
 	{ "rw readwrite", parse_rw, AT(op) },
+	{ "rw_sequencer", parse_choice, AT(identical), .choices = "sequential=0 identical=1" },
 	{ "rwmixread", parse_number, AT(read_percent), .max = 100 },
 	{ "rwmixwrite", parse_write_percent, AT(read_percent), .max = 100 },
-	{ "bs blocksize", parse_directions, AT(bs_bytes),
-	  .min = 1, .max = SIM_MAX_REQUEST_BYTES },
-	{ "ioengine", parse_ioengine, AT(synchronous) },
-	{ "iodepth", parse_number, AT(iodepth), .min = 1, .max = SPEC_MAX_DEPTH },
-	{ "numjobs", parse_number, AT(numjobs), .min = 1, .max = SPEC_MAX_JOBS },
+	{ "percentage_random", parse_numbers, AT(random_percent), .max = 100 },
+	{ "random_distribution", parse_distribution, AT(distribution) },
+	{ "random_sequence_stride", parse_flag, AT(sequence_stride) },
+	{ "random_generator", parse_choice, AT(lfsr),
+	  .choices = "tausworthe|tausworthe64=0 lfsr=1" },
+	{ "norandommap", parse_flag, AT(norandommap) },
+	{ "randrepeat allrandrepeat", parse_flag, AT(randrepeat) },
+	{ "randseed", parse_number, AT(randseed) },
+	{ "zonemode", parse_zonemode, AT(strided), .choices = "none=0 strided=1" },
+	{ "zonerange", parse_number, AT(zonerange_bytes) },
+	{ "zonesize", parse_number, AT(zonesize_bytes) },
+	{ "zoneskip", parse_number, AT(zoneskip_bytes) },
+	{}
+};
+
+static const struct job_option size_options[] = {
+	{ "bs blocksize", parse_numbers, AT(bs_bytes), REQUEST_BYTES },
+	{ "bsrange blocksize_range", parse_bsrange, AT(sizes), REQUEST_BYTES },
+	{ "bssplit", parse_bssplit, AT(sizes) },
+	{ "bs_unaligned blocksize_unaligned", parse_flag, AT(bs_unaligned) },
+	{ "bs_is_seq_rand", parse_flag, AT(bs_is_seq_rand) },
+	{ "blockalign ba", parse_numbers, AT(blockalign_bytes), .min = 1 },
+	{ "kb_base", parse_kb_base, AT(kb_base) },
+	{}
+};
+
+static const struct job_option range_options[] = {
 	{ "offset fileoffset", parse_amount, AT(offset), .max = 100 },
+	{ "offset_align", parse_number, AT(offset_align_bytes) },
 	{ "offset_increment", parse_amount, AT(offset_increment), .max = 100 },
 	{ "size", parse_amount, AT(size), .max = 100 },
 	{ "io_size io_limit", parse_amount, AT(io_size), .max = U32_MAX },
+	{ "number_ios", parse_number, AT(number_ios) },
 	{ "loops", parse_number, AT(loops), .min = 1, .max = U32_MAX },
-	{ "runtime timeout", parse_seconds, AT(runtime_ns) },
-	{ "time_based", parse_flag, AT(time_based) },
-	{ "startdelay", parse_delay, AT(startdelay_ns) },
-	{ "stonewall wait_for_previous", parse_flag, AT(stonewall) },
-	{ "rate", parse_directions, AT(rate_bytes), .max = SIM_MAX_BYTES },
-	{ "rate_iops", parse_directions, AT(rate_iops), .max = U32_MAX },
-	{ "rate_process", parse_rate_process, AT(poisson) },
-	{ "io_submit_mode", parse_submit_mode, AT(offload) },
-	{ "thinktime", parse_microseconds, AT(thinktime_ns) },
-	{ "thinktime_blocks", parse_number, AT(thinktime_blocks), .min = 1, .max = U32_MAX },
-	{ "fsync fdatasync", parse_number, AT(fsync_blocks), .max = U32_MAX },
-	{ "norandommap", parse_flag, AT(norandommap) },
-	{ "randseed", parse_number, AT(randseed), .max = SIM_MAX_BYTES },
-	{ "random_distribution", parse_distribution, AT(distribution) },
-	{ "new_group", parse_flag, AT(new_group) },
-	{ "group_reporting", parse_flag, AT(group_reporting) },
-	{ "write_bw_log", parse_log, AT(bw_log) },
-	{ "write_iops_log", parse_log, AT(iops_log) },
-	{ "log_avg_msec", parse_number, AT(log_avg_msec), .max = U32_MAX },
+	{}
 };
 
-/* They choose the device, the host's CPUs and memory, or the bytes written. */
-bool spec_ignores(const char *name)
+static const struct job_option file_options[] = {
+	{ "filename", parse_filename, AT(files.filename) },
+	{ "directory", parse_path, AT(files.directory) },
+	{ "filename_format", parse_path, AT(files.format) },
+	{ "filetype", parse_choice, AT(files.type), .choices = "none|file=0 block|char=1" },
+	{ "filesize", parse_size_range, AT(files.filesize_bytes), .min = 1 },
+	{ "nrfiles nr_files", parse_number, AT(files.nrfiles), .min = 1, .max = SPEC_MAX_FILES },
+	{ "openfiles", parse_number, AT(files.openfiles) },
+	{ "file_service_type", parse_file_service, AT(files) },
+	{ "file_append", parse_flag, AT(files.append) },
+	{ "fill_device fill_fs", parse_flag, AT(files.fill) },
+	{ "overwrite", parse_flag, AT(files.overwrite) },
+	{ "create_only", parse_flag, AT(files.create_only) },
+	{ "create_on_open", parse_flag, AT(files.create_on_open) },
+	{ "allow_file_create", parse_flag, AT(files.may_create) },
+	{}
+};
+
+static const struct job_option queue_options[] = {
+	{ "ioengine", parse_ioengine, AT(synchronous) },
+	{ "direct", parse_direct, AT(direct) },
+	{ "buffered", parse_buffered, AT(direct) },
+	{ "iodepth", parse_number, AT(iodepth), .min = 1, .max = SPEC_MAX_DEPTH },
+	{ "iodepth_low", parse_number, AT(iodepth_low) },
+	{ "iodepth_batch_complete_min iodepth_batch_complete", parse_number,
+	  AT(batch_complete_min) },
+	{ "io_submit_mode", parse_choice, AT(offload), .choices = "inline=0 offload=1" },
+	{ "serialize_overlap", parse_flag, AT(serialize_overlap) },
+	{ "numjobs", parse_number, AT(numjobs), .min = 1, .max = SPEC_MAX_JOBS },
+	{}
+};
+
+static const struct job_option pace_options[] = {
+	{ "rate", parse_numbers, AT(rate_bytes) },
+	{ "rate_iops", parse_numbers, AT(rate_iops), .max = U32_MAX },
+	{ "rate_process", parse_choice, AT(poisson), .choices = "linear=0 poisson=1" },
+	{ "rate_ignore_thinktime", parse_flag, AT(rate_ignore_thinktime) },
+	{ "thinktime", parse_time, AT(thinktime_ns), MICROSECONDS },
+	{ "thinktime_blocks", parse_number, AT(thinktime_blocks), .max = U32_MAX },
+	{ "thinktime_blocks_type", parse_choice, AT(think_by_issue),
+	  .choices = "complete=0 issue=1" },
+	{ "thinktime_iotime", parse_time, AT(thinktime_iotime_ns), SECONDS },
+	{ "flow", parse_number, AT(flow), .max = U32_MAX },
+	{ "flow_id", parse_number, AT(flow_id) },
+	{ "flow_sleep", parse_time, AT(flow_sleep_ns), MICROSECONDS },
+	{ "latency_target", parse_time, AT(latency_target_ns), MICROSECONDS },
+	{ "latency_window", parse_time, AT(latency_window_ns), MICROSECONDS },
+	{ "latency_percentile", parse_real, AT(latency_percentile), .max = 100 },
+	{ "latency_run", parse_flag, AT(latency_run) },
+	{}
+};
+
+static const struct job_option flush_options[] = {
+	{ "fsync", parse_number, AT(fsync_blocks), .max = U32_MAX },
+	{ "fdatasync", parse_number, AT(fdatasync_blocks), .max = U32_MAX },
+	{ "end_fsync", parse_flag, AT(end_fsync) },
+	{ "end_syncfs", parse_flag, AT(end_syncfs) },
+	{ "fsync_on_close", parse_flag, AT(fsync_on_close) },
+	{ "sync", parse_choice, AT(sync), .choices = "none|0=0 sync|dsync|1=1" },
+	{ "writefua", parse_flag, AT(writefua) },
+	{}
+};
+
+static const struct job_option verify_options[] = {
+	{ "verify", parse_verify, AT(verify.method) },
+	{ "verify_pattern", parse_mention, AT(verify.has_pattern) },
+	{ "do_verify", parse_flag, AT(verify.do_verify) },
+	{ "verify_only", parse_flag, AT(verify.only) },
+	{ "verify_backlog", parse_number, AT(verify.backlog) },
+	{ "verify_backlog_batch", parse_number, AT(verify.backlog_batch) },
+	{ "trim_percentage", parse_number, AT(verify.trim_percent), .max = 100 },
+	{ "trim_backlog", parse_number, AT(verify.trim_backlog) },
+	{ "trim_backlog_batch", parse_number, AT(verify.trim_backlog_batch) },
+	{ "trim_verify_zero", parse_flag, AT(verify.trim_verify_zero) },
+	{}
+};
+
+static const struct job_option replay_options[] = {
+	{ "read_iolog", parse_iolog_paths, AT(replay.paths) },
+	{ "replay_no_stall", parse_flag, AT(replay.no_stall) },
+	{ "replay_time_scale", parse_number, AT(replay.time_scale_percent),
+	  .min = 1, .max = U32_MAX },
+	{ "replay_align", parse_number, AT(replay.align_bytes) },
+	{ "replay_scale", parse_number, AT(replay.scale), .min = 1, .max = 1 << 20 },
+	{ "replay_skip", parse_replay_skip, AT(replay.skip) },
+	{}
+};
+
+static const struct job_option time_options[] = {
+	{ "runtime timeout", parse_time, AT(runtime_ns), SECONDS },
+	{ "time_based", parse_flag, AT(time_based) },
+	{ "ramp_time", parse_time, AT(ramp_ns), SECONDS },
+	{ "ramp_size", parse_number, AT(ramp_bytes) },
+	{ "startdelay", parse_time_range, AT(startdelay_ns), SECONDS },
+	{ "stonewall wait_for_previous", parse_flag, AT(stonewall) },
+	{ "wait_for", parse_name, AT(wait_for) },
+	{ "exitall", parse_flag, AT(exitall) },
+	{ "exit_what", parse_choice, AT(exit_what), .choices = "group=0 stonewall=1 all=2" },
+	{ "steadystate ss", parse_steadystate, AT(steady) },
+	{ "steadystate_duration ss_dur", parse_time, AT(steady.duration_ns), SECONDS },
+	{ "steadystate_ramp_time ss_ramp", parse_time, AT(steady.ramp_ns), SECONDS },
+	{ "steadystate_check_interval ss_interval", parse_time, AT(steady.interval_ns), SECONDS },
+	{}
+};
+
+static const struct job_option error_options[] = {
+	{ "max_latency", parse_times, AT(max_latency_ns), MICROSECONDS },
+	{ "rate_min ratemin", parse_numbers, AT(rate_min_bytes) },
+	{ "rate_iops_min", parse_numbers, AT(rate_iops_min) },
+	{ "rate_cycle ratecycle", parse_number, AT(rate_cycle_ms), .min = 1, .max = U32_MAX },
+	{ "exitall_on_error", parse_flag, AT(exitall_on_error) },
+	{ "continue_on_error", parse_choice, AT(continue_on_error),
+	  .choices = "none|verify|0=0 read=1 write=2 io|all|1=3" },
+	{ "ignore_error", parse_ignore_error, AT(ignore_error) },
+	{}
+};
+
+static const struct job_option report_options[] = {
+	{ "name", parse_name, AT(name) },
+	{ "new_group", parse_flag, AT(new_group) },
+	{ "group_reporting", parse_flag, AT(group_reporting) },
+	{ "stats", parse_flag, AT(stats) },
+	{ "unified_rw_reporting", parse_choice, AT(unified),
+	  .choices = "none|0=0 mixed|1=1 both|2=2" },
+	{ "percentile_list", parse_percentiles, AT(percentiles) },
+	{ "lat_percentiles", parse_flag, AT(lat_percentiles) },
+	{}
+};
+
+static const struct job_option log_options[] = {
+	{ "write_bw_log", parse_log, AT(bw_log) },
+	{ "write_iops_log", parse_log, AT(iops_log) },
+	{ "write_lat_log", parse_log, AT(lat_log) },
+	{ "write_hist_log", parse_log, AT(hist_log) },
+	{ "write_iolog", parse_name, AT(write_iolog) },
+	{ "per_job_logs", parse_flag, AT(per_job_logs) },
+	{ "log_avg_msec", parse_number, AT(log_avg_msec), .max = U32_MAX },
+	{ "log_window_value log_max_value", parse_choice, AT(log_window_value),
+	  .choices = "avg|0=0 max|1=1 both=2" },
+	{ "log_hist_msec", parse_number, AT(log_hist_msec), .max = U32_MAX },
+	{ "log_hist_coarseness", parse_number, AT(log_hist_coarseness), .max = 6 },
+	{ "log_offset", parse_flag, AT(log_offset) },
+	{ "log_issue_time", parse_flag, AT(log_issue_time) },
+	{}
+};
+
+enum option_status { MODELLED, IGNORED, WARNED, REFUSED };
+
+/**
+ * struct option_group - options that share a fate
+ * @status: WARNED is ignored, but with @note as a warning
+ * @note: the topic of modelled options; for the others, the reason
+ * @options: the modelled
+ * @names: the others, as lists of words; a '=' follows those that are not switches
+ * @harmless: values that bring no warning or refusal
+ */
+struct option_group {
+	enum option_status status;
+	const char *note;
+	const struct job_option *options;
+	const char * const *names;
+	const char *harmless;
+};
+
+/* Those that warn come early, as each has a bit of a spec's caveats. */
+static const struct option_group groups[] = {
+	{ MODELLED, "Pattern", .options = pattern_options },
+	{ MODELLED, "Request size", .options = size_options },
+	{ MODELLED, "Range and amount", .options = range_options },
+	{ MODELLED, "Files", .options = file_options },
+	{ MODELLED, "Queue", .options = queue_options },
+	{ MODELLED, "Pace", .options = pace_options },
+	{ MODELLED, "Flushes", .options = flush_options },
+	{ MODELLED, "Verification", .options = verify_options },
+	{ MODELLED, "Replay", .options = replay_options },
+	{ MODELLED, "Start and end", .options = time_options },
+	{ MODELLED, "Errors", .options = error_options },
+	{ MODELLED, "Reports", .options = report_options },
+	{ MODELLED, "Logs", .options = log_options },
+
+	{ WARNED, "the commands of exec_prerun and exec_postrun are not run",
+	  NAMES("exec_prerun= exec_postrun=") },
+	{ WARNED, "there is no I/O scheduler; requests reach the drive as they are issued",
+	  NAMES("ioscheduler="), .harmless = "none noop" },
+	{ WARNED, "there is no page cache for pre_read to fill", NAMES("pre_read"),
+	  .harmless = "0" },
+	{ WARNED, "logs are written as plain text, and their times begin at zero",
+	  NAMES("log_store_compressed log_unix_epoch log_alternate_epoch"), .harmless = "0" },
+	{ IGNORED, "the host's processes, CPUs and clocks take no time",
+	  NAMES("thread threads comm= nice= uid= gid= cpus_allowed= cpus_allowed_policy=",
+		"cpumask= numa_cpu_nodes= numa_mem_policy= cgroup= cgroup_weight=",
+		"cgroup_nodelete clocksource= gtod_reduce gtod_cpu= job_start_clock_id=",
+		"thinktime_spin= verify_async= verify_async_cpus=") },
+	{ IGNORED, "how a request is submitted or reaped takes no time",
+	  NAMES("iodepth_batch_submit= iodepth_batch= iodepth_batch_complete_max=",
+		"userspace_reap hipri hipri_percentage= nowait fixedbufs registerfiles",
+		"nonvectored= force_async= sqthread_poll sqthread_poll_cpu= cmd_type= cdb_len=",
+		"libaio_vectored thp= no_completion_thread") },
+	{ IGNORED, "the host's memory takes no time",
+	  NAMES("iomem= mem= iomem_align= mem_align= hugepage-size= lockmem= softrandommap",
+		"read_iolog_chunked") },
+	{ IGNORED, "the drive treats all data alike",
+	  NAMES("zero_buffers refill_buffers scramble_buffers buffer_pattern=",
+		"buffer_compress_percentage= buffer_compress_chunk= dedupe_percentage=",
+		"dedupe_mode= dedupe_working_set_percentage= dedupe_global") },
+	{ IGNORED, "no data is kept, so none is compared",
+	  NAMES("verify_offset= verify_interval= verify_pattern_interval= verify_fatal",
+		"verify_dump verify_state_save verify_policy= verify_write_sequence",
+		"verify_header_seed experimental_verify verifysort verifysort_nr=") },
+	{ IGNORED, "the drive has no priorities, hints or read cache",
+	  NAMES("prio= prioclass= priohint= cmdprio= cmdprio_class= cmdprio_hint=",
+		"cmdprio_percentage= cmdprio_bssplit= write_hint= stream_id= atomic readfua") },
+	{ IGNORED, "direct I/O passes by the page cache",
+	  NAMES("invalidate fadvise_hint sync_file_range= write_barrier= uncached=") },
+	{ IGNORED, "a file system's own work is not modelled",
+	  NAMES("fallocate= create_serialize create_fsync unique_filename unlink",
+		"unlink_each_loop allow_mounted_write") },
+	{ IGNORED, "it changes only how fio measures or prints",
+	  NAMES("description= unit_base= significant_figures= disk_util disable_lat",
+		"disable_clat disable_slat disable_bw_measurement disable_bw slat_percentiles",
+		"clat_percentiles bwavgtime= iopsavgtime= rwmixcycle= use_os_rand",
+		"block_error_percentiles error_dump log_entries= log_prio log_compression=",
+		"log_compression_cpus= log_alternate_epoch_clock_id=") },
+	{ IGNORED, "the simulated drive stands in for the engine's target",
+	  NAMES("replay_redirect= clustername= rbdname= clientname= conf= pool= busy_poll",
+		"touch_objects rbd_encryption_format= rbd_encryption_passphrase= cont=",
+		"chunk_size= object_class= namenode= hdfsdirectory= hostname= port= volume=",
+		"brick= single-instance initiator= uri= nfs_url= skip_bad gpu_dev_ids= cuda_io=",
+		"rocm_io= xnvme_async= xnvme_sync= xnvme_admin= xnvme_be= xnvme_dev_nsid=",
+		"xnvme_dev_subnqn= xnvme_mem= xnvme_iovec= libblkio_driver= libblkio_path=",
+		"libblkio_pre_connect_props= libblkio_pre_start_props= libblkio_num_entries=",
+		"libblkio_queue_size= libblkio_vectored libblkio_wait_mode=",
+		"libblkio_force_enable_completion_eventfd spdk_conf= spdk_json_conf= serverip=",
+		"direct_write_to_pmem busy_wait_polling") },
+	{ IGNORED, "it acts only with an option or a value that is refused",
+	  NAMES("zonecapacity= read_beyond_wp max_open_zones= job_max_open_zones=",
+		"ignore_zone_limits zone_reset_threshold= zone_reset_frequency=",
+		"recover_zbd_write_error write_zone_remainders plid_select= fdp_pli_select=",
+		"plids= fdp_pli= dp_scheme= pi_act= apptag= apptag_mask= verify_bytchk=",
+		"spr_num_regions= spr_op= spr_cs= merge_blktrace_scalars= merge_blktrace_iters=",
+		"cpuload= cpuchunks= cpumode= exit_on_io_done interface= ttl= nodelay protocol=",
+		"proto= listen pingpong window_size= mss= verb= bindname= donorname= inplace=",
+		"stat_type= program= arguments= grace_time= std_redirect http_host= http_user=",
+		"http_pass= https= http_mode= http_s3_region= http_s3_key= http_s3_keyid=",
+		"http_s3_security_token= http_s3_sse_customer_key=",
+		"http_s3_sse_customer_algorithm= http_s3_storage_class= http_swift_auth_token=",
+		"http_verbose= http_object_mode= block= dir= numruns= device-names= load= prep",
+		"test-duration= threads-per-queue= read-req-num-512-blocks=",
+		"large-block-op-kbytes=") },
+
+	{ REFUSED, "a plain block device has no data placement or protection information",
+	  NAMES("fdp dataplacement= md_per_io_size= pi_chk="), .harmless = "0 none" },
+	{ REFUSED, "the simulator sends only reads, writes, flushes and trims of one range",
+	  NAMES("write_mode= sg_write_mode= read_mode= verify_mode= num_range=",
+		"libblkio_write_zeroes_on_trim"), .harmless = "0 read write" },
+	{ REFUSED, "its pauses depend on the host's CPU; use thinktime",
+	  NAMES("thinkcycles="), .harmless = "0" },
+	{ REFUSED, "jobs do not wait for each other's locks here",
+	  NAMES("lockfile="), .harmless = "none" },
+	{ REFUSED, "the files of another machine are not known here; use nrfiles and filesize",
+	  NAMES("opendir=") },
+	{ REFUSED, "the state that fio saved is not known here",
+	  NAMES("verify_state_load"), .harmless = "0" },
+	{ REFUSED, "merge the traces with fio --merge-blktrace-only, and replay the result",
+	  NAMES("merge_blktrace_file=") },
+	{ REFUSED, "its order is not modelled; use --set prefill=100 prefill_pattern=random",
+	  NAMES("sprandom"), .harmless = "0" },
+	{ REFUSED, "fio's built-in workloads are not known here; write out their jobs",
+	  NAMES("profile=") },
+	{}
+};
+
+/* Returns its group, or NULL. *@option is set if it is modelled. */
+static const struct option_group *find(const char *name, const struct job_option **option)
 {
-	return listed("filename direct buffered invalidate allow_file_create", name) ||
-	       listed("allow_mounted_write description thread cpus_allowed", name) ||
-	       listed("cpus_allowed_policy cpumask nice cgroup cgroup_nodelete", name) ||
-	       listed("mem iomem mem_align iomem_align fixedbufs registerfiles", name) ||
-	       listed("refill_buffers scramble_buffers zero_buffers buffer_pattern", name) ||
-	       listed("randrepeat random_generator clocksource gtod_reduce disk_util", name);
+	for (const struct option_group *group = groups; group->note; group++) {
+		for (*option = group->options; *option && (*option)->names; ++*option)
+			if (word_is_listed((*option)->names, name))
+				return group;
+		if (group->names && word_is_in_lists(group->names, name))
+			return group;
+	}
+	return NULL;
+}
+
+struct name_visit {
+	const struct option_group *group;
+	const char *name;
+	int length;
+	bool is_switch;
+};
+
+typedef void visit_fn(const struct name_visit *visit, void *context);
+
+static bool is_switch(const struct job_option *option)
+{
+	return option->parse == parse_flag || option->parse == parse_direct ||
+	       option->parse == parse_buffered;
+}
+
+static void visit_names(const struct option_group *group, const struct job_option *option,
+			const char *names, visit_fn *visit, void *context)
+{
+	for (const char *at = names; *at; at += strspn(at, "= ")) {
+		int length = strcspn(at, "= ");
+		bool alone = option ? is_switch(option) : at[length] != '=';
+
+		visit(&(struct name_visit){ group, at, length, alone }, context);
+		at += length;
+	}
+}
+
+static void visit_all(visit_fn *visit, void *context)
+{
+	for (const struct option_group *group = groups; group->note; group++) {
+		for (const struct job_option *o = group->options; o && o->names; o++)
+			visit_names(group, o, o->names, visit, context);
+		for (const char * const *list = group->names; list && *list; list++)
+			visit_names(group, NULL, *list, visit, context);
+	}
+}
+
+static void print_name(const struct name_visit *v, void *out)
+{
+	static const char * const words[] = { "modelled", "ignored", "ignored", "refused" };
+
+	fprintf(out, "%.*s\t%s\t%s%s\n", v->length, v->name, words[v->group->status],
+		v->group->note, v->group->status == WARNED ? " (with a warning)" : "");
+}
+
+void job_options_print(FILE *out)
+{
+	visit_all(print_name, out);
+}
+
+struct search {
+	const char *prefix;
+	char *name;
+	u32 matches;
+	enum option_argument argument;
+};
+
+static void match_name(const struct name_visit *v, void *context)
+{
+	struct search *search = context;
+	size_t length = strlen(search->prefix);
+
+	if (length > v->length || strncasecmp(v->name, search->prefix, length))
+		return;
+	if (length == v->length)
+		search->argument = v->is_switch ? OPTION_SWITCH : OPTION_VALUE;
+	search->matches++;
+	if (search->name)
+		snprintf(search->name, SPEC_NAME_BYTES, "%.*s", v->length, v->name);
+}
+
+enum option_argument job_option_argument(const char *name)
+{
+	struct search search = { .prefix = name };
+
+	visit_all(match_name, &search);
+	return search.argument;
+}
+
+u32 job_option_complete(const char *prefix, char name[SPEC_NAME_BYTES])
+{
+	struct search search = { .prefix = prefix, .name = name };
+
+	visit_all(match_name, &search);
+	return search.matches;
+}
+
+bool job_option_is_lenient(const char *name)
+{
+	const struct job_option *option;
+	const struct option_group *group = find(name, &option);
+
+	if (!group || !option)
+		return group && group->status != REFUSED;
+	return option->parse == parse_path || option->parse == parse_filename ||
+	       option->parse == parse_direct || option->parse == parse_buffered;
+}
+
+const char *job_option_caveat(u32 bit)
+{
+	return groups[bit].note;
+}
+
+static int set_unmodelled(struct job_spec *spec, const struct option_group *group,
+			  const char *value, struct sim_error *err)
+{
+	bool harmless = group->status == IGNORED || word_is_listed(group->harmless ?: "", value);
+
+	if (group->status == WARNED && !harmless)
+		spec->caveats |= 1U << (group - groups);
+	return group->status == REFUSED && !harmless ? sim_fail(err, "%s", group->note) : 0;
 }
 
 int spec_set(struct job_spec *spec, const char *name, char *value, struct sim_error *err)
 {
-	const struct job_option *option = options;
-	char none[] = "";
+	const struct job_option *option;
+	const struct option_group *group = find(name, &option);
+	static char none[1];
 
-	if (spec_ignores(name))
-		return 0;
-	while (!listed(option->name, name))
-		if (++option == options + ARRAY_SIZE(options))
-			return sim_fail(err, "the simulator does not support this option");
-	if (!(value && *value) && option->parse != parse_flag && option->parse != parse_log)
+	if (!group)
+		return sim_fail(err, "fio has no such option; see --list-job-options");
+	value = value ?: none;
+	if (!option)
+		return set_unmodelled(spec, group, value, err);
+	if (!*value && !is_switch(option) && option->parse != parse_log &&
+	    !job_option_is_lenient(name))
 		return sim_fail(err, "needs a value");
 	return option->parse(&(struct option_value){
-		.spec = spec,
-		.field = (char *)spec + option->offset,
-		.text = value ?: none,
-		.min = option->min,
-		.max = option->max,
-		.err = err,
+		option, spec, (char *)spec + option->offset, value, err
 	});
 }

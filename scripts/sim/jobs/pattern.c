@@ -1,34 +1,50 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/bitops.h>
+#include <string.h>
 
 #include "pattern.h"
 
-static enum pattern_kind kind_of(const struct job_spec *spec)
+static enum pattern_kind kind_of(const struct job_spec *spec, bool mapped)
 {
 	if (!spec->random)
 		return PATTERN_SEQUENTIAL;
+	if (spec->distribution.kind == DIST_SEQUENCE)
+		return PATTERN_LISTED;
 	if (spec->distribution.kind != DIST_UNIFORM)
 		return PATTERN_SKEWED;
-	return spec->norandommap ? PATTERN_UNIFORM : PATTERN_SHUFFLED;
+	return mapped || spec->lfsr ? PATTERN_SHUFFLED : PATTERN_UNIFORM;
 }
 
 void pattern_init(struct pattern *p, const struct job_spec *spec, enum sim_op op,
-		  const struct job_extent *extent, u64 seed)
+		  u64 offset_bytes, u64 size_bytes, u64 seed)
 {
-	u64 blocks = extent->size_bytes / spec->bs_bytes[op];
+	u64 min_bytes = spec_min_bs(spec, op);
+	u64 bs_bytes = spec->random ? spec->blockalign_bytes[op] ?: min_bytes : min_bytes;
+	u64 blocks = (size_bytes - min_bytes) / bs_bytes + 1;
 	u32 bits = fls64(blocks - 1);
 
 	*p = (struct pattern){
-		.kind = kind_of(spec),
-		.offset_bytes = extent->offset_bytes,
-		.bs_bytes = spec->bs_bytes[op],
+		.kind = kind_of(spec, !spec->norandommap && bs_bytes == min_bytes),
+		.offset_bytes = offset_bytes,
+		.bs_bytes = bs_bytes,
 		.blocks = blocks,
 		.mask = ~(U64_MAX << bits),
 		.shift = bits / 2 + 1,
+		.same_order = spec->lfsr || spec_repeats(spec),
+		.advances = spec->sequence_stride,
 		.random = seed,
+		.phase = seed,
 	};
 	p->key = sim_random(&p->random);
-	sampler_init(&p->sampler, &spec->distribution, blocks, p->bs_bytes);
+	sampler_init(&p->sampler, &spec->distribution, &spec->zones[op], blocks, bs_bytes, p->key);
+}
+
+bool pattern_is_shared(const struct job_spec *spec)
+{
+	return spec->mixed && spec->random &&
+	       spec_min_bs(spec, SIM_READ) == spec_min_bs(spec, SIM_WRITE) &&
+	       spec->blockalign_bytes[SIM_READ] == spec->blockalign_bytes[SIM_WRITE] &&
+	       !memcmp(&spec->zones[SIM_READ], &spec->zones[SIM_WRITE], sizeof(spec->zones[0]));
 }
 
 /*
@@ -56,7 +72,16 @@ void pattern_forward(struct pattern *p, u64 requests)
 	if (p->position < p->blocks)
 		return;
 	p->position %= p->blocks;
-	p->key = sim_random(&p->random);
+	if (!p->same_order)
+		p->key = sim_random(&p->random);
+}
+
+static u64 next_listed(struct pattern *p)
+{
+	const struct split *list = p->sampler.zones;
+	u64 nth = p->position++, index = nth % list->count;
+
+	return (list->value[index] + (p->advances ? nth - index : 0)) % p->blocks;
 }
 
 u64 pattern_random_block(struct pattern *p)
@@ -70,18 +95,24 @@ u64 pattern_random_block(struct pattern *p)
 		pattern_forward(p, 1);
 		return block;
 	}
-	block = sampler_draw(&p->sampler, &p->random);
-	if (p->sampler.dist->kind == DIST_ZONED)
-		return block;
-	/* fio hashes the rank, so a few ranks share a block, and some blocks have none. */
-	block += p->key;
-	return sim_random_below(&block, p->blocks);
+	return p->kind == PATTERN_LISTED ? next_listed(p) : sampler_draw(&p->sampler, &p->random);
 }
 
+/* Steps of the golden ratio cover a range more evenly than chance would. */
 u64 pattern_any_offset(struct pattern *p)
 {
-	u64 block = p->kind == PATTERN_SKEWED ? pattern_random_block(p) :
-						sim_random_below(&p->random, p->blocks);
+	if (p->kind == PATTERN_SKEWED)
+		return p->offset_bytes + pattern_random_block(p) * p->bs_bytes;
+	p->phase += 0x9e3779b97f4a7c15ULL;
+	return p->offset_bytes + (u64)((p->phase >> 11) / 0x1p53 * p->blocks) * p->bs_bytes;
+}
 
-	return p->offset_bytes + block * p->bs_bytes;
+u64 pattern_coming_offset(struct pattern *p)
+{
+	u64 position;
+
+	if (p->kind != PATTERN_SHUFFLED)
+		return pattern_any_offset(p);
+	position = p->position + sim_random_below(&p->random, p->blocks / 8 + 1);
+	return p->offset_bytes + permute(p, position % p->blocks) * p->bs_bytes;
 }

@@ -10,6 +10,7 @@ enum pattern_kind {
 	PATTERN_SHUFFLED,	/* every block once a pass, as with fio's random map */
 	PATTERN_UNIFORM,
 	PATTERN_SKEWED,		/* by random_distribution */
+	PATTERN_LISTED,		/* by its sequence */
 };
 
 struct pattern {
@@ -18,16 +19,26 @@ struct pattern {
 	u64 position;		/* requests made in this pass, if sequential or shuffled */
 	u64 key, mask;		/* of the permutation */
 	u32 shift;
+	bool same_order;	/* in every pass */
+	bool advances;		/* a sequence moves on by its length */
 	u64 random;
+	u64 phase;		/* of pattern_any_offset(), as a fraction of 2^64 */
 	struct sampler sampler;
 };
 
+/* A block is a place where a request can begin, so its size is blockalign if that is set. */
 void pattern_init(struct pattern *p, const struct job_spec *spec, enum sim_op op,
-		  const struct job_extent *extent, u64 seed);
+		  u64 offset_bytes, u64 size_bytes, u64 seed);
 u64 pattern_random_block(struct pattern *p);
+
+/* Random reads and writes share one series, as they share fio's map, if their blocks agree. */
+bool pattern_is_shared(const struct job_spec *spec);
 
 /* Any request of the series, which stays where it is. */
 u64 pattern_any_offset(struct pattern *p);
+
+/* The same, but from the next eighth of the pass if it is shuffled. */
+u64 pattern_coming_offset(struct pattern *p);
 
 /* Pass over @requests requests without making them. */
 void pattern_forward(struct pattern *p, u64 requests);

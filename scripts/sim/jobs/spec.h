@@ -8,9 +8,13 @@
 #include "../util.h"
 
 #define SPEC_NAME_BYTES		256
-#define SPEC_MAX_ZONES		64
+#define SPEC_MAX_ZONES		256
+#define SPEC_MAX_SPLITS		64
+#define SPEC_MAX_PERCENTILES	20
 #define SPEC_MAX_JOBS		4096
 #define SPEC_MAX_DEPTH		65536
+#define SPEC_MAX_FILES		1048576
+#define SPEC_MAX_SAMPLES	1000000
 
 /* Numbered as in fio's logs. The first SIM_NR_DIRS move data. */
 enum sim_op { SIM_READ, SIM_WRITE, SIM_TRIM, SIM_FLUSH, SIM_NR_OPS };
@@ -23,16 +27,66 @@ struct amount {
 	bool percent;
 };
 
-enum distribution_kind { DIST_UNIFORM, DIST_ZIPF, DIST_PARETO, DIST_NORMAL, DIST_ZONED };
+/* Values that each have a share in percent: the sizes of zones, or of requests. */
+struct split {
+	u32 count;
+	u8 percent[SPEC_MAX_ZONES];
+	u64 value[SPEC_MAX_ZONES];
+};
+
+/* bsrange, or bssplit if @split has values. */
+struct size_mix {
+	u64 min_bytes, max_bytes;
+	struct split split;
+};
+
+enum distribution_kind {
+	DIST_UNIFORM, DIST_ZIPF, DIST_PARETO, DIST_NORMAL, DIST_ZONED, DIST_ZONED_ABS,
+	DIST_SEQUENCE,
+};
 
 struct distribution {
 	enum distribution_kind kind;
 	double shape;		/* zipf's theta, pareto's power, normal's deviation in percent */
-	u32 nr_zones;
-	struct {
-		u32 access_percent;
-		struct amount size;
-	} zone[SPEC_MAX_ZONES];
+	double centre;		/* as a fraction of the range, if @centred */
+	bool centred;
+};
+
+enum file_service { SERVICE_ROUNDROBIN, SERVICE_RANDOM, SERVICE_SEQUENTIAL, SERVICE_SKEWED };
+
+/* The strings are the caller's of spec_set(), and are read only until the job is added. */
+struct file_spec {
+	const char *filename, *directory, *format;
+	u64 nrfiles, openfiles;
+	u64 filesize_bytes[2];	/* least and most */
+	u32 type;		/* not zero for a device */
+	bool overwrite, append, fill, create_only, create_on_open, may_create;
+	enum file_service service;
+	u64 service_ios;
+	struct distribution skew;
+};
+
+struct verify_spec {
+	u32 method;		/* zero: none */
+	bool has_pattern, do_verify, only;
+	u64 backlog, backlog_batch;
+	u64 trim_percent, trim_backlog, trim_backlog_batch;
+	bool trim_verify_zero;
+};
+
+struct replay_spec {
+	const char *paths;	/* as the strings of struct file_spec */
+	u64 time_scale_percent, align_bytes, scale;
+	bool no_stall, skip[SIM_NR_OPS];
+};
+
+enum steady_metric { STEADY_NONE, STEADY_IOPS, STEADY_BW, STEADY_LAT };
+
+struct steady_spec {
+	enum steady_metric metric;
+	bool slope, percent;
+	double limit;		/* in percent, or IOPS, bytes a second or ns */
+	u64 duration_ns, ramp_ns, interval_ns;
 };
 
 struct log_spec {
@@ -40,47 +94,101 @@ struct log_spec {
 	char prefix[SPEC_NAME_BYTES];	/* empty: the job's name */
 };
 
+/* The part of one file that a job works on, as it lies on the drive. */
+struct job_range {
+	u64 offset_bytes, size_bytes;
+	bool ends_file;
+};
+
+enum { EXIT_GROUP, EXIT_STONEWALL, EXIT_ALL };
+enum { WINDOW_AVG, WINDOW_MAX, WINDOW_BOTH };
+enum { UNIFIED_NONE, UNIFIED_MIXED, UNIFIED_BOTH };
+
 /* Fields have the meaning of fio's option of that name. Zero is unset, or no limit. */
 struct job_spec {
 	char name[SPEC_NAME_BYTES];
-	u64 line;		/* of its section, if it has one */
+	const char *origin;	/* of its section, for messages; as the strings of @files */
 	u64 tenant;
+	u64 kb_base;
+	u32 caveats;		/* for job_option_caveat() */
 
 	enum sim_op op;
 	bool mixed;		/* reads and writes, in place of @op */
+	bool trimwrite;		/* each write follows a trim of its range */
 	bool random;
-	u64 read_percent;
-	u64 bs_bytes[SIM_NR_DIRS];
-	u64 iodepth;
-	bool synchronous;	/* the ioengine holds one request at a time */
-	u64 numjobs;
-
-	struct amount offset, offset_increment, size, io_size;
-	u64 loops;
-	u64 runtime_ns;
-	bool time_based;
-	u64 startdelay_ns[2];	/* least and most */
-	bool stonewall;
-
-	u64 rate_bytes[SIM_NR_DIRS], rate_iops[SIM_NR_DIRS];
-	bool poisson;
-	bool offload;		/* requests go out on time, whatever is in flight */
-	u64 thinktime_ns, thinktime_blocks;
-	u64 fsync_blocks;
-
-	bool norandommap;
+	s64 modifier;		/* rw=...:N: bytes to skip, or requests to a random offset */
+	u32 identical;		/* rw_sequencer */
+	u64 read_percent, random_percent[SIM_NR_DIRS];
+	bool norandommap, sequence_stride, randrepeat;
+	u32 lfsr;
 	u64 randseed;
 	struct distribution distribution;
+	struct split zones[SIM_NR_DIRS];	/* a sequence is the values of the first */
+	u32 strided;				/* zonemode */
+	u64 zonerange_bytes, zonesize_bytes, zoneskip_bytes;
 
-	bool new_group, group_reporting;
-	struct log_spec bw_log, iops_log;
-	u64 log_avg_msec;
+	u64 bs_bytes[SIM_NR_DIRS], blockalign_bytes[SIM_NR_DIRS];
+	struct size_mix sizes[SIM_NR_DIRS];	/* if set, it overrides @bs_bytes */
+	bool bs_unaligned, bs_is_seq_rand;
+
+	struct amount offset, offset_increment, size, io_size;
+	u64 offset_align_bytes, loops, number_ios;
+	struct file_spec files;
+	const struct job_range *ranges;		/* @nr_ranges for each copy; NULL: the drive */
+	u32 nr_ranges;
+
+	u64 iodepth, iodepth_low, batch_complete_min;
+	bool synchronous;	/* the ioengine holds one request at a time */
+	bool direct, serialize_overlap;
+	u32 offload;		/* requests go out on time, whatever is in flight */
+	u64 numjobs;
+
+	u64 rate_bytes[SIM_NR_DIRS], rate_iops[SIM_NR_DIRS];
+	u32 poisson;
+	u64 thinktime_ns, thinktime_blocks, thinktime_iotime_ns;
+	u32 think_by_issue;
+	bool rate_ignore_thinktime;
+	u64 flow, flow_id, flow_sleep_ns;
+
+	u64 fsync_blocks, fdatasync_blocks;
+	bool end_fsync, end_syncfs, fsync_on_close, writefua;
+	u32 sync;
+	struct verify_spec verify;
+	struct replay_spec replay;
+
+	u64 runtime_ns, ramp_ns, ramp_bytes;
+	bool time_based;
+	u64 startdelay_ns[2];	/* least and most */
+	bool stonewall, exitall, exitall_on_error;
+	u32 exit_what;
+	char wait_for[SPEC_NAME_BYTES];
+	struct steady_spec steady;
+	u64 latency_target_ns, latency_window_ns, max_latency_ns[SIM_NR_DIRS];
+	double latency_percentile;
+	bool latency_run;
+	u64 rate_min_bytes[SIM_NR_DIRS], rate_iops_min[SIM_NR_DIRS], rate_cycle_ms;
+	u32 continue_on_error;	/* bit 0 for reads, bit 1 for all else */
+	u64 ignore_error[2];	/* for the same two, a bit for each errno */
+
+	bool new_group, group_reporting, stats, lat_percentiles;
+	u32 unified;
+	u32 nr_percentiles;
+	double percentiles[SPEC_MAX_PERCENTILES];
+	struct log_spec bw_log, iops_log, lat_log, hist_log;
+	char write_iolog[SPEC_NAME_BYTES];
+	u64 log_avg_msec, log_hist_msec, log_hist_coarseness;
+	u32 log_window_value;
+	bool per_job_logs, log_offset, log_issue_time;
 };
 
-/* The part of the drive that one of a section's @numjobs copies works on. */
+/* What one of a section's @numjobs copies works on. */
 struct job_extent {
-	u64 offset_bytes, size_bytes;
-	u64 total_bytes;	/* to transfer, over all loops; U64_MAX if time_based */
+	u64 offset_bytes, size_bytes;	/* from its first file to its last */
+	bool ends_file;
+	u64 pass_bytes, io_bytes;	/* to transfer in one loop, and by io_size */
+	u64 total_bytes;		/* over all loops; U64_MAX if time_based */
+	const struct job_range *ranges;	/* if it has several files */
+	u32 nr_ranges;
 };
 
 /* fio's defaults, which include a synchronous ioengine. */
@@ -88,10 +196,29 @@ void spec_init(struct job_spec *spec);
 
 /* Set one option by fio's name for it. @value is NULL if the name stands alone. */
 int spec_set(struct job_spec *spec, const char *name, char *value, struct sim_error *err);
-bool spec_ignores(const char *name);
 
 bool spec_uses(const struct job_spec *spec, enum sim_op op);
+
+/* fio seeds its generators again once it has reached every block, and so repeats itself. */
+bool spec_repeats(const struct job_spec *spec);
 u32 spec_depth(const struct job_spec *spec);
+u64 spec_min_bs(const struct job_spec *spec, enum sim_op op);
+u64 spec_smallest_bs(const struct job_spec *spec);
+
+static inline u64 spec_zone_bytes(const struct job_spec *spec)
+{
+	return spec->zonerange_bytes ?: spec->zonesize_bytes;
+}
+
+/* Where copy number @copy begins in a file of @file_bytes. */
+u64 spec_start(const struct job_spec *spec, u32 copy, u64 file_bytes);
+
+/* Its range in one of @nr_files such files. @what is "drive" or "file", for messages. */
+int spec_range(const struct job_spec *spec, u32 copy, u32 nr_files, u64 file_bytes,
+	       const char *what, struct job_range *range, struct sim_error *err);
+
+/* Check what does not depend on the drive. spec_place() does so too. */
+int spec_check(const struct job_spec *spec, struct sim_error *err);
 
 /* Check @spec against the drive, and place its copy number @copy there. */
 int spec_place(const struct job_spec *spec, u32 copy, const struct rdssd_config *cfg,

@@ -1,26 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fio's JSON, as far as it applies: times in ns or ms, and bandwidth in KiB/s, as there. */
+#include <math.h>
+
 #include "../../common/json.h"
 #include "report.h"
 
 #define DECIMALS	6
 
-static void put_percentiles(json_object *parent, const struct latency *lat)
+struct json_jobs {
+	json_object *array;
+	bool bins;
+};
+
+static void put_percentiles(json_object *parent, const struct latency *lat,
+			    const struct job_spec *spec)
 {
-	static const double percents[] = {
-		1, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 99, 99.5, 99.9, 99.95, 99.99,
-	};
-	json_object *object = put_object(parent, "percentile");
+	const double *percents;
+	json_object *object;
 	char key[16];
 
-	for (size_t i = 0; i < ARRAY_SIZE(percents); i++) {
+	if (!lat->count)
+		return;
+	object = put_object(parent, "percentile");
+	for (u32 i = 0, count = report_percents(spec, &percents); i < count; i++) {
 		snprintf(key, sizeof(key), "%f", percents[i]);
 		put_number(object, key, latency_percentile_ns(lat, percents[i]));
 	}
 }
 
-static void put_latency(json_object *parent, const char *key, const struct latency *lat,
-			bool percentiles)
+static void put_bins(json_object *parent, const struct latency *lat)
+{
+	json_object *object = put_object(parent, "bins");
+	char key[24];
+
+	for (u32 i = 0; i < RDSSD_HIST_BUCKETS; i++) {
+		if (!lat->histogram.count[i])
+			continue;
+		snprintf(key, sizeof(key), "%llu",
+			 (rdssd_histogram_floor(i) + rdssd_histogram_floor(i + 1)) / 2);
+		put_number(object, key, lat->histogram.count[i]);
+	}
+}
+
+static json_object *put_latency(json_object *parent, const char *key, const struct latency *lat)
 {
 	json_object *object = put_object(parent, key);
 
@@ -29,8 +51,7 @@ static void put_latency(json_object *parent, const char *key, const struct laten
 	put_real(object, "mean", latency_mean_ns(lat), DECIMALS);
 	put_real(object, "stddev", latency_stddev_ns(lat), DECIMALS);
 	put_number(object, "N", lat->count);
-	if (percentiles && lat->count)
-		put_percentiles(object, lat);
+	return object;
 }
 
 static void put_windows(json_object *object, const struct job_results *res, enum sim_op op)
@@ -52,10 +73,12 @@ static void put_windows(json_object *object, const struct job_results *res, enum
 	put_number(object, "iops_samples", windows.count);
 }
 
-static void put_direction(json_object *job, const struct job_results *res, enum sim_op op)
+static void put_direction(json_object *object, const struct job_results *res, enum sim_op op,
+			  const struct job_spec *spec, bool bins)
 {
-	json_object *object = put_object(job, sim_op_names[op]);
+	static const struct latency instant;
 	const struct op_results *r = &res->op[op];
+	json_object *clat, *lat;
 
 	put_number(object, "io_bytes", r->bytes);
 	put_number(object, "io_kbytes", r->bytes / 1024);
@@ -65,26 +88,78 @@ static void put_direction(json_object *job, const struct job_results *res, enum 
 	put_number(object, "runtime", r->ios ? (res->end_ns + SIM_MSEC - 1) / SIM_MSEC : 0);
 	put_number(object, "total_ios", r->ios);
 	/* Submission takes no time here, so the two latencies are the same. */
-	put_latency(object, "clat_ns", &r->latency, true);
-	put_latency(object, "lat_ns", &r->latency, false);
+	clat = put_latency(object, "clat_ns", &r->latency);
+	lat = put_latency(object, "lat_ns", &r->latency);
+	put_percentiles(clat, &r->latency, spec);
+	if (spec->lat_percentiles)
+		put_percentiles(lat, &r->latency, spec);
+	if (bins)
+		put_bins(clat, &r->latency);
 	put_windows(object, res, op);
+	put_latency(object, "slat_ns", &instant);
 }
 
-static void add_entry(void *jobs, const struct report_entry *entry)
+static void put_steady(json_object *job, const struct steady_spec *spec,
+		       const struct steady_watch *watch)
+{
+	json_object *object = put_object(job, "steadystate"), *data;
+	const char *unit = spec->percent ? "%" : "";
+	char text[400];
+
+	snprintf(text, sizeof(text), "%s%s:%f%s", steady_metric_names[spec->metric],
+		 spec->slope ? "_slope" : "", spec->limit, unit);
+	put_text(object, "ss", text);
+	put_number(object, "duration", spec->duration_ns / SIM_SEC);
+	put_number(object, "attained", watch->attained);
+	snprintf(text, sizeof(text), "%f%s", watch->criterion, unit);
+	put_text(object, "criterion", text);
+	put_real(object, "max_deviation", watch->deviation, DECIMALS);
+	put_real(object, "slope", watch->slope, DECIMALS);
+	data = put_object(object, "data");
+	put_number(data, "bw_mean", round(watch->mean.of[STEADY_BW]));
+	put_number(data, "iops_mean", round(watch->mean.of[STEADY_IOPS]));
+}
+
+static void put_rules(json_object *job, const struct report_entry *entry)
+{
+	const struct job_spec *spec = &entry->first->spec;
+
+	if (entry->nr_errors || spec->continue_on_error) {
+		put_number(job, "total_err", entry->nr_errors);
+		put_number(job, "first_error", entry->first_error);
+	}
+	if (spec->latency_target_ns) {
+		put_number(job, "latency_depth", entry->first->depth);
+		put_number(job, "latency_target", spec->latency_target_ns / SIM_USEC);
+		put_real(job, "latency_percentile", spec->latency_percentile, DECIMALS);
+		put_number(job, "latency_window", spec->latency_window_ns / SIM_USEC);
+	}
+	if (steady_samples(&spec->steady) && entry->first->rules)
+		put_steady(job, &spec->steady, &entry->first->rules->steady);
+}
+
+static void add_entry(void *context, const struct report_entry *entry)
 {
 	const struct job_results *res = &entry->results;
-	json_object *job = put_object(jobs, NULL), *sync;
+	const struct job_spec *spec = &entry->first->spec;
+	const struct latency *flushes = &res->op[SIM_FLUSH].latency;
+	const struct json_jobs *jobs = context;
+	json_object *job = put_object(jobs->array, NULL), *sync;
 
-	put_text(job, "jobname", entry->first->spec.name);
+	put_text(job, "jobname", spec->name);
 	put_number(job, "groupid", entry->first->group);
 	put_number(job, "error", res->error);
-	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++)
-		put_direction(job, res, op);
+	for (enum sim_op op = 0; spec->unified != UNIFIED_MIXED && op < SIM_NR_DIRS; op++)
+		put_direction(put_object(job, sim_op_names[op]), res, op, spec, jobs->bins);
+	if (spec->unified)
+		put_direction(put_object(job, "mixed"), &entry->unified, SIM_READ, spec,
+			      jobs->bins);
 	sync = put_object(job, sim_op_names[SIM_FLUSH]);
 	put_number(sync, "total_ios", res->op[SIM_FLUSH].ios);
-	put_latency(sync, "lat_ns", &res->op[SIM_FLUSH].latency, true);
+	put_percentiles(put_latency(sync, "lat_ns", flushes), flushes, spec);
 	put_number(job, "job_runtime", entry->busy_ns / SIM_MSEC);
-	put_latency(job, "response_ns", &entry->response, true);
+	put_percentiles(put_latency(job, "response_ns", &entry->response), &entry->response, NULL);
+	put_rules(job, entry);
 }
 
 static void put_counters(json_object *object, const struct rdssd_stats *stats)
@@ -105,11 +180,11 @@ static void put_settings(json_object *object, const struct rdssd_config *cfg)
 	}
 }
 
-void report_json(FILE *out, const struct sim *sim)
+void report_json(FILE *out, const struct sim *sim, bool bins)
 {
 	json_object *root = put_object(NULL, NULL), *run;
 
-	report_each(sim, add_entry, put_array(root, "jobs"));
+	report_each(sim, add_entry, &(struct json_jobs){ put_array(root, "jobs"), bins });
 	put_counters(put_object(root, "rdssd"), rdssd_model_stats(sim->model));
 	run = put_object(root, "simulation");
 	put_number(run, "time_ns", sim_now(sim));

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* fio's bandwidth and IOPS logs, under fio's names. */
+/* fio's logs of bandwidth, IOPS, latency and requests, under fio's names. */
 #ifndef _SIM_LOGS_H
 #define _SIM_LOGS_H
 
@@ -13,7 +13,7 @@ struct job_logs;
  */
 int logs_open(struct job_logs **list, struct sim *sim, struct sim_error *err);
 
-/* Write the averaged logs, close them all and free @list. */
-int logs_close(struct job_logs *list, struct sim_error *err);
+/* Write the averaged logs, close them all and free @logs. */
+int logs_close(struct job_logs *logs, struct sim_error *err);
 
 #endif

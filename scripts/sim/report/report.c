@@ -10,24 +10,61 @@ static bool joins(const struct report_entry *entry, const struct sim_job *job)
 	return !entry->nr_jobs || (job->spec.group_reporting && job->group == entry->first->group);
 }
 
+static void add_job(struct report_entry *entry, const struct sim_job *job)
+{
+	const struct job_results *res = &job->results;
+
+	if (!entry->nr_jobs++)
+		entry->first = job;
+	entry->busy_ns += res->end_ns - res->start_ns;
+	results_merge(&entry->results, res);
+	if (job->rules) {
+		entry->nr_errors += job->rules->nr_errors;
+		entry->first_error = entry->first_error ?: job->rules->first_error;
+	}
+}
+
+static void unify(struct report_entry *entry)
+{
+	const struct job_results *res = &entry->results;
+	struct job_results one = { .end_ns = res->end_ns, .bin_ns = res->bin_ns };
+
+	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++) {
+		one.op[SIM_READ] = res->op[op];
+		results_merge(&entry->unified, &one);
+	}
+}
+
 void report_each(const struct sim *sim, void (*show)(void *context, const struct report_entry *),
 		 void *context)
 {
 	for (u32 i = 0; i < sim->nr_jobs;) {
-		struct report_entry entry = { .first = sim->jobs[i] };
+		struct report_entry entry = {};
 
-		for (; i < sim->nr_jobs && joins(&entry, sim->jobs[i]); i++) {
-			const struct job_results *res = &sim->jobs[i]->results;
-
-			entry.nr_jobs++;
-			entry.busy_ns += res->end_ns - res->start_ns;
-			results_merge(&entry.results, res);
-		}
+		for (; i < sim->nr_jobs && joins(&entry, sim->jobs[i]); i++)
+			if (sim->jobs[i]->spec.stats)
+				add_job(&entry, sim->jobs[i]);
+		if (!entry.nr_jobs)
+			continue;
 		for (enum sim_op op = 0; op < SIM_NR_OPS; op++)
 			latency_merge(&entry.response, &entry.results.op[op].latency);
+		if (entry.first->spec.unified)
+			unify(&entry);
 		show(context, &entry);
 		results_free(&entry.results);
+		results_free(&entry.unified);
 	}
+}
+
+u32 report_percents(const struct job_spec *spec, const double **percents)
+{
+	static const double defaults[] = {
+		1, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 99, 99.5, 99.9, 99.95, 99.99,
+	};
+	bool own = spec && spec->nr_percentiles;
+
+	*percents = own ? spec->percentiles : defaults;
+	return own ? spec->nr_percentiles : ARRAY_SIZE(defaults);
 }
 
 double report_per_second(const struct job_results *res, u64 amount)
@@ -70,8 +107,10 @@ void report_windows(const struct job_results *res, enum sim_op op, struct window
 
 void report_print(FILE *out, const struct sim *sim, u32 formats)
 {
-	if (formats & REPORT_JSON)
-		report_json(out, sim);
+	if (formats & REPORT_TERSE)
+		report_terse(out, sim);
+	if (formats & (REPORT_JSON | REPORT_BINS))
+		report_json(out, sim, formats & REPORT_BINS);
 	if (formats & REPORT_NORMAL)
 		report_text(out, sim);
 }

@@ -5,14 +5,17 @@
 
 #include <stdio.h>
 
-#include "../engine.h"
+#include "../workload/rules.h"
 
 /* One job, or with group_reporting one group. Its results start at time zero. */
 struct report_entry {
 	const struct sim_job *first;
 	u32 nr_jobs;
 	u64 busy_ns;			/* the jobs' run times, added up */
+	u64 nr_errors;			/* that they went on from */
+	int first_error;
 	struct job_results results;
+	struct job_results unified;	/* all directions as reads, for unified_rw_reporting */
 	struct latency response;	/* of requests of every kind */
 };
 
@@ -28,11 +31,15 @@ void report_each(const struct sim *sim, void (*show)(void *context, const struct
 void report_windows(const struct job_results *res, enum sim_op op, struct window_summary *sum);
 double report_per_second(const struct job_results *res, u64 amount);
 
-enum report_format { REPORT_NORMAL = 1, REPORT_JSON = 2 };
+/* percentile_list, or fio's default if it is not set or @spec is NULL. Returns how many. */
+u32 report_percents(const struct job_spec *spec, const double **percents);
+
+enum report_format { REPORT_NORMAL = 1, REPORT_JSON = 2, REPORT_BINS = 4, REPORT_TERSE = 8 };
 
 /* @formats is a set of those. */
 void report_print(FILE *out, const struct sim *sim, u32 formats);
 void report_text(FILE *out, const struct sim *sim);
-void report_json(FILE *out, const struct sim *sim);
+void report_terse(FILE *out, const struct sim *sim);
+void report_json(FILE *out, const struct sim *sim, bool bins);
 
 #endif

@@ -14,23 +14,26 @@ static void print_bytes(FILE *out, double bytes)
 	fprintf(out, "%.4g %s", bytes, units[unit]);
 }
 
-static void print_latency(FILE *out, const char *title, const struct latency *lat)
+static void print_latency(FILE *out, const char *title, const struct latency *lat,
+			  const struct job_spec *spec)
 {
-	static const double percents[] = { 50, 99, 99.9, 99.99 };
+	static const double brief[] = { 50, 99, 99.9, 99.99 };
+	const double *percents = spec->nr_percentiles ? spec->percentiles : brief;
 
 	fprintf(out, "%s (us): mean %.1f", title, latency_mean_ns(lat) / SIM_USEC);
-	for (size_t i = 0; i < ARRAY_SIZE(percents); i++)
-		fprintf(out, ", P%g %.1f", percents[i],
+	for (size_t i = 0; i < (spec->nr_percentiles ?: ARRAY_SIZE(brief)); i++)
+		fprintf(out, ", P%.10g %.1f", percents[i],
 			(double)latency_percentile_ns(lat, percents[i]) / SIM_USEC);
 	fprintf(out, ", max %.1f\n", (double)lat->max_ns / SIM_USEC);
 }
 
-static void print_op(FILE *out, const struct job_results *res, enum sim_op op)
+static void print_op(FILE *out, const char *title, const struct job_results *res, enum sim_op op,
+		     const struct job_spec *spec)
 {
 	const struct op_results *r = &res->op[op];
 	struct window_summary windows;
 
-	fprintf(out, "  %s: %llu requests, %.0f IOPS", sim_op_names[op], r->ios,
+	fprintf(out, "  %s: %llu requests, %.0f IOPS", title, r->ios,
 		report_per_second(res, r->ios));
 	if (r->bytes) {
 		fputs(", ", out);
@@ -43,24 +46,53 @@ static void print_op(FILE *out, const struct job_results *res, enum sim_op op)
 		fprintf(out, "    bandwidth by %g s (MB/s): min %.1f, P1 %.1f, max %.1f\n",
 			(double)res->bin_ns / SIM_SEC, windows.min / 1e6, windows.p1 / 1e6,
 			windows.max / 1e6);
-	print_latency(out, "    latency", &r->latency);
+	print_latency(out, "    latency", &r->latency, spec);
+}
+
+static void print_rules(FILE *out, const struct report_entry *entry)
+{
+	const struct job_rules *rules = entry->first->rules;
+	const struct job_spec *spec = &entry->first->spec;
+
+	if (entry->results.error)
+		fprintf(out, "  stopped by an I/O error: %s\n", strerror(entry->results.error));
+	if (entry->nr_errors)
+		fprintf(out, "  went on from %llu errors, the first: %s\n", entry->nr_errors,
+			strerror(entry->first_error));
+	if (!rules)
+		return;
+	if (entry->first->ramping)
+		fputs("  ended within its ramp, which is therefore counted\n", out);
+	if (spec->latency_target_ns)
+		fprintf(out, "  latency target: %s depth %u\n",
+			rules->search.found ? "met up to" : "the search ended at",
+			entry->first->depth);
+	if (steady_samples(&spec->steady))
+		fprintf(out, "  steady state: %s, at %.0f IOPS; %s %s %.4g%s\n",
+			rules->steady.attained ? "reached" : "not reached",
+			rules->steady.mean.of[STEADY_IOPS],
+			steady_metric_names[spec->steady.metric],
+			spec->steady.slope ? "slope" : "deviation", rules->steady.criterion,
+			spec->steady.percent ? "%" : "");
 }
 
 static void print_entry(void *context, const struct report_entry *entry)
 {
 	const struct job_results *res = &entry->results;
+	const struct job_spec *spec = &entry->first->spec;
 	FILE *out = context;
 
-	fprintf(out, "\n%s: group %u, %u job%s, %.3f s\n", entry->first->spec.name,
+	fprintf(out, "\n%s: group %u, %u job%s, %.3f s\n", spec->name,
 		entry->first->group, entry->nr_jobs, entry->nr_jobs == 1 ? "" : "s",
 		(double)res->end_ns / SIM_SEC);
-	if (res->error)
-		fprintf(out, "  stopped by an I/O error: %s\n", strerror(res->error));
+	print_rules(out, entry);
 	for (enum sim_op op = 0; op < SIM_NR_OPS; op++)
-		if (res->op[op].ios)
-			print_op(out, res, op);
+		if (res->op[op].ios && (spec->unified != UNIFIED_MIXED || op == SIM_FLUSH))
+			print_op(out, sim_op_names[op], res, op, spec);
+	if (spec->unified)
+		print_op(out, "mixed", &entry->unified, SIM_READ, spec);
 	if (entry->first->source.next)
-		print_latency(out, "  response time", &entry->response);
+		print_latency(out, "  response time", &entry->response, spec);
 }
 
 static void print_counters(FILE *out, const struct rdssd_stats *stats)

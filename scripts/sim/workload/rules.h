@@ -4,6 +4,30 @@
 #define _SIM_RULES_H
 
 #include "../engine.h"
+#include "depth.h"
+#include "steady.h"
+
+/* A job has these from its start. Times are simulation time, or RDSSD_NEVER. */
+struct job_rules {
+	struct sim *sim;
+	u64 ramp_end_ns, stop_ns;
+	struct job_totals ramp;		/* what it did before its results began */
+	u64 ramp_bytes;			/* of its group too, if that reports as one */
+
+	u64 rate_check_ns;
+	u64 checked_bytes[SIM_NR_DIRS], checked_ios[SIM_NR_DIRS];
+	bool rate_sampled;
+
+	u64 flow_count;
+	bool flow_held;
+
+	u64 nr_errors;			/* that it went on from */
+	int first_error;
+	char why[160];			/* it stopped, if not for the drive's error */
+
+	struct depth_search search;
+	struct steady_watch steady;	/* last, as its samples follow it */
+};
 
 /* Its startdelay is over. If this returns false, its deadline will be armed again. */
 bool rules_may_start(const struct sim *sim, const struct sim_job *job);

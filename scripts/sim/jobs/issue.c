@@ -1,0 +1,335 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The next step of a job that is not plain. */
+#include <math.h>
+
+#include "issue.h"
+
+static enum job_step sleep_until(struct sim_job *job, u64 wake_ns)
+{
+	job->wake_ns = wake_ns;
+	return JOB_SLEEP;
+}
+
+/* fio reaps all that is in flight before it sleeps, for thinktime and for a rate alike. */
+static void begin_pause(struct sim_job *job, u64 pause_ns)
+{
+	job->pausing = true;
+	job->pause_ns = pause_ns;
+}
+
+static enum job_step continue_pause(struct sim_job *job, u64 now_ns)
+{
+	if (job->in_flight)
+		return JOB_HOLD;
+	job->pausing = false;
+	return sleep_until(job, now_ns + job->pause_ns);
+}
+
+static enum job_step pause_now(struct sim_job *job, u64 pause_ns, u64 now_ns)
+{
+	begin_pause(job, pause_ns);
+	return continue_pause(job, now_ns);
+}
+
+static enum job_step issue(struct sim_job *job, struct sim_io *io, enum sim_op op, u64 offset_bytes,
+			   u32 length_bytes, u64 issued_ns)
+{
+	io->op = op;
+	io->issued_ns = issued_ns;
+	io->busy = job->spec.serialize_overlap;
+	io->req.fua = op == SIM_WRITE && (job->spec.sync || job->spec.writefua);
+	io->req.offset_bytes = offset_bytes;
+	io->req.length_bytes = length_bytes;
+	job->filled = job->in_flight + 1 == job->depth;
+	if (job->observe_issue)
+		job->observe_issue(job->observer, io);
+	return JOB_ISSUE;
+}
+
+static enum job_step next_arrival(struct sim_job *job, struct sim_io *io, u64 now_ns,
+				  struct sim_error *err)
+{
+	const struct arrival *arrival = &job->arrival;
+	u64 due_ns;
+
+	if (!job->has_arrival) {
+		int ret = job->source.next(job->source.context, &job->arrival, err);
+
+		if (ret <= 0)
+			return ret ? JOB_FAIL : JOB_END;
+	}
+	due_ns = job->origin_ns + arrival->time_ns;
+	job->has_arrival = due_ns > now_ns;
+	if (job->has_arrival)
+		return sleep_until(job, due_ns);
+	return issue(job, io, arrival->op, arrival->offset_bytes, arrival->length_bytes,
+		     arrival->timed ? due_ns : now_ns);
+}
+
+/* fsync() blocks its caller, so nothing follows a flush until it is done. */
+static enum job_step next_flush(struct sim_job *job, struct sim_io *io, u64 now_ns)
+{
+	job->flushes_due--;
+	begin_pause(job, 0);
+	return issue(job, io, SIM_FLUSH, 0, 0, now_ns);
+}
+
+/* Verification is not paced, and does not count towards size. */
+static enum job_step next_check(struct sim_job *job, struct sim_io *io, u64 now_ns)
+{
+	struct written range;
+	enum sim_op op = verify_next(&job->verifier, &range);
+
+	job->done_bytes += range.length_bytes;
+	if (op == SIM_TRIM)
+		begin_pause(job, 0);
+	return issue(job, io, op, range.offset_bytes, range.length_bytes, now_ns);
+}
+
+/* A direction that is ahead of its rate yields to the other, so rates override the mix. */
+static enum sim_op choose_op(struct sim_job *job, double elapsed_ns)
+{
+	u64 read_percent = job->spec.read_percent;
+	enum sim_op op, other;
+
+	if (job->spec.trimwrite)
+		return job->trimmed.length_bytes ? SIM_WRITE : SIM_TRIM;
+	if (!job->spec.mixed)
+		return job->spec.op;
+	op = sim_random_below(&job->random, 100) < read_percent ? SIM_READ : SIM_WRITE;
+	other = op == SIM_READ ? SIM_WRITE : SIM_READ;
+	if (read_percent % 100 && job->due_ns[op] > fmax(elapsed_ns, job->due_ns[other]))
+		return other;
+	return op;
+}
+
+/* A trim is as long as its sizes say, and is then written in one request or several. */
+static struct walk_step refill(struct sim_job *job)
+{
+	const struct size_mix *mix = &job->spec.sizes[SIM_WRITE];
+	struct written *trimmed = &job->trimmed;
+	struct walk_step step = { .offset_bytes = trimmed->offset_bytes };
+
+	step.length_bytes = min_t(u64, trimmed->length_bytes,
+				  mix->max_bytes ?: job->spec.bs_bytes[SIM_WRITE]);
+	trimmed->offset_bytes += step.length_bytes;
+	trimmed->length_bytes -= step.length_bytes;
+	return step;
+}
+
+static struct walk_step next_range(struct sim_job *job, enum sim_op op)
+{
+	struct pattern *pattern = job->pattern[op];
+	struct walk_step step;
+
+	if (!job->walk) {
+		step = (struct walk_step){ pattern_next_offset(pattern),
+					   .length_bytes = pattern->bs_bytes };
+		/* The same blocks are read, and the same written, in each pass. */
+		if (pattern->kind == PATTERN_SHUFFLED && !pattern->position &&
+		    job->pattern[SIM_READ] == job->pattern[SIM_WRITE] && spec_repeats(&job->spec))
+			job->random = job->first_random;
+		return step;
+	}
+	if (job->trimmed.length_bytes)
+		return refill(job);
+	step = walk_next(job->walk, op);
+	job->pass_cut = step.ends_pass && job_has_short_passes(job);
+	job->flushes_due += step.closes_written && job_flushes_on_close(job);
+	return step;
+}
+
+static void account_write(struct sim_job *job, struct written range)
+{
+	const struct job_spec *spec = &job->spec;
+
+	job->writes++;
+	job->flushes_due += (spec->fsync_blocks && job->writes % spec->fsync_blocks == 0) ||
+			    (spec->fdatasync_blocks && job->writes % spec->fdatasync_blocks == 0);
+	if (!job->verifies)
+		return;
+	verify_note_write(&job->verifier, spec, range);
+	if (verify_is_due(&job->verifier))
+		begin_pause(job, 0);
+}
+
+/* The schedule runs from the job's start, so a job that fell behind catches up. */
+static void account_request(struct sim_job *job, enum sim_op op, struct written range)
+{
+	const struct job_spec *spec = &job->spec;
+	double gap_ns = job->interval_ns[op];
+
+	if (spec->poisson)
+		gap_ns *= -log1p(-sim_random_unit(&job->random));
+	else if (range.length_bytes != spec->bs_bytes[op])
+		gap_ns *= (double)range.length_bytes / spec->bs_bytes[op];
+	job->due_ns[op] += gap_ns;
+	job->issued++;
+	job->may_think = spec->thinktime_ns;
+	if (spec->trimwrite && op == SIM_TRIM) {
+		job->trimmed = range;
+		begin_pause(job, 0);
+		return;
+	}
+	job->left_bytes -= min_t(u64, job->left_bytes, range.length_bytes);
+	job->done_bytes += range.length_bytes;
+	if (job->left_ios != U64_MAX && !--job->left_ios)
+		job->left_bytes = 0;
+	if (op == SIM_WRITE && !spec->verify.only)
+		account_write(job, range);
+}
+
+/* As in fio, a time_based job goes on past number_ios. */
+void job_count_afresh(struct sim_job *job)
+{
+	const struct job_spec *spec = &job->spec;
+
+	job->left_ios = U64_MAX;
+	if (spec->number_ios && !spec->time_based && spec->number_ios < U64_MAX / spec->loops)
+		job->left_ios = spec->number_ios * spec->loops;
+}
+
+static bool overlaps(const struct sim_job *job, const struct arrival *a)
+{
+	for (u32 i = 0; job->in_flight && i < spec_depth(&job->spec); i++) {
+		const struct rdssd_request *req = &job->ios[i].req;
+
+		if (job->ios[i].busy && req->offset_bytes < a->offset_bytes + a->length_bytes &&
+		    a->offset_bytes < req->offset_bytes + req->length_bytes)
+			return true;
+	}
+	return false;
+}
+
+static enum job_step issue_chosen(struct sim_job *job, struct sim_io *io, u64 now_ns)
+{
+	const struct arrival *a = &job->arrival;
+
+	job->has_arrival = job->spec.serialize_overlap && overlaps(job, a);
+	if (job->has_arrival)
+		return JOB_HOLD;
+	account_request(job, a->op, (struct written){ a->offset_bytes, a->length_bytes });
+	return issue(job, io, job->spec.verify.only && a->op == SIM_WRITE ? SIM_READ : a->op,
+		     a->offset_bytes, a->length_bytes, now_ns);
+}
+
+static enum job_step wait_for_rate(struct sim_job *job, double early_ns, u64 now_ns)
+{
+	u64 wait_ns = ceil(fmin(early_ns, SIM_MAX_NS));
+
+	return job->spec.offload ? sleep_until(job, now_ns + wait_ns) :
+				   pause_now(job, wait_ns, now_ns);
+}
+
+static enum job_step next_request(struct sim_job *job, struct sim_io *io, u64 now_ns)
+{
+	double elapsed_ns = now_ns - job->origin_ns;
+	struct walk_step step;
+	enum sim_op op;
+
+	if (!job->issued)
+		job->first_random = job->random;
+	op = choose_op(job, elapsed_ns);
+	if (job->due_ns[op] > elapsed_ns)
+		return wait_for_rate(job, job->due_ns[op] - elapsed_ns, now_ns);
+	if (job->may_issue && !job->may_issue(job))
+		return job->spec.flow_sleep_ns ? pause_now(job, job->spec.flow_sleep_ns, now_ns) :
+						 JOB_HOLD;
+	step = next_range(job, op);
+	job->arrival.op = op;
+	job->arrival.offset_bytes = step.offset_bytes;
+	job->arrival.length_bytes = step.length_bytes;
+	return issue_chosen(job, io, now_ns);
+}
+
+/*
+ * fio looks once after each request, and by default counts those that have completed.
+ * So it fills its queue before it thinks, and what drains then counts towards the next time.
+ */
+static bool thinks_now(struct sim_job *job, u64 now_ns)
+{
+	const struct job_spec *spec = &job->spec;
+	u64 uncounted = spec->think_by_issue ? 0 : job->in_flight;
+	u64 count = job->issued - min(uncounted, job->issued);
+
+	job->may_think = false;
+	if (!(spec->thinktime_blocks && count >= job->thought_at + spec->thinktime_blocks) &&
+	    !(spec->thinktime_iotime_ns &&
+	      now_ns - job->origin_ns >= job->thought_ns + spec->thinktime_iotime_ns))
+		return false;
+	job->thought_at = count;
+	job->thought_ns = now_ns - job->origin_ns + spec->thinktime_ns;
+	for (enum sim_op op = 0; spec->rate_ignore_thinktime && op < SIM_NR_DIRS; op++)
+		job->due_ns[op] += job->interval_ns[op] ? spec->thinktime_ns : 0;
+	return true;
+}
+
+static bool pass_is_over(const struct sim_job *job)
+{
+	return job->left_bytes <= job->pass_floor_bytes ||
+	       (job->pass_cut && !job->trimmed.length_bytes);
+}
+
+/* What verification read counts towards io_size here, as in fio. */
+static enum job_step next_pass(struct sim_job *job, u64 now_ns)
+{
+	job->loops_left -= !!job->loops_left;
+	if (!job->left_bytes || (!job->loops_left && job->done_bytes >= job->extent.io_bytes))
+		return JOB_END;
+	job->pass_cut = false;
+	job->pass_closing = false;
+	job->pass_floor_bytes = job->left_bytes - min(job->left_bytes, job->extent.pass_bytes);
+	return sleep_until(job, now_ns);
+}
+
+/* Wait for its requests, flush, verify, and wait again. */
+static enum job_step close_pass(struct sim_job *job, struct sim_io *io, u64 now_ns)
+{
+	if (!job->pass_closing) {
+		if (job->in_flight)
+			return JOB_HOLD;
+		job->pass_closing = true;
+		job->flushes_due = job_end_flushes(job) ?: job_flushes_on_close(job);
+		verify_end_pass(&job->verifier, &job->spec);
+	}
+	if (job->flushes_due)
+		return next_flush(job, io, now_ns);
+	if (verify_is_due(&job->verifier))
+		return next_check(job, io, now_ns);
+	return job->in_flight ? JOB_HOLD : next_pass(job, now_ns);
+}
+
+bool job_wind_up(struct sim_job *job)
+{
+	if (job->state != JOB_RUNNING || job->source.next || !job->has_passes ||
+	    !(job_end_flushes(job) || job_flushes_on_close(job)))
+		return false;
+	verify_clear(&job->verifier);
+	job->left_bytes = 0;
+	job->pause_ns = 0;
+	return true;
+}
+
+enum job_step job_next_paced(struct sim_job *job, struct sim_io *io, u64 now_ns,
+			     struct sim_error *err)
+{
+	if (job->source.next)
+		return next_arrival(job, io, now_ns, err);
+	if (!job->left_bytes && !job->has_passes)
+		return JOB_END;
+	if (job->pausing)
+		return continue_pause(job, now_ns);
+	if (job->in_flight >= job->depth || (job->filled && job->in_flight > job->refill_at))
+		return JOB_HOLD;
+	if (pass_is_over(job))
+		return close_pass(job, io, now_ns);
+	if (job->has_arrival)
+		return issue_chosen(job, io, now_ns);
+	if (job->may_think && thinks_now(job, now_ns))
+		return pause_now(job, job->spec.thinktime_ns, now_ns);
+	if (job->flushes_due)
+		return next_flush(job, io, now_ns);
+	if (verify_is_due(&job->verifier))
+		return next_check(job, io, now_ns);
+	return next_request(job, io, now_ns);
+}
