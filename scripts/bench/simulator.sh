@@ -144,6 +144,35 @@ sample()
 	echo "$row $1 $value"
 }
 
+# long_run SECONDS zipf|mix|sequential [OPTION...]: the CPU's seconds. It leaves report.json.
+long_run()
+{
+	local -A load=([zipf]="rw=randread bs=4k size=4g random_distribution=zipf:1.1"
+		       [mix]="rw=randrw rwmixread=95 bs=4k size=4g" [sequential]="rw=read bs=1m size=1g")
+
+	tr ' ' '\n' <<<"[job] ioengine=libaio direct=1 iodepth=32 time_based runtime=$1 ${load[$2]}" \
+		>job.fio
+	timed %U+%S "$top/build/rdssd-sim" --set prefill=90 --output-format=json \
+		--output=report.json "${@:3}" job.fio | awk -F + '{ print $1 + $2 }'
+}
+
+# against_exact SECONDS LOAD: once, as it takes minutes. Speed counts only if the results agree.
+against_exact()
+{
+	local name off
+
+	((!round)) || return 0
+	echo "$row peer $(long_run "$@" --exact)"
+	mv report.json exact.json
+	echo "$row ours $(long_run "$@")"
+	for name in host_{read,write}_bytes nand_{page_reads,write_bytes} erased_blocks; do
+		off=$(jq -s "map(.rdssd.$name + 1) | (.[0] / .[1] - 1) * 1000 | round / 10" \
+			report.json exact.json)
+		say "$row: $name is $off% from --exact"
+		jq -en "$off | fabs <= 3" >/dev/null || die "$row: skipping is wrong"
+	done
+}
+
 one_round()
 {
 	case $row in
@@ -167,6 +196,19 @@ one_round()
 	sim-capacity)
 		sample ours cost ours 4000000 randread 4 32 480G 100%
 		sample peer cost ours 4000000 randread 4 32 48G 100%
+		;;
+	skip-zipf)
+		against_exact 1800 zipf
+		;;
+	skip-mix)
+		against_exact 200 mix
+		;;
+	skip-day)
+		sample ours long_run 86400 zipf
+		;;
+	skip-log)
+		sample ours long_run 30000 sequential --profile ssd-l --stats-log stats.csv
+		sample peer long_run 30000 sequential --profile ssd-l
 		;;
 	sim-depth)
 		sample ours cost ours 4000000 randread 4 320

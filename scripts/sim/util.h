@@ -63,4 +63,11 @@ static inline u64 sim_random_below(u64 *state, u64 limit)
 	return (s64)(sim_random_unit(state) * (s64)limit);
 }
 
+/* The same by steps of the golden ratio, which spread evenly however few they are. */
+static inline u64 sim_even_below(u64 *phase, u64 limit)
+{
+	*phase += 0x9e3779b97f4a7c15ULL;
+	return (s64)((s64)(*phase >> 11) / 0x1p53 * (s64)limit);
+}
+
 #endif

@@ -9,6 +9,7 @@
 
 #include "../report/stats_log.h"
 #include "leg.h"
+#include "skip.h"
 
 /* A leg has no more slices than the first, and may have the second however fast it disturbs. */
 #define MOST_SLICES		2048
@@ -28,7 +29,8 @@ struct flows *flows_create(const struct sim *sim, const struct strata *st)
 
 	for_each_job_sample(js, blank)
 		fl->flow[fl->nr_flows++].job = js->job;
-	fl->most_weight = rdssd_warm_most_weight(sim->model, !strata_are_skewed(st));
+	/* The draws of simple jobs are even, and so have no noise. */
+	fl->alike = !strata_are_skewed(st) && !extrapolator_suits(sim);
 	free(blank);
 	return fl;
 }
@@ -290,6 +292,12 @@ static void credit(struct flows *fl, struct sim *sim, u64 ns, u64 busy_ns)
 	sim->skipped_ns += ns;
 }
 
+static u32 read_weight(const struct flows *fl, const struct sim *sim)
+{
+	return min_t(u64, LEAST_WEIGHT + fl->reads / READS_A_WEIGHT,
+		     rdssd_warm_most_weight(sim->model, fl->alike));
+}
+
 static u64 next_timer_ns(const struct sim *sim)
 {
 	u64 ns = rdssd_model_next_event(sim->model);
@@ -301,7 +309,7 @@ u64 leg_run(struct flows *fl, struct sim *sim, const struct strata *st, u64 most
 {
 	const struct sample *s = st->current->sample;
 	double page_reads_a_ns = (double)s->stats.counter[RDSSD_NAND_PAGE_READS] / s->ns;
-	u32 weight = min_t(u64, LEAST_WEIGHT + fl->reads / READS_A_WEIGHT, fl->most_weight);
+	u32 weight = read_weight(fl, sim);
 	u32 die_units = rdssd_model_geometry(sim->model)->die_units, slices;
 	double pace = st->now.activity.working ? (double)s->work_ns / s->ns : 0, slice_ns;
 	u64 start_ns = sim->clock_ns, end_ns = start_ns + most_ns, busy_ns = 0, slow_ns = 0;
@@ -350,7 +358,7 @@ void leg_end_passes(struct flows *fl, struct sim *sim)
 	for (enum sim_op op = 0; op < SIM_NR_OPS; op++)
 		flow->due[op] = round(flow->due[op] + flow->passes_ahead * pass->requests[op]);
 	flow->passes_ahead = 0;
-	make_due(fl, sim, 0, fl->most_weight);
+	make_due(fl, sim, 0, read_weight(fl, sim));
 	move_schedule(sim, flow->job, ns, 0);
 	credit(fl, sim, ns, 0);
 	stats_log_spread(sim->stats_log, ns, NULL, NULL);

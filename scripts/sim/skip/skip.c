@@ -5,11 +5,15 @@
 #include "skip.h"
 
 #define STEPS_UNSTEADY		256
+/* Extrapolation is given up if, after reclaims of so many stripes, it has skipped less than this. */
+#define TRIAL_RECLAIMS		16
+#define LEAST_SKIPPED		0.88
 
 struct skipper {
-	enum { METHOD_UNCHOSEN, METHOD_EXTRAPOLATION, METHOD_WARMING } method;
+	bool chosen;
 	struct extrapolator *extrapolator;
-	struct warmer *warmer;
+	struct warmer *warmer;		/* if that is the method */
+	u64 chosen_ns, skipped_ns, reclaimed_blocks;	/* when the method was chosen */
 };
 
 struct skipper *skipper_create(struct rdssd_model *m)
@@ -61,16 +65,33 @@ static bool jobs_allow(const struct sim *sim)
 	return any;
 }
 
+static u64 reclaimed_blocks(const struct sim *sim)
+{
+	return rdssd_model_stats(sim->model)->counter[RDSSD_RECLAIMED_BLOCKS];
+}
+
+/* Only warming skips within a reclaim, and some policies reclaim for much of the time. */
+static bool reclaims_too_much(const struct skipper *sk, const struct sim *sim)
+{
+	return reclaimed_blocks(sim) - sk->reclaimed_blocks >=
+	       TRIAL_RECLAIMS * rdssd_model_geometry(sim->model)->stripe_blocks &&
+	       sim->skipped_ns - sk->skipped_ns < LEAST_SKIPPED * (sim_now(sim) - sk->chosen_ns);
+}
+
 u32 skipper_poll(struct skipper *sk, struct sim *sim, u64 until_ns)
 {
-	if (sk->method == METHOD_UNCHOSEN) {
+	if (!sk->chosen) {
 		if (!drive_allows(rdssd_model_config(sim->model)) || !jobs_allow(sim))
 			return STEPS_UNSTEADY + sim->nr_jobs;
-		sk->method = extrapolator_suits(sim) ? METHOD_EXTRAPOLATION : METHOD_WARMING;
-		if (sk->method == METHOD_WARMING)
-			sk->warmer = warmer_create(sim);
+		sk->chosen = true;
+		sk->chosen_ns = sim_now(sim);
+		sk->skipped_ns = sim->skipped_ns;
+		sk->reclaimed_blocks = reclaimed_blocks(sim);
+		sk->warmer = extrapolator_suits(sim) ? NULL : warmer_create(sim);
 	}
-	if (sk->method == METHOD_WARMING)
+	if (!sk->warmer && reclaims_too_much(sk, sim))
+		sk->warmer = warmer_create(sim);
+	if (sk->warmer)
 		return warmer_poll(sk->warmer, sim, until_ns);
 	return extrapolator_poll(sk->extrapolator, sim, until_ns);
 }

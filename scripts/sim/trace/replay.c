@@ -80,7 +80,6 @@ static int next_of_pass(struct trace_replay *replay, struct arrival *arrival, st
 	if (replay->position == replay->nr_kept)
 		return 0;
 	recall(replay, replay->position++, arrival);
-	replay->kind[arrival->op].next++;
 	return 1;
 }
 
@@ -107,8 +106,6 @@ static int begin_pass(struct trace_replay *replay, struct sim_error *err)
 		return sim_fail(err, "%s: %llu passes would take decades",
 				replay->trace.input.lines.name, replay->pass + 1);
 	replay->position = 0;
-	for (enum sim_op op = 0; op < SIM_NR_OPS; op++)
-		replay->kind[op].next = 0;
 	return replay->room ? 0 : read_again(replay, err);
 }
 
@@ -129,7 +126,7 @@ static int next(void *context, struct arrival *arrival, struct sim_error *err)
 	return 1;
 }
 
-/* A whole pass of draws brings the order round to the next request that is due. */
+/* Writes have an order of their own here, so that a pass of draws has each of them once. */
 static void draw(void *context, enum sim_op op, struct arrival *arrival)
 {
 	struct trace_replay *replay = context;
@@ -140,7 +137,7 @@ static void draw(void *context, enum sim_op op, struct arrival *arrival)
 	if (!kind->count)
 		return;
 	if (op == SIM_READ) {
-		nth = sim_random_below(&replay->random, kind->count);
+		nth = sim_even_below(&replay->random, kind->count);
 	} else {
 		nth = kind->next % kind->count;
 		kind->next = nth + 1;

@@ -121,11 +121,14 @@ static u64 part_of(u64 limit, u32 parts)
 u32 rdssd_warm_most_weight(const struct rdssd_model *m, bool alike)
 {
 	const struct rdssd_config *cfg = &m->cfg;
+	const struct rdssd_move_event *last = &m->bg.rewrite.report;
 	u32 parts = alike ? PARTS_IF_ALIKE : PARTS;
 	const u64 most[] = {
 		part_of(cfg->reclaim_threshold, parts),
 		part_of(cfg->reclaim_stress, parts),
 		part_of(cfg->demote_reads, parts),
+		/* A policy may reclaim long before any of those. */
+		part_of(last->cause == RDSSD_CAUSE_RECLAIM ? last->reads : 0, parts / 2),
 		part_of(cfg->patrol_reads, PARTS),
 		part_of(cfg->promote_reads, PARTS),
 		part_of(cfg->disturb_reads, cfg->reclaim_errors ? PARTS : PARTS / 8),
