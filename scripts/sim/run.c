@@ -14,8 +14,7 @@ static int take_interval(struct command *cmd, const char *text, struct sim_error
 	u64 *ns = &cmd->run.stats_interval_ns;
 
 	if (units_parse_time(text, SIM_SEC, ns, err) || *ns < SIM_USEC)
-		return sim_fail(err, "--stats-interval=%s: use a time of 1us or more, such as 100ms or 1m",
-				text);
+		return sim_fail(err, "--stats-interval=%s: use 1us or more, as in 100ms", text);
 	return 0;
 }
 
@@ -142,8 +141,8 @@ static enum sim_status check_jobs(const struct sim *sim, struct sim_error *err)
 	return STATUS_OK;
 }
 
-static enum sim_status run(const struct command *cmd, struct sim *sim, const struct outputs *out,
-			   struct sim_error *err)
+static enum sim_status simulate(const struct command *cmd, struct sim *sim,
+				const struct outputs *out, struct sim_error *err)
 {
 	struct progress progress;
 	int ret;
@@ -171,7 +170,7 @@ enum sim_status run_and_report(const struct command *cmd, struct sim *sim, struc
 	struct outputs out = {};
 
 	if (!open_outputs(&out, cmd, sim, err))
-		status = run(cmd, sim, &out, err);
+		status = simulate(cmd, sim, &out, err);
 	if (close_outputs(&out, cmd, err) || (status != STATUS_FAILED && state_save(cmd, sim, err)))
 		return STATUS_FAILED;
 	if (status == STATUS_OK)

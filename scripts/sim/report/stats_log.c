@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A skipping run takes a microsecond for a second, so a row has to be as cheap as that. */
+#include <linux/math64.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -97,7 +98,7 @@ static void add_gain(struct stats_log *log, double part)
 			u64 gain = log->stats->histogram[id].count[i] - log->seen[id].count[i];
 
 			if (gain)
-				log->interval[id].count[i] += (unsigned __int128)gain * parts >> 16;
+				log->interval[id].count[i] += mul_u64_u64_shr(gain, parts, 16);
 		}
 }
 
@@ -126,12 +127,11 @@ static void close_interval(struct stats_log *log)
 
 	for (u32 id = 0; id < NR_LATENCIES; id++) {
 		const struct rdssd_histogram *hist = &log->interval[id];
-		u64 mean_ns = mean_of(hist);
+		u64 mean_ns = mean_of(hist), scale = log->sim->time_scale;
 
-		*figure++ = mean_ns * log->sim->time_scale;
+		*figure++ = mean_ns * scale;
 		for (u32 i = 1; i < ARRAY_SIZE(figures); i++)
-			*figure++ = mean_ns ?
-				    percentile_of(hist, figures[i].percent) * log->sim->time_scale : 0;
+			*figure++ = mean_ns ? percentile_of(hist, figures[i].percent) * scale : 0;
 	}
 	memset(log->interval, 0, sizeof(log->interval));
 }

@@ -341,7 +341,7 @@ static double known_horizon(struct sim *sim, const struct repeat *r, u64 until_n
 	double ns = rdssd_skip_ageing_ns(m, RETENTION_STEP_S) * sim->time_scale;
 	double seconds = fmin(ns, end_ns - min(end_ns, sim_now(sim))) / SIM_SEC;
 
-	for_each_job_sample(js, s) {
+	for (const struct job_sample *js = s->jobs; js < s->jobs + s->nr_jobs; js++) {
 		const struct pattern *p = js->job->pattern[js->job->spec.op];
 		double left = job_requests_left(js->job, js->job->spec.op);
 

@@ -27,7 +27,7 @@ struct flows *flows_create(const struct sim *sim, const struct strata *st)
 	struct sample *blank = sample_create(sim);
 	struct flows *fl = sim_zalloc(1, sizeof(*fl) + blank->nr_jobs * sizeof(*fl->flow));
 
-	for_each_job_sample(js, blank)
+	for (const struct job_sample *js = blank->jobs; js < blank->jobs + blank->nr_jobs; js++)
 		fl->flow[fl->nr_flows++].job = js->job;
 	/* The draws of simple jobs are even, and so have no noise. */
 	fl->alike = !strata_are_skewed(st) && !extrapolator_suits(sim);
@@ -116,9 +116,13 @@ static u64 run_slow_job(struct flows *fl, struct sim *sim, struct sim_job *job)
 	enum job_step step;
 
 	while ((step = job_next(job, io, sim->clock_ns, &sim->error)) == JOB_ISSUE) {
-		make(fl, sim, job, &(struct arrival){ .op = io->op,
-						      .offset_bytes = io->req.offset_bytes,
-						      .length_bytes = io->req.length_bytes }, 1);
+		struct arrival arrival = {
+			.op = io->op,
+			.offset_bytes = io->req.offset_bytes,
+			.length_bytes = io->req.length_bytes,
+		};
+
+		make(fl, sim, job, &arrival, 1);
 		counter[RDSSD_HOST_READS] += io->op == SIM_READ;
 		counter[RDSSD_HOST_READ_BYTES] += io->op == SIM_READ ? io->req.length_bytes : 0;
 		job->results.op[io->op].ios++;
@@ -261,10 +265,11 @@ static void move_schedule(struct sim *sim, struct sim_job *job, u64 ns, double f
 static void move_passes(struct flow *flow, double passes)
 {
 	struct job_source *source = &flow->job->source;
-	double whole = fmin(ceil(passes - flow->passes_ahead), source->passes_left(source->context));
+	u64 whole = fmax(ceil(passes - flow->passes_ahead), 0);
 
-	source->forward(source->context, fmax(whole, 0));
-	flow->passes_ahead += fmax(whole, 0) - passes;
+	whole = min(whole, source->passes_left(source->context));
+	source->forward(source->context, whole);
+	flow->passes_ahead += whole - passes;
 }
 
 /* @busy_ns of the @ns had requests of the jobs. */
@@ -338,7 +343,8 @@ u64 leg_run(struct flows *fl, struct sim *sim, const struct strata *st, u64 most
 			wait(fl, sim, fmin(-fl->work_ns / pace, end_ns - sim->clock_ns));
 			fl->work_ns = 0;
 		}
-	} while (--slices && sim->clock_ns < end_ns && !sim->failed && !strata_work_changed(st, sim));
+	} while (--slices && sim->clock_ns < end_ns && !sim->failed &&
+		 !strata_work_changed(st, sim));
 
 	for (u32 i = 0; i < fl->nr_flows; i++)
 		move_schedule(sim, fl->flow[i].job, busy_ns, fl->flow[i].falling);

@@ -52,8 +52,8 @@ struct repeat *repeat_create(const struct sim *sim, bool brief)
 	struct repeat *r = sim_zalloc(1, sizeof(*r));
 
 	r->sample = sample_create(sim);
-	for_each_job_sample(js, r->sample)
-		size_sample(r, js, brief);
+	for (u32 i = 0; i < r->sample->nr_jobs; i++)
+		size_sample(r, &r->sample->jobs[i], brief);
 	return r;
 }
 

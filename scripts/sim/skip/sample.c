@@ -81,7 +81,7 @@ static void add_totals(struct sample *s, const struct sim *sim, int sign)
 	s->work_ns += sign * rdssd_warm_asked_ns(sim->model);
 	s->backlog_units += sign * (s64)rdssd_warm_activity(sim->model).backlog_units;
 	add_stats(&s->stats, rdssd_model_stats(sim->model), sign);
-	for_each_job_sample(js, s) {
+	for (struct job_sample *js = s->jobs; js < s->jobs + s->nr_jobs; js++) {
 		js->lag_ns += sign * job_lag_ns(sim, js->job);
 		for (enum sim_op op = 0; op < SIM_NR_OPS; op++) {
 			const struct op_results *r = &js->job->results.op[op];
@@ -156,7 +156,7 @@ double sample_most_ns(const struct sample *s, const struct sim *sim, u64 since_n
 	double deep = fmax((double)in_service(sim) - SHALLOW_DEPTH, 0), ios = 0, share = INFINITY;
 	u64 end_ns = min(until_ns, timers_next_ns(&sim->deadlines));
 
-	for_each_job_sample(js, s) {
+	for (const struct job_sample *js = s->jobs; js < s->jobs + s->nr_jobs; js++) {
 		ios += sample_ios(js);
 		share = fmin(share, (double)sample_ios(js) / sample_job_ios(s->nr_jobs));
 	}

@@ -27,9 +27,6 @@ struct sample {
 	struct job_sample jobs[];
 };
 
-#define for_each_job_sample(js, s) \
-	for (typeof(&(s)->jobs[0]) js = (s)->jobs; js < (s)->jobs + (s)->nr_jobs; js++)
-
 /* For the jobs that are running and can be skipped over. Free it. */
 struct sample *sample_create(const struct sim *sim);
 

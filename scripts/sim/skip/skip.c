@@ -5,7 +5,7 @@
 #include "skip.h"
 
 #define STEPS_UNSTEADY		256
-/* Extrapolation is given up if, after reclaims of so many stripes, it has skipped less than this. */
+/* Extrapolation is given up if, by the reclaim of so many stripes, it has skipped less. */
 #define TRIAL_RECLAIMS		16
 #define LEAST_SKIPPED		0.88
 

@@ -43,7 +43,7 @@ static void draw_probes(struct strata *st, const struct sample *s)
 {
 	u32 readers = 0;
 
-	for_each_job_sample(js, s)
+	for (const struct job_sample *js = s->jobs; js < s->jobs + s->nr_jobs; js++)
 		readers += makes(js->job, SIM_READ);
 	while (readers && st->nr_probes < STRATA_PROBES) {
 		struct sim_job *job = s->jobs[sim_random_below(&st->random, s->nr_jobs)].job;
@@ -65,7 +65,7 @@ void strata_init(struct strata *st, struct sim *sim)
 	st->room = clamp_t(u32, KEPT_JOB_SAMPLES / blank->nr_jobs, 2, STRATA_MOST);
 	st->stride = 1;
 	st->since_ns = sim_now(sim);
-	for_each_job_sample(js, blank)
+	for (const struct job_sample *js = blank->jobs; js < blank->jobs + blank->nr_jobs; js++)
 		st->writes |= makes(js->job, SIM_WRITE);
 	draw_probes(st, blank);
 	free(blank);
@@ -211,8 +211,9 @@ void strata_assess(struct strata *st, const struct sim *sim)
 
 static u64 wanted_ios(const struct sim_job *job, u32 nr_jobs, const struct sim *sim, bool working)
 {
-	u64 ios = max_t(u64, WINDOW_IOS, 4 * sample_settling_ios(sim)) / nr_jobs, made = job_ios(job);
+	u64 ios = max_t(u64, WINDOW_IOS, 4 * sample_settling_ios(sim)) / nr_jobs;
 	const struct job_pass *pass = pass_of(job);
+	u64 made = job_ios(job);
 
 	ios = max(ios, sample_job_ios(nr_jobs));
 	if (job->spec.thinktime_ns)
@@ -229,7 +230,7 @@ static struct sample *new_window(const struct stratum *stratum, const struct sim
 {
 	struct sample *s = sample_create(sim);
 
-	for_each_job_sample(js, s)
+	for (struct job_sample *js = s->jobs; js < s->jobs + s->nr_jobs; js++)
 		js->wanted_ios = wanted_ios(js->job, s->nr_jobs, sim,
 					    stratum->conditions.activity.working);
 	return s;
@@ -244,7 +245,7 @@ static struct latency latency_of_all(const struct sample *s, enum sim_op op)
 {
 	struct latency sum = {};
 
-	for_each_job_sample(js, s)
+	for (const struct job_sample *js = s->jobs; js < s->jobs + s->nr_jobs; js++)
 		latency_merge(&sum, &js->op[op].latency);
 	return sum;
 }

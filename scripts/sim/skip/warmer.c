@@ -37,7 +37,7 @@ struct warmer *warmer_create(struct sim *sim)
 {
 	struct warmer *wa = sim_zalloc(1, sizeof(*wa));
 
-	wa->settled_ios = completed(sim) + max(sample_settling_ios(sim), (u64)FIRST_IOS);
+	wa->settled_ios = completed(sim) + max_t(u64, sample_settling_ios(sim), FIRST_IOS);
 	return wa;
 }
 

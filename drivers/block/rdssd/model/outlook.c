@@ -96,8 +96,9 @@ struct rdssd_outlook rdssd_warm_outlook(struct rdssd_model *m, const u32 *units,
 	for (i = 0; i < m->geo.dies; i++)
 		outlook.dies += has_work(&m->bg, i);
 	if (is_relocating(job) && job->move.stripe)
-		outlook.valid_permille = div_u64((job->move.stripe->valid + job->moved_units) * 1000,
-						 m->geo.stripe_units);
+		outlook.valid_permille =
+			div_u64((job->move.stripe->valid + job->moved_units) * 1000,
+				m->geo.stripe_units);
 	for (i = 0; i < count; i++) {
 		u32 address = rdssd_table_get(&m->ftl.l2p, units[i]);
 

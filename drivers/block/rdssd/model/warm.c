@@ -29,7 +29,8 @@ static void settle(struct rdssd_warming *w)
 {
 	struct rdssd_model *m = w->m;
 
-	while (m->core.due_ns[RDSSD_TIMER_WAKE] != RDSSD_NEVER || !list_empty(&m->hostif.finished)) {
+	while (m->core.due_ns[RDSSD_TIMER_WAKE] != RDSSD_NEVER ||
+	       !list_empty(&m->hostif.finished)) {
 		struct rdssd_request *req;
 		u32 budget = 1;
 
@@ -113,7 +114,8 @@ static u64 pass_rows(struct rdssd_model *m, u64 most_ns)
 	scrub->cursor += (rows - 1) * m->geo.dies;
 	for (i = 0; i < ARRAY_SIZE(before); i++)
 		counter[i] += (counter[i] - before[i]) * (rows - 1);
-	bg->rewrite.report.moved_bytes += (bg->rewrite.report.moved_bytes - moved_bytes) * (rows - 1);
+	moved_bytes = bg->rewrite.report.moved_bytes - moved_bytes;
+	bg->rewrite.report.moved_bytes += moved_bytes * (rows - 1);
 	return ns * rows;
 }
 
