@@ -272,7 +272,7 @@ test_a_job_that_misses_its_own_limit_fails()
 	refuses 3 'a: a read took' job.fio
 	job '[a]' rate_iops=100 rate_iops_min=101
 	refuses 3 'a: its reads fell to 100 IOPS' job.fio
-	job '[a]' rate_iops=100 rate_iops_min=100 runtime=5
+	job runtime=20 '[a]' rate_iops=100 rate_iops_min=99 '[slow]' rate=1250 rate_min=1024
 	run job.fio
 	job '[a]' latency_target=1 latency_window=1ms
 	refuses 3 'more than latency_target, at depth 1' job.fio

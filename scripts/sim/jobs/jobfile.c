@@ -147,7 +147,8 @@ static int set_option(struct parser *p, const char *name, char *value)
 {
 	char expanded[LINE_MAX_BYTES + 1];
 
-	if (value && expand(value, job_option_is_lenient(name), expanded, p->err))
+	if (value && expand(value, strchr(value, '$') && job_option_is_lenient(name), expanded,
+			    p->err))
 		return -EINVAL;
 	return spec_set(p->section, name, value ? keep(p, text_trim(expanded)) : NULL, p->err);
 }

@@ -124,7 +124,7 @@ static void restart_results(struct sim *sim, struct sim_job *job)
 		.start_ns = sim_now(sim), .bin_ns = res->bin_ns, .detailed = res->detailed,
 		.error = res->error,
 	};
-	job->rules->rate_sampled = false;
+	memset(job->rules->cycle, 0, sizeof(job->rules->cycle));
 	sim_drive_changed(sim);
 }
 
@@ -137,11 +137,11 @@ static void arm(struct sim *sim, struct sim_job *job)
 {
 	const struct job_rules *r = job->rules;
 	const struct job_spec *spec = &job->spec;
-	u64 next_ns = min(min(r->ramp_end_ns, r->stop_ns),
-			  min(r->rate_check_ns, r->steady.next_ns));
+	u64 next_ns = min(min(r->ramp_end_ns, r->stop_ns), r->steady.next_ns);
 
 	job->watched = (job->ramping && spec->ramp_bytes) || spec->latency_target_ns ||
-		       any_of(spec->max_latency_ns) || spec->serialize_overlap;
+		       any_of(spec->max_latency_ns) || spec->serialize_overlap ||
+		       any_of(spec->rate_min_bytes) || any_of(spec->rate_iops_min);
 	if (next_ns != RDSSD_NEVER && is_running(job))
 		timer_arm(&sim->deadlines, &job->deadline, next_ns);
 }
@@ -163,8 +163,6 @@ static void begin_measuring(struct sim *sim, struct sim_job *job)
 		r->stop_ns = now_ns + spec->runtime_ns;
 	if (steady_samples(&spec->steady))
 		r->steady.next_ns = now_ns + spec->steady.ramp_ns;
-	if (any_of(spec->rate_min_bytes) || any_of(spec->rate_iops_min))
-		r->rate_check_ns = now_ns + RATE_GRACE_NS;
 	if (spec->latency_target_ns)
 		depth_begin(&r->search, job, sim->clock_ns);
 }
@@ -178,40 +176,13 @@ void rules_start(struct sim *sim, struct sim_job *job)
 	*job->rules = (struct job_rules){
 		.sim = sim,
 		.ramp_end_ns = spec->ramp_ns ? sim_now(sim) + spec->ramp_ns : RDSSD_NEVER,
-		.stop_ns = RDSSD_NEVER, .rate_check_ns = RDSSD_NEVER, .steady.next_ns = RDSSD_NEVER,
+		.stop_ns = RDSSD_NEVER, .steady.next_ns = RDSSD_NEVER,
 	};
 	job->may_issue = spec->flow ? flow_allows : NULL;
 	job->ramping = spec->ramp_ns || spec->ramp_bytes;
 	if (!job->ramping)
 		begin_measuring(sim, job);
 	arm(sim, job);
-}
-
-static void check_rate(struct sim *sim, struct sim_job *job)
-{
-	const struct job_spec *spec = &job->spec;
-	double seconds = spec->rate_cycle_ms / 1000.0;
-	struct job_rules *r = job->rules;
-
-	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++) {
-		const struct op_results *res = &job->results.op[op];
-		double bytes = (res->bytes - r->checked_bytes[op]) / seconds;
-		double ios = (res->ios - r->checked_ios[op]) / seconds;
-
-		r->checked_bytes[op] = res->bytes;
-		r->checked_ios[op] = res->ios;
-		if (!r->rate_sampled || !spec_uses(spec, op) ||
-		    (bytes >= spec->rate_min_bytes[op] && ios >= spec->rate_iops_min[op]))
-			continue;
-		snprintf(r->why, sizeof(r->why),
-			 "its %ss fell to %.0f IOPS and %.0f bytes a second, under %s",
-			 sim_op_names[op], ios, bytes,
-			 bytes < spec->rate_min_bytes[op] ? "rate_min" : "rate_iops_min");
-		job->results.error = EIO;
-		r->stop_ns = sim_now(sim);
-	}
-	r->rate_sampled = true;
-	r->rate_check_ns += spec->rate_cycle_ms * SIM_MSEC;
 }
 
 /* A group that reports as one is judged by the first of its jobs that is running. */
@@ -252,8 +223,6 @@ void rules_deadline(struct sim *sim, struct sim_job *job)
 		begin_measuring(sim, job);
 	if (r->steady.next_ns <= now_ns)
 		check_steady(sim, job);
-	if (r->rate_check_ns <= now_ns)
-		check_rate(sim, job);
 	if (r->stop_ns <= now_ns)
 		stop(sim, job);
 	else
@@ -290,6 +259,31 @@ static void time_out(struct sim_job *job, enum sim_op op, u64 latency_ns, const 
 	job->results.error = ETIMEDOUT;
 	snprintf(job->rules->why, sizeof(job->rules->why), "a %s took %.1f us, more than %s",
 		 sim_op_names[op], (double)latency_ns / SIM_USEC, limit);
+}
+
+/* As in fio, a cycle begins and ends at a completion, so a slow job is judged fairly. */
+static void check_rate(struct sim *sim, struct sim_job *job, enum sim_op op)
+{
+	const struct op_results *res = &job->results.op[op];
+	struct rate_cycle *cycle = &job->rules->cycle[op];
+	const struct job_spec *spec = &job->spec;
+	u64 now_ns = sim_now(sim), span_ns = now_ns - cycle->start_ns;
+	double bytes, ios;
+
+	if (now_ns < job->results.start_ns + RATE_GRACE_NS ||
+	    (cycle->start_ns && span_ns < spec->rate_cycle_ms * SIM_MSEC))
+		return;
+	bytes = (double)(res->bytes - cycle->bytes) * SIM_SEC / span_ns;
+	ios = (double)(res->ios - cycle->ios) * SIM_SEC / span_ns;
+	if (cycle->start_ns && !job->results.error &&
+	    (bytes < spec->rate_min_bytes[op] || ios < spec->rate_iops_min[op])) {
+		job->results.error = EIO;
+		snprintf(job->rules->why, sizeof(job->rules->why),
+			 "its %ss fell to %.0f IOPS and %.0f bytes a second, under %s",
+			 sim_op_names[op], ios, bytes,
+			 bytes < spec->rate_min_bytes[op] ? "rate_min" : "rate_iops_min");
+	}
+	*cycle = (struct rate_cycle){ now_ns, res->bytes, res->ios };
 }
 
 static void note_ramp(struct sim *sim, struct sim_job *job, u32 bytes)
@@ -332,6 +326,8 @@ void rules_complete(struct sim *sim, struct sim_job *job, struct sim_io *io, u64
 	}
 	if (spec->max_latency_ns[io->op] && latency_ns > spec->max_latency_ns[io->op])
 		time_out(job, io->op, latency_ns, "max_latency");
+	if (spec->rate_min_bytes[io->op] || spec->rate_iops_min[io->op])
+		check_rate(sim, job, io->op);
 	if (spec->latency_target_ns)
 		follow_target(sim, job, io->op, latency_ns);
 }

@@ -7,6 +7,11 @@
 #include "depth.h"
 #include "steady.h"
 
+/* For rate_min: when a cycle began, or zero, and the totals then. */
+struct rate_cycle {
+	u64 start_ns, bytes, ios;
+};
+
 /* A job has these from its start. Times are simulation time, or RDSSD_NEVER. */
 struct job_rules {
 	struct sim *sim;
@@ -14,9 +19,7 @@ struct job_rules {
 	struct job_totals ramp;		/* what it did before its results began */
 	u64 ramp_bytes;			/* of its group too, if that reports as one */
 
-	u64 rate_check_ns;
-	u64 checked_bytes[SIM_NR_DIRS], checked_ios[SIM_NR_DIRS];
-	bool rate_sampled;
+	struct rate_cycle cycle[SIM_NR_DIRS];
 
 	u64 flow_count;
 	bool flow_held;
