@@ -82,10 +82,11 @@ static const struct flag output_flags[] = {
 
 const struct flag_group *const flag_groups[] = {
 	&(const struct flag_group){ "The drive", .flags = drive_flags },
+	/* Before the saved drives, whose action is only for when there is no workload. */
+	&job_flag_group,
 	&state_flag_group,
 	&run_flag_group,
 	&(const struct flag_group){ "Output", .flags = output_flags },
-	&job_flag_group,
 	&trace_flag_group,
 	&list_flag_group,
 	NULL

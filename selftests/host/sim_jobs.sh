@@ -375,6 +375,14 @@ test_fios_command_line()
 	same "$(sim --parse-only --name=a --time_based --runtime=1d)" ''
 }
 
+test_jobs_run_on_a_saved_drive()
+{
+	files --name=a --rw=write --size=1m --save-state state
+	job '[a]' size=2m
+	"$RDSSD_SIM" --load-state state --output-format=json job.fio >out.json 2>err
+	is '[.jobs[0].read.io_bytes, .rdssd.unmapped_read_bytes]' '[2097152,1048576]'
+}
+
 # Reports, ramps, sizes and files leave a long run free to skip, and its results as they are.
 test_measuring_options_still_skip()
 {

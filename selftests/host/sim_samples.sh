@@ -45,6 +45,7 @@ test_ramp()
 {
 	sample ramp
 	within '.simulation.time_ns / 1e9' 5 5.001
+	is .simulation.start_ns 2000000000
 	within .jobs[0].read.runtime 3000 3001
 	within .jobs[0].read.total_ios 600 601
 }

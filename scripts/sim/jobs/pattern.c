@@ -98,13 +98,11 @@ u64 pattern_random_block(struct pattern *p)
 	return p->kind == PATTERN_LISTED ? next_listed(p) : sampler_draw(&p->sampler, &p->random);
 }
 
-/* Steps of the golden ratio cover a range more evenly than chance would. */
 u64 pattern_any_offset(struct pattern *p)
 {
 	if (p->kind == PATTERN_SKEWED)
 		return p->offset_bytes + pattern_random_block(p) * p->bs_bytes;
-	p->phase += 0x9e3779b97f4a7c15ULL;
-	return p->offset_bytes + (u64)((p->phase >> 11) / 0x1p53 * p->blocks) * p->bs_bytes;
+	return p->offset_bytes + sim_even_below(&p->phase, p->blocks) * p->bs_bytes;
 }
 
 u64 pattern_coming_offset(struct pattern *p)

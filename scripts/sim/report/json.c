@@ -180,6 +180,16 @@ static void put_settings(json_object *object, const struct rdssd_config *cfg)
 	}
 }
 
+/* A job that was ended before it could start has the time of that. */
+static u64 first_start_ns(const struct sim *sim)
+{
+	u64 start_ns = sim_now(sim);
+
+	for (u32 i = 0; i < sim->nr_jobs; i++)
+		start_ns = min(start_ns, sim->jobs[i]->results.start_ns);
+	return start_ns;
+}
+
 void report_json(FILE *out, const struct sim *sim, bool bins)
 {
 	json_object *root = put_object(NULL, NULL), *run;
@@ -190,5 +200,6 @@ void report_json(FILE *out, const struct sim *sim, bool bins)
 	put_number(run, "time_ns", sim_now(sim));
 	put_number(run, "skipped_ns", sim->skipped_ns);
 	put_settings(put_object(run, "settings"), rdssd_model_config(sim->model));
+	put_number(run, "start_ns", first_start_ns(sim));
 	print_json(out, root, JSON_PRETTY);
 }
