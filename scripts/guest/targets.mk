@@ -18,7 +18,7 @@ unexport COMMAND
 shell: export RDSSD_COMMAND := $(call given,COMMAND)
 shell:
 	@scripts/install-deps.sh build guest plot $(if $(filter um,$(KERNEL))$(virtual_time),um)
-	@MAKEFLAGS= $(MAKE) --no-print-directory -j2 tools >&2
+	@MAKEFLAGS= $(MAKE) -s -j2 tools >&2
 	@scripts/guest/run.sh $(KERNEL:%=--kernel %) $(if $(virtual_time),--virtual-time) \
 		$(call guest_option,memory,MEMORY) $(call guest_option,out,OUT) \
 		$(call guest_option,share,SHARE) $(if $(guest_drive),--drive $(call quoted,$(guest_drive))) \

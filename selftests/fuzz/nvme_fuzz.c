@@ -13,28 +13,29 @@ struct input {
 	struct rdssd_nvme_command command;
 	u64 errors, powered_ms, count;
 	u32 power_cuts;
-	u8 temperature, lifetime_used, failed_dies;
+	u8 temperature, lifetime_used, failed_dies, stripes_owed;
 };
 
-static struct rdssd_model *new_drive(const struct input *in)
+static struct rdssd_model *new_drive(void)
 {
 	static const char settings[] =
 		"capacity=2M spare_percent=200 write_buffer=256K channels=4 pages_per_block=12";
 	struct rdssd_options opts = {};
 	struct rdssd_config cfg;
 	struct rdssd_error err;
-	struct rdssd_model *m;
 
 	require(!rdssd_options_parse(&opts, settings, &err));
 	require(!rdssd_config_resolve(&cfg, &opts, 0, &err));
-	cfg.temperature = in->temperature % 101;
-	cfg.lifetime_used = in->lifetime_used % 201;
-	m = rdssd_model_create(&cfg, NULL);
-	require(m);
+	return rdssd_model_create(&cfg, NULL);
+}
 
-	for (u32 die = 0; die < in->failed_dies % 4; die++)
-		rdssd_model_fail_die(m, die, &err);
-	/* As a saved state may have them. */
+/* As a saved state may have it. */
+static void set_past(struct rdssd_model *m, const struct input *in)
+{
+	m->cfg.temperature = in->temperature % 101;
+	m->cfg.lifetime_used = in->lifetime_used % 201;
+	m->nand.failed_dies = in->failed_dies % m->geo.dies;
+	m->ftl.bad.stripes_owed = in->stripes_owed % m->geo.stripes;
 	m->hostif.power_cuts = in->power_cuts;
 	m->core.life.errors = in->errors & RDSSD_FACT_MAX;
 	m->core.life.powered_ms = in->powered_ms & RDSSD_FACT_MAX;
@@ -42,7 +43,6 @@ static struct rdssd_model *new_drive(const struct input *in)
 		m->core.life.earlier[i] = in->count;
 		m->core.stats.counter[i] = in->count >> i % 64;
 	}
-	return m;
 }
 
 static void compare_with_whole_log(struct rdssd_model *m, struct rdssd_nvme_command command,
@@ -62,11 +62,12 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	struct rdssd_nvme_data answer = {}, again;
 	enum rdssd_nvme_status status;
-	struct rdssd_model *m;
+	static struct rdssd_model *m;
 	struct input in = {};
 
 	memcpy(&in, data, min(size, sizeof(in)));
-	m = new_drive(&in);
+	m = m ?: new_drive();
+	set_past(m, &in);
 	status = rdssd_nvme_admin(m, &in.command, &answer);
 
 	require((status == RDSSD_NVME_INVALID_OPCODE) ==
@@ -81,6 +82,5 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 
 	if (!status && in.command.opcode == 0x02)
 		compare_with_whole_log(m, in.command, &answer);
-	rdssd_model_destroy(m);
 	return 0;
 }

@@ -8,7 +8,7 @@
 cd "$(dirname "$0")/../.." || exit
 . selftests/rdssd/ktap_lib.sh
 
-declare -A runs=([nvme]=3000 [plot]=5000 [settings]=10000 [jobfile]=20000 [trace]=20000 [model]=600)
+declare -A runs=([nvme]=10000 [plot]=5000 [settings]=10000 [jobfile]=20000 [trace]=20000 [model]=600)
 top=$PWD out=$(realpath -m "${RDSSD_OUT:-build/fuzz}")
 
 fuzz()
