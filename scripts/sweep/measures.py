@@ -72,13 +72,12 @@ def first_slowdown(start_s: Series, latency: Series) -> dict[str, float]:
     return {"first_slowdown_s": math.inf} if latency.max() <= (1 + RISE) * latency[0] else {}
 
 
-def rates(log: dict[str, Series], chosen: NDArray[np.bool_]) -> dict[str, float]:
-    seconds = log["time_s"][chosen].sum()
-    if not seconds:
+def rates(seconds: float, read_bytes: float, write_bytes: float, *ios: float) -> dict[str, float]:
+    if seconds <= 0:
         return {}
-    read, written, reads, writes = (log[name][chosen].sum() / seconds for name in TOTALS[1:5])
-    return {"mbps": (read + written) / 1e6, "read_mbps": read / 1e6, "write_mbps": written / 1e6,
-            "kiops": (reads + writes) / 1e3}
+    return {"mbps": (read_bytes + write_bytes) / seconds / 1e6,
+            "read_mbps": read_bytes / seconds / 1e6, "write_mbps": write_bytes / seconds / 1e6,
+            "kiops": sum(ios) / seconds / 1e3}
 
 
 def of_samples(mbps: Series, kiops: Series) -> dict[str, float]:
@@ -110,9 +109,21 @@ def measure(sweep: Sweep, path: Path, start_s: float, last_group: bool) -> Measu
     counters = {name: total - sweep.counters.get(name, 0)
                 for name, total in report["rdssd"].items()}
 
+    # The drive's counters have more than the jobs' if files were laid out, or after a ramp_time.
+    done = [sum(job[way][key] for job in jobs)
+            for key in ("io_bytes", "total_ios") for way in ("read", "write")]
+    prepared = done[0] + done[1] < counters["host_read_bytes"] + counters["host_write_bytes"]
+    begin_s = report["simulation"]["start_ns"] / 1e9 if prepared else 0
+    wanted = (log["end_s"] > start_s) & (log["end_s"] - span_s >= begin_s - 1e-6)
     # The run's end cuts its last sample short.
-    sample_s = span_s[0] if len(span_s) > 1 else math.inf if sweep.has("--stats-interval") else 1
+    sample_s = 1 if not sweep.has("--stats-interval") else \
+        np.median(span_s[:-1]) if len(span_s) > 1 else math.inf
     whole = span_s > 0.999 * sample_s
+    if (wanted & whole).any() or start_s > begin_s:
+        amounts = [log[name][wanted].sum() for name in TOTALS[:5]]
+    else:
+        amounts = [report["simulation"]["time_ns"] / 1e9 - begin_s, *done]
+
     each = {name: column[whole] for name, column in log.items()}
     mbps = (each["host_read_bytes"] + each["host_write_bytes"]) / each["time_s"] / 1e6
     requests = each["host_reads"] + each["host_writes"]
@@ -120,8 +131,8 @@ def measure(sweep: Sweep, path: Path, start_s: float, last_group: bool) -> Measu
     mean_ns = (each["read_mean_ns"] * each["host_reads"] +
                each["write_mean_ns"] * each["host_writes"]) / np.fmax(requests, 1)
     p99_ns = np.fmax(each["read_p99_ns"], each["write_p99_ns"])
-    late = each["end_s"] > start_s
-    figures = {"seconds": log["end_s"][-1], **rates(log, log["end_s"] > start_s),
+    late = wanted[whole]
+    figures = {"seconds": log["end_s"][-1], **rates(*amounts),
                **of_samples(mbps[late], kiops[late]),
                **latencies([job for job in jobs
                             if not last_group or job["groupid"] == jobs[-1]["groupid"]]),

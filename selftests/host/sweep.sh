@@ -236,6 +236,27 @@ test_a_run_that_the_drive_cut_short_is_not_compared()
 	grep -q '^off  *0  *- ' out
 }
 
+test_files_as_users_save_them()
+{
+	printf '%s\n' 'fio version 2 iolog' 'f add' 'f open' 'f read 0 8192' 'f close' >log
+	job '[a]' "read_iolog=\${LOG}" '[b]' "size=\${SIZE}"
+	sed 's/$/\r/' job.fio | iconv -t UTF-16 >wide.fio
+	LOG=log sweep --vary 'SIZE=4k, 8k' -o r job.fio wide.fio >out 2>err
+	same "$(column r host_read_bytes)" "12288 16384 12288 16384"
+	LOG=log ends_with sweep 2 "LOG is in a read_iolog" --vary LOG=log,other -o s job.fio
+}
+
+test_layout_and_ramp_are_left_out()
+{
+	job '[a]' direct=1 directory=. filesize=64m rate_iops=1000 time_based "ramp_time=\${RAMP}" \
+		"runtime=\${RUN}"
+	sweep --vary RAMP=0,1500ms --vary RUN=500ms,3 -o r job.fio >out 2>err
+	says "laid out"
+	same "$(column r write_mbps)" "0 0 0 0"
+	same "$(column r kiops | xargs printf '%.2f\n' | xargs)" "1.00 1.00 1.00 1.00"
+	same "$(column r peak_mbps | cut -d ' ' -f 2,4 | xargs printf '%.1f ')" "4.1 4.1 "
+}
+
 test_other_runs_are_never_mixed_in()
 {
 	local words=(--seeds 2 job.fio)
