@@ -157,11 +157,14 @@ offsets()
 	awk 'NF == 5 { print substr($3, 1, 1) $4 / 4096 }' log | xargs
 }
 
-test_patterns_that_the_tested_fio_lacks()
+test_patterns_that_are_not_compared_with_fio()
 {
 	same "$(offsets rw=randread size=24k random_distribution=sequence:2,0,1)" 'r2 r0 r1 r2 r0 r1'
 	same "$(offsets rw=randread size=24k random_distribution=sequence:2,0,1 \
 		random_sequence_stride=1)" 'r2 r0 r1 r5 r3 r4'
+	# fio leaves the first of these flushes out of its iolog.
+	same "$(offsets rw=write size=16k filename=a:b fsync_on_close=1 \
+		file_service_type=sequential)" 'w0 w1 s0 w2 w3 s0 s0'
 	same "$(offsets rw=trimwrite size=16k bs=4k,4k,8k)" 't0 w0 w1 t2 w2 w3'
 	same "$(offsets rw=write size=8k verify=md5 trim_percentage=100 trim_backlog=2)" \
 		'w0 w1 t0 t1 r0 r1'

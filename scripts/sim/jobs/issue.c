@@ -289,7 +289,7 @@ static enum job_step close_pass(struct sim_job *job, struct sim_io *io, u64 now_
 		if (job->in_flight)
 			return JOB_HOLD;
 		job->pass_closing = true;
-		job->flushes_due = job_end_flushes(job) ?: job_flushes_on_close(job);
+		job->flushes_due = job_end_flushes(job);
 		verify_end_pass(&job->verifier, &job->spec);
 	}
 	if (job->flushes_due)
@@ -301,8 +301,7 @@ static enum job_step close_pass(struct sim_job *job, struct sim_io *io, u64 now_
 
 bool job_wind_up(struct sim_job *job)
 {
-	if (job->state != JOB_RUNNING || job->source.next || !job->has_passes ||
-	    !(job_end_flushes(job) || job_flushes_on_close(job)))
+	if (job->state != JOB_RUNNING || job->source.next || !job_end_flushes(job))
 		return false;
 	verify_clear(&job->verifier);
 	job->left_bytes = 0;

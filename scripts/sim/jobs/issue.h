@@ -5,22 +5,19 @@
 
 #include "job.h"
 
-/* fio flushes each file by itself; one file's close is the end of a pass. */
+/* At the end of a pass fio flushes each file by itself, even one that it has closed. */
 static inline u32 job_end_flushes(const struct sim_job *job)
 {
 	const struct job_spec *spec = &job->spec;
 
 	if (!spec_uses(spec, SIM_WRITE) || spec->verify.only)
 		return 0;
-	if (spec->end_fsync)
-		return job->extent.nr_ranges ?: 1;
-	return spec->end_syncfs || (spec->fsync_on_close && job->extent.nr_ranges <= 1);
+	return spec->end_fsync || spec->fsync_on_close ? job->extent.nr_ranges : spec->end_syncfs;
 }
 
 static inline bool job_flushes_on_close(const struct sim_job *job)
 {
-	return job->spec.fsync_on_close && job->extent.nr_ranges > 1 &&
-	       spec_uses(&job->spec, SIM_WRITE);
+	return job->spec.fsync_on_close && job_end_flushes(job) > 1;
 }
 
 /* With holes, a pass reaches the end of its files before it has transferred their size. */

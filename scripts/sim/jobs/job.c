@@ -63,8 +63,7 @@ static void init_passes(struct sim_job *job)
 	job->loops_left = spec->time_based ? 1 : spec->loops;
 	job->verifies = verify_is_needed(spec);
 	job->verifier.random = job->number;
-	job->has_passes = job->verifies || job_end_flushes(job) || job_flushes_on_close(job) ||
-			  job_has_short_passes(job);
+	job->has_passes = job->verifies || job_end_flushes(job) || job_has_short_passes(job);
 	if (job->has_passes && !spec->time_based)
 		job->pass_floor_bytes = job->left_bytes - job->extent.pass_bytes;
 	job_count_afresh(job);
