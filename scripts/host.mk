@@ -78,6 +78,10 @@ build/host-tests/digest_test: $(call fast,selftests/model/digest_test.c $(TEST_L
 		build/librdssd-sim.a
 	$(call link,$(FAST_FLAGS))
 
+# For speed too, as it runs every profile with every policy.
+build/host-tests/resume_test: $(call fast,selftests/model/resume_test.c $(TEST_LIB_SRC) $(MODEL_SRC))
+	$(call link,$(FAST_FLAGS))
+
 digests: build/host-tests/digest_test
 	@$< --renew >build/digests.txt && cp build/digests.txt selftests/model/digests.txt
 

@@ -33,6 +33,7 @@ build/fuzz/drivers/%.o: FUZZ_COVERAGE = -fno-sanitize-coverage=trace-cmp
 
 build/fuzz/model_fuzz: $(call fuzzed,selftests/fuzz/model_mutate.c selftests/fuzz/values.c)
 build/fuzz/plot_fuzz: $(call fuzzed,$(filter-out %/plot.c,$(wildcard scripts/ctl/plot/*.c)))
+build/fuzz/model_fuzz build/fuzz/state_fuzz: $(call fuzzed,selftests/model/records.c)
 $(FUZZERS): build/fuzz/%: $(call fuzzed,selftests/fuzz/%.c $(FUZZ_SIM_SRC) $(MODEL_SRC))
 	@echo "  LD      $@"
 	@clang $(FUZZ_FLAGS) -o $@ $^ -lcsv -lm

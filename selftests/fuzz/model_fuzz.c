@@ -4,10 +4,12 @@
  * invariants hold, every request completes, and the drive then comes to rest.
  * An input that is merely slow is cut off without a verdict.
  */
+#include "../model/records.h"
 #include "fuzz.h"
 
 #define DEPTH		8
 #define MOST_EVENTS	40000
+#define LOAD_EVENTS	1000U
 #define MOST_UNITS	16384
 #define MOST_BYTES	(8 << 20)
 /* A drive is stuck if it handles so many events in no time, */
@@ -28,6 +30,7 @@ struct script_host {
 	u32 events_left, timeless_events;
 	u64 erased_before;
 	u64 line;
+	bool tampered;	/* so a count may grow past what a state can hold */
 	const struct script_command *command;
 };
 
@@ -229,6 +232,65 @@ static void run_inspect(struct script_host *host, const u64 *number)
 	check(host);
 }
 
+/* Go on with what @state loads as, if it does. The requests in flight are forgotten. */
+static int load(struct script_host *host, struct rdssd_state *state, struct rdssd_error *err)
+{
+	struct rdssd_model *m;
+	int error = rdssd_state_load(state, NULL, &m, err);
+
+	free(state->bytes);
+	host->events_left -= min(host->events_left, LOAD_EVENTS);
+	if (error)
+		return error;
+	rdssd_model_destroy(host->m);
+	host->m = m;
+	host->geo = rdssd_model_geometry(m);
+	memset(host->out, false, DEPTH);
+	return 0;
+}
+
+static void run_reload(struct script_host *host, const u64 *number)
+{
+	struct rdssd_state state;
+	struct rdssd_error err;
+
+	require(!rdssd_state_save(host->m, false, &state, &err));
+	require_at(!load(host, &state, &err) || host->tampered, __FILE__, __LINE__, err.text);
+}
+
+static bool is_worth_tampering(const char *name)
+{
+	return !strstr(name, "setting.") && !strstr(name, "counter.") && !strstr(name, "histogram.");
+}
+
+/* RECORD INDEX NUMBER HOW: the same, with one number of the state changed. */
+static void run_tamper(struct script_host *host, const u64 *number)
+{
+	struct record record = {};
+	struct rdssd_state state;
+	struct rdssd_error err;
+	size_t count;
+	u64 *numbers, *one;
+
+	require(!rdssd_state_save(host->m, false, &state, &err));
+	for (u64 left = number[0] + 1; left;) {
+		if (!next_record(&state, &record))
+			record = (struct record){};
+		else
+			left -= is_worth_tampering(record.name);
+	}
+	numbers = get_numbers(&state, record.name, &count);
+	one = &numbers[number[1] % count];
+	*one = (u64 []){ number[2], ~number[2], number[2] % 8, *one + number[2] % 5 - 2,
+			 numbers[number[2] % count] }[number[3]];
+	put_numbers(&state, record.name, numbers, count);
+	free(numbers);
+	if (load(host, &state, &err))
+		require_message(err.text);
+	else
+		host->tampered = true;
+}
+
 #define REQUESTS	{ 1 << 16, 2047, 1000, 1 << 16 }
 
 const struct script_command script_commands[] = {
@@ -248,6 +310,8 @@ const struct script_command script_commands[] = {
 	{ "fail_die", run_fail_die, .most = { 8 } },
 	{ "power", run_power, .most = { 1 } },
 	{ "inspect", run_inspect, .most = { MOST_UNITS, MOST_UNITS } },
+	{ "reload", run_reload },
+	{ "tamper", run_tamper, .most = { 255, MOST_UNITS, U64_MAX - 1, 4 } },
 };
 
 const u32 nr_script_commands = ARRAY_SIZE(script_commands);

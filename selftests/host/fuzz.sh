@@ -8,7 +8,9 @@
 cd "$(dirname "$0")/../.." || exit
 . selftests/rdssd/ktap_lib.sh
 
-declare -A runs=([nvme]=10000 [plot]=5000 [settings]=10000 [jobfile]=20000 [trace]=20000 [model]=600)
+declare -A runs=([nvme]=10000 [plot]=5000 [settings]=10000 [jobfile]=20000 [trace]=20000
+	[model]=600 [state]=1500)
+declare -A longest=([state]=32768)
 top=$PWD out=$(realpath -m "${RDSSD_OUT:-build/fuzz}")
 
 fuzz()
@@ -20,7 +22,7 @@ fuzz()
 		extent=(-max_total_time="$RDSSD_FUZZ_SECONDS")
 	fi
 	mkdir -p "$learned"
-	"$top/build/fuzz/$1_fuzz" "${extent[@]}" -max_len=2048 -timeout=60 -reload=0 \
+	"$top/build/fuzz/$1_fuzz" "${extent[@]}" -max_len="${longest[$1]-2048}" -timeout=60 -reload=0 \
 		-artifact_prefix="$out/$1-" "$learned" "$top/selftests/fuzz/corpus/$1" &>log ||
 		fail "$(grep -av '^#[0-9]' log)"
 	grep -a DONE log

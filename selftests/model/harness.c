@@ -185,6 +185,27 @@ double run_load(struct rdssd_model *m, struct load load)
 	return 1e3 * count * load.bs / (m->core.now_ns - began_ns);
 }
 
+struct rdssd_model *copy_by_saving(struct rdssd_model *m)
+{
+	struct rdssd_state state, again;
+	struct rdssd_error err;
+
+	if (rdssd_state_save(m, false, &state, &err) || rdssd_state_load(&state, NULL, &m, &err) ||
+	    rdssd_state_save(m, false, &again, &err))
+		bail_out(err.text);
+	expect(again.size == state.size && !memcmp(again.bytes, state.bytes, state.size));
+	free(state.bytes);
+	free(again.bytes);
+	return m;
+}
+
+struct rdssd_model *adopt(struct rdssd_model *m)
+{
+	rdssd_model_destroy(current_drive);
+	current_drive = m;
+	return m;
+}
+
 bool invariants_hold(struct rdssd_model *m)
 {
 	struct rdssd_check check = {};

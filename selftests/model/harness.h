@@ -3,6 +3,8 @@
 #ifndef _HARNESS_H
 #define _HARNESS_H
 
+#include <rdssd/state.h>
+
 #include "state.h"
 
 #define KIB	BIT_ULL(10)
@@ -53,6 +55,11 @@ struct load {
 
 /* Keep @load's depth in flight until its total is done, and return its MB/s. */
 double run_load(struct rdssd_model *m, struct load load);
+
+/* What loading @m's saved state gives, for the caller to destroy. It must save as the same. */
+struct rdssd_model *copy_by_saving(struct rdssd_model *m);
+/* Make @m the drive under test, in place of the last. */
+struct rdssd_model *adopt(struct rdssd_model *m);
 
 bool invariants_hold(struct rdssd_model *m);
 u64 random_below(u64 limit);

@@ -307,6 +307,11 @@ static u64 run_seed(u64 seed, const struct rdssd_policy *policy)
 			return 0;
 		if (i % 250 == 0 && !agrees_with_reference(&run))
 			return 0;
+		/* Saved with requests in flight; and without, to go on from there. */
+		if (i % 500 == 125)
+			rdssd_model_destroy(copy_by_saving(run.m));
+		if (i % 500 == 250)
+			run.m = adopt(copy_by_saving(run.m));
 		if (i % 500 == 0 && seed % 2)
 			lose_data(&run);
 	}

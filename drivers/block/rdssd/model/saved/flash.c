@@ -15,6 +15,9 @@ static const struct rdssd_fact die_facts[] = {
 	RDSSD_FLAG("failed", struct rdssd_die, failed),
 	RDSSD_FACT("host_ns", struct rdssd_die, host_ns, .most = RDSSD_FACT_MAX),
 	RDSSD_FACT("internal_ns", struct rdssd_die, internal_ns, .most = RDSSD_FACT_MAX),
+	RDSSD_FACT("host_owed_ns", struct rdssd_die, queues[0].host_owed_ns, .most = RDSSD_FACT_MAX),
+	RDSSD_FACT("reads_owed_ns", struct rdssd_die, queues[0].reads_owed_ns,
+		   .most = RDSSD_FACT_MAX),
 	RDSSD_FACTS("reused_steps", struct rdssd_die, reused_steps),
 	{}
 };

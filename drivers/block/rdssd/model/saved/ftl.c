@@ -203,6 +203,25 @@ static void pass_orders(struct rdssd_codec *io)
 		rdssd_pass_order(io, &orders[i]);
 }
 
+/* Moved data that waits for more to fill its program goes on waiting. The host's is flushed. */
+static void pass_tail(struct rdssd_codec *io, struct rdssd_stream *stream, u32 id)
+{
+	u32 tail = rdssd_stream_tail(stream), share;
+	struct rdssd_stripe *stripe = stream->stripe;
+
+	if (!stripe || stream->buffered || !rdssd_record_open(io, false, "stream.%u.tail", id))
+		return;
+	tail = rdssd_pass(io, tail, stripe->sb.written % io->m->geo.die_units);
+	share = rdssd_pass(io, stream->share, RDSSD_STALL_SHARE);
+	rdssd_record_close(io);
+	if (!io->loading || !rdssd_require(io, share || !tail, "stream %u has no share", id))
+		return;
+	stream->share = share;
+	stream->placed = tail;
+	stream->issued -= tail;
+	stripe->durable -= tail;
+}
+
 /* That each open stripe has one stream is an invariant, which is checked later. */
 static void pass_stream(struct rdssd_codec *io, u32 id)
 {
@@ -262,7 +281,9 @@ void rdssd_pass_ftl(struct rdssd_codec *io)
 	if (io->loading)
 		settle_stripes(io);
 	pass_orders(io);
-	for (id = 0; id < RDSSD_NR_STREAMS; id++)
+	for (id = 0; id < RDSSD_NR_STREAMS; id++) {
 		pass_stream(io, id);
+		pass_tail(io, &ftl->streams[id], id);
+	}
 	pass_map_cache(io);
 }

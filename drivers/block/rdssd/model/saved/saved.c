@@ -35,8 +35,12 @@ static void pass_stats(struct rdssd_codec *io)
 	struct rdssd_life *life = &io->m->core.life;
 	u32 i;
 
-	for (i = 0; i < RDSSD_NR_COUNTERS; i++)
-		pass_counts(io, "counter", rdssd_counters[i].name, &stats->counter[i], 1);
+	for (i = 0; i < RDSSD_NR_COUNTERS; i++) {
+		u64 count = stats->counter[i] + rdssd_uncounted_bytes(&io->m->bg, i);
+
+		pass_counts(io, "counter", rdssd_counters[i].name,
+			    io->loading ? &stats->counter[i] : &count, 1);
+	}
 	for (i = 0; i < RDSSD_NR_HISTOGRAMS; i++)
 		pass_counts(io, "histogram", rdssd_histograms[i].name, stats->histogram[i].count,
 			    RDSSD_HIST_BUCKETS);

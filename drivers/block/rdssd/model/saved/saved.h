@@ -80,6 +80,7 @@ void rdssd_load_settings(struct rdssd_codec *io, struct rdssd_config *cfg);
 void rdssd_pass_flash(struct rdssd_codec *io);
 void rdssd_pass_ftl(struct rdssd_codec *io);
 void rdssd_pass_work(struct rdssd_codec *io);
+u64 rdssd_uncounted_bytes(const struct rdssd_bg *bg, enum rdssd_counter counter);
 
 /* Refuse the state as damaged unless @condition holds. True while there is no error. */
 #define rdssd_require(io, condition, format, ...) ({				\

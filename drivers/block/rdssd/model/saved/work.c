@@ -2,7 +2,7 @@
 /*
  * The saved facts of background work: what is due, and how far the running jobs have
  * got. Their operations in flight are not saved. A relocation reads those pages
- * again, and a scrub takes them for done.
+ * again, and erases start afresh; a scrub takes its copies and scans for done.
  */
 #include "saved/saved.h"
 
@@ -16,6 +16,7 @@ static const struct rdssd_scrub_ops *const scrub_kinds[] = {
 static const struct rdssd_fact bg_facts[] = {
 	RDSSD_FACT("cold_reads", struct rdssd_bg, cold_reads, .most = RDSSD_FACT_MAX),
 	RDSSD_FACT("unpinned", struct rdssd_bg, pins.unpinned),
+	RDSSD_FACT("move_cause", struct rdssd_bg, relocation.move.cause, .most = RDSSD_NR_CAUSES - 1),
 	RDSSD_FACT("wear_cursor", struct rdssd_bg, rewrite.wear_cursor,
 		   .index = RDSSD_STRIPE_INDEX),
 	RDSSD_FACT("rewrite_cause", struct rdssd_bg, rewrite.report.cause,
@@ -161,7 +162,8 @@ static bool move_is_possible(const struct rdssd_bg *bg, const struct rdssd_move 
 	const struct rdssd_geometry *geo = &bg->geo;
 	const struct rdssd_stripe *stripe = move->stripe;
 
-	if (move->stream->buffered || !move->share || move->next > move->end)
+	if (move->stream->buffered || !move->stream->pool.size || !move->share ||
+	    move->next > move->end)
 		return false;
 	if (move->sift)
 		return sift_is_possible(bg, move);
@@ -262,6 +264,30 @@ static bool scrub_is_possible(const struct rdssd_bg *bg, const struct rdssd_scru
 				 geo->stripe_units / geo->die_units);
 }
 
+static u32 units_read(const struct rdssd_flash_op *op)
+{
+	return op->kind == RDSSD_FLASH_READ ? op->units : 0;
+}
+
+/* What @counter has yet to count of the copies that are taken for done. */
+u64 rdssd_uncounted_bytes(const struct rdssd_bg *bg, enum rdssd_counter counter)
+{
+	const struct rdssd_op_pool *pool = &bg->scrub.pool;
+	const struct list_head *free;
+	u64 units = 0;
+	u32 i;
+
+	if (counter != RDSSD_NAND_WRITE_BYTES &&
+	    counter != (bg->rewrite.copy ? rdssd_cause_counter(bg->rewrite.report.cause) :
+					   RDSSD_MAP_WRITE_BYTES))
+		return 0;
+	for (i = 0; i < pool->size; i++)
+		units += units_read(&pool->ops[i]);
+	for (free = pool->free; free; free = free->next)
+		units -= units_read(list_entry(free, struct rdssd_flash_op, link));
+	return units << RDSSD_UNIT_SHIFT;
+}
+
 static void pass_scrub(struct rdssd_codec *io)
 {
 	struct rdssd_bg *bg = &io->m->bg;
@@ -277,7 +303,8 @@ static void pass_scrub(struct rdssd_codec *io)
 		return;
 	scrub.stripe = rdssd_pass_stripe(io, "scrub.stripe", scrub.stripe);
 	copy = rdssd_pass_stripe(io, "scrub.copy", bg->rewrite.copy);
-	scrub.cursor = rdssd_pass_one(io, "scrub.step", scrub.cursor, U32_MAX);
+	scrub.cursor = rdssd_pass_one(io, "scrub.step",
+				      scrub.ops == &rdssd_erase_ops ? 0 : scrub.cursor, U32_MAX);
 	scrub.usual_share = rdssd_pass_one(io, "scrub.share", scrub.usual_share, RDSSD_STALL_SHARE);
 	if (!io->loading ||
 	    !rdssd_require(io, scrub_is_possible(bg, &scrub, copy), "its scrub makes no sense"))
