@@ -310,7 +310,7 @@ const struct script_command script_commands[] = {
 	{ "fail_die", run_fail_die, .most = { 8 } },
 	{ "power", run_power, .most = { 1 } },
 	{ "inspect", run_inspect, .most = { MOST_UNITS, MOST_UNITS } },
-	{ "reload", run_reload },
+	{ "reload", .run = run_reload },
 	{ "tamper", run_tamper, .most = { 255, MOST_UNITS, U64_MAX - 1, 4 } },
 };
 

@@ -69,11 +69,13 @@ simulate()
 test_a_state_goes_from_the_simulator_to_the_module_and_back()
 {
 	local reread=(rw=read bs=64k size=4M loops=2 startdelay=1) name before
+	# The search for partitions is to set off no reclaim.
+	local calm=(disturb_scale=1 protection=off)
 
-	simulate rw=randrw bs=16k loops=3 -- --set "${DRIVE[@]}" disturb_scale=30000 \
+	simulate rw=randrw bs=16k loops=3 -- --set "${DRIVE[@]}" disturb_scale=30000 seed=7 \
 		--save-state worn
-	create --state worn id=2 queue_depth=16
-	equal "its settings" "$(cat "$sys"/{disturb_scale,queue_depth} | xargs)" "30000 16"
+	create --state worn id=2 queue_depth=16 "${calm[@]}"
+	equal "its settings" "$(cat "$sys"/{seed,queue_depth} | xargs)" "7 16"
 	for name in host_writes erased_blocks reclaimed_blocks; do
 		within "$name" "$(counter $name)" "$(json_number sim.json rdssd.$name)"
 		counted $name
@@ -81,19 +83,29 @@ test_a_state_goes_from_the_simulator_to_the_module_and_back()
 	invariants_hold
 	ctl save back
 
-	simulate "${reread[@]}" -- --load-state worn --set disturb_scale=1
+	simulate "${reread[@]}" -- --load-state worn --set "${calm[@]}"
 	before=$(json_number sim.json jobs.read.bw)
-	simulate "${reread[@]}" -- --load-state back --set disturb_scale=1
-	within "the bandwidth" "$(json_number sim.json jobs.read.bw)" $((before * 97 / 100)) \
-		$((before * 103 / 100))
+	simulate "${reread[@]}" -- --load-state back
+	within "the bandwidth" "$(json_number sim.json jobs.read.bw)" $((before * 99 / 100)) \
+		$((before * 101 / 100))
 
 	ctl age --reads 100
-	ctl fault --corrupt --offset 1M --length 8K
+	ctl fault 2 --corrupt --offset 1M --length 8K
 	ctl save 2 faulty
 	before=$(range_field 4M 1M worst_stress)
 	create --state faulty
 	equal "the stress" "$(range_field 4M 1M worst_stress)" "$before"
 	equal "what is lost" "$(<"$debug/lost")" "$M 8192"
+}
+
+test_a_version_1_file_still_makes_its_drive()
+{
+	create --state "${script%/*/*}/host/released/version1.rdssd"
+	equal "the data" "$(read_at $M 4096 | grep -cx rdssd)" 682
+	equal "what is lost" "$(<"$debug/lost")" "$((2 * M)) 8192"
+	equal "the pin" "$(tail -n 1 "$debug/pins")" "$((3 * M)) 65536"
+	equal "the retired blocks" "$(health retired_blocks)" 1
+	equal "the pages in SLC" "$(range_field 3M 1M slc_pages)" 4
 }
 
 test_data_is_saved_as_at_one_moment()
