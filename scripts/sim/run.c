@@ -149,7 +149,7 @@ static enum sim_status simulate(const struct command *cmd, struct sim *sim,
 
 	sim->exact = cmd->run.exact;
 	if (!sim->exact && rdssd_config_needs_exact(rdssd_model_config(sim->model)))
-		sim_warn("this reclaim_policy needs --exact, so nothing is skipped; disturb_scale shortens a run");
+		sim_warn("this reclaim_policy needs --exact, so nothing is skipped; disturb_scale saves time");
 	progress_start(&progress, sim);
 	if (out->stats)
 		stats_log_begin(sim, out->stats, cmd->run.stats_interval_ns ?: SIM_SEC);

@@ -135,17 +135,17 @@ test_the_oracle_bounds_one_page_and_a_trace()
 
 test_the_oracle_bounds_zipf_and_the_savings_are_the_manuals()
 {
-	local policy writes erases rows=0
+	local policy bytes erases rows=0
 
 	bound --set disturb_scale=50 "$zipf"
-	while read -r policy writes erases; do
+	while read -r policy bytes erases _; do
 		jq -s 'def saving(f): 100 - 100 * (.[1] | f) / (.[0] | f);
-		       { writes: saving(.nand_write_bytes), erases: saving(.erased_blocks) }' \
-			baseline.run "$policy.run" >out.json
-		within .writes $((writes - 1)) $((writes + 1))
+		       { bytes: saving(.reclaim_write_bytes + .promote_write_bytes),
+			 erases: saving(.erased_blocks) }' baseline.run "$policy.run" >out.json
+		within .bytes $((bytes - 1)) $((bytes + 1))
 		within .erases $((erases - 1)) $((erases + 1))
 		rows=$((rows + 1))
-	done < <(sed -nE 's/^``([-a-z]+)`` +([0-9]+)% +([0-9]+)%.*/\1 \2 \3/p' "$manual")
+	done < <(tr -d '`' <"$manual" | grep -E '^[-a-z]+( +[0-9]+%){4}' | tr -d %)
 	same $rows 4
 }
 

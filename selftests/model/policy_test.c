@@ -51,7 +51,7 @@ static u32 drift(struct rdssd_model *m, u32 row)
 
 static void page_types_differ_in_errors_as_in_senses(void)
 {
-	static const char even[] = SMALL "wordline_variation=0 block_variation=0 retention_days=200";
+	const char *even = SMALL "wordline_variation=0 block_variation=0 retention_days=200";
 	u32 alike = drift(drive("%s", even), 0);
 	struct rdssd_model *m = drive("%s", even);
 
@@ -254,8 +254,8 @@ static void sifts_get_their_turn_under_steady_gc(void)
 {
 	struct rdssd_model *m = drive(SMALL "pages_per_block=24 prefill_pattern=random");
 	struct load writes = {
-		.op = RDSSD_OP_WRITE, .random = true, .size = 384 * MIB, .bs = 16 * KIB, .depth = 64,
-		.total = 64 * MIB,
+		.op = RDSSD_OP_WRITE, .random = true, .size = 384 * MIB, .bs = 16 * KIB,
+		.depth = 64, .total = 64 * MIB,
 	};
 
 	run_load(under(&sifter, m), writes);
@@ -293,8 +293,9 @@ static void pass_over_stripe(struct rdssd_model *m, u32 passes)
 
 static void page_type_moves_the_frail_third_and_the_rest_later(void)
 {
-	struct rdssd_model *m = drive(SMALL TYPES "reclaim_policy=page-type reclaim_threshold=9600");
+	struct rdssd_model *m = drive(SMALL TYPES "reclaim_policy=page-type");
 
+	set(m, "reclaim_threshold", "9600");
 	pass_over_stripe(m, 100);
 	expect_eq(counter(m, RDSSD_RECLAIM_WRITE_BYTES), 16 * MIB);
 	for (u32 row = 0; row < 96; row++)
@@ -342,10 +343,12 @@ static void hot_spread_moves_only_hot_pages_and_cocktail_mixes_all(void)
 /* A hot spot and a hot range among writes, on a drive that is short of room. */
 static void no_policy_lets_a_random_read_fail(void)
 {
-	for (u32 i = 0; rdssd_policy(i); i++) {
-		struct rdssd_model *m = drive(SMALL TYPES "capacity=48M pages_per_block=24 channels=2 disturb_scale=300 reclaim_policy=%s",
-					      rdssd_policy(i)->name);
+	const char *tiny = "capacity=48M pages_per_block=24 channels=2 disturb_scale=300";
 
+	for (u32 i = 0; rdssd_policy(i); i++) {
+		struct rdssd_model *m = drive(SMALL TYPES "%s", tiny);
+
+		set(m, "reclaim_policy", rdssd_policy(i)->name);
 		for (u32 round = 0; round < 60; round++) {
 			u64 size = 4 * KIB << random_below(12);
 

@@ -57,7 +57,7 @@ const struct rdssd_stat_info rdssd_counters[] = {
 	[RDSSD_SLC_READ_BYTES] = { "slc_read_bytes",
 		"Bytes read from the SLC buffer, or from data pinned or promoted to SLC." },
 	[RDSSD_MISPLACED_BYTES] = { "misplaced_bytes",
-		"Bytes that went to the usual stream, as that of the policy's choice had no room." },
+		"Bytes that went to the usual stream, as the policy's choice had no room." },
 #define RDSSD_LIST_COUNTERS
 #include "rdssd-policies.h"
 };
