@@ -53,6 +53,13 @@ test_a_policy_is_one_new_file()
 	is .simulation.settings.split_below '"16384"'
 	refuses 2 "split_below: bad value" --set split_below=2G job.fio
 
+	sed 's/^runtime=.*/runtime=60/' "$writers" >long.fio
+	"$RDSSD_SIM" --set capacity=1G prefill=100 "${small[@]}" reclaim_policy=split \
+		--output-format=json long.fio >out.json
+	within .simulation.skipped_ns 10e9 60e9
+	within '.rdssd.split_small_bytes / .jobs[0].write.io_bytes' 0.99 1.01
+	within .rdssd.gc_write_bytes 0 $((gc / 2))
+
 	job '[a]' rw=write bs=4k size=1m
 	run --set reclaim_policy=split job.fio
 	is .rdssd.misplaced_bytes 1048576
