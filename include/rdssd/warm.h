@@ -49,8 +49,8 @@ struct rdssd_outlook {
 
 struct rdssd_outlook rdssd_warm_outlook(struct rdssd_model *m, const u32 *units, u32 count);
 
-/* The most reads that one should stand for; fewer if the hottest places are read @alike. */
-u32 rdssd_warm_most_weight(const struct rdssd_model *m, bool alike);
+/* The most reads that one should stand for; those that lead to a reclaim, over @fineness. */
+u32 rdssd_warm_most_weight(const struct rdssd_model *m, u32 fineness);
 
 struct rdssd_warming {
 	/* private: */

@@ -1,23 +1,49 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Skipping ahead agrees with --exact within 1%.
+# Skipping ahead agrees with --exact: within 1% for simple jobs, and 3% for the others.
 
 # The exact runs are too long for the build with sanitizers.
 RDSSD_SIM=$(realpath "$(dirname "$0")/../../build/rdssd-sim")
 . "$(dirname "$0")/sim_lib.sh"
 
+# both SETTINGS ARGUMENT...: run with --exact, and then mostly by skipping.
+both()
+{
+	local run=("$RDSSD_SIM" --set prefill=90 "$1" --output-format=json "${@:2}")
+
+	"${run[@]}" --exact >exact.json 2>err
+	"${run[@]}" >out.json 2>err
+	within '.simulation | .skipped_ns / .time_ns' 0.4 1
+}
+
+# near PERCENT FILTER...: each number that a filter finds, in both reports.
+near()
+{
+	local filter worst
+
+	for filter in "${@:2}"; do
+		worst=$(jq -s "map([$filter]) | transpose | map(.[0] / .[1] - 1 | fabs) | max * 100" \
+			out.json exact.json)
+		jq -en "$worst <= $1" >/dev/null || fail "$filter is $worst% off, not within $1%"
+	done
+}
+
 # agrees SETTINGS FILTER...
 agrees()
 {
-	local run=("$RDSSD_SIM" --set prefill=90 "$1" --output-format=json) filter
+	both "$1" job.fio
+	near 1 '.jobs[0].read.io_bytes' "${@:2}"
+}
 
-	"${run[@]}" --exact job.fio >exact.json
-	"${run[@]}" job.fio >out.json
-	within '.simulation | .skipped_ns / .time_ns' 0.4 1
-	for filter in '.jobs[0].read.io_bytes' "${@:2}"; do
-		within "($filter) / $(jq "$filter" exact.json)" 0.99 1.01
-	done
+# sampled SETTINGS FILTER...
+sampled()
+{
+	local ops='.jobs[] | (.read, .write) | select(.io_bytes > 0)'
+
+	both "$1" "${workload[@]:-job.fio}"
+	near 3 "$ops | .bw_bytes" "${@:2}"
+	near 10 "$ops"' | .lat_ns.mean, .clat_ns.percentile["99.000000"]'
 }
 
 reader()
@@ -35,7 +61,7 @@ test_sequential_through_patrols_and_decline()
 {
 	reader rw=read bs=1m iodepth=32 size=1g runtime=150
 	agrees 'profile=ssd-l disturb_scale=50 patrol_senses=20' .rdssd.patrols
-	within ".rdssd.read_retries / $(jq .rdssd.read_retries exact.json)" 0.98 1.02
+	near 2 .rdssd.read_retries
 }
 
 test_sequential_through_migration()
@@ -61,6 +87,110 @@ test_reader_beside_a_writer()
 	reader rw=read bs=1m iodepth=32 size=1g runtime=40 \
 		'[writer]' rw=write bs=1m iodepth=1 offset=10g size=100g runtime=40 rate=200m
 	agrees profile=ssd-l '.jobs[1].write.io_bytes' .rdssd.nand_write_bytes
+}
+
+test_a_policy_that_reclaims_much_of_the_time()
+{
+	reader rw=read bs=1m iodepth=32 size=1g runtime=400
+	sampled 'profile=ssd-h reclaim_policy=proactive' .rdssd.reclaimed_blocks
+	within '.simulation | .skipped_ns / .time_ns' 0.75 1
+}
+
+test_deep_queues()
+{
+	reader rw=randread bs=4k iodepth=128 numjobs=4 size=10g runtime=22
+	sampled profile=generic
+}
+
+test_a_hundred_jobs()
+{
+	reader rw=randread bs=4k iodepth=1 numjobs=100 size=10g runtime=10
+	sampled profile=generic
+}
+
+test_zipf_through_reclaims()
+{
+	reader rw=randread bs=4k iodepth=32 size=4g random_distribution=zipf:1.1 runtime=150
+	sampled profile=generic .rdssd.nand_page_reads
+}
+
+test_pareto_through_patrols()
+{
+	reader rw=randread bs=4k iodepth=16 size=1g random_distribution=pareto:0.9 runtime=70
+	sampled 'profile=ssd-j disturb_scale=20' .rdssd.patrol_page_reads
+}
+
+test_poisson_through_reclaims()
+{
+	reader rw=randread bs=4k iodepth=32 size=1g rate_iops=40000 rate_process=poisson \
+		io_submit_mode=offload runtime=200
+	sampled 'profile=ssd-e disturb_scale=4' .rdssd.{reclaimed_blocks,read_retries}
+}
+
+# Many of its reads find their data in the write buffer.
+test_a_skewed_mix()
+{
+	reader rw=randrw rwmixread=95 bs=4k iodepth=16 size=4g random_distribution=zipf:1.1 runtime=25
+	sampled profile=generic .rdssd.nand_{page_reads,write_bytes}
+}
+
+test_reads_of_what_the_run_wrote()
+{
+	job size=1g bs=4k iodepth=32 '[writer]' rw=randwrite \
+		'[reader]' stonewall rw=randread time_based runtime=30
+	sampled 'capacity=8G prefill=0' .rdssd.nand_{page_reads,write_bytes}
+}
+
+test_a_repeated_trace_keeps_its_totals()
+{
+	local workload=(--trace trace.csv --repeat 600)
+
+	awk 'BEGIN {
+		print "Timestamp,Hostname,DiskNumber,Type,Offset,Size"
+		for (i = 0; i < 3000; i++)
+			printf "%d,a,0,%s,%d,%d\n", i * 300 - i % 7 * 40, i % 10 ? "Read" : "Write",
+			       i * i % 9973 * 8192, 4096 * (1 + i % 3)
+	}' >trace.csv
+	sampled 'profile=ssd-l capacity=16G' .rdssd.nand_page_reads
+	near 0 .rdssd.host_{reads,writes,read_bytes,write_bytes}
+}
+
+# With sanitizers and assertions. Loading a state checks the FTL's invariants.
+test_a_skip_leaves_a_sound_drive()
+{
+	local policy asan=$top/build/asan/rdssd-sim
+
+	job time_based runtime=25 bs=4k iodepth=4 '[mix]' rw=randrw rwmixread=90 fsync=50 \
+		random_distribution=zipf:1.1 '[trim]' rw=randtrim rate_iops=3000
+	for policy in baseline progressive wordline cocktail; do
+		"$asan" --set capacity=512M pages_per_block=24 prefill=100 spare_percent=60 \
+			slc_buffer=24M reclaim_policy=$policy disturb_scale=5 \
+			--output-format=json --save-state state job.fio >out.json
+		within '.simulation | .skipped_ns / .time_ns' 0.1 1
+		within '.rdssd | .gc_write_bytes + .fold_write_bytes' 1 1e12
+		"$asan" --load-state state >/dev/null
+	done
+}
+
+test_the_stats_log_spreads_a_skip_over_its_rows()
+{
+	reader rw=read bs=1m iodepth=32 size=1g runtime=40
+	"$RDSSD_SIM" --set prefill=90 --exact --stats-log exact.csv --stats-interval 500ms job.fio >out
+	"$RDSSD_SIM" --set prefill=90 --stats-log out.csv --stats-interval 500ms job.fio >out
+	grep -q 'by skipping' out
+	same "$(head -n 81 out.csv | cut -d , -f 1)" "$(head -n 81 exact.csv | cut -d , -f 1)"
+	paste -d , out.csv exact.csv | head -n 81 | awk -F , '
+		NR == 1 { for (i = 1; i <= NF / 2; i++) at[$i] = i; next }
+		function off(name) { return ($at[name] / $(at[name] + NF / 2) - 1) ^ 2 }
+		off("host_read_bytes") > 0.01 ^ 2 || off("read_p99_ns") > 0.1 ^ 2 { print; bad = 1 }
+		END { exit bad }'
+}
+
+test_a_p99_on_an_edge_is_not_trusted()
+{
+	reader rw=randread bssplit=4k/99:1m/1 norandommap size=1g runtime=30
+	"$RDSSD_SIM" --set prefill=90 job.fio >out 2>err
+	says 'latency leaps near P99'
 }
 
 run_tests

@@ -84,7 +84,8 @@ test_bandwidth_sags_drops_and_recovers()
 	[[ $course =~ (P.*S.*D.*){3}P ]] || fail "there are not three cycles"
 	equal host_write_bytes "$(counter host_write_bytes)" 0
 	equal uncorrectable_reads "$(counter uncorrectable_reads)" 0
-	equal late_completions "$(counter late_completions)" 0
+	# The course is the model's if the guest kept up, though its kernel may hold up a request.
+	within "late completions of 6,700" "$(counter late_completions)" 0 6
 }
 
 # period_ms MIB_PER_SECOND: the mean time in which every block is reclaimed once.

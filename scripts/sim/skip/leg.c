@@ -22,6 +22,18 @@
 /* Writes may drive the work so far ahead of its pace, and then they wait for it. */
 #define MOST_AHEAD_NS		(20 * SIM_MSEC)
 
+/*
+ * One hot page shows the drive at once when to reclaim. Even reads have to come upon the
+ * worst wordline. Other draws also add noise to the counts of blocks that are read alike,
+ * and the first block to reach a limit would bring the reclaim of all forward.
+ */
+static u32 fineness(const struct sim *sim, const struct strata *st)
+{
+	if (strata_are_skewed(st))
+		return 1;
+	return extrapolator_suits(sim) ? 4 : 32;
+}
+
 struct flows *flows_create(const struct sim *sim, const struct strata *st)
 {
 	struct sample *blank = sample_create(sim);
@@ -29,8 +41,7 @@ struct flows *flows_create(const struct sim *sim, const struct strata *st)
 
 	for (const struct job_sample *js = blank->jobs; js < blank->jobs + blank->nr_jobs; js++)
 		fl->flow[fl->nr_flows++].job = js->job;
-	/* The draws of simple jobs are even, and so have no noise. */
-	fl->alike = !strata_are_skewed(st) && !extrapolator_suits(sim);
+	fl->fineness = fineness(sim, st);
 	free(blank);
 	return fl;
 }
@@ -300,7 +311,7 @@ static void credit(struct flows *fl, struct sim *sim, u64 ns, u64 busy_ns)
 static u32 read_weight(const struct flows *fl, const struct sim *sim)
 {
 	return min_t(u64, LEAST_WEIGHT + fl->reads / READS_A_WEIGHT,
-		     rdssd_warm_most_weight(sim->model, fl->alike));
+		     rdssd_warm_most_weight(sim->model, fl->fineness));
 }
 
 static u64 next_timer_ns(const struct sim *sim)

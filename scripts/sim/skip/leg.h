@@ -28,7 +28,7 @@ struct flow {
 struct flows {
 	struct rdssd_warming warming;
 	const struct sample *sample;	/* of the leg, or of the last one */
-	bool alike;			/* see rdssd_warm_most_weight() */
+	u32 fineness;			/* see rdssd_warm_most_weight() */
 	double work_ns;			/* that the drive may do; negative if it is ahead */
 	u64 reads;			/* of pages, so far */
 	u64 random;

@@ -130,25 +130,32 @@ void sample_merge(struct sample *sum, const struct sample *s)
 	}
 }
 
-static u64 jobs_depth(const struct sim *sim)
+/* Of the jobs whose requests are shorter than @bytes. */
+static u64 jobs_depth(const struct sim *sim, u64 bytes)
 {
 	u64 depth = 0;
 
-	for (u32 i = 0; i < sim->nr_jobs; i++)
-		depth += sim->jobs[i]->state == JOB_RUNNING ? spec_depth(&sim->jobs[i]->spec) : 0;
+	for (u32 i = 0; i < sim->nr_jobs; i++) {
+		const struct job_spec *spec = &sim->jobs[i]->spec;
+
+		if (sim->jobs[i]->state == JOB_RUNNING && spec->bs_bytes[spec->op] < bytes)
+			depth += spec_depth(spec);
+	}
 	return depth;
 }
 
-/* Beyond max_commands, requests wait in one line, and not at the dies. */
+/* Requests that do not take all dies alike. Beyond max_commands, they wait in one line. */
 static u64 in_service(const struct sim *sim)
 {
-	return min(jobs_depth(sim), rdssd_model_config(sim->model)->max_commands);
+	u64 row_bytes = (u64)rdssd_model_geometry(sim->model)->row_units * RDSSD_UNIT_BYTES;
+
+	return min(jobs_depth(sim, row_bytes), rdssd_model_config(sim->model)->max_commands);
 }
 
 /* The dies' queues start even, and drift like a random walk: in the square of their length. */
 u64 sample_settling_ios(const struct sim *sim)
 {
-	return 3 * jobs_depth(sim) + in_service(sim) * in_service(sim) / 2;
+	return 3 * jobs_depth(sim, U64_MAX) + in_service(sim) * in_service(sim) / 2;
 }
 
 double sample_most_ns(const struct sample *s, const struct sim *sim, u64 since_ns, u64 until_ns)

@@ -1,19 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which way of skipping suits the jobs that are running, if any. */
+#include <rdssd/skip.h>
 #include <stdlib.h>
 
 #include "skip.h"
 
 #define STEPS_UNSTEADY		256
-/* Extrapolation is given up if, by the reclaim of so many stripes, it has skipped less. */
-#define TRIAL_RECLAIMS		16
-#define LEAST_SKIPPED		0.88
+/* Extrapolation is given up once reclaims of so many stripes have had such a part of the reads. */
+#define TRIAL_RECLAIMS		8
+#define MOST_IN_RECLAIM		0.08
 
 struct skipper {
 	bool chosen;
 	struct extrapolator *extrapolator;
 	struct warmer *warmer;		/* if that is the method */
-	u64 chosen_ns, skipped_ns, reclaimed_blocks;	/* when the method was chosen */
+	u64 first_reads, first_blocks;	/* the drive's counts when the method was chosen */
+	u64 polled_reads, reads_in_reclaim;
 };
 
 struct skipper *skipper_create(struct rdssd_model *m)
@@ -65,33 +67,37 @@ static bool jobs_allow(const struct sim *sim)
 	return any;
 }
 
-static u64 reclaimed_blocks(const struct sim *sim)
+/* Only warming skips within a reclaim, and some policies reclaim gently for much of the time. */
+static bool reclaims_too_much(struct skipper *sk, const struct sim *sim, const u64 *counter)
 {
-	return rdssd_model_stats(sim->model)->counter[RDSSD_RECLAIMED_BLOCKS];
-}
+	u64 reads = counter[RDSSD_HOST_READS];
 
-/* Only warming skips within a reclaim, and some policies reclaim for much of the time. */
-static bool reclaims_too_much(const struct skipper *sk, const struct sim *sim)
-{
-	return reclaimed_blocks(sim) - sk->reclaimed_blocks >=
+	if (reads != sk->polled_reads && rdssd_skip_steadiness(sim->model, false).busy)
+		sk->reads_in_reclaim += reads - sk->polled_reads;
+	return counter[RDSSD_RECLAIMED_BLOCKS] - sk->first_blocks >=
 	       TRIAL_RECLAIMS * rdssd_model_geometry(sim->model)->stripe_blocks &&
-	       sim->skipped_ns - sk->skipped_ns < LEAST_SKIPPED * (sim_now(sim) - sk->chosen_ns);
+	       sk->reads_in_reclaim > MOST_IN_RECLAIM * (reads - sk->first_reads);
 }
 
 u32 skipper_poll(struct skipper *sk, struct sim *sim, u64 until_ns)
 {
+	const u64 *counter = rdssd_model_stats(sim->model)->counter;
+	u32 steps;
+
 	if (!sk->chosen) {
 		if (!drive_allows(rdssd_model_config(sim->model)) || !jobs_allow(sim))
 			return STEPS_UNSTEADY + sim->nr_jobs;
 		sk->chosen = true;
-		sk->chosen_ns = sim_now(sim);
-		sk->skipped_ns = sim->skipped_ns;
-		sk->reclaimed_blocks = reclaimed_blocks(sim);
+		sk->first_reads = counter[RDSSD_HOST_READS];
+		sk->first_blocks = counter[RDSSD_RECLAIMED_BLOCKS];
+		sk->polled_reads = sk->first_reads;
 		sk->warmer = extrapolator_suits(sim) ? NULL : warmer_create(sim);
 	}
-	if (!sk->warmer && reclaims_too_much(sk, sim))
+	if (!sk->warmer && reclaims_too_much(sk, sim, counter))
 		sk->warmer = warmer_create(sim);
 	if (sk->warmer)
 		return warmer_poll(sk->warmer, sim, until_ns);
-	return extrapolator_poll(sk->extrapolator, sim, until_ns);
+	steps = extrapolator_poll(sk->extrapolator, sim, until_ns);
+	sk->polled_reads = counter[RDSSD_HOST_READS];
+	return steps;
 }

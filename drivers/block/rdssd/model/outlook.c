@@ -8,7 +8,6 @@
 #define SHARE_STEP	4
 /* No one read stands for more than such a part of a limit. */
 #define PARTS		512
-#define PARTS_IF_ALIKE	16384
 /* A small step is such a part of disturb_reads. */
 #define STEPS		16
 /* Blocks share so many tallies, which can only make the most read one seem more so. */
@@ -115,15 +114,11 @@ static u64 part_of(u64 limit, u32 parts)
 	return limit ? div_u64(limit, parts) : U64_MAX;
 }
 
-/*
- * Reads that stand for many add noise to the counts. Where blocks are read alike and the
- * first to reach a limit has all reclaimed, the noise brings that forward.
- */
-u32 rdssd_warm_most_weight(const struct rdssd_model *m, bool alike)
+u32 rdssd_warm_most_weight(const struct rdssd_model *m, u32 fineness)
 {
 	const struct rdssd_config *cfg = &m->cfg;
 	const struct rdssd_move_event *last = &m->bg.rewrite.report;
-	u32 parts = alike ? PARTS_IF_ALIKE : PARTS;
+	u32 parts = PARTS * fineness;
 	const u64 most[] = {
 		part_of(cfg->reclaim_threshold, parts),
 		part_of(cfg->reclaim_stress, parts),
