@@ -327,7 +327,8 @@ test_a_grid_of_many_short_or_flat_lines()
 	ctl plot --grid 2 -o grid.svg grid >out 2>err
 	same "$(<err)" ""
 	grep -q '>0.2<' grid.svg
-	grep -q 'href=.#gpPt6' grid.svg
+	same "$(grep -o 'href=.#gpPt[0-9]*. transform' grid.svg | sort -u | wc -l)" 10
+	ctl plot --grid 2 --script grid | grep 'c11 using 1:3:2:4 with yerrorbars' >/dev/null
 	same "$(ctl plot --grid 2 --script grid | grep -o "'#[0-9a-f]*' title" | sort -u | wc -l)" 10
 }
 

@@ -7,6 +7,7 @@
 #include "plot.h"
 
 #define ROW_WIDTH	1440
+#define MARKERS		5	/* on a line */
 
 /* The key goes below the panels if one has more lines than this, or more curves of any kind. */
 #define INSIDE_LINES	2
@@ -31,15 +32,34 @@ struct grid {
 	int row_values, rows;	/* that the open block of data wants, or 0; and that it has */
 };
 
-/* A line of one row is a dot with an error bar. */
+/* Hollow ones, which show through one another. */
+static int marker(int curve)
+{
+	static const int types[NR_COLOURS] = { 4, 6, 8, 10, 12, 1, 2, 3, 14, 7 };
+
+	return types[curve % NR_COLOURS];
+}
+
+/* Each line has its markers at other rows, so that lines which coincide all show. */
+static void mark_line(struct grid *g)
+{
+	int curve = g->panel.curves - 1, step = DIV_ROUND_UP(g->rows, MARKERS);
+
+	if (g->rows == 1)
+		fprintf(g->commands, "$c%d using 1:3:2:4 with yerrorbars", g->curves);
+	else
+		fprintf(g->commands, "$c%d every %d::%d using 1:3 with points pointsize markers",
+			g->curves, step, step * (curve % NR_COLOURS) / NR_COLOURS);
+	fprintf(g->commands, " pointtype %d linecolor '%s' notitle, ", marker(curve),
+		gnuplot_colour(curve));
+}
+
 static void end_block(struct grid *g)
 {
 	if (g->row_values)
 		fputs("END\n", g->data);
-	if (g->row_values == 4 && g->rows == 1)
-		fprintf(g->commands,
-			"$c%d using 1:3:2:4 with yerrorbars pointtype 7 linecolor '%s' notitle, ",
-			g->curves, gnuplot_colour(g->panel.curves - 1));
+	if (g->row_values == 4 && g->rows)
+		mark_line(g);
 	g->row_values = 0;
 	g->rows = 0;
 }
@@ -55,7 +75,8 @@ static void end_panel(struct grid *g)
 	g->key_outside |= g->panel.lines > INSIDE_LINES || g->panel.curves > INSIDE_CURVES;
 	g->key_rows = max(g->key_rows, DIV_ROUND_UP(g->panel.entries, max(per_row, 1)));
 	fputs("NaN notitle\n", g->commands);
-	fprintf(g->data, "axis%d = 'set yrange [0:%s]; set ", g->panels,
+	fprintf(g->data, "axis%d = 'markers = %d; set yrange [0:%s]; set ", g->panels,
+		g->panel.lines > 1,
 		g->panel.same_scale ? "GPVAL_Y_MAX" : g->panel.top ? "*" : "1");
 	if (g->panel.lines)
 		fprintf(g->data, "xrange [0:%.9g]; set xtics %.0e; eval key_low; ", end * 1.002,
@@ -92,9 +113,11 @@ static void add_curve(struct grid *g, const char *kind, char *rest)
 	} else if (!strcmp(kind, "line")) {
 		fprintf(out, "$c%d using 1:2:4 with filledcurves fill transparent solid 0.25 ",
 			++g->curves);
-		fprintf(out, "noborder linecolor '%s' notitle, $c%d using 1:3 with lines",
+		fprintf(out, "noborder linecolor '%s' notitle, $c%d using 1:3 with linespoints",
 			gnuplot_colour(g->panel.curves), g->curves);
-		fprintf(out, " dashtype %d", 1 + g->panel.curves / NR_COLOURS);
+		/* These points are for the key. */
+		fprintf(out, " pointtype %d pointsize markers pointinterval 1000000 dashtype %d",
+			marker(g->panel.curves), 1 + g->panel.curves / NR_COLOURS);
 		g->panel.lines++;
 		g->row_values = 4;
 	} else if (!strcmp(kind, "bars")) {
