@@ -107,6 +107,12 @@ def simulate(run: Run) -> Result:
     return Result(add_series(reads), writes, report["jobs"], report["rdssd"], reads)
 
 
+def other_fits(profile: str) -> list[str]:
+    """Each as the words that follow profile=. The simulator refuses a fit that there is not."""
+    return [name for fit in (2, 3) for name in [f"{profile} fit={fit}"]
+            if call("--set", f"profile={name}", "--list-settings", excused=2)]
+
+
 def setting_values(settings: str) -> dict[str, str]:
     """The value of every setting on the drive that these make."""
     rows = [line.split("\t") for line in call("--set", settings, "--list-settings").splitlines()]

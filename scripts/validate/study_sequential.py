@@ -30,10 +30,9 @@ def cell(drive: Drive, column: str, got: Figures) -> str:
     return text
 
 
-def calibration(report: Report, drives: dict[str, Drive],
-                results: dict[tuple[str, int], Result]) -> None:
+def judge_table(report: Report, drives: dict[str, Drive], results: dict[tuple[str, int], Result],
+                subject: str = "every figure") -> None:
     got = {key: figures(result.reads) for key, result in results.items()}
-    report.heading("Sequential reads")
     report.text("Emulated/measured, in MB/s and seconds, for seed 1.")
     report.table(("drive", *COLUMNS), ([name, *(cell(drive, column, got[name, 1])
                                                 for column in COLUMNS)]
@@ -42,10 +41,21 @@ def calibration(report: Report, drives: dict[str, Drive],
         off = {f"{name} {target.figure}": target.percent_off(got[name, seed])
                for name, drive in drives.items() for target in drive.misses(got[name, seed])}
         count = sum(len(drive.targets) for drive in drives.values())
-        report.verdict("table", f"With seed {seed}, every figure is within its tolerance",
+        report.verdict("table", f"With seed {seed}, {subject} is within its tolerance",
                        "; ".join([f"{count - len(off)} of {count}",
                                   *(f"{part} is {off[part]:.1f}% off" for part in off)]),
                        not off, off)
+
+
+def seeded_runs(drives: dict[str, Drive]) -> dict[tuple[str, int], Run]:
+    return {(name, seed): protocol(f"profile={name}" + f" seed={seed}" * (seed > 1))
+            for seed in SEEDS for name in drives}
+
+
+def calibration(report: Report, drives: dict[str, Drive],
+                results: dict[tuple[str, int], Result]) -> None:
+    report.heading("Sequential reads")
+    judge_table(report, drives, results)
     report.text("The black lines are the measured peak, average and minimum.")
     report.plot("sequential", [
         Panel(name, {"": results[name, 1].reads},
@@ -85,25 +95,31 @@ def drops(report: Report, reads: dict[str, Series]) -> None:
                    f"{stalls} such seconds", stalls > 1)
 
 
-def groups(report: Report, drives: dict[str, Drive], results: dict[str, Result]) -> None:
-    late = {}
-    for name, result in results.items():
-        level = 100 * smoothed(result.reads)[-10000:].max() / result.reads.max()
-        late[name] = (f"{level:.0f}%", (level > 90) == (drives[name].row["group"] == "1"))
-    report.each(3, "In the last 10,000 s, a to j get back over 90% of their peak, and k to o "
-                "do not", late)
+def recovery(drive: Drive, result: Result) -> tuple[str, bool]:
+    level = 100 * smoothed(result.reads)[-10000:].max() / result.reads.max()
+    return f"{level:.0f}%", (level > 90) == (drive.row["group"] == "1")
 
-    written = {name: result.counters["nand_write_bytes"] / 1e9 for name, result in results.items()}
-    wear = {}
-    for name in named("ej"):
-        life = written[name] / drives[name].number("capacity_gb") / int(
-            setting_values(f"profile={name}")["rated_pe_cycles"])
-        wear[name] = (f"{written[name]:.0f} GB, {100 * life:.3f}%",
-                      0 < written[name] <= MOST_WRITTEN_GB and life <= 0.01)
+
+def wear(drive: Drive, result: Result) -> tuple[str, bool]:
+    written = result.counters["nand_write_bytes"] / 1e9
+    life = written / drive.number("capacity_gb") / int(
+        setting_values(f"profile={drive.name}")["rated_pe_cycles"])
+    return f"{written:.0f} GB, {100 * life:.3f}%", 0 < written <= MOST_WRITTEN_GB and life <= 0.01
+
+
+def no_wear(result: Result) -> tuple[str, bool]:
+    written = result.counters["nand_write_bytes"]
+    return f"{written / 1e9:.0f} GB", not written
+
+
+def groups(report: Report, drives: dict[str, Drive], results: dict[str, Result]) -> None:
+    report.each(3, "In the last 10,000 s, a to j get back over 90% of their peak, and k to o "
+                "do not", {name: recovery(drives[name], results[name]) for name in results})
     report.each(3, f"With no host write, e and j write up to {MOST_WRITTEN_GB} GB, and use at "
-                "most 1% of their life", wear)
-    report.each(3, "k to o write nothing", {name: (f"{written[name]:.0f} GB", not written[name])
-                                            for name in named("klmno")})
+                "most 1% of their life",
+                {name: wear(drives[name], results[name]) for name in named("ej")})
+    report.each(3, "k to o write nothing",
+                {name: no_wear(results[name]) for name in named("klmno")})
 
 
 def region_run(name: str) -> Run:
@@ -117,34 +133,46 @@ def region_run(name: str) -> Run:
     return Run(run.settings, scan("before") + run.job + "stonewall\n" + scan("after"))
 
 
-def regions(lab: Lab, report: Report) -> None:
-    report.heading("Regions before and after")
+def region_speeds(lab: Lab, names: list[str]) -> tuple[dict[str, Series], dict[str, Series]]:
     before, after = {}, {}
-    for name, result in lab.results({name: region_run(name) for name in named("jlm")}).items():
+    for name, result in lab.results({name: region_run(name) for name in names}).items():
         mbps = np.array([result.job_figure(job, "bw_bytes") / 1e6
                          for job in range(len(result.jobs))])
         before[name], after[name] = mbps[:REGIONS], mbps[-REGIONS:]
-    speeds = after["ssd-m"]
+    return before, after
+
+
+def half_slow(speeds: Series) -> tuple[str, bool]:
     slow = speeds < (speeds.min() + speeds.max()) / 2
     gap = 100 * (1 - speeds[slow].mean() / speeds[~slow].mean())
+    return (f"{100 * slow.mean():.0f}%, {gap:.0f}% slower",
+            abs(slow.mean() - 0.5) <= 0.1 and abs(gap - 49) <= 5)
+
+
+def none_slow(before: Series, after: Series) -> tuple[str, bool]:
+    least = 100 * (after / before).min()
+    return f"{least:.0f}%", least >= 97
+
+
+def regions(lab: Lab, report: Report) -> None:
+    report.heading("Regions before and after")
+    before, after = region_speeds(lab, named("jlm"))
     report.verdict(4, "On m, half of the 32 MB regions (within 10 points) end up 49% slower "
-                   "than the rest (within 5)", f"{100 * slow.mean():.0f}%, {gap:.0f}% slower",
-                   abs(slow.mean() - 0.5) <= 0.1 and abs(gap - 49) <= 5)
+                   "than the rest (within 5)", *half_slow(after["ssd-m"]))
     measured = read_drives()["ssd-m"]
     peak = measured.number("peak_mbps")
     report.text(f"""Read in order, regions that are half at m's peak and half 49% slower would give
         {2 * peak / (1 + 1 / 0.51):.0f} MB/s, yet nine seconds in ten were measured above
         {measured.number("p10_mbps"):.0f}. The profile is at the mild end of both tolerances.""")
-    least = 100 * (after["ssd-j"] / before["ssd-j"]).min()
-    report.verdict(4, "On j, every region keeps 97% of its speed", f"{least:.0f}%", least >= 97)
+    report.verdict(4, "On j, every region keeps 97% of its speed",
+                   *none_slow(before["ssd-j"], after["ssd-j"]))
     report.plot("regions", [Panel(name, {"before": before[name], "after": after[name]},
                                   xlabel="32 MB region") for name in before])
 
 
 def run(lab: Lab, report: Report) -> None:
     drives = read_drives()
-    results = lab.results({(name, seed): protocol(f"profile={name}" + f" seed={seed}" * (seed > 1))
-                           for seed in SEEDS for name in drives})
+    results = lab.results(seeded_runs(drives))
     first = {name: results[name, 1] for name in drives}
     reads = {name: result.reads for name, result in first.items()}
     calibration(report, drives, results)

@@ -37,6 +37,24 @@ test_profiles_match_their_measurements()
 	done
 }
 
+test_other_fits_match_them_too_and_differ()
+{
+	PYTHONPATH=$top/scripts/validate /usr/bin/python3 - 2>err <<-'END' || fail "$(tail err)"
+		from measured import named, short_seconds
+		from simulator import protocol, simulate
+		from study_fits import apart, fitted_drives
+		from timeline import figures
+		drives = fitted_drives()
+		assert {f"{name} fit={fit}" for name in named("egjlm") for fit in (2, 3)} <= set(drives)
+		for name, drive in drives.items():
+		    got = figures(simulate(protocol(f"profile={name}", seconds=short_seconds(drive))).reads)
+		    assert not drive.misses(got), (name, drive.misses(got), got)
+		    assert apart(drive.name)[1], (name, apart(drive.name))
+	END
+	! "$RDSSD_SIM" --profile ssd-a --set fit=2 --list-settings 2>err || fail "it took fit=2"
+	says "ssd-a has no fit 2"
+}
+
 test_a_small_drive_behaves_so_on_written_data()
 {
 	local drive average
