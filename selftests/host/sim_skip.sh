@@ -64,6 +64,12 @@ test_sequential_through_patrols_and_decline()
 	near 2 .rdssd.read_retries
 }
 
+test_no_patrol_is_lost_to_the_gap_between_them()
+{
+	reader rw=read bs=1m iodepth=32 size=1g runtime=65
+	agrees 'profile=ssd-j link_mbps=3000 patrol_reads=25000 patrol_gap_reads=900000' .rdssd.patrols
+}
+
 test_sequential_through_migration()
 {
 	reader rw=read bs=1m iodepth=32 size=256m runtime=150

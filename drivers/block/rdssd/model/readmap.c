@@ -407,10 +407,11 @@ void rdssd_readmap_apply(struct rdssd_readmap *map, u64 reads)
 	const struct stripe_weights *w;
 	u32 column;
 
+	/* First, as a patrol that these reads bring due looks at it. */
+	m->nand.cells.host_reads += reads;
 	list_for_each_entry(w, &map->used, link)
 		for (column = 0; column < m->geo.stripe_blocks; column++)
 			apply_to_block(map, w, column, in_256ths);
-	m->nand.cells.host_reads += reads;
 	if (m->cfg.promote_reads)
 		m->bg.cold_reads += times(in_256ths, native_weight(map)) >> 8;
 }
