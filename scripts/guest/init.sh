@@ -108,9 +108,12 @@ redirect_modprobe()
 	echo /run/bin/modprobe >/proc/sys/kernel/modprobe
 }
 
-# fio would time itself by the host's cycle counter, which knows nothing of virtual time.
-redirect_fio()
+suit_virtual_time()
 {
+	# If short sleeps overshoot, programs spin on the clock instead, which takes ages here.
+	# But a sleep must last a microsecond, or fio, which counts in those, repeats it for ever.
+	echo 1000 >/proc/1/timerslack_ns
+	# fio would time itself by the host's cycle counter.
 	rm /run/bin/fio
 	cat >/run/bin/fio <<-EOF
 		#!/bin/sh
@@ -184,7 +187,7 @@ mount_kernel_file_systems
 mount_host_directories
 populate_etc
 redirect_modprobe
-[ -z "$RDSSD_VIRTUAL_TIME" ] || redirect_fio
+[ -z "$RDSSD_VIRTUAL_TIME" ] || suit_virtual_time
 start_cpus
 hostname rdssd-guest
 # A kernel may lack networking.

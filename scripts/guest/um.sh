@@ -28,5 +28,5 @@ um_configure()
 	((!interactive)) || arguments+=("con1=fd:0,fd:3")
 	((!virtual_time)) || arguments+=(time-travel=inf-cpu "pace.on=$((interactive))")
 	# shellcheck disable=SC2206
-	machine+=("${arguments[@]}" $append)
+	machine+=(quiet "${arguments[@]}" $append)
 }

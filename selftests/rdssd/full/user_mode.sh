@@ -32,6 +32,17 @@ test_fio_reads_ssd_l_at_its_peak()
 	within "MB/s" $(($(result read.bw_bytes) / 1000000)) $((peak * 98 / 100)) $((peak * 102 / 100))
 }
 
+# A request has two context switches: one for its turn, and one for the drive.
+test_fio_sleeps_between_paced_requests()
+{
+	shell VIRTUAL_TIME=1 COMMAND='fio --name=paced --filename=/dev/rdssd0 --rw=randread --direct=1 \
+		--ioengine=libaio --iodepth=64 --rate_iops=50000 --runtime=100ms --time_based \
+		--output-format=json --output=/out/fio.json'
+	cd "the results"
+	within IOPS "$(result read.iops)" 49000 51000
+	within "context switches" "$(result ctx)" 9000 11000
+}
+
 test_a_command_keeps_its_quotes_streams_and_status()
 {
 	# shellcheck disable=SC2016

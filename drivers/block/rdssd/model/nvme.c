@@ -82,7 +82,7 @@ static void describe_controller(const struct rdssd_model *m, u8 *page)
 	put(page + 514, 2, m->cfg.queue_depth);			/* MAXCMD */
 	put(page + 516, 4, 1);					/* NN */
 	put(page + 520, 2, 0x0c);				/* ONCS: discard, write-zeroes */
-	put(page + 525, 1, 0x04 | !m->cfg.buffer_protected);	/* VWC */
+	put(page + 525, 1, m->cfg.buffer_protected ? 4 : 5);	/* VWC */
 	scnprintf((char *)page + 768, 256,			/* SUBNQN */
 		  "nqn.2014-08.org.nvmexpress:uuid:72647373-6400-8000-8000-%012llx", m->cfg.serial);
 }
