@@ -15,6 +15,7 @@ readonly chosen=(
 	'rw=randread size=1t io_size=32m random_distribution=zipf:0.9'
 	'rw=randrw io_size=32m random_distribution=zoned:90/10:10/'
 	'rw=randwrite norandommap random_generator=lfsr'
+	'rw=randtrimwrite:4 norandommap'
 	'rw=write fsync=8 fdatasync=0' 'rw=write fsync=4 fdatasync=3'
 	'rw=read:12k' 'rw=read:8k loops=2' 'rw=write:8k io_size=6m' 'rw=read:-8k'
 	'rw=read io_size=10m loops=2' 'rw=read number_ios=5 loops=2'
@@ -53,7 +54,8 @@ generate()
 	[[ $rw != @(rand|)write || $amount == @(loops*|*48m) ]] || pick extra '' fsync=16 verify=null
 	[[ $rw != @(rand|)read || $spread$amount ]] ||
 		pick extra nrfiles=4 'nrfiles=8 file_service_type=sequential'
-	[[ $rw != rw ]] || amount=''
+	[[ $rw != rw && $rw$amount != *trimwrite@(*48m|offset*) ]] || amount=''
+	[[ $rw$sizes != randrwbs[rs]* ]] || extra+=" randseed=7"
 	echo "size=32m rw=$rw $sizes $spread $amount $extra"
 }
 

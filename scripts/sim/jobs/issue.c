@@ -117,23 +117,25 @@ static struct walk_step refill(struct sim_job *job)
 	return step;
 }
 
+static struct walk_step next_of_pattern(const struct job_spec *spec, struct pattern *pattern)
+{
+	struct walk_step step = { pattern_next_offset(pattern), .length_bytes = pattern->bs_bytes };
+
+	step.repeats = pattern->kind == PATTERN_SHUFFLED && !pattern->position &&
+		       spec_repeats(spec) && pattern_is_shared(spec);
+	return step;
+}
+
 static struct walk_step next_range(struct sim_job *job, enum sim_op op)
 {
-	struct pattern *pattern = job->pattern[op];
 	struct walk_step step;
 
-	if (!job->walk) {
-		step = (struct walk_step){ pattern_next_offset(pattern),
-					   .length_bytes = pattern->bs_bytes };
-		/* The same blocks are read, and the same written, in each pass. */
-		if (pattern->kind == PATTERN_SHUFFLED && !pattern->position &&
-		    job->pattern[SIM_READ] == job->pattern[SIM_WRITE] && spec_repeats(&job->spec))
-			job->random = job->first_random;
-		return step;
-	}
 	if (job->trimmed.length_bytes)
 		return refill(job);
-	step = walk_next(job->walk, op);
+	step = job->walk ? walk_next(job->walk, op) : next_of_pattern(&job->spec, job->pattern[op]);
+	/* The same blocks are read, and the same written, in each pass. */
+	if (step.repeats)
+		job->random = job->first_random;
 	job->pass_cut = step.ends_pass && job_has_short_passes(job);
 	job->flushes_due += step.closes_written && job_flushes_on_close(job);
 	return step;

@@ -217,7 +217,8 @@ static bool wants_random(struct walk *w, enum sim_op op)
 		w->run_left--;
 		return false;
 	}
-	w->run_left = max_t(s64, spec->modifier, 1) - 1;
+	/* A trim and its write are two of a run. */
+	w->run_left = (max_t(s64, spec->modifier, 1) - 1) >> spec->trimwrite;
 	return sim_random_below(&w->random, 100) < spec->random_percent[op];
 }
 
@@ -314,7 +315,8 @@ struct walk_step walk_next(struct walk *w, enum sim_op op)
 		close_file(w, file, &step);
 	if (spec->strided && file->zone_done_bytes >= spec->zonesize_bytes)
 		enter_zone(w, file, file->zone_at_bytes + file->zone_bytes + spec->zoneskip_bytes);
-	else if (step.ends_pass && spec_repeats(spec) && !spec->strided && runs_out(w))
+	step.repeats = step.ends_pass && spec_repeats(spec) && !spec->strided && runs_out(w);
+	if (step.repeats)
 		begin(w);
 	return step;
 }

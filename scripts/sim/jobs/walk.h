@@ -14,6 +14,7 @@ struct walk_step {
 	u64 offset_bytes, length_bytes;
 	bool closes_written;	/* it finishes a file that was written to */
 	bool ends_pass;		/* it finishes the last file */
+	bool repeats;		/* the same requests will now follow again */
 };
 
 bool walk_is_needed(const struct job_spec *spec, const struct job_extent *extent);
