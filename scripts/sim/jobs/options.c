@@ -306,9 +306,11 @@ static const struct option_group groups[] = {
 
 	{ REFUSED, "a plain block device has no data placement or protection information",
 	  NAMES("fdp dataplacement= md_per_io_size= pi_chk="), .harmless = "0 none" },
-	{ REFUSED, "the simulator sends only reads, writes, flushes and trims of one range",
-	  NAMES("write_mode= sg_write_mode= read_mode= verify_mode= num_range=",
+	{ REFUSED, "the simulator sends only reads, writes, trims and flushes",
+	  NAMES("write_mode= sg_write_mode= read_mode= verify_mode=",
 		"libblkio_write_zeroes_on_trim"), .harmless = "0 read write" },
+	{ REFUSED, "a block device takes one range to a trim",
+	  NAMES("num_range="), .harmless = "0 1" },
 	{ REFUSED, "its pauses depend on the host's CPU; use thinktime",
 	  NAMES("thinkcycles="), .harmless = "0" },
 	{ REFUSED, "jobs do not wait for each other's locks here",
