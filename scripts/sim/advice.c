@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdio.h>
+#include <string.h>
 
 #include "advice.h"
 
@@ -36,4 +37,30 @@ const char *advice_on_spare(const u64 *counter, const struct rdssd_config *cfg)
 		 "a minimum spare of %.0f%% replaces spare_percent=%llu, which eases GC; raise capacity, or lower pages_per_block",
 		 geo.spare_permille / 10.0, cfg->spare_percent);
 	return line;
+}
+
+/* The group of a policy's setting ends in the policy's name. */
+const char *advice_on_policy(const struct rdssd_config *cfg)
+{
+	static const char key[] = "reclaim_policy";
+	const char *policy = rdssd_setting_find(key, strlen(key))->word(cfg->reclaim_policy);
+	static char line[256];
+
+	for (size_t i = RDSSD_NR_DRIVE_SETTINGS; i < RDSSD_NR_SETTINGS; i++) {
+		const struct rdssd_setting *s = &rdssd_settings[i];
+		const char *owner = strrchr(s->group, ' ') + 1;
+		struct rdssd_error err;
+		u64 usual;
+
+		if (!strcasecmp(owner, policy) ||
+		    rdssd_setting_parse(s, s->initial, strlen(s->initial), &usual, &err) ||
+		    rdssd_config_get(cfg, s) == usual)
+			continue;
+		snprintf(line, sizeof(line), "%s does nothing unless %s is %s, and that is %s",
+			 s->name, key, owner, policy);
+		return line;
+	}
+	if (!strcmp(policy, "page-type") && !cfg->page_type_percent)
+		return "page-type gains nothing while all pages are alike; set page_type_percent";
+	return NULL;
 }

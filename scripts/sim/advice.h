@@ -8,5 +8,6 @@
 /* @counter covers the run. The lines last until the next call. */
 const char *advice_on_reads(const u64 *counter);
 const char *advice_on_spare(const u64 *counter, const struct rdssd_config *cfg);
+const char *advice_on_policy(const struct rdssd_config *cfg);
 
 #endif

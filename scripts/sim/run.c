@@ -109,6 +109,7 @@ static void advise(const struct sim *sim)
 {
 	const u64 *counter = rdssd_model_stats(sim->model)->counter;
 	const char *spare = advice_on_spare(counter, rdssd_model_config(sim->model));
+	const char *policy = advice_on_policy(rdssd_model_config(sim->model));
 	const struct sim_job *warned = NULL;
 
 	for (u32 i = 0; i < sim->nr_jobs; i++) {
@@ -123,6 +124,8 @@ static void advise(const struct sim *sim)
 	}
 	if (!warned && advice_on_reads(counter))
 		sim_warn("%s", advice_on_reads(counter));
+	if (policy)
+		sim_warn("%s", policy);
 	if (spare)
 		sim_warn("%s", spare);
 	advise_on_skipping(sim);

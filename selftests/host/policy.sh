@@ -94,6 +94,17 @@ test_mistakes_in_a_policy_are_named()
 	END
 }
 
+test_a_setting_or_policy_that_can_do_nothing_is_warned_of()
+{
+	job '[a]' size=1m
+	run --set hot_spread_early_percent=9 reclaim_policy=cocktail job.fio
+	says "hot_spread_early_percent does nothing unless reclaim_policy is hot-spread"
+	run --set reclaim_policy=page-type job.fio
+	says "set page_type_percent"
+	run --set page_type_hot_percent=9 page_type_percent=100 reclaim_policy=page-type job.fio
+	! grep page.type err || fail "a needless warning"
+}
+
 # bound ARG...: no policy has fewer writes than the oracle without more retries.
 bound()
 {

@@ -206,7 +206,8 @@
 
 #define GROUP "Protection"
 	SWITCH(protection, LIVE, "on", "When off, nothing is reclaimed and reads can fail."),
-	CHOICE(reclaim_policy, LIVE, policies, "baseline", "When and how data is reclaimed."),
+	CHOICE(reclaim_policy, LIVE, policies, "baseline",
+	       "The one policy in force: when and how data is reclaimed, and where it is placed."),
 	CHOICE(isolation, LIVE, isolations, "off",
 	       "Share die time among cgroups, and charge internal work to the one that caused it."),
 	NUMBER(reclaim_threshold, LIVE, 0, READS, "reads", "400000",
