@@ -83,6 +83,9 @@ measure()
 			in_guest throughput "$*" --memory 3G
 		fi
 		;;
+	um)
+		in_guest throughput "$*" --memory 3G --kernel um
+		;;
 	nvmevirt)
 		if [[ ! $nvmevirt ]]; then
 			say "skipping NVMeVirt, which is absent; see NVMEVIRT in 'make help'"
@@ -114,7 +117,7 @@ main()
 	rm -rf "$out"
 	mkdir -p "$out"
 	touch "$out/samples"
-	for part in lock simulator throughput nvmevirt exact; do
+	for part in lock simulator throughput um nvmevirt exact; do
 		mapfile -t chosen < <(rows $part "${filters[@]:-}")
 		((${#chosen[@]})) || continue
 		say "measuring ${chosen[*]}"

@@ -10,8 +10,9 @@ shopt -s inherit_errexit
 # shellcheck source=selftests/rdssd/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../../selftests/rdssd/lib.sh"
 
-readonly NULL_NAME=rdssd_bench_null
-readonly NULL_CONFIG=/sys/kernel/config/nullb/$NULL_NAME NULL_DEV=/dev/$NULL_NAME
+readonly NULL_CONFIG=/sys/kernel/config/nullb
+readonly NULL_DEV=/dev/rdssd_bench_null EMPTY_DEV=/dev/rdssd_bench_empty
+made_nulls=()
 # The part of each drive that holds data and is used.
 readonly RANGE=256M
 # Short turns spread the machine's changes of speed over both sides.
@@ -32,31 +33,42 @@ add_rdssd()
 	fill "$dev"
 }
 
-# add_null [DELAY-NS]: RAM-backed, with rdssd's queues.  Without a delay it
-# completes in the submitter's context, which is its fastest way.
-add_null()
+# make_null DEVICE SETTING...: a null_blk with rdssd's queues.
+make_null()
 {
-	local setting
+	local config=$NULL_CONFIG/${1##*/} setting
 
 	[[ -d /sys/module/null_blk ]] || { modprobe null_blk nr_devices=0 && loaded_null=1; }
 	mountpoint -q /sys/kernel/config || mount -t configfs configfs /sys/kernel/config
-	[[ ! -e $NULL_DEV ]] || fail "$NULL_DEV exists already"
-	mkdir $NULL_CONFIG
-	made_null=1
-	for setting in memory_backed=1 size=1024 blocksize=4096 submit_queues="$(nproc)" \
-		hw_queue_depth=256 max_sectors=2048 irqmode=$(($# ? 2 : 0)) \
-		completion_nsec="${1-0}" power=1; do
-		put "$NULL_CONFIG/${setting%=*}" "${setting#*=}"
+	[[ ! -e $1 ]] || fail "$1 exists already"
+	mkdir "$config"
+	made_nulls+=("$config")
+	for setting in size=1024 blocksize=4096 submit_queues="$(nproc)" hw_queue_depth=256 \
+		max_sectors=2048 "${@:2}" power=1; do
+		put "$config/${setting%=*}" "${setting#*=}"
 	done
 	settle
-	[[ -b $NULL_DEV ]] || fail "null_blk made no $NULL_DEV"
-	fill $NULL_DEV
+	[[ -b $1 ]] || fail "null_blk made no $1"
+	fill "$1"
+}
+
+# add_null [DELAY-NS]: RAM-backed.  Without a delay it completes in the submitter's
+# context, which is its fastest way.
+add_null()
+{
+	make_null $NULL_DEV memory_backed=1 irqmode=$(($# ? 2 : 0)) completion_nsec="${1-0}"
+}
+
+# One that moves no data.
+add_empty()
+{
+	make_null $EMPTY_DEV irqmode=0
 }
 
 remove_drives()
 {
-	[[ ! ${made_null-} ]] || rmdir $NULL_CONFIG
-	made_null=
+	((!${#made_nulls[@]})) || rmdir "${made_nulls[@]}"
+	made_nulls=()
 	[[ ! -d $TRACING ]] || rmdir $TRACING
 	[[ ! -d /sys/module/rdssd ]] || unload
 }
@@ -79,9 +91,9 @@ race()
 	fio --minimal --thread --ioengine=libaio --direct=1 --iodepth=32 --size=$RANGE \
 		--norandommap --time_based --runtime=200ms "${job[@]}" |
 		awk -F ';' -v row="$row" -v unit="$unit" -v turns=$TURNS '$3 != "warm" {
-			sum[$3] += unit == "IOPS" ? $8 + $49 : ($7 + $48) * 1.024e-3
+			sum[$3] += unit == "MB/s" ? ($7 + $48) * 1.024e-3 : $8 + $49
 			if (++taken[$3] % turns == 0) {
-				print row, $3, sum[$3] / turns
+				print row, $3, unit == "ns" ? 1e9 * turns / sum[$3] : sum[$3] / turns
 				sum[$3] = 0
 			}
 		}'
