@@ -79,7 +79,8 @@ void rdssd_state_inherit(struct rdssd_model *m, const struct rdssd_model *old)
 	m->core.life.powered_ms = max(m->core.life.powered_ms, life->powered_ms);
 	if (life->errors > m->core.life.errors) {
 		m->core.life.errors = life->errors;
-		memcpy(m->core.life.error_offsets, life->error_offsets, sizeof(life->error_offsets));
+		memcpy(m->core.life.error_offsets, life->error_offsets,
+		       sizeof(life->error_offsets));
 	}
 	for (i = 0; i < RDSSD_MAX_TENANTS; i++) {
 		m->core.tenants[i] = old->core.tenants[i];
