@@ -91,10 +91,9 @@ static bool p99_is_on_an_edge(const struct job_results *res)
 static void advise_on_skipping(const struct sim *sim)
 {
 	const u64 *counter = rdssd_model_stats(sim->model)->counter;
-	bool warmed = sim->skipped_ns > sim->offset_ns;
 
-	if (warmed && counter[RDSSD_RETRIED_READS] &&
-	    counter[RDSSD_RETRIED_READS] < counter[RDSSD_NAND_PAGE_READS] / 1000)
+	if (sim->skipped_ns && counter[RDSSD_RETRIED_READS] &&
+	    counter[RDSSD_RETRIED_READS] < counter[RDSSD_NAND_PAGE_READS] / 100)
 		sim_warn("retries were too rare to count well while skipping ahead; --exact will tell");
 	for (u32 i = 0; sim->skipped_ns && i < sim->nr_jobs; i++) {
 		if (!p99_is_on_an_edge(&sim->jobs[i]->results))

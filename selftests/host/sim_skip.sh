@@ -118,6 +118,7 @@ test_zipf_through_reclaims()
 {
 	reader rw=randread bs=4k iodepth=32 size=4g random_distribution=zipf:1.1 runtime=150
 	sampled profile=generic .rdssd.nand_page_reads
+	says 'retries were too rare'
 }
 
 test_pareto_through_patrols()
