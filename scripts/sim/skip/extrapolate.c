@@ -21,6 +21,7 @@
 #include "skip.h"
 
 #define COST_STEP		0.01
+#define LEAST_SKIP_NS		SIM_MSEC
 #define KEPT_SAMPLES		256
 #define KEPT_JOB_SAMPLES	8192
 /* Data may age this much in one skip without its errors being looked at again. */
@@ -254,7 +255,8 @@ static double cost_change(double cost, const struct repeat *r)
 	return fabs(cost / r->cost - 1);
 }
 
-static struct repeat *find_sample(const struct extrapolator *ex, u32 mode, double cost)
+/* One that may stand for more; or one that is @spent. */
+static struct repeat *find_sample(const struct extrapolator *ex, u32 mode, double cost, bool spent)
 {
 	struct repeat *best = NULL;
 
@@ -263,7 +265,7 @@ static struct repeat *find_sample(const struct extrapolator *ex, u32 mode, doubl
 
 		if (r->mode == mode &&
 		    cost_change(cost, r) < (best ? cost_change(cost, best) : COST_STEP) &&
-		    r->reuse_ns >= r->sample->ns)
+		    (r->reuse_ns < 2 * LEAST_SKIP_NS) == spent)
 			best = r;
 	}
 	return best;
@@ -294,6 +296,7 @@ static void finish_recording(struct extrapolator *ex, struct sim *sim, u64 until
 	struct repeat *r = ex->recording;
 	u32 room = clamp_t(u32, KEPT_JOB_SAMPLES / r->sample->nr_jobs, 2, KEPT_SAMPLES);
 	double cost = forecast(ex, 0).cost;
+	struct repeat *spent;
 
 	ex->partial[(r->mode & MODE_PATROL) != 0] = NULL;
 	if (cost_change(cost, r) > COST_STEP || !r->sample->ns) {
@@ -303,6 +306,15 @@ static void finish_recording(struct extrapolator *ex, struct sim *sim, u64 until
 	build_readmap(ex, sim, r->sample);
 	r->cost = forecast(ex, 0).cost;
 	r->reuse_ns = r->random ? sample_most_ns(r->sample, sim, ex->since_ns, until_ns) : INFINITY;
+	/* Adding to a spent sample, rather than replacing it, keeps their noise out of the logs. */
+	spent = r->lead ? NULL : find_sample(ex, r->mode, r->cost, true);
+	if (spent) {
+		sample_merge(spent->sample, r->sample);
+		spent->reuse_ns = r->reuse_ns;
+		ex->last = spent;
+		repeat_destroy(r);
+		return;
+	}
 	repeat_destroy(ex->kept[ex->next_kept]);
 	ex->kept[ex->next_kept] = r;
 	ex->next_kept = (ex->next_kept + 1) % room;
@@ -416,7 +428,7 @@ static u32 look_ahead(struct extrapolator *ex, struct sim *sim, u32 mode, bool s
 		free(blank);
 	}
 	now = forecast(ex, 0);
-	r = find_sample(ex, mode, now.cost);
+	r = find_sample(ex, mode, now.cost, false);
 	if (!r && settled) {
 		start_recording(ex, sim, mode, now.cost);
 		return 1;
@@ -427,7 +439,7 @@ static u32 look_ahead(struct extrapolator *ex, struct sim *sim, u32 mode, bool s
 		ex->last = r;
 		seconds = fmin(known_horizon(sim, r, until_ns), r->reuse_ns / SIM_SEC);
 		seconds = fmin(seconds, rdssd_readmap_horizon(ex->readmap) / ex->rate);
-		if (seconds > 0.001)
+		if (seconds * SIM_SEC > LEAST_SKIP_NS)
 			skip(ex, sim, r, cell_horizon(ex, r, seconds));
 	}
 	/* Looking ahead should not cost more than the simulating in between. */
