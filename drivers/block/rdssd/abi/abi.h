@@ -19,8 +19,8 @@ extern const struct attribute_group *rdssd_disk_groups[];
 int rdssd_sysfs_init(void);
 void rdssd_sysfs_exit(void);
 
-/* debugfs.c, lost.c and ranges.c */
-extern const struct file_operations rdssd_lost_fops, rdssd_ranges_fops;
+/* debugfs.c, lost.c, ranges.c and requests.c */
+extern const struct file_operations rdssd_lost_fops, rdssd_ranges_fops, rdssd_requests_fops;
 void rdssd_debugfs_init(void);
 void rdssd_debugfs_allow_loading(void);
 void rdssd_debugfs_exit(void);

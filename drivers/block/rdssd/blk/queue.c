@@ -86,6 +86,8 @@ static int prepare_cmd(struct rdssd_drive *drive, struct request *rq)
 	cmd->req.length_bytes = blk_rq_bytes(rq);
 	cmd->req.tenant = READ_ONCE(drive->cfg->isolation) || trace_rdssd_request_enabled() ?
 			  rdssd_bio_cgroup_id(rq->bio) : 0;
+	if (trace_rdssd_request_enabled())
+		cmd->thread = current->flags & PF_KTHREAD ? 0 : task_pid_nr(current);
 	/* A flush borrows the queue of the write that asked for it, but nobody polls for it. */
 	cmd->polled = rq->mq_hctx->type == HCTX_TYPE_POLL && (rq->cmd_flags & REQ_POLLED);
 	cmd->undo = NULL;

@@ -20,6 +20,7 @@
  * @refused: the model failed it at once, so it must not be copied
  * @undo: of a write, if the power can be cut
  * @time_scale: in force when the model finished it; 0 with timing off
+ * @thread: that issued it, or 0 for one of the kernel's; only if it is traced
  * @start_ns: wall time when it arrived; with timing off, only if it is traced
  * @due_ns: wall time of its modelled completion, if @time_scale is not 0
  * @slipped_ns: the pacer's, when it entered the model
@@ -32,6 +33,7 @@ struct rdssd_cmd {
 	bool polled, refused;
 	struct rdssd_undo *undo;
 	u32 time_scale;
+	pid_t thread;
 	u64 start_ns;
 	u64 due_ns;
 	u64 slipped_ns;

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a drive's debugfs file "requests" holds, in the machine's byte order. */
+#ifndef _RDSSD_REQUESTS_H
+#define _RDSSD_REQUESTS_H
+
+#include <linux/types.h>
+
+/**
+ * struct rdssd_request_record - a request that has ended
+ * @start_ns: when it arrived, on CLOCK_MONOTONIC
+ * @end_ns: when it ended, on the same clock
+ * @latency_ns: in the model's time
+ * @offset_bytes: where
+ * @tenant: the id of its block cgroup, or 0
+ * @length_bytes: how much
+ * @thread: the id of the thread that issued it, or 0 for the kernel's own
+ * @dropped: records before this one that found no room
+ * @time_scale: 0 with timing off
+ * @op: an enum rdssd_op; zeroes that have to reach flash count as a write
+ * @fua: 1 if a write had to reach flash
+ */
+struct rdssd_request_record {
+	u64 start_ns, end_ns, latency_ns;
+	u64 offset_bytes;
+	u64 tenant;
+	u32 length_bytes;
+	u32 thread;
+	u32 dropped;
+	u16 time_scale;
+	u8 op, fua;
+};
+
+#endif
