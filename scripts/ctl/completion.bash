@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# Completion for rdssdctl and rdssd-sim.  It asks the programs for their
-# commands, options, profiles and settings.
+# Completion for rdssdctl, rdssd-sim and rdssd-sweep.  It asks the programs for
+# their commands, options, profiles and settings.
 
 # _rdssd_offer PREFIX WORDS
 _rdssd_offer()
@@ -20,7 +20,7 @@ _rdssd_options()
 # _rdssd_setting PROGRAM LIVE|FIXED-REGEX: a KEY=, or after one the words that it allows.
 _rdssd_setting()
 {
-	local sim=${1/%rdssdctl/rdssd-sim} word=${COMP_WORDS[COMP_CWORD]} key=''
+	local sim=${1%rdssd*}rdssd-sim word=${COMP_WORDS[COMP_CWORD]} key=''
 
 	# The shell breaks words at "=".
 	if [[ $word == = ]]; then
@@ -48,12 +48,12 @@ _rdssdctl()
 	COMPREPLY=()
 	if ((COMP_CWORD == 1)) || [[ $command == help ]]; then
 		_rdssd_offer "$word" "$("$1" --help |
-			sed -n '/^Commands:/,/^$/s/^  \([a-z]*\).*/\1/p')"
+			sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\).*/\1/p')"
 	elif [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *' -- '* ]]; then
 		[[ $before != -- ]] || mapfile -t COMPREPLY < <(compgen -c -- "$word")
 	elif [[ $word == -* ]]; then
 		_rdssd_offer "$word" "$(_rdssd_options "$1" "$command")"
-	elif [[ $before == @(-o|--output|--heat|-m|--module|-s|--state) ]]; then
+	elif [[ $before == @(-o|--output|--heat|--job|--trace|-m|--module|-s|--state) ]]; then
 		return 0
 	elif [[ $command == create ]]; then
 		_rdssd_setting "$1" .
@@ -74,12 +74,12 @@ _rdssd_sim()
 	COMPREPLY=()
 	if [[ $word == -* ]]; then
 		_rdssd_offer "$word" "$(_rdssd_options "$1")"
-	elif [[ $before == --profile ]]; then
-		_rdssd_offer "$word" "$("$1" --list-profiles | cut -f1)"
-	elif [[ $before == @(--set|=) || $word == = ]]; then
+	elif [[ $before == --profile?(s) ]]; then
+		_rdssd_offer "$word" "$("${1%rdssd*}rdssd-sim" --list-profiles | cut -f1)"
+	elif [[ $before == @(--set|--vary|=) || $word == = ]]; then
 		_rdssd_setting "$1" .
 	fi
 }
 
 complete -o default -F _rdssdctl rdssdctl
-complete -o default -F _rdssd_sim rdssd-sim
+complete -o default -F _rdssd_sim rdssd-sim rdssd-sweep

@@ -77,7 +77,7 @@ struct ctl_command {
 
 extern const struct ctl_command cmd_list, cmd_profiles, cmd_create, cmd_destroy, cmd_save,
 	cmd_get, cmd_set, cmd_stats, cmd_smart, cmd_age, cmd_reclaim, cmd_pin, cmd_hold, cmd_fault,
-	cmd_repair, cmd_top, cmd_record, cmd_plot;
+	cmd_repair, cmd_top, cmd_record, cmd_plot, cmd_fast_forward;
 
 /* @argv[0] is the command's name. */
 int command_run(const struct ctl_command *cmd, int argc, char **argv);

@@ -6,8 +6,8 @@
 
 static const struct ctl_command *const commands[] = {
 	&cmd_list, &cmd_profiles, &cmd_create, &cmd_destroy, &cmd_save, &cmd_get, &cmd_set,
-	&cmd_stats, &cmd_smart, &cmd_top, &cmd_record, &cmd_plot, &cmd_age, &cmd_reclaim, &cmd_pin,
-	&cmd_hold, &cmd_fault, &cmd_repair,
+	&cmd_stats, &cmd_smart, &cmd_top, &cmd_record, &cmd_plot, &cmd_fast_forward, &cmd_age,
+	&cmd_reclaim, &cmd_pin, &cmd_hold, &cmd_fault, &cmd_repair,
 };
 
 static const char opening[] =
@@ -33,7 +33,7 @@ static void print_help(FILE *out)
 {
 	fputs(opening, out);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		fprintf(out, "  %-10s  %s\n", commands[i]->name, commands[i]->summary);
+		fprintf(out, "  %-12s  %s\n", commands[i]->name, commands[i]->summary);
 	fputs(closing, out);
 }
 

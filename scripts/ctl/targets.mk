@@ -1,12 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# rdssdctl.  It links the model for its tables of settings, counters and
-# profiles, and the simulator's reader of text files.
+# rdssdctl.  It takes the model and what it needs of the simulator from their library.
 
 VERSION := 1.0
 
-CTL_SRC := $(wildcard scripts/ctl/*.c scripts/ctl/*/*.c) \
-	$(addprefix scripts/sim/,advice.c files.c lines.c state_file.c util.c) $(MODEL_SRC)
+CTL_SRC := $(wildcard scripts/ctl/*.c scripts/ctl/*/*.c)
 
 tools: build/rdssdctl
 host-tests: build/asan/rdssdctl
@@ -16,11 +14,22 @@ $(call fast,scripts/ctl/main.c) $(call asan,scripts/ctl/main.c): \
 	HOST_FLAGS += -DRDSSD_VERSION='"$(VERSION)"'
 build/rdssdctl build/asan/rdssdctl: HOST_LIBS += -lcsv -lncurses -pthread
 
-build/rdssdctl: $(call fast,$(CTL_SRC))
+build/rdssdctl: $(call fast,$(CTL_SRC)) build/librdssd-sim.a
 	$(call link,$(FAST_FLAGS))
 
-build/asan/rdssdctl: $(call asan,$(CTL_SRC))
+build/asan/librdssd-sim.a: $(call asan,$(filter-out %/main.c,$(SIM_SRC)) $(MODEL_SRC))
+	@rm -f $@ && $(AR) qcs $@ $^
+
+build/asan/rdssdctl: $(call asan,$(CTL_SRC)) build/asan/librdssd-sim.a
 	$(call link,$(ASAN_FLAGS))
+
+LOAD_SRC := $(addprefix scripts/ctl/forward/,describe.c load.c pace.c rounds.c sample.c source.c)
+
+host-tests: build/host-tests/forward_test
+build/host/selftests/host/forward_test.o: HOST_FLAGS += -Iscripts -Iselftests/model
+build/host-tests/forward_test: $(call fast,selftests/host/forward_test.c $(LOAD_SRC) $(TEST_LIB_SRC)) \
+		build/librdssd-sim.a
+	$(call link,$(FAST_FLAGS))
 
 # The man pages are made from --help, so the two cannot differ.
 MAN_PAGES := build/man/rdssdctl.8 build/man/rdssd-sim.1
@@ -34,7 +43,7 @@ build/man/rdssdctl.8: build/rdssdctl scripts/ctl/man.awk
 	@mkdir -p $(@D)
 	@echo "  MAN     $@"
 	@$< --help >$@.help
-	@$< --help | sed -n '/^Commands:/,/^$$/s/^  \([a-z]*\).*/\1/p' | xargs -n 1 $< help >>$@.help
+	@$< --help | sed -n '/^Commands:/,/^$$/s/^  \([a-z-]*\).*/\1/p' | xargs -n 1 $< help >>$@.help
 	@$(call man,rdssd-sim(1))
 
 build/man/rdssd-sim.1: build/rdssd-sim scripts/ctl/man.awk

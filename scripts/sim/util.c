@@ -32,7 +32,7 @@ void sim_warn(const char *format, ...)
 {
 	va_list args;
 
-	fputs("rdssd-sim: warning: ", stderr);
+	fprintf(stderr, "%s: warning: ", program_invocation_short_name);
 	va_start(args, format);
 	vfprintf(stderr, format, args);
 	va_end(args);
@@ -50,7 +50,7 @@ u64 wall_ns(void)
 void *sim_must(void *memory)
 {
 	if (!memory) {
-		fputs("rdssd-sim: out of memory\n", stderr);
+		fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
 		exit(EXIT_FAILURE);
 	}
 	return memory;

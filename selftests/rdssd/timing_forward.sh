@@ -1,0 +1,77 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# rdssdctl fast-forward.  full/forward.sh has the comparison at full length.
+#
+# Subject: tools
+
+. "$(dirname "$0")/ctl_lib.sh"
+. "$(dirname "$0")/forward_lib.sh"
+
+# On this drive, seconds of reading bring retries.
+readonly QUICK=(profile=ssd-l capacity=1G prefill=100 store=none disturb_scale=20000)
+
+test_a_rate_holds_in_the_drives_own_time()
+{
+	create "${QUICK[@]}" time_scale=20
+	run_fio --rw=randread --bs=64k --size=64M --rate_iops=200 --time_based --runtime=3 &
+	eventually has_read $((2 * M))
+	query fast-forward --watch 2s --by 8s 2>log
+	wait $!
+	answered pace=rate order=random size_bytes=65536
+	within "bytes read" "${got[host_read_bytes]}" $((31680 * 64 * K)) $((32320 * 64 * K))
+	counted read_retries
+	equal time_scale "$(<"$sys/time_scale")" 20
+}
+
+test_a_job_or_a_trace_gives_the_load()
+{
+	create "${QUICK[@]}" time_scale=20 timing=off
+	printf '%s\n' '[a]' direct=1 rw=randread size=4M rate_iops=100 runtime=1 >job.fio
+	query fast-forward --job job.fio --by 1m 2>log
+	within "bytes read" "${got[host_read_bytes]}" $((5990 * 4 * K)) $((6010 * 4 * K))
+	printf '%s\n' "0 0 0 8 1" "1000000000 0 8 8 0" "2000000000 0 16 8 1" >trace.txt
+	query fast-forward --trace trace.txt --by 1m 2>log
+	answered host_write_bytes=$((20 * 4 * K))
+	equal "the drive's writes" "$(counter host_writes)" 20
+	equal timing "$(<"$sys/timing")" off
+
+	echo colour=red >>job.fio
+	exits 2 "job.fio:7" ctl fast-forward --job job.fio --by 1m
+	exits 2 "no time to watch in" ctl fast-forward --by 1m
+	exits 2 "give --by" ctl fast-forward
+	exits 2 "unknown unit" ctl fast-forward --by 1y
+	exits 2 "give one of" ctl fast-forward --by 1m --watch 1s --job job.fio
+}
+
+test_an_interrupt_changes_nothing()
+{
+	local before
+
+	create "${QUICK[@]}"
+	before=$(cat "$debug"/{stats,ranges})
+	printf '%s\n' '[a]' direct=1 rw=randwrite >job.fio
+	"$RDSSDCTL" fast-forward --job job.fio --by 100d 2>log &
+	eventually grep -q fast-forwarding log
+	kill -INT $!
+	! wait $! || fail "it succeeded"
+	grep -q "interrupted; the drive is as it was" log
+	equal "the drive" "$(cat "$debug"/{stats,ranges})" "$before"
+}
+
+test_a_reader_ends_where_the_simulator_does()
+{
+	local expected job=(rw=read bs=1M iodepth=32)
+
+	# SLC would keep much of so small a file, and more of it where there is no journal.
+	FORWARD_DRIVE+=(slc_keep=0)
+	# By then the bandwidth has fallen to its first plateau.
+	expected=$(simulate 32M 6000 "${job[@]}")
+	within "the bandwidth that is left" "${expected%%$'\n'*}" 1 $((5000 * M))
+	# shellcheck disable=SC2086
+	forwards_to $expected 32M 4 6000 "${job[@]}"
+}
+
+need_exact_time
+need "$RDSSD_SIM"
+run_tests
