@@ -257,6 +257,7 @@ static void test_a_load_ages_the_drive_as_its_jobs_do(void)
 	} cases[] = {
 		{ "rw=randread iodepth=32 size=1g random_distribution=zipf:1.1", 8000,
 		  RDSSD_READ_RETRIES },
+		{ "rw=read bs=1m iodepth=32 size=32m", 6000, RDSSD_READ_RETRIES },
 		{ "rw=randrw rwmixread=95 iodepth=8 size=1g", 600, RDSSD_ERASED_BLOCKS },
 	};
 

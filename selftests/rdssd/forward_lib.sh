@@ -6,8 +6,7 @@
 
 RDSSD_SIM=$(realpath -m "${RDSSD_SIM:-$(dirname "${BASH_SOURCE[0]}")/../../build/rdssd-sim}")
 
-FORWARD_DRIVE=(profile=ssd-l capacity=1280M)
-readonly FORWARD_SCALE=40
+readonly FORWARD_DRIVE=(profile=ssd-l capacity=1280M) FORWARD_SCALE=40
 
 # simulate SIZE SECONDS JOB...: write a file, rest, and run JOB on it.  Prints the bytes that it
 # reads a second, as the median of the last twentieth; and all that it reads and writes.

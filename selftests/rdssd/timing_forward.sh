@@ -63,8 +63,6 @@ test_a_reader_ends_where_the_simulator_does()
 {
 	local expected job=(rw=read bs=1M iodepth=32)
 
-	# SLC would keep much of so small a file, and more of it where there is no journal.
-	FORWARD_DRIVE+=(slc_keep=0)
 	# By then the bandwidth has fallen to its first plateau.
 	expected=$(simulate 32M 6000 "${job[@]}")
 	within "the bandwidth that is left" "${expected%%$'\n'*}" 1 $((5000 * M))
