@@ -27,6 +27,10 @@ checkpatch_ignores()
 		# Trace events have a layout of their own throughout the kernel.
 		echo OPEN_ENDED_LINE PARENTHESIS_ALIGNMENT
 		;;
+	*/core/fact.h)
+		# The name of a member is never evaluated.
+		echo MACRO_ARG_REUSE
+		;;
 	selftests/fuzz/*)
 		# libFuzzer chose the names of its entry points.
 		echo CAMELCASE

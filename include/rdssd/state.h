@@ -14,7 +14,7 @@
 
 #define RDSSD_STATE_VERSION		1
 #define RDSSD_STATE_HEADER_BYTES	32
-#define RDSSD_MAX_STATE_BYTES		(1ULL << 36)
+#define RDSSD_MAX_STATE_BYTES		BIT_ULL(36)
 
 /* Whoever is given one frees @bytes with kvfree(), which is free() on the host. */
 struct rdssd_state {

@@ -108,7 +108,8 @@ FILE *state_output_begin(const char *path, bool private, struct sim_error *err)
 	if (!realpath(path, target))
 		snprintf(target, sizeof(target), "%s", path);
 	errno = *path ? ENAMETOOLONG : ENOENT;
-	if (*path && snprintf(temporary, sizeof(temporary), "%s.XXXXXX", target) < sizeof(temporary))
+	if (*path &&
+	    snprintf(temporary, sizeof(temporary), "%s.XXXXXX", target) < sizeof(temporary))
 		fd = mkostemp(temporary, O_CLOEXEC);
 	if (fd < 0) {
 		sim_fail(err, "cannot write %s: %s", path, strerror(errno));

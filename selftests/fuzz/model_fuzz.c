@@ -260,7 +260,8 @@ static void run_reload(struct script_host *host, const u64 *number)
 
 static bool is_worth_tampering(const char *name)
 {
-	return !strstr(name, "setting.") && !strstr(name, "counter.") && !strstr(name, "histogram.");
+	return !strstr(name, "setting.") && !strstr(name, "counter.") &&
+	       !strstr(name, "histogram.");
 }
 
 /* RECORD INDEX NUMBER HOW: the same, with one number of the state changed. */
@@ -281,8 +282,10 @@ static void run_tamper(struct script_host *host, const u64 *number)
 	}
 	numbers = get_numbers(&state, record.name, &count);
 	one = &numbers[number[1] % count];
-	*one = (u64 []){ number[2], ~number[2], number[2] % 8, *one + number[2] % 5 - 2,
-			 numbers[number[2] % count] }[number[3]];
+	const u64 ways[] = { number[2], ~number[2], number[2] % 8, *one + number[2] % 5 - 2,
+			     numbers[number[2] % count] };
+
+	*one = ways[number[3]];
 	put_numbers(&state, record.name, numbers, count);
 	free(numbers);
 	if (load(host, &state, &err))

@@ -24,12 +24,13 @@ static u64 run_mix(struct rdssd_model *m, u64 seed, u32 requests)
 	for (u32 i = 0; i < requests + DEPTH; i++) {
 		struct rdssd_request *req = i < DEPTH ? &reqs[i] : next_done(m, RDSSD_NEVER);
 		bool writes = !random_below(5);
+		u64 span = writes ? CAPACITY : CAPACITY / 8;
 
 		if (i >= requests)
 			continue;
 		*req = (struct rdssd_request){
 			.op = writes ? RDSSD_OP_WRITE : RDSSD_OP_READ,
-			.offset_bytes = random_below((writes ? CAPACITY : CAPACITY / 8) >> 16) << 16,
+			.offset_bytes = random_below(span >> 16) << 16,
 			.length_bytes = 64 * KIB,
 		};
 		rdssd_model_submit(m, req);
@@ -44,8 +45,8 @@ static void on_every_drive(const char *settings, bool (*ends_alike)(struct rdssd
 			const char *kind = rdssd_profile(profile)->name;
 			const char *name = rdssd_policy(policy)->name;
 
-			if (!ends_alike(drive("profile=%s reclaim_policy=%s " DRIVE " %s", kind, name,
-					      settings)))
+			if (!ends_alike(drive("profile=%s reclaim_policy=%s " DRIVE " %s", kind,
+					      name, settings)))
 				note("on %s with %s", kind, name);
 		}
 	}
@@ -80,7 +81,8 @@ static void a_drive_at_rest_goes_on_to_the_nanosecond(void)
 	on_every_drive("disturb_scale=100000", same_after_a_rest);
 }
 
-static bool counts_alike(struct rdssd_model *loaded, struct rdssd_model *m, enum rdssd_counter which)
+static bool counts_alike(struct rdssd_model *loaded, struct rdssd_model *m,
+			 enum rdssd_counter which)
 {
 	return expect_near(counter(loaded, which), counter(m, which), counter(m, which) / 100.0);
 }

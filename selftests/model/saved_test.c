@@ -20,10 +20,11 @@ static void save(struct rdssd_model *m)
 static struct rdssd_model *load(const char *changes)
 {
 	struct rdssd_options opts = {};
+	struct rdssd_loading how = { .changes = &opts };
 	struct rdssd_model *m = NULL;
 
 	expect(!rdssd_options_parse(&opts, changes, &err));
-	if (rdssd_state_load(&state, &(struct rdssd_loading){ .changes = &opts }, &m, &err)) {
+	if (rdssd_state_load(&state, &how, &m, &err)) {
 		note("%s", err.text);
 		exit(1);
 	}
@@ -195,7 +196,7 @@ static void a_500_gb_drive_that_was_only_read_takes_under_16_mb(void)
 		for (u32 j = 0; j < m->geo.wordlines * m->geo.stripe_blocks; j++)
 			rdssd_wordline_disturb(&m->nand, &m->ftl.stripes[i].sb,
 					       j % m->geo.stripe_blocks, j / m->geo.stripe_blocks,
-					       rdssd_scramble(i << 16 | j) % m->cfg.reclaim_threshold);
+					       random_below(m->cfg.reclaim_threshold));
 	save(m);
 	note("%zu bytes", state.size);
 	expect_range(state.size, 4e6, 16e6);
@@ -223,8 +224,8 @@ static void a_successor_comes_to_hold_what_the_drive_does(void)
 		units = ARRAY_SIZE(wanted) - unit;
 		holding = rdssd_model_holding(m, unit, &units);
 		for (u32 i = unit; i < unit + units; i++)
-			if (!expect(holding == wanted[i] &&
-				    is_lost(m, i) == (holding == RDSSD_HOLDS_LOST)))
+			if (!expect_eq(holding, wanted[i]) ||
+			    !expect_eq(is_lost(m, i), holding == RDSSD_HOLDS_LOST))
 				return;
 	}
 	expect(counter(m, RDSSD_GC_WRITE_BYTES) && invariants_hold(m));

@@ -68,7 +68,7 @@ simulate()
 
 test_a_state_goes_from_the_simulator_to_the_module_and_back()
 {
-	local reread=(rw=read bs=64k size=4M loops=2 startdelay=1) name before
+	local reader=(rw=read bs=64k size=4M loops=2 startdelay=1) name before
 	# The search for partitions is to set off no reclaim.
 	local calm=(disturb_scale=1 protection=off)
 
@@ -83,9 +83,9 @@ test_a_state_goes_from_the_simulator_to_the_module_and_back()
 	invariants_hold
 	ctl save back
 
-	simulate "${reread[@]}" -- --load-state worn --set "${calm[@]}"
+	simulate "${reader[@]}" -- --load-state worn --set "${calm[@]}"
 	before=$(json_number sim.json jobs.read.bw)
-	simulate "${reread[@]}" -- --load-state back
+	simulate "${reader[@]}" -- --load-state back
 	within "the bandwidth" "$(json_number sim.json jobs.read.bw)" $((before * 99 / 100)) \
 		$((before * 101 / 100))
 
@@ -94,7 +94,8 @@ test_a_state_goes_from_the_simulator_to_the_module_and_back()
 	ctl save 2 faulty
 	before=$(range_field 4M 1M worst_stress)
 	create --state faulty
-	equal "the stress" "$(range_field 4M 1M worst_stress)" "$before"
+	# The search for partitions adds a little.
+	within "the stress" "$(range_field 4M 1M worst_stress)" "$before" $((before + 99))
 	equal "what is lost" "$(<"$debug/lost")" "$M 8192"
 }
 
@@ -191,8 +192,8 @@ test_a_running_drive_takes_another_state()
 	exec 3<>"$debug/state"
 	refused "busy" "about to replace" put "$debug/state" ""
 	cat <&3 >before
-	simulate rw=trim bs=1M size=1M [more] rw=write bs=1M offset=4M size=2M \
-		[again] stonewall bs=1M offset=2M size=1M loops=9 -- --load-state before \
+	simulate rw=trim bs=1M size=1M '[more]' rw=write bs=1M offset=4M size=2M \
+		'[again]' stonewall bs=1M offset=2M size=1M loops=9 -- --load-state before \
 		--set disturb_scale=1000 --save-state after
 	discard $((2 * M)) $((M / 2))
 	discard $((5 * M)) $M

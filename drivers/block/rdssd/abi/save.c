@@ -151,8 +151,9 @@ static ssize_t state_write(struct file *file, const char __user *buf, size_t cou
 
 static int state_open(struct inode *inode, struct file *file)
 {
-	return saving_open(inode, file,
-			   file->f_mode & FMODE_WRITE ? RDSSD_SNAPSHOT_REPLACE : RDSSD_SNAPSHOT_STATE);
+	bool writes = file->f_mode & FMODE_WRITE;
+
+	return saving_open(inode, file, writes ? RDSSD_SNAPSHOT_REPLACE : RDSSD_SNAPSHOT_STATE);
 }
 
 static int image_open(struct inode *inode, struct file *file)

@@ -290,14 +290,14 @@ int rdssd_drive_load(const struct rdssd_state *state, const struct rdssd_options
 	struct rdssd_model *model = NULL;
 	struct rdssd_observer observer;
 	struct rdssd_claim claim = { };
+	struct rdssd_loading how = { changes, &observer, rdssd_ram_claim, &claim };
 	int err;
 
 	if (!drive)
 		return rdssd_fail(why, -ENOMEM, "out of memory");
 
 	observer = rdssd_drive_observer(drive);
-	err = rdssd_state_load(state, &(struct rdssd_loading){ changes, &observer, rdssd_ram_claim,
-							       &claim }, &model, why) ?:
+	err = rdssd_state_load(state, &how, &model, why) ?:
 	      rdssd_ram_claim(&claim, driver_bytes(rdssd_model_config(model)), why);
 	if (err) {
 		rdssd_model_destroy(model);

@@ -86,7 +86,8 @@ static int follow(struct rdssd_snapshot *snap, struct rdssd_drive *drive, struct
 	mutex_lock(&snapshots_mutex);
 	list_for_each_entry(other, &drive->snapshots, link)
 		if (snap->changed && other->changed)
-			err = rdssd_fail(why, -EBUSY, "another program is about to replace its state");
+			err = rdssd_fail(why, -EBUSY,
+					 "another program is about to replace its state");
 	if (!err && snap->kind != RDSSD_SNAPSHOT_STATE)
 		list_add(&snap->link, &drive->snapshots);
 	mutex_unlock(&snapshots_mutex);

@@ -42,18 +42,22 @@ struct rdssd_fact {
 	enum rdssd_index index;
 };
 
-#define rdssd_member(type, member)	(((type *)0)->member)
+#define rdssd_member(type, member...)	(((type *)0)->member)
 
-#define RDSSD_FACT_OF(text, type, member, element, ...) {				\
-	.name = text, .offset = offsetof(type, member),					\
-	.width = sizeof(rdssd_member(type, element)),					\
-	.count = sizeof(rdssd_member(type, member)) / (sizeof(rdssd_member(type, element))), \
-	.is_signed = (typeof(rdssd_member(type, element)))-1 < 1, __VA_ARGS__		\
+/* @element is the member itself, or its first element. */
+#define RDSSD_FACT_AT(text, at, whole, element, ...) {					\
+	.name = text, .offset = at, .width = sizeof(element),				\
+	.count = sizeof(whole) / (sizeof(element)),					\
+	.is_signed = (typeof(element))-1 < 1, __VA_ARGS__				\
 }
 
 /* These may end with ".most = N" or ".index = RDSSD_STRIPE_INDEX". A bool has RDSSD_FLAG(). */
-#define RDSSD_FACT(name, type, member, ...)	RDSSD_FACT_OF(name, type, member, member, __VA_ARGS__)
-#define RDSSD_FACTS(name, type, array, ...)	RDSSD_FACT_OF(name, type, array, array[0], __VA_ARGS__)
+#define RDSSD_FACT(name, type, member, ...)						\
+	RDSSD_FACT_AT(name, offsetof(type, member), rdssd_member(type, member),		\
+		      rdssd_member(type, member), __VA_ARGS__)
+#define RDSSD_FACTS(name, type, array, ...)						\
+	RDSSD_FACT_AT(name, offsetof(type, array), rdssd_member(type, array),		\
+		      *rdssd_member(type, array), __VA_ARGS__)
 #define RDSSD_FLAG(text, type, member) \
 	{ .name = text, .offset = offsetof(type, member), .width = 1, .count = 1, .most = 1 }
 

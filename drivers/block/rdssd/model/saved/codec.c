@@ -152,7 +152,8 @@ void rdssd_codec_check_unknown(struct rdssd_codec *io, const char *prefix)
 		const struct rdssd_record *record = &io->records[i];
 
 		if (record->needed && !record->taken && starts_with(record, prefix, strlen(prefix)))
-			rdssd_refuse(io, "the state needs %.*s, which this release does not know; use a newer rdssd",
+			rdssd_refuse(io,
+				     "the state needs %.*s, which this release does not know; use a newer rdssd",
 				     record->name_bytes, record->name);
 	}
 }

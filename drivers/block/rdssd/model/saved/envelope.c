@@ -11,7 +11,7 @@ enum { MAGIC_AT = 0, CHECKSUM_AT = 8, VERSION_AT = 12, SIZE_AT = 16, FLAGS_AT = 
 
 #define MAGIC		"RDSSDSAV"
 #define FLAG_DATA	BIT_ULL(0)
-#define CHECKSUM_SLICE	(1 << 20)
+#define CHECKSUM_SLICE	BIT(20)
 
 void rdssd_put_le(u8 *to, u64 value, u32 bytes)
 {
@@ -124,6 +124,7 @@ int rdssd_frame_check(const struct rdssd_frame *frame, const struct rdssd_config
 	if (*chain != rdssd_get_le(frame->checksum, sizeof(frame->checksum)))
 		return rdssd_fail(err, -EINVAL, "the saved data is damaged: a checksum is wrong");
 	if (*unit != RDSSD_LAST_FRAME && *unit >= cfg->capacity >> RDSSD_UNIT_SHIFT)
-		return rdssd_fail(err, -EINVAL, "the saved data is damaged: it lies beyond the drive");
+		return rdssd_fail(err, -EINVAL,
+				  "the saved data is damaged: it lies beyond the drive");
 	return 0;
 }

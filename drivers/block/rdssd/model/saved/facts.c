@@ -46,7 +46,7 @@ static void pass_member(struct rdssd_codec *io, const struct rdssd_fact *fact, v
 
 	value = rdssd_pass(io, value, sign ? U64_MAX : most);
 	if (io->loading && rdssd_require(io, !sign || value <= most || -value <= below_zero,
-					 "%s has %lld, which is out of range", io->name, (s64)value))
+					 "%s is out of range with %lld", io->name, (s64)value))
 		write_member(at, fact->width, value);
 }
 
@@ -76,12 +76,13 @@ void rdssd_pass_facts(struct rdssd_codec *io, const char *prefix, const struct r
 static u32 walk_lists(struct rdssd_codec *io, const struct rdssd_order *order)
 {
 	const struct list_head *head, *link;
+	const u8 *first = (const u8 *)order->links;
 	u32 count = 0;
 
 	for (head = order->heads; head < order->heads + order->nr_heads; head++) {
 		for (link = head->next; link != head; link = link->next, count++)
 			if (io)
-				rdssd_pass(io, ((u8 *)link - (u8 *)order->links) / order->stride, 0);
+				rdssd_pass(io, ((const u8 *)link - first) / order->stride, 0);
 		cond_resched();
 	}
 	return count;

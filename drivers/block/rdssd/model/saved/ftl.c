@@ -76,7 +76,7 @@ static u32 load_entries(struct rdssd_codec *io, u32 unit, u64 entry, u32 count)
 	struct rdssd_ftl *ftl = &io->m->ftl;
 	u64 address = entry - SAVED_FIRST_ADDRESS;
 
-	if (io->step != (entry >= SAVED_FIRST_ADDRESS))
+	if (io->step != (entry < SAVED_FIRST_ADDRESS ? 0 : 1))
 		count = 1;
 	if (entry == SAVED_LOST) {
 		rdssd_table_set(&ftl->l2p, &ftl->tables, unit, RDSSD_LOST, count);

@@ -127,7 +127,7 @@ static void create_empty(struct rdssd_codec *io)
 	if (io->m)
 		io->m->cfg.prefill = prefill;
 	else if (!io->error)
-		io->error = rdssd_fail(io->err, -ENOMEM, "out of memory for a drive of this capacity");
+		io->error = rdssd_fail(io->err, -ENOMEM, "out of memory for a drive of this size");
 }
 
 static void check_invariants(struct rdssd_codec *io)

@@ -72,7 +72,7 @@ void rdssd_pass_facts(struct rdssd_codec *io, const char *prefix, const struct r
 		      void *first, size_t stride, u32 count);
 
 #define rdssd_pass_array(io, prefix, facts, first, count) \
-	rdssd_pass_facts(io, prefix, facts, first, sizeof(*(first)), count)
+	rdssd_pass_facts(io, prefix, facts, first, sizeof((first)[0]), count)
 
 /* The parts of the walk, each in its file. */
 void rdssd_save_settings(struct rdssd_codec *io);

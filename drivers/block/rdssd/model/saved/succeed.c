@@ -26,7 +26,7 @@ enum rdssd_holding rdssd_model_holding(const struct rdssd_model *m, u32 unit, u3
 	return holding;
 }
 
-/* As a request, so that GC makes room for it. After an error, the model is only fit to be destroyed. */
+/* As a request, so that GC makes room for it. After an error, the model must be destroyed. */
 static void write_units(struct rdssd_codec *io, u32 unit, u32 units)
 {
 	struct rdssd_request req = {

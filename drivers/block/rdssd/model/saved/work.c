@@ -16,7 +16,8 @@ static const struct rdssd_scrub_ops *const scrub_kinds[] = {
 static const struct rdssd_fact bg_facts[] = {
 	RDSSD_FACT("cold_reads", struct rdssd_bg, cold_reads, .most = RDSSD_FACT_MAX),
 	RDSSD_FACT("unpinned", struct rdssd_bg, pins.unpinned),
-	RDSSD_FACT("move_cause", struct rdssd_bg, relocation.move.cause, .most = RDSSD_NR_CAUSES - 1),
+	RDSSD_FACT("move_cause", struct rdssd_bg, relocation.move.cause,
+		   .most = RDSSD_NR_CAUSES - 1),
 	RDSSD_FACT("wear_cursor", struct rdssd_bg, rewrite.wear_cursor,
 		   .index = RDSSD_STRIPE_INDEX),
 	RDSSD_FACT("rewrite_cause", struct rdssd_bg, rewrite.report.cause,
@@ -241,7 +242,8 @@ static void pass_moves(struct rdssd_codec *io)
 		rdssd_relocation_begin(bg);
 	}
 	if (pass_move(io, "next_move", &bg->wanted))
-		rdssd_require(io, !bg->wanted.stripe && !bg->wanted.sift, "next_move makes no sense");
+		rdssd_require(io, !bg->wanted.stripe && !bg->wanted.sift,
+			      "next_move makes no sense");
 }
 
 static bool scrub_is_possible(const struct rdssd_bg *bg, const struct rdssd_scrub *scrub,
@@ -298,7 +300,8 @@ static void pass_scrub(struct rdssd_codec *io)
 	while (kind < ARRAY_SIZE(scrub_kinds) - 1 && scrub_kinds[kind] != scrub.ops)
 		kind++;
 	rdssd_assert(scrub_kinds[kind] == scrub.ops);
-	scrub.ops = scrub_kinds[rdssd_pass_one(io, "scrub.kind", kind, ARRAY_SIZE(scrub_kinds) - 1)];
+	kind = rdssd_pass_one(io, "scrub.kind", kind, ARRAY_SIZE(scrub_kinds) - 1);
+	scrub.ops = scrub_kinds[kind];
 	if (!scrub.ops)
 		return;
 	scrub.stripe = rdssd_pass_stripe(io, "scrub.stripe", scrub.stripe);
@@ -336,14 +339,16 @@ static void settle_work(struct rdssd_codec *io, const struct rdssd_stripe_work *
 		      (!(sifts & RDSSD_SIFT_RUNS) ||
 		       (move->sift && rdssd_sifted_stripe(bg, move) == stripe)) &&
 		      (!work->demote || stripe->use == RDSSD_USE_HOT) &&
-		      (rdssd_stripe_in_use(stripe) || !(work->urgent || work->demote || work->learnt)),
+		      (rdssd_stripe_in_use(stripe) ||
+		       !(work->urgent | work->demote | work->learnt)),
 		      "stripe %u has work that nothing would do", stripe->sb.index);
 	bg->rewrite.report.blocks += copying;
 	bg->patrol.learnt_stripes += work->learnt;
 }
 
 /* As one more than the time that it has left, or 0. */
-static void pass_timer(struct rdssd_codec *io, const char *name, enum rdssd_timer timer, u64 most_ns)
+static void pass_timer(struct rdssd_codec *io, const char *name, enum rdssd_timer timer,
+		       u64 most_ns)
 {
 	struct rdssd_core *core = &io->m->core;
 	u64 due_ns = core->due_ns[timer];
