@@ -53,7 +53,7 @@ test_man_pages_have_every_command_and_option()
 	for command in $(commands); do
 		ctl "$command" --help >help
 		grep -A1 ^Examples: help | grep -q rdssdctl
-		grep -q "^\.SS .*rdssdctl $command " "$top/build/man/rdssdctl.8"
+		grep -q "^\.SS .*rdssdctl ${command//-/..} " "$top/build/man/rdssdctl.8"
 		grep -oE '^  (-., )?--[a-z-]+' help | sed 's/.*--//; /^help$/d' | while read -r option; do
 			grep -F -- "\\-\\-${option//-/\\-}" "$top/build/man/rdssdctl.8" | grep -q '^\.B '
 		done
