@@ -228,6 +228,14 @@ static blk_status_t rdssd_queue_rq(struct blk_mq_hw_ctx *hctx, const struct blk_
 	return BLK_STS_OK;
 }
 
+static void prefetch_batch(struct rdssd_drive *drive, struct request *rq)
+{
+	unsigned int count;
+
+	for (count = 0; rq && count < RDSSD_BATCH_CMDS; count++, rq = rq->rq_next)
+		rdssd_store_prefetch(&drive->data, rq);
+}
+
 static void rdssd_queue_rqs(rdssd_plug *plug)
 {
 	struct rdssd_drive *drive = NULL;
@@ -239,6 +247,8 @@ static void rdssd_queue_rqs(rdssd_plug *plug)
 	for (rq = rdssd_plug_take(plug); rq; rq = next) {
 		drive = rq->q->queuedata;
 		next = rq->rq_next;
+		if (next && !batch.count)
+			prefetch_batch(drive, rq);
 		INIT_LIST_HEAD(&rq->queuelist);
 		queue_one(drive, &batch, rq);
 		if (batch.count == RDSSD_BATCH_CMDS || batch.bytes >= RDSSD_BATCH_BYTES) {

@@ -12,6 +12,7 @@
  */
 #include <linux/blk-mq.h>
 #include <linux/highmem.h>
+#include <linux/prefetch.h>
 #include <linux/rcupdate.h>
 #include <linux/sched.h>
 #include <linux/string.h>
@@ -199,6 +200,15 @@ static int write_piece(const struct rdssd_piece *piece, void *xas)
 	if (page)
 		memcpy_page(page, piece->offset, piece->buffer, piece->buffer_offset, piece->len);
 	return 0;
+}
+
+/* Where the copy of @rq will begin. The cache misses of several such calls overlap. */
+void rdssd_store_prefetch(struct rdssd_data *data, struct request *rq)
+{
+	struct page *page = xa_load(&data->pages, first_index(rq));
+
+	if (page && !PageHighMem(page))
+		prefetch(lowmem_page_address(page));
 }
 
 void rdssd_store_write(struct rdssd_data *data, struct request *rq)

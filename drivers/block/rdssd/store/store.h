@@ -51,6 +51,7 @@ void rdssd_store_destroy(struct rdssd_data *data);
 u64 rdssd_store_cost(u64 nr_pages);
 
 int rdssd_store_reserve(struct rdssd_data *data, struct request *rq);
+void rdssd_store_prefetch(struct rdssd_data *data, struct request *rq);
 void rdssd_store_write(struct rdssd_data *data, struct request *rq);
 void rdssd_store_read(struct rdssd_data *data, struct request *rq);
 void rdssd_store_zero(struct rdssd_data *data, u64 offset_bytes, u32 length_bytes, bool keep_pages);
