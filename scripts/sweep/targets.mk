@@ -5,6 +5,8 @@
 PYTHON ?= /usr/bin/python3
 comma := ,
 
+.PHONY: compare-policies
+
 tools: build/rdssd-sweep build/man/rdssd-sweep.1
 
 build/rdssd-sweep: $(wildcard scripts/sweep/*.py) scripts/sweep/run.sh
@@ -18,3 +20,11 @@ build/man/rdssd-sweep.1: build/rdssd-sweep scripts/ctl/man.awk
 	@echo "  MAN     $@"
 	@$< --help >$@.help
 	@$(call man,rdssd-sim(1)$(comma) parallel(1))
+
+compare-policies:
+	@scripts/install-deps.sh build plot json sweep
+	@$(MAKE) --no-print-directory -j2 build/rdssd-sim build/rdssdctl build/rdssd-sweep
+	@scripts/sweep/policies/compare.sh
+
+help::
+	@echo 'make compare-policies  regenerate the comparison in Documentation/policies.rst'
