@@ -153,11 +153,12 @@ def run(lab: Lab, report: Report) -> None:
     report.heading("Server workloads")
     report.text(f"""The fio equivalents of :doc:`workloads`, at full size for {PROTOCOL_S:,} s.
         Bandwidths are in MB/s; the last column is the study's.""")
-    report.table(("workload", "drive", "read", "first tenth", "last tenth", "lowest", "written",
-                  "read/written", "measured"),
+    report.table(("workload", "drive", "read", "first 10 s", "first tenth", "last tenth", "lowest",
+                  "written", "read/written", "measured"),
                  ([name, drive,
-                   *(f"{mbps:.0f}" for mbps in (result.reads.mean(), *tenths(result.reads)[::9],
-                                                result.reads.min(), result.writes.mean())),
+                   *(f"{mbps:.0f}" for mbps in (result.reads.mean(), result.reads[:10].mean(),
+                                                *tenths(result.reads)[::9], result.reads.min(),
+                                                result.writes.mean())),
                    f"{ratio(result):.1f}",
                    MEASURED_RATIO.get(name, {}).get(drive, "")]
                   for (name, drive), result in results.items()))

@@ -11,6 +11,8 @@
 # read-heavy forms at full size.  With -small appended it needs 256 MiB.
 #
 #   --runtime S     default 30000
+#   --fast-forward TIME  then watch the load for as long again, fast-forward the
+#                   drive by TIME, and record a second time
 #   --fio           run the fio equivalent instead of FileBench
 #   --output DIR    default $RDSSD_OUT/NAME in a guest, else build/workloads/NAME
 #   --archive FILE  append each rotated log to this tar file; by default it is
@@ -22,20 +24,20 @@ set -euo pipefail
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-readonly MIB=1048576 PROBE_S=2
+readonly MIB=1048576 PROBE_S=2 ENDLESS_S=10000000
 here=$top/scripts/workloads
 ctl=${RDSSDCTL:-$top/build/rdssdctl}
-runtime=30000 output='' archive=/dev/null fio='' force='' print='' operands=()
-mnt='' recorder=''
+runtime=30000 fast_forward='' output='' archive=/dev/null fio='' force='' print='' operands=()
+mnt='' load='' rotator='' sections=()
 declare -A row
 
 parse_options()
 {
 	while (($#)); do
 		case $1 in
-		--runtime | --output | --archive)
+		--runtime | --fast-forward | --output | --archive)
 			[[ ${2-} ]] || usage_error "$1 needs a value"
-			printf -v "${1#--}" %s "$2"
+			printf -v "$(tr - _ <<<"${1#--}")" %s "$2"
 			shift
 			;;
 		--*=*)		set -- "$1" "${1%%=*}" "${1#*=}" "${@:2}" ;;
@@ -50,6 +52,10 @@ parse_options()
 	done
 	[[ $runtime =~ ^[1-9][0-9]{0,7}$ ]] ||
 		usage_error "--runtime is '$runtime'; it must be a positive number of seconds"
+	[[ $fast_forward =~ ^([0-9]*[1-9][0-9]*[smhd])?$ ]] ||
+		usage_error "--fast-forward is '$fast_forward'; it must be like 30000s or 8h"
+	load_s=$runtime
+	[[ ! $fast_forward ]] || load_s=$ENDLESS_S
 	((${#operands[@]} == (print ? 1 : 2))) || usage_error "wrong number of arguments"
 }
 
@@ -84,7 +90,7 @@ filebench_text()
 	sed '/^#/d' "$here/${row[server]}.f"
 	echo
 	[[ ! ${2-} ]] || printf 'create files\nsystem "%s"\n' "$2"
-	echo "run $runtime"
+	echo "run $load_s"
 }
 
 # The device goes by its number, as a name in /dev can point anywhere.
@@ -175,18 +181,6 @@ await()
 	done
 }
 
-start_recording()
-{
-	sync --file-system "$mnt" ||
-		die "the files did not reach $device; unless they hold zeroes they take RAM, and" \
-		    "ram_limit is $(($(</sys/kernel/rdssd/ram_limit) / MIB)) MiB"
-	rm -f counters.csv
-	background iostat -dxmty "$device" 1 >iostat.txt
-	background "$ctl" record "$device" --output counters.csv
-	recorder=$!
-	await $recorder test -s counters.csv || die "the recording failed"
-}
-
 load_failed()
 {
 	tail load.txt >&2
@@ -211,33 +205,28 @@ fill()
 }
 
 # FileBench needs address randomisation off.  It fills its files from memory that it never
-# sets, so glibc is told to hand that out as zeroes, which take no RAM.  Its exit status and
-# its complaints say little: a good run is one that lasted, and gave a summary.
-run_filebench()
+# sets, so glibc is told to hand that out as zeroes, which take no RAM.
+prepare_filebench()
 {
-	local load rotator=''
-
 	filebench_text "$mnt" "touch $mnt/made; until test -e $mnt/go; do sleep 0.2; done" >workload.f
 	background env MALLOC_PERTURB_=255 setarch --addr-no-randomize filebench -f workload.f \
 		&>load.txt
 	load=$!
 	await $load test -e "$mnt/made" || load_failed
-	start_recording
+}
+
+start_filebench()
+{
 	touch "$mnt/go"
 	if ((row[rotate_s])); then
 		background rotate_log
 		rotator=$!
 	fi
-	wait $load || load_failed
-	[[ $(<load.txt) == *"Run took $runtime seconds"*"IO Summary"* ]] || load_failed
-	[[ ! $rotator ]] || kill -0 "$rotator" 2>/dev/null || die "the log could not be rotated"
 }
 
-run_fio()
+prepare_fio()
 {
-	local sections=()
-
-	export RUNTIME=$runtime THREADS=${row[threads]} READ_FILE=$mnt/read WRITE_FILE=$mnt/write
+	export RUNTIME=$load_s THREADS=${row[threads]} READ_FILE=$mnt/read WRITE_FILE=$mnt/write
 	export READ_BYTES=$((row[files] * row[file_bytes])) WRITE_OFFSET=0
 	export WRITE_BYTES=$((row[passive] * row[file_bytes])) WRITE_RATE=0
 	export PAUSE_US=$((row[pause_s] * 1000000 * MIB / row[file_bytes]))
@@ -251,35 +240,95 @@ run_fio()
 	else
 		fill "$WRITE_FILE" "$WRITE_BYTES"
 	fi
-	start_recording
-	background fio "${sections[@]}" "$here/${row[server]}.fio" &>load.txt
-	wait $! || load_failed
 }
 
-summarise()
+start_fio()
 {
-	awk -F, -v seconds="$runtime" 'NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i }
-		 END {
-			read = $column["host_read_bytes"]
-			written = $column["host_write_bytes"]
-			printf "read_mbps %.1f\n", read / seconds / 1e6
-			printf "write_mbps %.1f\n", written / seconds / 1e6
-			printf "read_per_written %.1f\n", written ? read / written : 0
-		 }' counters.csv
-	echo "log_rotations $(wc -l <rotations.txt)"
+	background fio "${sections[@]}" "$here/${row[server]}.fio" &>load.txt
+	load=$!
+}
+
+# FileBench's exit status and its complaints say little: a good run is one that lasted, and
+# gave a summary.
+record_to_the_end()
+{
+	local recorder
+
+	background "$ctl" record "$device" --output counters.csv
+	recorder=$!
+	await $recorder test -s counters.csv || die "the recording failed"
+	"start_$tool"
+	wait "$load" || load_failed
+	[[ $fio || $(<load.txt) == *"Run took $runtime seconds"*"IO Summary"* ]] || load_failed
+	kill -INT $recorder 2>/dev/null || true
+	wait $recorder || die "the recording failed"
+}
+
+reads()
+{
+	awk '{ print $1 }' "/sys/block/${device##*/}/stat"
+}
+
+has_read()
+{
+	(($(reads) > $1 + row[files]))
+}
+
+record_for_a_while()
+{
+	"$ctl" record "$device" --output "$1" -- sleep "$runtime"
+	kill -0 "$load" 2>/dev/null || load_failed
+}
+
+record_around_fast_forward()
+{
+	local before
+
+	before=$(reads)
+	"start_$tool"
+	await "$load" has_read "$before" || load_failed
+	record_for_a_while counters.csv
+	"$ctl" fast-forward "$device" --watch "${runtime}s" --by "$fast_forward" >fast-forward.txt
+	record_for_a_while later.csv
 }
 
 measure()
 {
+	rm -f counters.csv later.csv fast-forward.txt
 	: >rotations.txt
-	if [[ $fio ]]; then
-		run_fio
+	"prepare_$tool"
+	sync --file-system "$mnt" ||
+		die "the files did not reach $device; unless they hold zeroes they take RAM, and" \
+		    "ram_limit is $(($(</sys/kernel/rdssd/ram_limit) / MIB)) MiB"
+	background iostat -dxmty "$device" 1 >iostat.txt
+	if [[ $fast_forward ]]; then
+		record_around_fast_forward
 	else
-		run_filebench
+		record_to_the_end
 	fi
-	kill -INT "$recorder" 2>/dev/null || true
-	wait "$recorder" || die "the recording failed"
+	[[ ! $rotator ]] || kill -0 "$rotator" 2>/dev/null || die "the log could not be rotated"
 	stop_jobs
+}
+
+# bandwidths RECORDING [PREFIX]
+bandwidths()
+{
+	awk -F, -v seconds="$runtime" -v prefix="${2-}" '
+		 NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i }
+		 END {
+			read = $column["host_read_bytes"]
+			written = $column["host_write_bytes"]
+			printf prefix "read_mbps %.1f\n", read / seconds / 1e6
+			printf prefix "write_mbps %.1f\n", written / seconds / 1e6
+			printf prefix "read_per_written %.1f\n", written ? read / written : 0
+		 }' "$1"
+}
+
+summarise()
+{
+	bandwidths counters.csv
+	echo "log_rotations $(wc -l <rotations.txt)"
+	[[ ! $fast_forward ]] || bandwidths later.csv later_
 }
 
 parse_options "$@"
@@ -288,7 +337,8 @@ if [[ $print ]]; then
 	filebench_text /mnt
 	exit
 fi
-device=$(realpath -m -- "${operands[1]}")
+device=$(realpath -m -- "${operands[1]}") tool=filebench
+[[ ! $fio ]] || tool=fio
 guard
 check_programs
 archive=$(realpath -m -- "$archive")
@@ -300,5 +350,6 @@ cd "$output"
 prepare_file_system
 measure
 summarise | tee summary.txt
-"$ctl" plot --title "${row[name]}" --output bandwidth.svg counters.csv >/dev/null
+"$ctl" plot --title "${row[name]}" --output bandwidth.svg counters.csv \
+	${fast_forward:+later.csv} >/dev/null
 say "the recordings and bandwidth.svg are in $output"

@@ -32,6 +32,19 @@ test_fio_reads_ssd_l_at_its_peak()
 	within "MB/s" $(($(result read.bw_bytes) / 1000000)) $((peak * 98 / 100)) $((peak * 102 / 100))
 }
 
+# shellcheck disable=SC2016
+test_a_server_is_measured_around_a_fast_forward()
+{
+	shell VIRTUAL_TIME=1 COMMAND='scripts/workloads/run.sh --fio --runtime 2 --fast-forward 100s \
+		--output /out video-write-small $(rdssdctl create capacity=256M time_scale=10)'
+	cd "the results"
+	# shellcheck disable=SC2046
+	local $(awk '{ printf "%s=%d\n", $1, $2 }' summary.txt)
+	within "read MB/s" "${read_mbps:?}" 100 700
+	within "later read MB/s" "${later_read_mbps:?}" 100 $((read_mbps + read_mbps / 10))
+	grep -q waits fast-forward.txt
+}
+
 # A request has two context switches: one for its turn, and one for the drive.
 test_fio_sleeps_between_paced_requests()
 {
