@@ -51,6 +51,7 @@ classify()
 	local file=$1 first=''
 
 	IFS= read -r -n 80 first <"$file" || true
+	[[ $first == '#!'* ]] || first=''
 	case $file:$first in
 	Kbuild:*)
 		module=1
