@@ -48,7 +48,7 @@ test_profiles_are_the_simulators()
 
 test_man_pages_have_every_command_and_option()
 {
-	local command option
+	local command option page
 
 	for command in $(commands); do
 		ctl "$command" --help >help
@@ -58,7 +58,9 @@ test_man_pages_have_every_command_and_option()
 			grep -F -- "\\-\\-${option//-/\\-}" "$top/build/man/rdssdctl.8" | grep -q '^\.B '
 		done
 	done
-	same "$(grep -h '^\.SH' "$top"/build/man/rdssd* | grep -cE 'EXAMPLES|EXIT STATUS')" 4
+	for page in "$top"/build/man/rdssd*; do
+		same "$(grep -cE '^\.SH (EXAMPLES|EXIT STATUS)' "$page")" 2
+	done
 }
 
 # completes EXPECTED WORD...

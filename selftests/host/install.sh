@@ -63,8 +63,8 @@ test_example_jobs_run()
 	local file
 
 	for file in "$top"/scripts/examples/*.fio; do
-		DEVICE=/dev/rdssd0 RANGE=1G RUNTIME=1 run --set time_scale=20 "$file"
-		within .rdssd.nand_page_reads 1000 1e9
+		DEVICE=/dev/rdssd0 RANGE=1G RUNTIME=1 run --set time_scale=20 capacity=2G "$file"
+		within '.rdssd.nand_page_reads + .rdssd.nand_write_bytes / 16384' 1000 1e9
 	done
 }
 
