@@ -95,6 +95,15 @@ test_reader_beside_a_writer()
 	agrees profile=ssd-l '.jobs[1].write.io_bytes' .rdssd.nand_write_bytes
 }
 
+# Many short skips leave the write buffer full, and reads are slower while it drains.
+test_deep_readers_beside_a_writer_with_a_rate()
+{
+	job time_based runtime=70 bs=16k '[reader]' rw=randread iodepth=100 size=1g \
+		'[writer]' rw=write iodepth=32 offset=1g size=14g rate=550m
+	both 'profile=ssd-m capacity=16G prefill=10' job.fio
+	near 3 '.jobs[0].read.io_bytes' '.jobs[1].write.io_bytes'
+}
+
 test_a_policy_that_reclaims_much_of_the_time()
 {
 	reader rw=read bs=1m iodepth=32 size=1g runtime=400

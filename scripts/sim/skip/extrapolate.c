@@ -299,7 +299,8 @@ static void finish_recording(struct extrapolator *ex, struct sim *sim, u64 until
 	struct repeat *spent;
 
 	ex->partial[(r->mode & MODE_PATROL) != 0] = NULL;
-	if (cost_change(cost, r) > COST_STEP || !r->sample->ns) {
+	if (cost_change(cost, r) > COST_STEP || !r->sample->ns ||
+	    !sample_is_level(r->sample, sim)) {
 		repeat_destroy(r);
 		return;
 	}

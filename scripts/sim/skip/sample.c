@@ -5,6 +5,7 @@
  */
 #include <math.h>
 #include <rdssd/warm.h>
+#include <stdlib.h>
 
 #include "sample.h"
 
@@ -113,6 +114,14 @@ bool sample_is_full(struct sample *s)
 			return false;
 	}
 	return true;
+}
+
+bool sample_is_level(const struct sample *s, const struct sim *sim)
+{
+	const struct rdssd_geometry *geo = rdssd_model_geometry(sim->model);
+	u64 units = s->stats.counter[RDSSD_USER_WRITE_BYTES] / RDSSD_UNIT_BYTES;
+
+	return llabs(s->backlog_units) <= max(units / 64, (u64)geo->dies * geo->die_units);
 }
 
 void sample_merge(struct sample *sum, const struct sample *s)

@@ -35,6 +35,9 @@ void sample_resume(struct sample *s, const struct sim *sim);
 void sample_pause(struct sample *s, const struct sim *sim);
 bool sample_is_full(struct sample *s);
 
+/* Whether the write buffer neither filled nor drained: the rates of such a time cannot go on. */
+bool sample_is_level(const struct sample *s, const struct sim *sim);
+
 void sample_merge(struct sample *sum, const struct sample *s);
 
 /* The requests that it takes for random ones to settle in the drive's queues. */

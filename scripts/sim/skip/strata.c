@@ -278,15 +278,6 @@ static bool is_worth_warming(const struct sample *s)
 	       MOST_WRITES * (reads + writes);
 }
 
-/* Writes that went into a filling buffer were faster than can go on, and the reverse. */
-static bool buffer_was_level(const struct sample *window, const struct sim *sim)
-{
-	const struct rdssd_geometry *geo = rdssd_model_geometry(sim->model);
-	u64 units = window->stats.counter[RDSSD_USER_WRITE_BYTES] / RDSSD_UNIT_BYTES;
-
-	return llabs(window->backlog_units) <= max(units / 64, (u64)geo->dies * geo->die_units);
-}
-
 static void close_window(struct strata *st, const struct sim *sim, u64 until_ns)
 {
 	struct stratum *stratum = st->current;
@@ -319,7 +310,7 @@ void strata_record(struct strata *st, const struct sim *sim, u64 until_ns)
 		st->recording = stratum;
 	} else if (sample_is_full(stratum->window)) {
 		strata_pause(st, sim);
-		if (stratum->window->ns && buffer_was_level(stratum->window, sim) &&
+		if (stratum->window->ns && sample_is_level(stratum->window, sim) &&
 		    is_worth_warming(stratum->window))
 			close_window(st, sim, until_ns);
 		free(stratum->window);
