@@ -317,7 +317,7 @@ test_commands_and_machines_give_the_same_and_text_stays_text()
 	cat >ssh <<-END
 		#!/bin/bash
 		while [[ \$1 == -* || \$1 == far.invalid ]]; do shift; done
-		cd $PWD/home && HOME=$PWD/home exec bash -c "\$*"
+		cd $PWD/home && HOME=$PWD/home SHELL=/bin/bash exec bash -c "\$*"
 	END
 	chmod +x ssh
 	rm -r "./$folder"
