@@ -18,10 +18,10 @@ function median(list, n,    i, j, value)
 	return (list[int((n + 1) / 2)] + list[int(n / 2) + 1]) / 2
 }
 
-function number(value)
+function number(value,    size)
 {
-	return sprintf(value >= 100 || value == int(value) ? "%.0f" : value >= 10 ? "%.1f" : "%.2f",
-		       value)
+	size = value < 0 ? -value : value
+	return sprintf(size >= 100 || size == int(size) ? "%.0f" : size >= 10 ? "%.1f" : "%.2f", value)
 }
 
 function figure(row, side,    i, list)
