@@ -24,7 +24,7 @@ build/asan/bench-lock: $(call asan,$(PACER_SRC) $(MODEL_SRC))
 host-tests: build/asan/bench-lock
 
 bench:
-	@scripts/install-deps.sh build guest bench um
+	@scripts/install-deps.sh build guest json bench um
 	@$(MAKE) --no-print-directory -j2 build/rdssd-sim build/bench-lock $(if $(NATIVE),module)
 	@scripts/bench/bench.sh $(if $(NATIVE),--native) $(if $(MQSIM),--mqsim '$(MQSIM)') \
 		$(if $(NVMEVIRT),--nvmevirt '$(NVMEVIRT)') $(ROWS)
