@@ -64,7 +64,11 @@ test_example_jobs_run()
 
 	for file in "$top"/scripts/examples/*.fio; do
 		DEVICE=/dev/rdssd0 RANGE=1G RUNTIME=1 run --set time_scale=20 capacity=2G "$file"
-		within '.rdssd.nand_page_reads + .rdssd.nand_write_bytes / 16384' 1000 1e9
+		if grep -q '^rw=.*read' "$file"; then
+			within .rdssd.nand_page_reads 1000 1e9
+		else
+			within '.rdssd.nand_write_bytes / 16384' 1000 1e9
+		fi
 	done
 }
 
