@@ -38,7 +38,8 @@ usage_error()
 # read_options 'NAME NAME= NAME+=...' ARGUMENT...
 #
 # By its form in the list, --NAME sets $NAME to 1, sets it to the value that follows,
-# or adds that to the array NAME.  Other words go to the array "operands".
+# or adds that to the array NAME; a dash in NAME is an underscore there.  Other words go
+# to the array "operands".
 read_options()
 {
 	local known=" $1 " option
@@ -55,11 +56,11 @@ read_options()
 			[[ $1 != *=* ]] || set -- "--$option" "${1#*=}" "${@:2}"
 			[[ ${2-} == *[![:space:]]* ]] || usage_error "$1 needs a value"
 			shift
-			local -n values=$option
+			local -n values=${option//-/_}
 			[[ $known == *" $option+= "* ]] || values=()
 			values+=("$1")
 		elif [[ $1 == "--$option" && $known == *" $option "* ]]; then
-			printf -v "$option" 1
+			printf -v "${option//-/_}" 1
 		else
 			usage_error "unknown option $1"
 		fi

@@ -20,28 +20,18 @@ set -euo pipefail
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-out=$top/build/bench nvmevirt='' mqsim='' native='' rounds=5 filters=()
+out=$top/build/bench nvmevirt='' mqsim='' native='' rounds=5
 
 parse_options()
 {
-	while (($#)); do
-		case $1 in
-		--nvmevirt | --mqsim)
-			[[ -d ${2-} ]] || usage_error "$1 is '${2-}'; it must be a directory"
-			printf -v "${1#--}" %s "$(realpath "$2")"
-			shift
-			;;
-		--rounds)
-			[[ ${2-} =~ ^[1-9][0-9]?$ ]] || usage_error "--rounds must be from 1 to 99"
-			rounds=$2
-			shift
-			;;
-		--native)	native=1 ;;
-		-h | --help)	usage; exit ;;
-		-*)		usage_error "unknown option $1" ;;
-		*)		filters+=("$1") ;;
-		esac
-		shift
+	local name
+
+	read_options 'nvmevirt= mqsim= rounds= native' "$@"
+	[[ $rounds =~ ^[1-9][0-9]?$ ]] || usage_error "--rounds must be from 1 to 99"
+	for name in nvmevirt mqsim; do
+		[[ ${!name} ]] || continue
+		[[ -d ${!name} ]] || usage_error "--$name is '${!name}'; it must be a directory"
+		printf -v $name %s "$(realpath "${!name}")"
 	done
 	[[ ! $nvmevirt || -f $nvmevirt/nvmev.ko ]] || die "there is no nvmev.ko in $nvmevirt"
 	[[ ! $mqsim || (-x $mqsim/MQSim && -f $mqsim/ssdconfig.xml) ]] ||
@@ -109,7 +99,7 @@ main()
 
 	parse_options "$@"
 	cd "$top"
-	for filter in "${filters[@]}"; do
+	for filter in "${operands[@]}"; do
 		[[ $(rows '' "$filter") ]] ||
 			die "no row starts with '$filter'; there are: $(rows '' '' | xargs)"
 	done
@@ -118,7 +108,7 @@ main()
 	mkdir -p "$out"
 	touch "$out/samples"
 	for part in lock simulator throughput um nvmevirt exact; do
-		mapfile -t chosen < <(rows $part "${filters[@]:-}")
+		mapfile -t chosen < <(rows $part "${operands[@]:-}")
 		((${#chosen[@]})) || continue
 		say "measuring ${chosen[*]}"
 		# The other parts still run after a failure.

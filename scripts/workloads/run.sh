@@ -27,29 +27,16 @@ set -euo pipefail
 readonly MIB=1048576 PROBE_S=2 ENDLESS_S=10000000
 here=$top/scripts/workloads
 ctl=${RDSSDCTL:-$top/build/rdssdctl}
-runtime=30000 fast_forward='' output='' archive=/dev/null fio='' force='' print='' operands=()
+runtime=30000 fast_forward='' output='' archive=/dev/null tool=filebench force='' print=''
 mnt='' load='' rotator='' sections=()
 declare -A row
 
 parse_options()
 {
-	while (($#)); do
-		case $1 in
-		--runtime | --fast-forward | --output | --archive)
-			[[ ${2-} ]] || usage_error "$1 needs a value"
-			printf -v "$(tr - _ <<<"${1#--}")" %s "$2"
-			shift
-			;;
-		--*=*)		set -- "$1" "${1%%=*}" "${1#*=}" "${@:2}" ;;
-		--fio | --force | --print)
-			printf -v "${1#--}" 1
-			;;
-		-h | --help)	usage; exit ;;
-		-*)		usage_error "unknown option $1" ;;
-		*)		operands+=("$1") ;;
-		esac
-		shift
-	done
+	local fio=''
+
+	read_options 'runtime= fast-forward= output= archive= fio force print' "$@"
+	[[ ! $fio ]] || tool=fio
 	[[ $runtime =~ ^[1-9][0-9]{0,7}$ ]] ||
 		usage_error "--runtime is '$runtime'; it must be a positive number of seconds"
 	[[ $fast_forward =~ ^([0-9]*[1-9][0-9]*[smhd])?$ ]] ||
@@ -116,7 +103,7 @@ check_programs()
 	need_packages e2fsprogs:mkfs.ext4 sysstat:iostat util-linux:fstrim fio jq
 	need plot gnuplot
 	[[ -x $ctl ]] || die "$ctl is missing; run make tools"
-	[[ $fio ]] || command -v filebench >/dev/null ||
+	[[ $tool == fio ]] || command -v filebench >/dev/null ||
 		die "there is no filebench on PATH.  Build it from" \
 		    "https://github.com/filebench/filebench as its README says, or use --fio"
 }
@@ -259,7 +246,8 @@ record_to_the_end()
 	await $recorder test -s counters.csv || die "the recording failed"
 	"start_$tool"
 	wait "$load" || load_failed
-	[[ $fio || $(<load.txt) == *"Run took $runtime seconds"*"IO Summary"* ]] || load_failed
+	[[ $tool == fio || $(<load.txt) == *"Run took $runtime seconds"*"IO Summary"* ]] ||
+		load_failed
 	kill -INT $recorder 2>/dev/null || true
 	wait $recorder || die "the recording failed"
 }
@@ -337,8 +325,7 @@ if [[ $print ]]; then
 	filebench_text /mnt
 	exit
 fi
-device=$(realpath -m -- "${operands[1]}") tool=filebench
-[[ ! $fio ]] || tool=fio
+device=$(realpath -m -- "${operands[1]}")
 guard
 check_programs
 archive=$(realpath -m -- "$archive")
