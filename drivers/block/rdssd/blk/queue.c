@@ -241,13 +241,14 @@ static void rdssd_queue_rqs(rdssd_plug *plug)
 	struct rdssd_drive *drive = NULL;
 	struct request *rq, *next;
 	struct rdssd_batch batch;
+	unsigned int taken = 0;
 
 	batch_init(&batch);
 	/* Sleeping flushes the task's plug, so empty it first. It is all for one drive. */
 	for (rq = rdssd_plug_take(plug); rq; rq = next) {
 		drive = rq->q->queuedata;
 		next = rq->rq_next;
-		if (next && !batch.count)
+		if (taken++ % RDSSD_BATCH_CMDS == 0 && next)
 			prefetch_batch(drive, rq);
 		INIT_LIST_HEAD(&rq->queuelist);
 		queue_one(drive, &batch, rq);
