@@ -133,6 +133,28 @@ test_zeroes_and_prefill_take_no_ram()
 	within "RAM taken" $(($(<"$sys/ram_used") - before)) 0 $M
 }
 
+# One copy spans the pages that lie side by side in RAM, and must end at each that does not.
+test_large_requests_cross_holes_and_moved_pages()
+{
+	local page
+
+	load capacity=64M
+	random_file data $((4 * M))
+	blank data $((20 * K)) $((8 * K))
+	write_at 0 data
+	for page in 1 100 101 255 256 700; do
+		discard $((page * 4 * K)) $((4 * K))
+		blank data $((page * 4 * K)) $((4 * K))
+	done
+	holds 0 data
+
+	random_file data $((4 * M))
+	write_at 512 data
+	holds 512 data
+	remove_drive 0
+	equal "ram_used without drives" "$(<$CONTROL/ram_used)" 0
+}
+
 test_store_none_keeps_nothing()
 {
 	load capacity=64M store=none

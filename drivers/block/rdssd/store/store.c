@@ -8,6 +8,9 @@
  * that misses a page which it reserved has raced with a discard of the same
  * sectors, and may count as the earlier of the two.
  *
+ * A large write takes its pages side by side if it can, so that one copy serves
+ * them all. They are split from the start, and a discard frees any one of them.
+ *
  * Everything here runs in process context, without the engine's lock.
  */
 #include <linux/blk-mq.h>
@@ -21,60 +24,60 @@
 
 /* Reclaim must not write to a drive for the sake of a write to a drive. */
 #define RDSSD_STORE_GFP		(GFP_NOIO | __GFP_NOWARN)
-
-/* The part of a request that lies in one page of the store and one of its buffer. */
-struct rdssd_piece {
-	pgoff_t index;
-	unsigned int offset, len;
-	struct page *buffer;
-	unsigned int buffer_offset;
-};
-
-/* Most small requests are one piece, and need no walk. */
-static __always_inline bool sole_piece(struct request *rq, struct rdssd_piece *piece)
-{
-	struct bio_vec bv = bio_iovec(rq->bio);
-	u64 pos = (u64)blk_rq_pos(rq) << SECTOR_SHIFT;
-
-	*piece = (struct rdssd_piece){ pos >> PAGE_SHIFT, offset_in_page(pos), bv.bv_len,
-				       bv.bv_page, bv.bv_offset };
-	OPTIMIZER_HIDE_VAR(piece->len);
-	return bv.bv_len == blk_rq_bytes(rq) && piece->offset + bv.bv_len <= PAGE_SIZE;
-}
+/* Zeroed even for a write that covers it, as a read may find it before the copy. */
+#define RDSSD_STORE_PAGE_GFP	(RDSSD_STORE_GFP | __GFP_HIGHMEM | __GFP_ZERO)
 
 /*
- * Call @fn for each piece of @rq in ascending order, until it returns an error.
- * A segment is aligned only to 512 bytes, so it may straddle two stored pages.
- * Inlining turns @fn into a direct call.
+ * Deals with the start of @len bytes at @buffer, which belong at @pos on the
+ * drive. Returns how many it took, or an error.
  */
-static __always_inline int walk_pieces(struct request *rq,
-				       int (*fn)(const struct rdssd_piece *, void *), void *arg)
+typedef int (*rdssd_step_fn)(u64 pos, void *buffer, unsigned int len, void *arg);
+
+/* Inlining turns @step into a direct call. */
+static __always_inline int walk_bvec(struct bio_vec bv, u64 pos, rdssd_step_fn step, void *arg)
 {
+	do {
+		unsigned int offset = offset_in_page(bv.bv_offset), len = bv.bv_len;
+		void *buffer = kmap_local_page(bv.bv_page + (bv.bv_offset >> PAGE_SHIFT));
+		int done;
+
+		if (IS_ENABLED(CONFIG_HIGHMEM))
+			len = min_t(unsigned int, len, PAGE_SIZE - offset);
+		done = step(pos, buffer + offset, len, arg);
+		kunmap_local(buffer);
+		if (done < 0)
+			return done;
+		pos += done;
+		bv.bv_offset += done;
+		bv.bv_len -= done;
+	} while (bv.bv_len);
+	return 0;
+}
+
+/* Go through @rq in ascending order. Its buffers are aligned only to 512 bytes. */
+static __always_inline int walk_request(struct request *rq, rdssd_step_fn step, void *arg)
+{
+	struct bio_vec bv = mp_bvec_iter_bvec(rq->bio->bi_io_vec, rq->bio->bi_iter);
 	u64 pos = (u64)blk_rq_pos(rq) << SECTOR_SHIFT;
-	struct rdssd_piece piece;
 	struct req_iterator iter;
-	struct bio_vec bv;
-	unsigned int done;
 	int err;
 
-	if (sole_piece(rq, &piece))
-		return fn(&piece, arg);
+	/* Most small requests have one buffer, and need no iterator. */
+	if (bv.bv_len == blk_rq_bytes(rq))
+		return walk_bvec(bv, pos, step, arg);
 
-	rq_for_each_segment(bv, rq, iter) {
-		for (done = 0; done < bv.bv_len; done += piece.len, pos += piece.len) {
-			piece.index = pos >> PAGE_SHIFT;
-			piece.offset = offset_in_page(pos);
-			piece.len = min_t(unsigned int, bv.bv_len - done, PAGE_SIZE - piece.offset);
-			/* Knowing its bound, gcc would inline a copy in place of the CPU's best. */
-			OPTIMIZER_HIDE_VAR(piece.len);
-			piece.buffer = bv.bv_page;
-			piece.buffer_offset = bv.bv_offset + done;
-			err = fn(&piece, arg);
-			if (err)
-				return err;
-		}
+	rq_for_each_bvec(bv, rq, iter) {
+		err = walk_bvec(bv, pos, step, arg);
+		if (err)
+			return err;
+		pos += bv.bv_len;
 	}
 	return 0;
+}
+
+static unsigned int within_page(u64 pos, unsigned int len)
+{
+	return min_t(unsigned int, len, PAGE_SIZE - offset_in_page(pos));
 }
 
 static pgoff_t first_index(struct request *rq)
@@ -82,20 +85,37 @@ static pgoff_t first_index(struct request *rq)
 	return blk_rq_pos(rq) >> PAGE_SECTORS_SHIFT;
 }
 
-/* Under RCU, with @xas set up at first_index(). The next page needs no walk from the root. */
+/* Under RCU. @index is that of @xas or the next, so it needs no walk from the root. */
 static __always_inline struct page *find_page(struct xa_state *xas, pgoff_t index)
 {
-	struct page *page;
+	struct page *page = index == xas->xa_index ? xas_load(xas) : xas_next(xas);
 
-	if (index == xas->xa_index + 1) {
-		page = xas_next(xas);
-	} else {
-		xas_set(xas, index);
-		page = xas_load(xas);
-	}
 	while (unlikely(xas_retry(xas, page)))
 		page = xas_load(xas);
 	return page;
+}
+
+/*
+ * Map the stored byte at @pos, or return NULL if its page is absent. *@len
+ * shrinks to the bytes that follow it in RAM, or to the rest of that page.
+ * @xas is NULL for store=none.
+ */
+static __always_inline void *map_run(struct xa_state *xas, u64 pos, unsigned int *len)
+{
+	struct page *page = xas ? find_page(xas, pos >> PAGE_SHIFT) : NULL;
+	void *start = page ? kmap_local_page(page) + offset_in_page(pos) : NULL;
+	unsigned int run = within_page(pos, *len);
+
+	while (unlikely(run < *len) && start && !IS_ENABLED(CONFIG_HIGHMEM)) {
+		page = find_page(xas, xas->xa_index + 1);
+		if (!page || page_address(page) != start + run)
+			break;
+		run += within_page(0, *len - run);
+	}
+	/* Knowing a bound, gcc would inline a copy in place of the CPU's best. */
+	OPTIMIZER_HIDE_VAR(run);
+	*len = run;
+	return start;
 }
 
 /* What @nr_pages count against ram_limit: themselves and their share of the index. */
@@ -104,44 +124,64 @@ u64 rdssd_store_cost(u64 nr_pages)
 	return nr_pages * (PAGE_SIZE + DIV_ROUND_UP(sizeof(struct xa_node), XA_CHUNK_SIZE - 1));
 }
 
-static bool is_zero(const struct rdssd_piece *piece)
+static __always_inline bool needs_page(struct rdssd_data *data, u64 pos, void *buffer,
+				       unsigned int len)
 {
-	void *buffer = kmap_local_page(piece->buffer);
-	bool zero = !memchr_inv(buffer + piece->buffer_offset, 0, piece->len);
-
-	kunmap_local(buffer);
-	return zero;
+	return !xa_load(&data->pages, pos >> PAGE_SHIFT) && memchr_inv(buffer, 0, len);
 }
 
-static __always_inline bool piece_needs_page(struct rdssd_data *data,
-					     const struct rdssd_piece *piece)
-{
-	return !xa_load(&data->pages, piece->index) && !is_zero(piece);
-}
-
+/**
+ * struct rdssd_reservation - the pages that one write adds
+ * @data: the store
+ * @last_counted: the index of the last that it was found to need
+ * @counted: how many it was found to need
+ * @added: how many are in the store
+ * @spare: the first of those that are allocated and not yet used
+ * @nr_spare: how many those are
+ */
 struct rdssd_reservation {
 	struct rdssd_data *data;
 	pgoff_t last_counted;
 	unsigned int counted, added;
+	struct page *spare;
+	unsigned int nr_spare;
 };
 
-static int count_piece(const struct rdssd_piece *piece, void *arg)
+static __always_inline int count_step(u64 pos, void *buffer, unsigned int len, void *arg)
 {
 	struct rdssd_reservation *res = arg;
+	pgoff_t index = pos >> PAGE_SHIFT;
 
-	if (res->counted && piece->index == res->last_counted)
-		return 0;
-	if (piece_needs_page(res->data, piece)) {
-		res->last_counted = piece->index;
+	len = within_page(pos, len);
+	if (needs_page(res->data, pos, buffer, len) &&
+	    (!res->counted || index != res->last_counted)) {
+		res->last_counted = index;
 		res->counted++;
 	}
-	return 0;
+	return len;
 }
 
-static __always_inline int add_page(struct rdssd_data *data, pgoff_t index)
+/* Pages side by side are not worth any reclaim or compaction. */
+static struct page *take_page(struct rdssd_reservation *res)
 {
-	/* Zeroed even for a whole piece, as a read may find it before the copy. */
-	struct page *page = alloc_page(RDSSD_STORE_GFP | __GFP_HIGHMEM | __GFP_ZERO);
+	if (!res->nr_spare && res->counted > res->added + 1) {
+		unsigned int order = ilog2(res->counted - res->added);
+
+		res->spare = alloc_pages(RDSSD_STORE_PAGE_GFP & ~__GFP_RECLAIM, order);
+		if (res->spare) {
+			split_page(res->spare, order);
+			res->nr_spare = 1 << order;
+		}
+	}
+	if (!res->nr_spare)
+		return alloc_page(RDSSD_STORE_PAGE_GFP);
+	res->nr_spare--;
+	return res->spare++;
+}
+
+/* @page may be NULL, and is freed if it does not go in. */
+static int add_page(struct rdssd_data *data, pgoff_t index, struct page *page)
+{
 	int err;
 
 	if (!page)
@@ -153,17 +193,35 @@ static __always_inline int add_page(struct rdssd_data *data, pgoff_t index)
 	return err;
 }
 
-static int populate_piece(const struct rdssd_piece *piece, void *arg)
+static int populate_step(u64 pos, void *buffer, unsigned int len, void *arg)
 {
 	struct rdssd_reservation *res = arg;
 	int err;
 
-	if (!piece_needs_page(res->data, piece))
-		return 0;
+	len = within_page(pos, len);
+	if (!needs_page(res->data, pos, buffer, len))
+		return len;
 
-	err = add_page(res->data, piece->index);
+	err = add_page(res->data, pos >> PAGE_SHIFT, take_page(res));
 	res->added += !err;
-	return err == -EBUSY ? 0 : err;
+	return err && err != -EBUSY ? err : len;
+}
+
+/* Out of line, to keep the path of an overwrite short. */
+static noinline int populate(struct rdssd_reservation *res, struct request *rq)
+{
+	int err = walk_request(rq, populate_step, res);
+
+	while (res->nr_spare)
+		__free_page(take_page(res));
+	atomic_long_add(res->added, &res->data->nr_pages);
+
+	/* Other requests may have added or freed some of the pages meanwhile. */
+	if (res->added > res->counted)
+		rdssd_ram_charge(rdssd_store_cost(res->added - res->counted));
+	else if (res->added < res->counted)
+		rdssd_ram_uncharge(rdssd_store_cost(res->counted - res->added));
+	return err;
 }
 
 /*
@@ -177,29 +235,20 @@ int rdssd_store_reserve(struct rdssd_data *data, struct request *rq)
 	int err;
 
 	if (data->keep)
-		walk_pieces(rq, count_piece, &res);
+		walk_request(rq, count_step, &res);
 	err = rdssd_ram_admit(rdssd_store_cost(res.counted));
-	if (err || !res.counted)
-		return err;
-
-	err = walk_pieces(rq, populate_piece, &res);
-	atomic_long_add(res.added, &data->nr_pages);
-
-	/* Other requests may have added or freed some of the pages meanwhile. */
-	if (res.added > res.counted)
-		rdssd_ram_charge(rdssd_store_cost(res.added - res.counted));
-	else if (res.added < res.counted)
-		rdssd_ram_uncharge(rdssd_store_cost(res.counted - res.added));
-	return err;
+	return err || !res.counted ? err : populate(&res, rq);
 }
 
-static int write_piece(const struct rdssd_piece *piece, void *xas)
+static __always_inline int write_step(u64 pos, void *buffer, unsigned int len, void *xas)
 {
-	struct page *page = find_page(xas, piece->index);
+	void *stored = map_run(xas, pos, &len);
 
-	if (page)
-		memcpy_page(page, piece->offset, piece->buffer, piece->buffer_offset, piece->len);
-	return 0;
+	if (stored) {
+		memcpy(stored, buffer, len);
+		kunmap_local(stored);
+	}
+	return len;
 }
 
 /* Where the copy of @rq will begin. The cache misses of several such calls overlap. */
@@ -219,33 +268,39 @@ void rdssd_store_write(struct rdssd_data *data, struct request *rq)
 		return;
 
 	rcu_read_lock();
-	walk_pieces(rq, write_piece, &xas);
+	walk_request(rq, write_step, &xas);
 	rcu_read_unlock();
 }
 
-/* @xas is NULL for store=none. */
-static __always_inline int read_piece(const struct rdssd_piece *piece, void *xas)
+static __always_inline int read_step(u64 pos, void *buffer, unsigned int len, void *xas)
 {
-	struct page *page = xas ? find_page(xas, piece->index) : NULL;
+	void *stored = map_run(xas, pos, &len);
 
-	if (page)
-		memcpy_page(piece->buffer, piece->buffer_offset, page, piece->offset, piece->len);
-	else if (piece->len == PAGE_SIZE)
-		clear_highpage(piece->buffer);
-	else
-		memzero_page(piece->buffer, piece->buffer_offset, piece->len);
-	flush_dcache_page(piece->buffer);
-	return 0;
+	if (stored) {
+		memcpy(buffer, stored, len);
+		kunmap_local(stored);
+	} else if (len == PAGE_SIZE && PAGE_ALIGNED(buffer)) {
+		clear_page(buffer);
+	} else {
+		memset(buffer, 0, len);
+	}
+	return len;
 }
 
 /* Even store=none fills the buffer, or the page cache would show stale kernel memory. */
 void rdssd_store_read(struct rdssd_data *data, struct request *rq)
 {
 	XA_STATE(xas, &data->pages, first_index(rq));
+	struct req_iterator iter;
+	struct bio_vec bv;
 
 	rcu_read_lock();
-	walk_pieces(rq, read_piece, data->keep ? &xas : NULL);
+	walk_request(rq, read_step, data->keep ? &xas : NULL);
 	rcu_read_unlock();
+
+	if (ARCH_IMPLEMENTS_FLUSH_DCACHE_PAGE)
+		rq_for_each_segment(bv, rq, iter)
+			flush_dcache_page(bv.bv_page);
 }
 
 void rdssd_store_peek(struct rdssd_data *data, u64 offset_bytes, void *to, u32 length_bytes)
@@ -281,7 +336,7 @@ int rdssd_store_restore(struct rdssd_data *data, u64 offset_bytes, const void *f
 
 		if (err)
 			return err;
-		err = add_page(data, offset_bytes >> PAGE_SHIFT);
+		err = add_page(data, offset_bytes >> PAGE_SHIFT, alloc_page(RDSSD_STORE_PAGE_GFP));
 		if (err) {
 			rdssd_ram_uncharge(rdssd_store_cost(1));
 			return err;
