@@ -27,6 +27,7 @@ struct script_host {
 	const struct rdssd_geometry *geo;
 	struct rdssd_request reqs[DEPTH];
 	bool out[DEPTH];
+	bool sure[DEPTH];	/* the drive has promised to fail nothing since it came */
 	u32 events_left, timeless_events;
 	u64 erased_before;
 	u64 line;
@@ -51,6 +52,7 @@ static void finish(struct script_host *host, struct rdssd_request *req, u64 wake
 	require(req->done_ns >= req->arrival_ns && req->done_ns == rdssd_model_now(host->m));
 	require(req->done_ns >= wake_ns);
 	require(req->flash_ns + req->retry_ns + req->internal_ns <= req->done_ns - req->arrival_ns);
+	require(!req->status || !host->sure[req - host->reqs] || host->tampered);
 	require(!req->status || (req->status == -ENODATA && req->op == RDSSD_OP_READ) ||
 		(req->status == -EROFS && req->op != RDSSD_OP_READ) ||
 		(req->status == -EIO && cfg->power_fault));
@@ -60,6 +62,7 @@ static void finish(struct script_host *host, struct rdssd_request *req, u64 wake
 static bool step(struct script_host *host, u64 until_ns)
 {
 	u64 before_ns = rdssd_model_now(host->m), wake_ns;
+	bool may_fail = rdssd_model_may_fail(host->m);
 	struct rdssd_request *req;
 	u32 budget = 1;
 
@@ -74,6 +77,7 @@ static bool step(struct script_host *host, u64 until_ns)
 	if (req)
 		finish(host, req, wake_ns);
 
+	require(may_fail || !rdssd_model_may_fail(host->m) || host->tampered);
 	require(rdssd_model_now(host->m) >= before_ns);
 	if (rdssd_model_now(host->m) > before_ns)
 		host->timeless_events = 0;
@@ -112,6 +116,7 @@ static void submit(struct script_host *host, const u64 *number)
 			return;
 		slot = memchr(host->out, false, DEPTH);
 		*slot = true;
+		host->sure[slot - host->out] = !rdssd_model_may_fail(host->m);
 		host->reqs[slot - host->out] = (struct rdssd_request){
 			.op = op,
 			.fua = host->command->fua,
@@ -348,6 +353,8 @@ static void run_line(struct script_host *host, char *line)
 		host->command = command;
 		command->run(host, number);
 	}
+	if (rdssd_model_may_fail(host->m))
+		memset(host->sure, false, DEPTH);
 }
 
 /* NULL if the settings are refused, or the drive would be large. */

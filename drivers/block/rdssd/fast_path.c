@@ -12,10 +12,12 @@
 #include "store/store.c"
 #include "store/ram.c"
 #include "engine/pacer.c"
+#include "engine/defer.c"
 #include "engine/lateness.c"
 #include "engine/refill.c"
 
 #include "model/events.c"
+#include "model/faults.c"
 #include "model/model.c"
 #include "model/hostif/request.c"
 #include "model/hostif/controller.c"

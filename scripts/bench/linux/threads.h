@@ -24,6 +24,12 @@
 #define pr_warn(...)			((void)sizeof(printf(__VA_ARGS__)))
 #define lockdep_assert_held(lock)	((void)(lock))
 #define trace_rdssd_request_enabled()	false
+#define trace_rdssd_retry_enabled()	false
+#define trace_rdssd_reclaim_enabled()	false
+#define trace_rdssd_gc_enabled()	false
+#define might_sleep()			((void)0)
+#define __acquires(lock)
+#define __releases(lock)
 #define in_hardirq()			true
 #define is_idle_task(...)		false
 #define single_task_running()		false
@@ -41,6 +47,12 @@
 /* Parts of an engine that the pacer does not use. */
 struct delayed_work { };
 struct mutex { };
+
+/* Timing is on, so nothing is deferred and nobody waits. */
+#define wait_queue_head_t		bool
+#define waitqueue_active(queue)		false
+#define wake_up_all(queue)		__builtin_trap()
+#define wait_event_lock_irq(...)	__builtin_trap()
 
 typedef int atomic_t;
 #define atomic_set(v, value)		WRITE_ONCE(*(v), value)

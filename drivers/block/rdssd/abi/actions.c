@@ -53,9 +53,9 @@ static int change_pins(struct rdssd_drive *drive, struct rdssd_args *args,
 	if (err)
 		return err;
 
-	spin_lock_irq(&drive->engine.lock);
+	rdssd_engine_lock(&drive->engine);
 	err = change(drive->engine.model, range.first_unit, range.units, &why);
-	spin_unlock_irq(&drive->engine.lock);
+	rdssd_engine_unlock(&drive->engine);
 	return explain(drive, err, &why);
 }
 
@@ -79,9 +79,9 @@ static int run_hold(struct rdssd_drive *drive, struct rdssd_args *args)
 	if (err)
 		return err;
 
-	spin_lock_irq(&drive->engine.lock);
+	rdssd_engine_lock(&drive->engine);
 	err = rdssd_model_hold(drive->engine.model, (u64)ms * NSEC_PER_MSEC, &why);
-	spin_unlock_irq(&drive->engine.lock);
+	rdssd_engine_unlock(&drive->engine);
 	return explain(drive, err, &why);
 }
 
@@ -93,10 +93,10 @@ static int run_corrupt(struct rdssd_drive *drive, struct rdssd_args *args)
 	while (!err && range.units) {
 		u32 units;
 
-		spin_lock_irq(&drive->engine.lock);
+		rdssd_engine_lock(&drive->engine);
 		units = rdssd_model_corrupt(drive->engine.model, range.first_unit, range.units);
 		rdssd_refill_check(&drive->engine);
-		spin_unlock_irq(&drive->engine.lock);
+		rdssd_engine_unlock(&drive->engine);
 
 		/* The map needs a table, which is on its way. */
 		if (!units)
@@ -132,9 +132,9 @@ static int run_fail_die(struct rdssd_drive *drive, struct rdssd_args *args)
 	if (err)
 		return err;
 
-	spin_lock_irq(&drive->engine.lock);
+	rdssd_engine_lock(&drive->engine);
 	err = rdssd_model_fail_die(drive->engine.model, die, &why);
-	spin_unlock_irq(&drive->engine.lock);
+	rdssd_engine_unlock(&drive->engine);
 	return explain(drive, err, &why);
 }
 
@@ -147,10 +147,10 @@ static int run_reset(struct rdssd_drive *drive, struct rdssd_args *args)
 		return -EINVAL;
 	}
 
-	spin_lock_irq(&drive->engine.lock);
+	rdssd_engine_lock(&drive->engine);
 	rdssd_model_reset_stats(drive->engine.model);
 	rdssd_lateness_forget(&drive->engine);
-	spin_unlock_irq(&drive->engine.lock);
+	rdssd_engine_unlock(&drive->engine);
 	return 0;
 }
 

@@ -27,10 +27,10 @@ static u64 *copy_stats(struct rdssd_drive *drive, size_t offset, size_t count)
 	u64 *copy = kmalloc_array(count, sizeof(*copy), GFP_KERNEL);
 
 	if (copy) {
-		spin_lock_irq(&drive->engine.lock);
+		rdssd_engine_lock(&drive->engine);
 		memcpy(copy, (u8 *)rdssd_model_stats(drive->engine.model) + offset,
 		       count * sizeof(*copy));
-		spin_unlock_irq(&drive->engine.lock);
+		rdssd_engine_unlock(&drive->engine);
 	}
 	return copy;
 }
@@ -79,9 +79,9 @@ static int dies_show(struct seq_file *seq, void *unused)
 
 	seq_puts(seq, "die channel state queued host_ns internal_ns\n");
 	for (die = 0; die < drive->engine.geo.dies; die++) {
-		spin_lock_irq(&drive->engine.lock);
+		rdssd_engine_lock(&drive->engine);
 		rdssd_model_die_info(drive->engine.model, die, &info);
-		spin_unlock_irq(&drive->engine.lock);
+		rdssd_engine_unlock(&drive->engine);
 
 		seq_printf(seq, "%u %u %s %u %llu %llu\n", die, info.channel, info.state,
 			   info.queued, info.host_ns, info.internal_ns);
@@ -99,11 +99,11 @@ static int cgroups_show(struct seq_file *seq, void *unused)
 
 	seq_puts(seq, "id read_bytes write_bytes retry_steps host_ns retry_ns internal_ns\n");
 	for (i = 0; i < RDSSD_MAX_TENANTS; i++) {
-		spin_lock_irq(&drive->engine.lock);
+		rdssd_engine_lock(&drive->engine);
 		tenant = rdssd_model_tenant(drive->engine.model, i);
 		if (tenant)
 			info = *tenant;
-		spin_unlock_irq(&drive->engine.lock);
+		rdssd_engine_unlock(&drive->engine);
 
 		if (tenant)
 			seq_printf(seq, "%llu %llu %llu %llu %llu %llu %llu\n", info.id,
@@ -120,9 +120,9 @@ static int pins_show(struct seq_file *seq, void *unused)
 	struct rdssd_range pins[RDSSD_MAX_PINS];
 	u32 i, count;
 
-	spin_lock_irq(&drive->engine.lock);
+	rdssd_engine_lock(&drive->engine);
 	count = rdssd_model_pins(drive->engine.model, pins);
-	spin_unlock_irq(&drive->engine.lock);
+	rdssd_engine_unlock(&drive->engine);
 
 	seq_puts(seq, "offset_bytes length_bytes\n");
 	for (i = 0; i < count; i++)
@@ -137,9 +137,9 @@ static int health_show(struct seq_file *seq, void *unused)
 	struct rdssd_drive *drive = seq->private;
 	struct rdssd_health health;
 
-	spin_lock_irq(&drive->engine.lock);
+	rdssd_engine_lock(&drive->engine);
 	rdssd_model_health(drive->engine.model, &health);
-	spin_unlock_irq(&drive->engine.lock);
+	rdssd_engine_unlock(&drive->engine);
 
 	seq_printf(seq, "powered %d\n", health.powered);
 	seq_printf(seq, "read_only %d\n", health.read_only);
@@ -188,9 +188,9 @@ static int blocks_show(struct seq_file *seq, void *item)
 	}
 
 	block = *(loff_t *)item - 1;
-	spin_lock_irq(&drive->engine.lock);
+	rdssd_engine_lock(&drive->engine);
 	rdssd_model_block_info(drive->engine.model, block, &info);
-	spin_unlock_irq(&drive->engine.lock);
+	rdssd_engine_unlock(&drive->engine);
 
 	seq_printf(seq, "%u %u %u %u %s %u %u %u %u %llu %llu %u\n", block, info.stripe, info.die,
 		   info.plane, info.state, info.bits_per_cell, info.pe_cycles, info.age_days,
@@ -218,9 +218,9 @@ static int check_show(struct seq_file *seq, void *unused)
 		if (err)
 			return err;
 
-		spin_lock_irq(&drive->engine.lock);
+		rdssd_engine_lock(&drive->engine);
 		err = rdssd_model_check(drive->engine.model, &check, &why);
-		spin_unlock_irq(&drive->engine.lock);
+		rdssd_engine_unlock(&drive->engine);
 	} while (err == -EAGAIN);
 
 	seq_printf(seq, "%s\n", err ? why.text : "ok");

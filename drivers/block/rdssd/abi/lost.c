@@ -26,9 +26,9 @@ static int pass_over(struct rdssd_drive *drive, u32 *unit, bool lost)
 		if (err)
 			return err;
 
-		spin_lock_irq(&drive->engine.lock);
+		rdssd_engine_lock(&drive->engine);
 		same = rdssd_model_lost(drive->engine.model, *unit, &units) == lost;
-		spin_unlock_irq(&drive->engine.lock);
+		rdssd_engine_unlock(&drive->engine);
 		if (!same)
 			break;
 		*unit += units;

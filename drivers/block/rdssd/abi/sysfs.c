@@ -46,9 +46,9 @@ static ssize_t setting_show(struct device *dev, struct device_attribute *attr, c
 	char text[64];
 	u64 value;
 
-	spin_lock_irq(&drive->engine.lock);
+	rdssd_engine_lock(&drive->engine);
 	value = rdssd_config_get(drive->cfg, setting);
-	spin_unlock_irq(&drive->engine.lock);
+	rdssd_engine_unlock(&drive->engine);
 
 	rdssd_setting_format(setting, value, text, sizeof(text));
 	return sysfs_emit(buf, "%s\n", text);
@@ -108,9 +108,9 @@ static ssize_t ram_used_show(struct device *dev, struct device_attribute *attr, 
 	struct rdssd_drive *drive = drive_of(dev);
 	u64 bytes = rdssd_store_cost(max(atomic_long_read(&drive->data.nr_pages), 0L));
 
-	spin_lock_irq(&drive->engine.lock);
+	rdssd_engine_lock(&drive->engine);
 	bytes += drive->engine.charged_bytes;
-	spin_unlock_irq(&drive->engine.lock);
+	rdssd_engine_unlock(&drive->engine);
 	return sysfs_emit(buf, "%llu\n", bytes);
 }
 static DEVICE_ATTR_RO(ram_used);

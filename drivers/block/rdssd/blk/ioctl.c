@@ -25,11 +25,11 @@ static int ask_model(struct rdssd_engine *engine, const struct nvme_passthru_cmd
 
 	/* An idle model's clock stands still. */
 	rdssd_pacer_run(engine);
-	spin_lock_irq(&engine->lock);
+	rdssd_engine_lock(engine);
 	rdssd_model_health(engine->model, &health);
 	if (health.powered)
 		status = rdssd_nvme_admin(engine->model, &command, data);
-	spin_unlock_irq(&engine->lock);
+	rdssd_engine_unlock(engine);
 	return status;
 }
 

@@ -27,7 +27,7 @@ static int load(struct rdssd_successor *next, const struct rdssd_state *state)
 	struct rdssd_drive *drive = next->drive;
 	unsigned int i;
 
-	spin_lock_irq(&drive->engine.lock);
+	rdssd_engine_lock(&drive->engine);
 	for (i = 0; i < RDSSD_NR_SETTINGS; i++) {
 		const struct rdssd_setting *setting = &rdssd_settings[i];
 
@@ -35,7 +35,7 @@ static int load(struct rdssd_successor *next, const struct rdssd_state *state)
 		next->settings.given[i] = setting->offset !=
 					  offsetof(struct rdssd_config, retention_days);
 	}
-	spin_unlock_irq(&drive->engine.lock);
+	rdssd_engine_unlock(&drive->engine);
 
 	next->observer = rdssd_drive_observer(drive);
 	next->how = (struct rdssd_loading){
@@ -66,9 +66,9 @@ static int agree(struct rdssd_successor *next, const unsigned long *changed, boo
 		if (!is_changed && !all)
 			continue;
 
-		spin_lock_irq(&engine->lock);
+		rdssd_engine_lock(engine);
 		holding = rdssd_model_holding(engine->model, unit, &run.units);
-		spin_unlock_irq(&engine->lock);
+		rdssd_engine_unlock(engine);
 
 		err = rdssd_ram_claim(&next->claim, 0, next->why);
 		if (!err && (is_changed || holding != RDSSD_HOLDS_NOTHING))
@@ -121,10 +121,10 @@ static void take_over(struct rdssd_successor *next)
 	rdssd_ram_charge(rdssd_model_bytes(next->model));
 	rdssd_ram_uncharge(next->claim.bytes);
 
-	spin_lock_irq(&engine->lock);
+	rdssd_engine_lock(engine);
 	next->model = rdssd_engine_swap(engine, next->model);
 	drive->cfg = engine->cfg;
-	spin_unlock_irq(&engine->lock);
+	rdssd_engine_unlock(engine);
 	next->claim.bytes = rdssd_model_bytes(next->model);
 }
 

@@ -57,9 +57,9 @@ static u32 power_cuts(struct rdssd_engine *engine)
 {
 	struct rdssd_health health;
 
-	spin_lock_irq(&engine->lock);
+	rdssd_engine_lock(engine);
 	rdssd_model_health(engine->model, &health);
-	spin_unlock_irq(&engine->lock);
+	rdssd_engine_unlock(engine);
 	return health.power_cuts;
 }
 

@@ -22,6 +22,7 @@ void rdssd_engine_init(struct rdssd_engine *engine, struct rdssd_model *model,
 	engine->geo = *rdssd_model_geometry(model);
 	engine->end = end;
 	spin_lock_init(&engine->lock);
+	init_waitqueue_head(&engine->deferred.drained);
 	rdssd_refill_init(engine);
 	rdssd_pacer_init(engine);
 }
@@ -54,9 +55,9 @@ int rdssd_engine_walk(struct rdssd_engine *engine, struct rdssd_range range,
 		if (err)
 			return err;
 
-		spin_lock_irq(&engine->lock);
+		rdssd_engine_lock(engine);
 		fn(engine->model, range.first_unit, units, arg);
-		spin_unlock_irq(&engine->lock);
+		rdssd_engine_unlock(engine);
 		range.first_unit += units;
 		range.units -= units;
 	}
@@ -68,16 +69,16 @@ int rdssd_engine_wait(struct rdssd_engine *engine)
 {
 	int err = 0;
 
-	spin_lock_irq(&engine->lock);
+	rdssd_engine_lock(engine);
 	engine->pacer.nr_waiters++;
 	while (!err && rdssd_model_busy(engine->model)) {
-		spin_unlock_irq(&engine->lock);
+		rdssd_engine_unlock(engine);
 		rdssd_pacer_run(engine);
 		msleep_interruptible(RDSSD_WAIT_MS);
 		err = rdssd_engine_yield(engine);
-		spin_lock_irq(&engine->lock);
+		rdssd_engine_lock(engine);
 	}
 	engine->pacer.nr_waiters--;
-	spin_unlock_irq(&engine->lock);
+	rdssd_engine_unlock(engine);
 	return err;
 }

@@ -13,7 +13,8 @@
  * so that the model stays in the cache of one CPU.
  *
  * With timing off there is no present. A slice runs until the model holds no
- * request and no work that an action waits for, and the timer is not used.
+ * request, defer.c has none for it, and no action waits for its work. The timer
+ * is not used.
  */
 #include <linux/ktime.h>
 #include <linux/lockdep.h>
@@ -64,6 +65,42 @@ static void retire(struct rdssd_pacer *pacer, struct rdssd_request *req, struct 
 		__llist_add(&cmd->node, done);
 }
 
+/* The model's time at @wall_ns. Arrivals never go backwards, even when timing changes. */
+static u64 arrival_time(struct rdssd_engine *engine, u64 wall_ns)
+{
+	const struct rdssd_clock *clock = &engine->pacer.clock;
+	u64 arrival_ns = clock->scale ? rdssd_clock_arrival(clock, max(wall_ns, clock->wall_ns)) :
+					rdssd_model_now(engine->model);
+
+	return max(arrival_ns, engine->pacer.last_arrival_ns);
+}
+
+static void admit(struct rdssd_engine *engine, struct rdssd_cmd *cmd)
+{
+	struct rdssd_pacer *pacer = &engine->pacer;
+
+	/* To the model, a time that is past means now. */
+	if (pacer->clock.scale)
+		pacer->last_arrival_ns = arrival_time(engine, cmd->start_ns);
+	cmd->req.arrival_ns = pacer->last_arrival_ns;
+	cmd->slipped_ns = pacer->slipped_ns;
+	pacer->nr_cmds++;
+	pacer->nr_polled += cmd->polled;
+	rdssd_model_submit(engine->model, &cmd->req);
+}
+
+/* One of its holds is never given up, so it is not ended again. */
+static bool admit_deferred(struct rdssd_engine *engine)
+{
+	struct rdssd_cmd *cmd = rdssd_defer_next(engine);
+
+	if (cmd) {
+		atomic_set(&cmd->holds, 2);
+		admit(engine, cmd);
+	}
+	return cmd;
+}
+
 static bool is_awaited(struct rdssd_engine *engine)
 {
 	return engine->pacer.nr_cmds ||
@@ -78,7 +115,7 @@ static bool run_events(struct rdssd_engine *engine, u64 now_ns, struct llist_hea
 	u64 until_ns = timed ? rdssd_clock_present(&pacer->clock, now_ns) : RDSSD_NEVER;
 	u32 budget = RDSSD_SLICE_EVENTS;
 
-	while (timed || is_awaited(engine)) {
+	while (timed || is_awaited(engine) || admit_deferred(engine)) {
 		struct rdssd_request *req = rdssd_model_run(engine->model, until_ns, &budget);
 
 		if (!req)
@@ -143,30 +180,6 @@ static void plan_slice(struct rdssd_engine *engine, u64 now_ns)
 	}
 	WRITE_ONCE(pacer->due_ns, due_ns);
 	set_timer(pacer, due_ns, fire_ns);
-}
-
-/* The model's time at @wall_ns. Arrivals never go backwards, even when timing changes. */
-static u64 arrival_time(struct rdssd_engine *engine, u64 wall_ns)
-{
-	const struct rdssd_clock *clock = &engine->pacer.clock;
-	u64 arrival_ns = clock->scale ? rdssd_clock_arrival(clock, max(wall_ns, clock->wall_ns)) :
-					rdssd_model_now(engine->model);
-
-	return max(arrival_ns, engine->pacer.last_arrival_ns);
-}
-
-static void admit(struct rdssd_engine *engine, struct rdssd_cmd *cmd)
-{
-	struct rdssd_pacer *pacer = &engine->pacer;
-
-	/* To the model, a time that is past means now. */
-	if (pacer->clock.scale)
-		pacer->last_arrival_ns = arrival_time(engine, cmd->start_ns);
-	cmd->req.arrival_ns = pacer->last_arrival_ns;
-	cmd->slipped_ns = pacer->slipped_ns;
-	pacer->nr_cmds++;
-	pacer->nr_polled += cmd->polled;
-	rdssd_model_submit(engine->model, &cmd->req);
 }
 
 /*
@@ -386,6 +399,16 @@ void rdssd_pacer_submit(struct rdssd_engine *engine, struct rdssd_cmd *cmds,
 	}
 
 	spin_lock_irq(&engine->lock);
+	if (rdssd_defer(engine, cmds)) {
+		spin_unlock_irq(&engine->lock);
+		atomic_set(&cmds->holds, 1);
+		cmds->deferred = true;
+		cmds->refused = false;
+		cmds->req.status = 0;
+		cmds->time_scale = 0;
+		return;
+	}
+	rdssd_defer_drain(engine);
 	admit_reads(engine, collect_reads(pacer));
 	now_ns = pacer->clock.scale || trace_rdssd_request_enabled() ? ktime_get_ns() : 0;
 	for (cmd = cmds; cmd; cmd = cmd->next) {
@@ -438,10 +461,10 @@ int rdssd_pacer_set(struct rdssd_engine *engine, const struct rdssd_setting *set
 	/* The time that has passed unattended belongs to the old value. */
 	rdssd_pacer_run(engine);
 
-	spin_lock_irq(&engine->lock);
+	rdssd_engine_lock(engine);
 	ret = rdssd_model_set(engine->model, setting, value, err);
 	rebase_clock(engine);
-	spin_unlock_irq(&engine->lock);
+	rdssd_engine_unlock(engine);
 
 	rdssd_pacer_run(engine);
 	return ret;
@@ -453,18 +476,18 @@ int rdssd_pacer_set(struct rdssd_engine *engine, const struct rdssd_setting *set
  */
 void rdssd_pacer_retime(struct rdssd_engine *engine)
 {
-	spin_lock_irq(&engine->lock);
+	rdssd_engine_lock(engine);
 	rebase_clock(engine);
-	spin_unlock_irq(&engine->lock);
+	rdssd_engine_unlock(engine);
 	rdssd_pacer_run(engine);
 }
 
 /* No request may be left. Internal work is abandoned where it stands. */
 void rdssd_pacer_stop(struct rdssd_engine *engine)
 {
-	spin_lock_irq(&engine->lock);
+	rdssd_engine_lock(engine);
 	engine->pacer.stopped = true;
-	spin_unlock_irq(&engine->lock);
+	rdssd_engine_unlock(engine);
 
 	hrtimer_cancel(&engine->pacer.timer);
 	cancel_work_sync(&engine->pacer.catch_up);

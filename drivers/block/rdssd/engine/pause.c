@@ -11,9 +11,9 @@ static bool has_requests(struct rdssd_engine *engine)
 {
 	bool has;
 
-	spin_lock_irq(&engine->lock);
+	rdssd_engine_lock(engine);
 	has = engine->pacer.nr_cmds;
-	spin_unlock_irq(&engine->lock);
+	rdssd_engine_unlock(engine);
 	return has;
 }
 
@@ -41,11 +41,11 @@ int rdssd_engine_pause(struct rdssd_engine *engine)
 
 void rdssd_engine_resume(struct rdssd_engine *engine)
 {
-	spin_lock_irq(&engine->lock);
+	rdssd_engine_lock(engine);
 	engine->pacer.stopped = false;
 	engine->pacer.armed_ns = RDSSD_NEVER;
 	engine->pacer.behind_ns = RDSSD_NEVER;
-	spin_unlock_irq(&engine->lock);
+	rdssd_engine_unlock(engine);
 	rdssd_pacer_run(engine);
 }
 

@@ -8,9 +8,9 @@ u64 rdssd_engine_programmed(struct rdssd_engine *engine)
 {
 	u64 programmed;
 
-	spin_lock_irq(&engine->lock);
+	rdssd_engine_lock(engine);
 	programmed = rdssd_model_programmed(engine->model);
-	spin_unlock_irq(&engine->lock);
+	rdssd_engine_unlock(engine);
 	return programmed;
 }
 
@@ -19,16 +19,16 @@ static void lose_again(void *arg, u32 unit, u32 origin)
 {
 	struct rdssd_engine *engine = arg;
 
-	spin_lock_irq(&engine->lock);
+	rdssd_engine_lock(engine);
 	while (rdssd_model_origin_lost(engine->model, origin) &&
 	       !rdssd_model_corrupt(engine->model, unit, 1)) {
 		/* The map needs a table. */
 		rdssd_refill_check(engine);
-		spin_unlock_irq(&engine->lock);
+		rdssd_engine_unlock(engine);
 		fsleep(USEC_PER_MSEC);
-		spin_lock_irq(&engine->lock);
+		rdssd_engine_lock(engine);
 	}
-	spin_unlock_irq(&engine->lock);
+	rdssd_engine_unlock(engine);
 }
 
 /* Writes that are under way at a cut fail, and are undone too. */
@@ -39,10 +39,10 @@ int rdssd_engine_power(struct rdssd_engine *engine, struct rdssd_undo_log *log, 
 	int err;
 
 	mutex_lock(&log->mutex);
-	spin_lock_irq(&engine->lock);
+	rdssd_engine_lock(engine);
 	programmed = rdssd_model_programmed(engine->model);
 	err = rdssd_model_power(engine->model, on, why);
-	spin_unlock_irq(&engine->lock);
+	rdssd_engine_unlock(engine);
 
 	if (!err && !on)
 		rdssd_undo_cut(log, programmed, lose_again, engine);
