@@ -105,4 +105,4 @@ test_an_iolog_replays_with_true_latency()
 need_exact_time
 [[ -x $RDSSD_SIM ]] || skip_all "no simulator at $RDSSD_SIM; run 'make tools', or set RDSSD_SIM"
 run_tests "agree ssd-"{"d 8 250","j 2 130"}" reclaimed_blocks" \
-	"agree ssd-"{"l 8 250","n 2 100"}" read_retries"
+	"agree ssd-"{"l 16 250","n 2 100"}" read_retries"
