@@ -6,7 +6,7 @@
 PACER_SRC := scripts/bench/lock.c $(addprefix drivers/block/rdssd/engine/,pacer.c defer.c lateness.c)
 PACER_OBJ := $(call fast,$(PACER_SRC)) $(call asan,$(PACER_SRC))
 PACER_BLANKS := $(patsubst %,build/blank/%.h,trace/events/rdssd $(addprefix linux/,hrtimer \
-	ktime llist lockdep mutex prefetch sched/stat spinlock wait workqueue))
+	ktime llist lockdep mutex prefetch sched/stat sizes spinlock wait workqueue))
 
 $(PACER_BLANKS):
 	@mkdir -p $(@D) && touch $@

@@ -15,6 +15,7 @@
 #define L1_CACHE_BYTES			64
 #define ____cacheline_aligned_in_smp	__attribute((__aligned__(L1_CACHE_BYTES)))
 #define KTIME_MAX			0x7fffffffffffffffULL
+#define SZ_32K				(32 << 10)
 #define noinline			__attribute((__noinline__))
 
 #define READ_ONCE(x)			__atomic_load_n(&(x), __ATOMIC_RELAXED)

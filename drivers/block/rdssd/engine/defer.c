@@ -1,17 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * With timing off, all that a request wants from the model is its status. If
- * that is sure to be success, a lone read or write ends without it, and the
- * model gets a copy later, with others. Its code then runs from the CPU's cache,
- * which under emulation saves over a tenth of a request's time.
+ * that is sure to be success, a lone, small read or write ends without it, and
+ * the model gets a copy later, with others. Its code then runs from the CPU's
+ * cache, which under emulation saves over a tenth of a request's time.
  *
  * The copies go in one at a time, each when the last has finished, and before
  * anything else looks at the model or changes it. So it ends in the same state.
  */
 #include <linux/lockdep.h>
+#include <linux/sizes.h>
 #include <trace/events/rdssd.h>
 
 #include "engine/engine.h"
+
+/* Larger requests warm the cache for themselves, and many would not fit in one slice. */
+#define RDSSD_DEFER_BYTES	SZ_32K
 
 /* A trace shows events as they happen, and the model's latency of each request. */
 static bool is_traced(void)
@@ -28,8 +32,8 @@ bool rdssd_defer(struct rdssd_engine *engine, const struct rdssd_cmd *cmd)
 
 	lockdep_assert_held(&engine->lock);
 
-	if (pacer->clock.scale || cmd->next || is_traced() ||
-	    (cmd->req.op != RDSSD_OP_READ && cmd->req.op != RDSSD_OP_WRITE))
+	if (pacer->clock.scale || cmd->next || cmd->req.length_bytes > RDSSD_DEFER_BYTES ||
+	    (cmd->req.op != RDSSD_OP_READ && cmd->req.op != RDSSD_OP_WRITE) || is_traced())
 		return false;
 	if (deferred->count == RDSSD_DEFERRED_CMDS || deferred->nr_draining ||
 	    pacer->nr_cmds || pacer->nr_waiters || rdssd_model_may_fail(engine->model))
