@@ -26,6 +26,8 @@
 #define RDSSD_STORE_GFP		(GFP_NOIO | __GFP_NOWARN)
 /* Zeroed even for a write that covers it, as a read may find it before the copy. */
 #define RDSSD_STORE_PAGE_GFP	(RDSSD_STORE_GFP | __GFP_HIGHMEM | __GFP_ZERO)
+/* Pages side by side are worth neither reclaim nor the kernel's reserves. */
+#define RDSSD_STORE_RUN_GFP	((RDSSD_STORE_PAGE_GFP & ~__GFP_RECLAIM) | __GFP_NOMEMALLOC)
 
 /*
  * Deals with the start of @len bytes at @buffer, which belong at @pos on the
@@ -161,13 +163,12 @@ static __always_inline int count_step(u64 pos, void *buffer, unsigned int len, v
 	return len;
 }
 
-/* Pages side by side are not worth any reclaim or compaction. */
 static struct page *take_page(struct rdssd_reservation *res)
 {
 	if (!res->nr_spare && res->counted > res->added + 1) {
 		unsigned int order = ilog2(res->counted - res->added);
 
-		res->spare = alloc_pages(RDSSD_STORE_PAGE_GFP & ~__GFP_RECLAIM, order);
+		res->spare = alloc_pages(RDSSD_STORE_RUN_GFP, order);
 		if (res->spare) {
 			split_page(res->spare, order);
 			res->nr_spare = 1 << order;
