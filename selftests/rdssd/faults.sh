@@ -228,10 +228,11 @@ test_a_power_cut_brings_back_nothing_that_was_lost()
 
 test_the_undo_log_is_bounded()
 {
-	local before charged
+	local before charged taken
 
 	load capacity=64M power_fault=on write_buffer=1M timing=off
-	charged=$(($(<$CONTROL/ram_used) / K))
+	# KASAN's red zones double what the slab allocator takes for each saved unit.
+	charged=$(($(<$CONTROL/ram_used) * $(</sys/kernel/slab/kmalloc-4k/slab_size) / (4 * K) / K))
 	random_file data $((32 * M))
 	write_at 0 data conv=fsync
 	put "$sys/corrupt" "0 4K"
@@ -248,10 +249,10 @@ test_the_undo_log_is_bounded()
 	run_fio --rw=write --bs=1M --size=32M --iodepth=32 --verify=crc32c &
 	eventually is_writing
 	sleep 1
-	within "KiB taken by waiting writes" \
-		$(($(memory_kib SUnreclaim) - before)) -99999 $charged
+	taken=$(($(memory_kib SUnreclaim) - before))
 	put "$sys/time_scale" 1
 	wait $!
+	within "KiB taken by waiting writes" $taken -99999 $charged
 }
 
 # Make, rename and sync files until the drive fails, and list those that were synced.
