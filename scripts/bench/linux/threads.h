@@ -29,8 +29,8 @@
 #define trace_rdssd_reclaim_enabled()	false
 #define trace_rdssd_gc_enabled()	false
 #define might_sleep()			((void)0)
-#define __acquires(lock)
-#define __releases(lock)
+#define __acquires(...)
+#define __releases(...)
 #define in_hardirq()			true
 #define is_idle_task(...)		false
 #define single_task_running()		false
@@ -51,8 +51,7 @@ struct mutex { };
 
 /* Timing is on, so nothing is deferred and nobody waits. */
 #define wait_queue_head_t		bool
-#define waitqueue_active(queue)		false
-#define wake_up_all(queue)		__builtin_trap()
+#define wake_up_all(...)		__builtin_trap()
 #define wait_event_lock_irq(...)	__builtin_trap()
 
 typedef int atomic_t;

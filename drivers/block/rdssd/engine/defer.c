@@ -55,7 +55,7 @@ struct rdssd_cmd *rdssd_defer_next(struct rdssd_engine *engine)
 	if (deferred->count) {
 		deferred->count = 0;
 		deferred->admitted = 0;
-		if (waitqueue_active(&deferred->drained))	/* its users hold the lock */
+		if (deferred->nr_draining)
 			wake_up_all(&deferred->drained);
 	}
 	return NULL;
