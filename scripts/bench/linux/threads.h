@@ -49,10 +49,16 @@
 struct delayed_work { };
 struct mutex { };
 
-/* Timing is on, so nothing is deferred and nobody waits. */
+/* A waiter spins, and runs the work that it waits for. */
+void take_interrupts(void);
 #define wait_queue_head_t		bool
-#define wake_up_all(...)		__builtin_trap()
-#define wait_event_lock_irq(...)	__builtin_trap()
+#define wake_up_all(...)		((void)0)
+#define wait_event_lock_irq(queue, condition, lock) ({			\
+	for ((void)(queue); !(condition); spin_lock_irq(&(lock))) {	\
+		spin_unlock_irq(&(lock));				\
+		take_interrupts();					\
+	}								\
+})
 
 typedef int atomic_t;
 #define atomic_set(v, value)		WRITE_ONCE(*(v), value)
