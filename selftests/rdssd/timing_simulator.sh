@@ -11,10 +11,11 @@
 RDSSD_SIM=$(realpath -m "${RDSSD_SIM:-$(dirname "$0")/../../build/rdssd-sim}")
 
 # Little is written, so that a reclaim has few events for the guest to emulate.
-readonly DRIVE=(capacity=16G prefill=1 store=none)
+readonly DRIVE=(capacity=16G store=none)
 readonly READ_BYTES=$((768 * M))
 
-# The second job stands for a pause, in which internal work ends.  It reads no flash.
+# write_job SIZE.  The second job stands for a pause, in which internal work ends.
+# It reads no flash.
 write_job()
 {
 	cat >job.fio <<-END
@@ -26,7 +27,7 @@ write_job()
 		[reread]
 		bs=1M
 		iodepth=32
-		size=128M
+		size=$1
 		io_size=$READ_BYTES
 		[wait]
 		stonewall
@@ -56,20 +57,22 @@ close()
 	within "$1" "$2" $(($3 - $3 * 3 / 100)) $(($3 + $3 * 3 / 100))
 }
 
-# agree PROFILE TIME_SCALE PERCENT COUNTER: the job must set off the work that COUNTER counts.
+# agree PROFILE TIME_SCALE PERCENT COUNTER [TIMES]: the job must set off the work that COUNTER
+# counts.  Only fio empties its queue after each pass, which costs ssd-l 3% of 128 MiB, so the
+# range can be TIMES that.
 agree()
 {
-	local scale name
+	local scale name drive=("${DRIVE[@]}" prefill="${5-1}" time_scale="$2")
 
-	load profile="$1" "${DRIVE[@]}" time_scale="$2"
+	load profile="$1" "${drive[@]}"
 	scale=$(disturb_scale "$3")
 	put "$sys/disturb_scale" "$scale"
 	put "$sys/reset_stats" 1
-	write_job
+	write_job $((${5-1} * 128))M
 	guard
 	fio --output-format=json --output=fio.json --section=reread job.fio
 	sleep 30
-	"$RDSSD_SIM" --profile "$1" --set "${DRIVE[*]} time_scale=$2 disturb_scale=$scale" \
+	"$RDSSD_SIM" --profile "$1" --set "${drive[*]} disturb_scale=$scale" \
 		--exact --output-format=json --output sim.json job.fio 2>sim.log ||
 		fail "$(<sim.log)"
 
@@ -86,7 +89,7 @@ test_an_iolog_replays_with_true_latency()
 {
 	local advised traced_ns
 
-	load "${DRIVE[@]}"
+	load "${DRIVE[@]}" prefill=1
 	seq -f '%.0f000000 0 800 8 1' 200 >trace
 	"$RDSSD_SIM" --set "${DRIVE[*]}" --trace trace --to-iolog iolog --device "$dev" 2>sim.log
 	read -ra advised < <(sed -n 's/^Replay it with: fio //p' sim.log)
@@ -105,4 +108,4 @@ test_an_iolog_replays_with_true_latency()
 need_exact_time
 [[ -x $RDSSD_SIM ]] || skip_all "no simulator at $RDSSD_SIM; run 'make tools', or set RDSSD_SIM"
 run_tests "agree ssd-"{"d 8 250","j 2 130"}" reclaimed_blocks" \
-	"agree ssd-"{"l 16 250","n 2 100"}" read_retries"
+	"agree ssd-"{"l 8 250 read_retries 3","n 2 100 read_retries"}
