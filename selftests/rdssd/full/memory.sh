@@ -103,6 +103,8 @@ fail_some_and_scatter()
 {
 	arm 8
 	inject times $MANY probability 2
+	# The store asks for many pages at a time, and so seldom.
+	put /sys/kernel/debug/fail_page_alloc/probability 15
 	# Each of these needs a table of the map.
 	dev=/dev/rdssd1 run_fio --rw=randwrite --bs=4k --number_ios=1500 --norandommap
 }
