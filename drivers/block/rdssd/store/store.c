@@ -35,6 +35,11 @@
  */
 typedef int (*rdssd_step_fn)(u64 pos, void *buffer, unsigned int len, void *arg);
 
+static unsigned int within_page(u64 pos, unsigned int len)
+{
+	return min_t(unsigned int, len, PAGE_SIZE - offset_in_page(pos));
+}
+
 /* Inlining turns @step into a direct call. */
 static __always_inline int walk_bvec(struct bio_vec bv, u64 pos, rdssd_step_fn step, void *arg)
 {
@@ -44,7 +49,7 @@ static __always_inline int walk_bvec(struct bio_vec bv, u64 pos, rdssd_step_fn s
 		int done;
 
 		if (IS_ENABLED(CONFIG_HIGHMEM))
-			len = min_t(unsigned int, len, PAGE_SIZE - offset);
+			len = within_page(offset, len);
 		done = step(pos, buffer + offset, len, arg);
 		kunmap_local(buffer);
 		if (done < 0)
@@ -75,11 +80,6 @@ static __always_inline int walk_request(struct request *rq, rdssd_step_fn step, 
 		pos += bv.bv_len;
 	}
 	return 0;
-}
-
-static unsigned int within_page(u64 pos, unsigned int len)
-{
-	return min_t(unsigned int, len, PAGE_SIZE - offset_in_page(pos));
 }
 
 static pgoff_t first_index(struct request *rq)
@@ -140,6 +140,7 @@ static __always_inline bool needs_page(struct rdssd_data *data, u64 pos, void *b
  * @added: how many are in the store
  * @spare: the first of those that are allocated and not yet used
  * @nr_spare: how many those are
+ * @fragmented: pages side by side were refused, so the rest come one at a time
  */
 struct rdssd_reservation {
 	struct rdssd_data *data;
@@ -147,6 +148,7 @@ struct rdssd_reservation {
 	unsigned int counted, added;
 	struct page *spare;
 	unsigned int nr_spare;
+	bool fragmented;
 };
 
 static __always_inline int count_step(u64 pos, void *buffer, unsigned int len, void *arg)
@@ -155,8 +157,8 @@ static __always_inline int count_step(u64 pos, void *buffer, unsigned int len, v
 	pgoff_t index = pos >> PAGE_SHIFT;
 
 	len = within_page(pos, len);
-	if (needs_page(res->data, pos, buffer, len) &&
-	    (!res->counted || index != res->last_counted)) {
+	if ((!res->counted || index != res->last_counted) &&
+	    needs_page(res->data, pos, buffer, len)) {
 		res->last_counted = index;
 		res->counted++;
 	}
@@ -165,10 +167,11 @@ static __always_inline int count_step(u64 pos, void *buffer, unsigned int len, v
 
 static struct page *take_page(struct rdssd_reservation *res)
 {
-	if (!res->nr_spare && res->counted > res->added + 1) {
+	if (!res->nr_spare && !res->fragmented && res->counted > res->added + 1) {
 		unsigned int order = ilog2(res->counted - res->added);
 
 		res->spare = alloc_pages(RDSSD_STORE_RUN_GFP, order);
+		res->fragmented = !res->spare;
 		if (res->spare) {
 			split_page(res->spare, order);
 			res->nr_spare = 1 << order;
