@@ -93,6 +93,8 @@ qemu_configure()
 		# QEMU 7.2 can run stale code on one CPU while another patches it, as
 		# a booting kernel often does.  init.sh starts the other CPUs.
 		arguments+=(maxcpus=1)
+		# To name tasks, starting any trace patches the scheduler, which all CPUs run.
+		arguments+=(trace_options=norecord-cmd)
 	fi
 	machine+=(-smp "$cpus" -m "$memory" -kernel "$image" -initrd "$run/initramfs"
 		  -append "${arguments[*]} $append" -serial "file:$run/console")
