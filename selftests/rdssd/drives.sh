@@ -71,6 +71,29 @@ test_a_drive_can_go_in_the_middle_of_reclaim()
 	equal ram_used "$(<$CONTROL/ram_used)" 0
 }
 
+# The read would take over ten minutes.
+test_timing_off_releases_a_save_that_waits_for_a_request()
+{
+	local reader saver status=0
+
+	load capacity=64M prefill=100 sense_ns=1000000 "${SMALL_FLASH[@]}"
+	put "$sys/time_scale" 10000
+	read_at 0 $((8 * M)) >data &
+	reader=$!
+	eventually is_reading
+	cat <"$debug/state" >state &
+	saver=$!
+	eventually grep -q "disk sleep" /proc/$saver/status
+
+	timeout 30 tee "$sys/timing" <<<off >/dev/null || status=$?
+	((!status)) || { kill $saver && put "$sys/timing" off; }
+	wait $reader
+	equal "the status of the write to timing" $status 0
+	wait $saver
+	cmp -n $((8 * M)) data /dev/zero
+	within "the size of the state" "$(stat -c %s state)" 1
+}
+
 test_the_default_capacity_is_what_ram_allows()
 {
 	load ram_limit=96M

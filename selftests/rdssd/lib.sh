@@ -230,6 +230,14 @@ block_reads()
 	awk 'NR > 1 { sum += $10 } END { print sum }' "$debug/blocks"
 }
 
+is_reading()
+{
+	local reads
+
+	read -r reads _ <"$sys/../inflight"
+	((reads))
+}
+
 is_writing()
 {
 	[[ $(<"$sys/../inflight") != *" 0" ]]

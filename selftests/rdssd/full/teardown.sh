@@ -77,14 +77,6 @@ test_unloading_does_not_wait_out_a_stall()
 	the_reclaim_was_cut_short
 }
 
-reading()
-{
-	local reads
-
-	read -r reads _ </sys/block/rdssd0/inflight
-	((reads))
-}
-
 test_timing_off_releases_a_stalled_reader()
 {
 	local reader
@@ -92,9 +84,9 @@ test_timing_off_releases_a_stalled_reader()
 	stall
 	read_at 0 $M >data &
 	reader=$!
-	eventually reading
+	eventually is_reading
 	refused busy "it is open" remove_drive 0
-	reading
+	is_reading
 
 	put "$sys/timing" off
 	wait $reader

@@ -10,39 +10,53 @@
 
 #include "blk/snapshot.h"
 
+#define RDSSD_DRAIN_US		200
+#define RDSSD_MAX_DRAIN_US	10000U
+
 /*
  * Protects every drive's list of snapshots, and what those follow. Requests take it,
  * so no user memory is touched under it. It is not the drive's, which may go first.
  */
 static DEFINE_MUTEX(snapshots_mutex);
 
-static int interrupted(int err, struct rdssd_error *why)
+static void set_quiesced(struct rdssd_drive *drive, bool *quiesced, bool wanted)
 {
-	return rdssd_fail(why, err, err == -EINTR ? "interrupted" : "the drive is being removed");
+	if (wanted && !*quiesced)
+		blk_mq_quiesce_queue(drive->disk->queue);
+	else if (!wanted && *quiesced)
+		blk_mq_unquiesce_queue(drive->disk->queue);
+	*quiesced = wanted;
 }
 
 /*
  * Keep settings, actions and requests away from the model, and stop it. Freezing the
  * queue would do for requests, but no signal could end its wait for a modelled stall.
+ *
+ * A setting can end such a stall, or a long action. So this neither queues for the
+ * semaphore nor holds it between tries. While an action has it, requests go on.
  */
 int rdssd_drive_pause(struct rdssd_drive *drive, unsigned int *noio, struct rdssd_error *why)
 {
+	unsigned int wait_us = RDSSD_DRAIN_US;
+	bool quiesced = false;
 	int err;
 
-	/* A writer that queued would hold up the action that ends the one it waits for. */
-	while (!down_write_trylock(&drive->meddling)) {
-		msleep_interruptible(2);
-		err = rdssd_engine_yield(&drive->engine);
-		if (err)
-			return interrupted(err, why);
-	}
 	*noio = memalloc_noio_save();
-	blk_mq_quiesce_queue(drive->disk->queue);
-	err = rdssd_engine_pause(&drive->engine);
-	if (!err)
-		return 0;
-	rdssd_drive_resume(drive, *noio);
-	return interrupted(err, why);
+	while (!(err = rdssd_engine_yield(&drive->engine))) {
+		if (down_write_trylock(&drive->meddling)) {
+			set_quiesced(drive, &quiesced, true);
+			if (rdssd_engine_try_pause(&drive->engine))
+				return 0;
+			up_write(&drive->meddling);
+		} else {
+			set_quiesced(drive, &quiesced, false);
+		}
+		fsleep(wait_us);
+		wait_us = min(wait_us + wait_us / 4, RDSSD_MAX_DRAIN_US);
+	}
+	set_quiesced(drive, &quiesced, false);
+	memalloc_noio_restore(*noio);
+	return rdssd_fail(why, err, err == -EINTR ? "interrupted" : "the drive is being removed");
 }
 
 void rdssd_drive_resume(struct rdssd_drive *drive, unsigned int noio)

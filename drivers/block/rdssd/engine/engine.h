@@ -161,7 +161,7 @@ int rdssd_engine_walk(struct rdssd_engine *engine, struct rdssd_range range,
 int rdssd_engine_wait(struct rdssd_engine *engine);
 
 /* pause.c */
-int rdssd_engine_pause(struct rdssd_engine *engine);
+bool rdssd_engine_try_pause(struct rdssd_engine *engine);
 void rdssd_engine_resume(struct rdssd_engine *engine);
 struct rdssd_model *rdssd_engine_swap(struct rdssd_engine *engine, struct rdssd_model *model);
 

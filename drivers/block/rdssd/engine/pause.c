@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Bringing the model to a stand, so that it can be saved or replaced without the lock. */
-#include <linux/delay.h>
-
 #include "engine/engine.h"
-
-#define RDSSD_DRAIN_US		200
-#define RDSSD_MAX_DRAIN_US	10000U
 
 static bool has_requests(struct rdssd_engine *engine)
 {
@@ -17,26 +12,19 @@ static bool has_requests(struct rdssd_engine *engine)
 	return has;
 }
 
-/* No further request may arrive. Those in the model take their time, unless a signal comes. */
-int rdssd_engine_pause(struct rdssd_engine *engine)
+/* No further request may arrive. False, and the model runs on, while it has one left. */
+bool rdssd_engine_try_pause(struct rdssd_engine *engine)
 {
-	unsigned int wait_us = RDSSD_DRAIN_US;
-	int err;
+	rdssd_pacer_run(engine);
+	if (has_requests(engine))
+		return false;
 
-	while (!(err = rdssd_engine_yield(engine))) {
-		rdssd_pacer_run(engine);
-		if (has_requests(engine)) {
-			fsleep(wait_us);
-			wait_us = min(wait_us + wait_us / 4, RDSSD_MAX_DRAIN_US);
-			continue;
-		}
-		/* The timer may have had reads from the inbox in hand. */
-		rdssd_pacer_stop(engine);
-		if (!has_requests(engine))
-			break;
-		rdssd_engine_resume(engine);
-	}
-	return err;
+	/* The timer may have had reads from the inbox in hand. */
+	rdssd_pacer_stop(engine);
+	if (!has_requests(engine))
+		return true;
+	rdssd_engine_resume(engine);
+	return false;
 }
 
 void rdssd_engine_resume(struct rdssd_engine *engine)
