@@ -240,7 +240,10 @@ is_reading()
 
 is_writing()
 {
-	[[ $(<"$sys/../inflight") != *" 0" ]]
+	local writes
+
+	read -r _ writes <"$sys/../inflight"
+	((writes))
 }
 
 invariants_hold()
