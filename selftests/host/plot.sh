@@ -156,9 +156,12 @@ test_no_log_is_left_out_in_silence()
 	: >idle_slat.1.log
 	plotted none stonewall_bw.1.log idle* >/dev/null
 	says "idle_lat.1.log has no value"
-	says "idle_slat.1.log has no value"
+	says "idle_slat.1.log is empty"
 	says "idle_clat_hist.1.log is left out"
 	says "idle.csv has no read or write"
+	: >empty_bw.1.log
+	exits 2 "empty_bw.1.log is empty" plot empty_bw.1.log
+	! grep 'spaced\|no value' err || fail "it spoke of lines that there are not"
 	log odd_bw.log '1000, 5, 0, 0, 0' '2000, 5, 7, 0, 0'
 	exits 2 "odd_bw.log:2: the direction is not" plot odd_bw.log
 }

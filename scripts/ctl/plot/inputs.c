@@ -220,8 +220,13 @@ static void read_file(struct fio_run *run, const struct input *file, struct csv 
 	}
 	csv_open(csv, file->path);
 	/* fio leaves a log empty if it has nothing to say, as of slat with a synchronous engine. */
-	if (!csv_find_start(csv) && file->kind == LOG_UNKNOWN)
-		die(CTL_BAD_INPUT, "%s is empty", csv->lines.name);
+	if (!csv_find_start(csv)) {
+		if (file->kind == LOG_UNKNOWN)
+			die(CTL_BAD_INPUT, "%s is empty", csv->lines.name);
+		say("warning: %s is empty", csv->lines.name);
+		csv_close(csv);
+		return;
+	}
 	if (!csv->heading.count && file->kind == LOG_UNKNOWN)
 		csv_blame(csv, "no heading, and not named as fio names logs (%s); give --log-kind",
 			  "NAME_bw.1.log, _iops, _lat");
