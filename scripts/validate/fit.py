@@ -140,12 +140,18 @@ def shape(drive: Drive) -> Series:
 
 
 def rescaled(drive: Drive, like: Drive, base: str) -> str:
-    """Start from a similar drive with its rates, counts and scans brought to scale."""
+    """Start from a similar drive with its rates, times, counts and scans brought to scale.
+
+    All that takes time in a read changes alike. Otherwise another part would limit the speed,
+    and the settings that the search adjusts would have no effect.
+    """
     ours, theirs = ({t.figure: t.measured for t in d.targets} for d in (drive, like))
     ratio = {name: ours[name] / theirs[name] if ours.get(name) and theirs.get(name) else 1
              for name in ("peak", "period", "duration")}
     scale = {"link_mbps": ratio["peak"], "channel_mbps": ratio["peak"],
-             "patrol_senses": ratio["duration"]}
+             "patrol_senses": ratio["duration"] * ratio["peak"]}
+    for name in ("sense_ns", "sense_setup_ns", "decode_ns", "soft_decode_ns"):
+        scale[name] = 1 / ratio["peak"]
     for name in ("reclaim_threshold", "reclaim_stress", "patrol_reads", "patrol_gap_reads",
                  "disturb_reads", "promote_reads", "demote_reads"):
         scale[name] = ratio["peak"] * ratio["period"]

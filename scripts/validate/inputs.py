@@ -97,6 +97,9 @@ def read_log(path: Path, stonewall: str | None) -> Series:
     print(remarks, end="", file=sys.stderr)
     if not re.search(r"\$series0 using [^,]* title 'read', ", done.stdout):
         raise Failure(f"{path} has no reads")
+    if other := re.search(r" title '(write|trim)', ", done.stdout):
+        raise Failure(f"{path} has {other[1]}s too, which slow its reads; a fit needs a log of "
+                      "reads alone, from scripts/validate/jobs/sequential.fio")
     points = np.loadtxt(done.stdout.partition("\nEND")[0].splitlines()[1:], ndmin=2)
     seconds = points[:, 1] - points[:, 0]
     if seconds.max() > 1.5:

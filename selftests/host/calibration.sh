@@ -93,6 +93,28 @@ test_a_log_becomes_a_profile()
 	within ".jobs[0].read.bw_bytes / $average" 0.97 1.03
 }
 
+# The drive of the most similar shape is slower or faster, and its flash is what limits it.
+test_a_flat_log_is_fitted_at_any_speed()
+{
+	local kib
+
+	for kib in 500000 3000000 12000000; do
+		seq -f "%g, $kib, 0, 0, 0" 1000 1000 300000 >flat_bw.1.log
+		fit --log flat_bw.1.log || fail "$(<err)"
+		says "measured $(printf %7d $((kib * 1024 / 1000000)))"
+	done
+}
+
+test_a_log_of_more_than_reads_is_refused()
+{
+	seq -f '%g, 3000000, 0, 0, 0' 1000 1000 300000 | sed 'p; s/, 0, /, 1, /' >mixed_bw.1.log
+	fit_fails 2 'mixed_bw.1.log has writes too' --log mixed_bw.1.log
+	sed 's/, 1, /, 2, /' mixed_bw.1.log >trims_bw.1.log
+	fit_fails 2 'has trims too' --log trims_bw.1.log
+	: >empty_bw.1.log
+	fit_fails 2 'empty_bw.1.log is empty' --log empty_bw.1.log
+}
+
 # A small drive's data sheet, from the whole job file as fio would run it, but with no pauses.
 test_a_data_sheet_becomes_a_profile()
 {
@@ -130,7 +152,8 @@ measured()
 test_logs_as_users_have_them()
 {
 	cp "$top"/selftests/host/logs/* .
-	fit_fails 2 'epoch_bw.log: 4 s of reads; a fit needs 120 s' --log epoch_bw.log
+	head -n 4 epoch_bw.log >reads_bw.log
+	fit_fails 2 'reads_bw.log: 4 s of reads; a fit needs 120 s' --log reads_bw.log
 	fit_fails 2 "div0.csv:60: column 1 is '#DIV/0!'" --log div0.csv
 	# Its start is cut off, and its times are not whole seconds.
 	seq -f '%g;409600;0' 60400 1000 200000 >cut.csv
