@@ -8,6 +8,7 @@ runs/N/      a run that has ended; appears whole, unless it comes from another m
 
 from __future__ import annotations
 
+import csv
 import json
 import pkgutil
 import shlex
@@ -47,7 +48,8 @@ class Folder:
     sweep: Sweep
     stamp: str
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, force: bool = False) -> None:
+        self.force = force
         self.path, self.plan, self.input = path, path / "sweep.json", path / "input"
 
     def read_plan(self) -> None:
@@ -70,6 +72,17 @@ class Folder:
                 raise Failure(f"{self.input / name} has changed since the sweep began, so its "
                               f"runs may not compare; remove {self.path}")
 
+    def protect_results(self) -> None:
+        """Once its runs are removed, runs.csv has the only copy of their figures."""
+        if self.force or not (self.path / "runs.csv").exists():
+            return
+        with (self.path / "runs.csv").open(encoding="utf-8", errors="replace") as table:
+            gone = [number for number, row in zip(self.numbers(), csv.DictReader(table))
+                    if row.get("status") == "ok" and not self.finished(number)]
+        if gone:
+            raise Failure(f"{self.path / 'runs.csv'} has the figures of {len(gone)} runs that are "
+                          f"gone, such as {self.run_path(gone[0])}; --force replaces it")
+
     def open(self, sweep: Sweep | None = None) -> None:
         self.read_plan()
         self.expect(sweep or self.sweep)
@@ -80,6 +93,7 @@ class Folder:
         if self.plan.exists():
             self.read_plan()
             if self.sweep != sweep and not any(map(self.finished, self.numbers())):
+                self.protect_results()
                 self.remove_results()
                 for name in "input", "runs":
                     shutil.rmtree(self.path / name, ignore_errors=True)

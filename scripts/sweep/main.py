@@ -37,6 +37,7 @@ Running:
   -S, --sshlogin LIST     machines, as for GNU parallel; ':' is this one
   --commands              run nothing, but print a command for each unfinished run
   --collect               run nothing, but gather the runs that DIR has
+  --force                 replace results even if their runs have been removed
 
 The results:
   --rank NAME             what to rank and to draw side by side; the first --vary by default
@@ -103,7 +104,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument("-S", "--sshlogin", action="append", default=[])
     parser.add_argument("--rank")
     parser.add_argument("--from", dest="start", type=float, default=0)
-    for flag in "--commands", "--collect", "--last-group", "--no-plots":
+    for flag in "--commands", "--collect", "--last-group", "--no-plots", "--force":
         parser.add_argument(flag, action="store_true")
     args = parser.parse_intermixed_args(mark_settings(words))
     args.planned = any(getattr(args, name) != unset for name, unset in of_plan.items())
@@ -126,7 +127,7 @@ def sweep(args: argparse.Namespace) -> int:
     if args.help:
         print(__doc__, end="")
         return 0
-    folder = Folder(Path(args.output))
+    folder = Folder(Path(args.output), args.force)
     if args.collect and not args.planned:
         folder.open()
     else:
@@ -145,7 +146,9 @@ def sweep(args: argparse.Namespace) -> int:
         from .collect import collect
     except ImportError as cause:
         raise Failure(f"{cause}; install python3-numpy and python3-scipy") from None
-    if not args.collect:
+    if args.collect:
+        folder.protect_results()
+    else:
         run_all(folder, args.jobs, args.sshlogin)
     return collect(folder, args)
 

@@ -287,6 +287,21 @@ test_other_runs_are_never_mixed_in()
 	cmp before r/runs.csv
 }
 
+test_figures_outlive_their_runs()
+{
+	job '[a]' size=1m
+	sweep --seeds 2 -o r job.fio >out
+	cp r/runs.csv before
+	rm -r r/runs/2
+	ends_with collect 2 "1 runs that are gone, such as r/runs/2; --force" -o r
+	rm -r r/runs
+	ends_with sweep 2 "2 runs that are gone" --seeds 3 -o r job.fio
+	ends_with sweep 2 "neither an empty folder" -o job.fio job.fio
+	cmp before r/runs.csv
+	sweep --force --seeds 3 -o r job.fio >out
+	same "$(column r status)" "ok ok ok"
+}
+
 # Names and values that a shell, GNU parallel, a spreadsheet or gnuplot would act on.
 test_commands_and_machines_give_the_same_and_text_stays_text()
 {
