@@ -281,6 +281,32 @@ test_a_job_that_misses_its_own_limit_fails()
 	refuses 3 'more than latency_target, at depth 1' job.fio
 }
 
+test_exitall_on_error_acts_on_its_own_jobs_error()
+{
+	local counts='[.jobs[].read.total_ios]' paced=(time_based runtime=1 rate_iops=10)
+
+	job "${paced[@]}" '[a]' exitall_on_error '[b]' max_latency=1
+	refuses 3 'b: a read took' --output-format=json --output=out.json job.fio
+	is "$counts" '[10,1]'
+	# It ends the job's group, as exit_what says.
+	job "${paced[@]}" '[a]' '[b]' max_latency=1 exitall_on_error '[c]' new_group
+	refuses 3 'b: a read took' --output-format=json --output=out.json job.fio
+	is "$counts" '[1,1,10]'
+}
+
+test_verification_is_timed_apart_from_writing()
+{
+	local written
+
+	job '[a]' rw=write bs=128k iodepth=8 size=64m
+	run job.fio
+	written=$(jq -c '.jobs[0].write | [.runtime, .bw_bytes]' out.json)
+	run --verify=null job.fio
+	is '.jobs[0].write | [.runtime, .bw_bytes]' "$written"
+	within '.jobs[0] | .read.runtime + .write.runtime - .job_runtime' 0 2
+	within '.jobs[0] | .read.io_bytes / .read.bw_bytes * 1000 - .read.runtime' -1 0
+}
+
 test_errors_can_be_ignored()
 {
 	job '[a]' size=4k loops=100000 ignore_error=EIO:ENODATA

@@ -370,21 +370,18 @@ static int check_wait_for(const struct job_file *jobs, u32 index, struct sim_err
 			spec->name, spec->wait_for, matches ? "more than one" : "no");
 }
 
-/* In fio, one job's exitall or exitall_on_error holds for them all. */
+/* In fio, one job's exitall holds for them all. */
 static int relate_jobs(struct job_file *jobs, struct sim_error *err)
 {
-	bool exitall = false, on_error = false;
+	bool exitall = false;
 
 	for (u32 i = 0; i < jobs->nr_specs; i++) {
 		exitall |= jobs->specs[i].exitall;
-		on_error |= jobs->specs[i].exitall_on_error;
 		if (check_wait_for(jobs, i, err))
 			return -EINVAL;
 	}
-	for (u32 i = 0; i < jobs->nr_specs; i++) {
+	for (u32 i = 0; i < jobs->nr_specs; i++)
 		jobs->specs[i].exitall = exitall;
-		jobs->specs[i].exitall_on_error = on_error;
-	}
 	return 0;
 }
 

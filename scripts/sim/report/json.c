@@ -82,10 +82,11 @@ static void put_direction(json_object *object, const struct job_results *res, en
 
 	put_number(object, "io_bytes", r->bytes);
 	put_number(object, "io_kbytes", r->bytes / 1024);
-	put_number(object, "bw_bytes", report_per_second(res, r->bytes));
-	put_number(object, "bw", report_per_second(res, r->bytes) / 1024);
-	put_real(object, "iops", report_per_second(res, r->ios), DECIMALS);
-	put_number(object, "runtime", r->ios ? (res->end_ns + SIM_MSEC - 1) / SIM_MSEC : 0);
+	put_number(object, "bw_bytes", report_per_second(res, op, r->bytes));
+	put_number(object, "bw", report_per_second(res, op, r->bytes) / 1024);
+	put_real(object, "iops", report_per_second(res, op, r->ios), DECIMALS);
+	put_number(object, "runtime",
+		   r->ios ? DIV_ROUND_UP(results_runtime_ns(res, op), SIM_MSEC) : 0);
 	put_number(object, "total_ios", r->ios);
 	/* Submission takes no time here, so the two latencies are the same. */
 	clat = put_latency(object, "clat_ns", &r->latency);

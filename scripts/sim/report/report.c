@@ -31,6 +31,8 @@ static void unify(struct report_entry *entry)
 
 	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++) {
 		one.op[SIM_READ] = res->op[op];
+		if (!res->op[op].ios)
+			one.op[SIM_READ].untimed_ns = one.end_ns;
 		results_merge(&entry->unified, &one);
 	}
 }
@@ -67,9 +69,9 @@ u32 report_percents(const struct job_spec *spec, const double **percents)
 	return own ? spec->nr_percentiles : ARRAY_SIZE(defaults);
 }
 
-double report_per_second(const struct job_results *res, u64 amount)
+double report_per_second(const struct job_results *res, enum sim_op op, u64 amount)
 {
-	u64 runtime_ns = res->end_ns - res->start_ns;
+	u64 runtime_ns = results_runtime_ns(res, op);
 
 	return runtime_ns ? (double)amount * SIM_SEC / runtime_ns : 0;
 }

@@ -29,7 +29,7 @@ struct window_summary {
 void report_each(const struct sim *sim, void (*show)(void *context, const struct report_entry *),
 		 void *context);
 void report_windows(const struct job_results *res, enum sim_op op, struct window_summary *sum);
-double report_per_second(const struct job_results *res, u64 amount);
+double report_per_second(const struct job_results *res, enum sim_op op, u64 amount);
 
 /* percentile_list, or fio's default if it is not set or @spec is NULL. Returns how many. */
 u32 report_percents(const struct job_spec *spec, const double **percents);

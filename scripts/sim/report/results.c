@@ -108,16 +108,20 @@ static void merge_op(struct op_results *sum, const struct op_results *r)
 /* As in fio, a group's run time is that of its longest job. */
 void results_merge(struct job_results *sum, const struct job_results *res)
 {
+	u64 end_ns = max(sum->end_ns, res->end_ns - res->start_ns);
 	bool first = !sum->end_ns;
 
 	/* Windows of different lengths have no sum. */
 	sum->bin_ns = first || sum->bin_ns == res->bin_ns ? res->bin_ns : 0;
-	sum->end_ns = max(sum->end_ns, res->end_ns - res->start_ns);
 	sum->simulated_reads += res->simulated_reads;
 	sum->flashless_reads += res->flashless_reads;
 	sum->error = sum->error ?: res->error;
-	for (enum sim_op op = 0; op < SIM_NR_OPS; op++)
+	for (enum sim_op op = 0; op < SIM_NR_OPS; op++) {
 		merge_op(&sum->op[op], &res->op[op]);
+		sum->op[op].untimed_ns = end_ns - max(results_runtime_ns(sum, op),
+						      results_runtime_ns(res, op));
+	}
+	sum->end_ns = end_ns;
 }
 
 /* Rounding the running total, not each bucket, makes the shares add up. */

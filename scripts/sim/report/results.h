@@ -20,6 +20,7 @@ struct bin_detail {
 
 struct op_results {
 	u64 ios, bytes;
+	u64 untimed_ns;		/* of the job's time, what is not this direction's run time */
 	u64 *bin_bytes;		/* by window of bin_ns since the start; later bins are empty */
 	struct bin_detail *bin_details;	/* likewise, if the results are detailed */
 	size_t nr_bins;
@@ -37,6 +38,12 @@ struct job_results {
 	int error;		/* of the first request that failed, as a positive errno */
 	struct op_results op[SIM_NR_OPS];
 };
+
+/* fio times the phase that verifies apart from the phase that writes. */
+static inline u64 results_runtime_ns(const struct job_results *res, enum sim_op op)
+{
+	return res->end_ns - res->start_ns - res->op[op].untimed_ns;
+}
 
 void results_free(struct job_results *res);
 void results_seek_bin(struct job_results *res, enum sim_op op, u64 time_ns);

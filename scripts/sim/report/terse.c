@@ -17,8 +17,9 @@ static void print_direction(FILE *out, const struct job_results *res, enum sim_o
 	u32 count = report_percents(spec, &percents);
 
 	fprintf(out, ";%llu;%llu;%llu;%llu;0;0;0.000000;0.000000", r->bytes / 1024,
-		(u64)report_per_second(res, r->bytes) / 1024, (u64)report_per_second(res, r->ios),
-		r->ios ? DIV_ROUND_UP(res->end_ns, SIM_MSEC) : 0);
+		(u64)report_per_second(res, op, r->bytes) / 1024,
+		(u64)report_per_second(res, op, r->ios),
+		r->ios ? DIV_ROUND_UP(results_runtime_ns(res, op), SIM_MSEC) : 0);
 	print_latency(out, &r->latency);
 	for (u32 i = 0; i < SPEC_MAX_PERCENTILES; i++) {
 		if (i < count)

@@ -34,11 +34,11 @@ static void print_op(FILE *out, const char *title, const struct job_results *res
 	struct window_summary windows;
 
 	fprintf(out, "  %s: %llu requests, %.0f IOPS", title, r->ios,
-		report_per_second(res, r->ios));
+		report_per_second(res, op, r->ios));
 	if (r->bytes) {
 		fputs(", ", out);
 		print_bytes(out, r->bytes);
-		fprintf(out, ", %.1f MB/s", report_per_second(res, r->bytes) / 1e6);
+		fprintf(out, ", %.1f MB/s", report_per_second(res, op, r->bytes) / 1e6);
 	}
 	fputc('\n', out);
 	report_windows(res, op, &windows);

@@ -140,7 +140,7 @@ static void arm(struct sim *sim, struct sim_job *job)
 	u64 next_ns = min(min(r->ramp_end_ns, r->stop_ns), r->steady.next_ns);
 
 	job->watched = (job->ramping && spec->ramp_bytes) || spec->latency_target_ns ||
-		       any_of(spec->max_latency_ns) || spec->serialize_overlap ||
+		       any_of(spec->max_latency_ns) || spec->serialize_overlap || job->verifies ||
 		       any_of(spec->rate_min_bytes) || any_of(spec->rate_iops_min);
 	if (next_ns != RDSSD_NEVER && is_running(job))
 		timer_arm(&sim->deadlines, &job->deadline, next_ns);
@@ -310,11 +310,24 @@ static void follow_target(struct sim *sim, struct sim_job *job, enum sim_op op, 
 		time_out(job, op, latency_ns, "latency_target, at depth 1");
 }
 
+/* The reads that follow a pass are not in the run time of its writes and trims. */
+static void note_verified(struct sim *sim, struct sim_job *job, const struct sim_io *io)
+{
+	u64 spent_ns = sim->clock_ns - max(io->issued_ns, job->rules->verified_ns);
+
+	job->rules->verified_ns = sim->clock_ns;
+	spent_ns = min(spent_ns, sim_now(sim) - job->results.start_ns);
+	job->results.op[SIM_WRITE].untimed_ns += spent_ns;
+	job->results.op[SIM_TRIM].untimed_ns += spent_ns;
+}
+
 void rules_complete(struct sim *sim, struct sim_job *job, struct sim_io *io, u64 latency_ns)
 {
 	const struct job_spec *spec = &job->spec;
 
 	io->busy = false;
+	if (job->pass_closing && io->op == SIM_READ)
+		note_verified(sim, job, io);
 	if (io->req.status)
 		note_error(job, io, latency_ns);
 	if (io->req.status || io->op == SIM_FLUSH || !is_running(job))
@@ -334,9 +347,7 @@ void rules_complete(struct sim *sim, struct sim_job *job, struct sim_io *io, u64
 
 static bool ends_with(const struct sim_job *job, const struct sim_job *other)
 {
-	if (job->spec.exitall_on_error && job->results.error)
-		return true;
-	if (!job->spec.exitall)
+	if (!job->spec.exitall && !(job->spec.exitall_on_error && job->results.error))
 		return false;
 	if (job->spec.exit_what == EXIT_GROUP)
 		return other->group == job->group;
@@ -345,6 +356,11 @@ static bool ends_with(const struct sim_job *job, const struct sim_job *other)
 
 void rules_finish(struct sim *sim, struct sim_job *job)
 {
+	struct job_results *res = &job->results;
+
+	/* If it reads only after its passes, those are not in the run time of its reads. */
+	if (job->verifies && !job->spec.mixed && !job->spec.verify.backlog)
+		res->op[SIM_READ].untimed_ns = results_runtime_ns(res, SIM_WRITE);
 	if (job->spec.flow)
 		wake_flow(sim, job);
 	for (u32 i = 0; i < sim->nr_jobs; i++) {

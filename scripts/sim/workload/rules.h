@@ -21,6 +21,8 @@ struct job_rules {
 
 	struct rate_cycle cycle[SIM_NR_DIRS];
 
+	u64 verified_ns;		/* on the pacing clock: the latest read after a pass */
+
 	u64 flow_count;
 	bool flow_held;
 
