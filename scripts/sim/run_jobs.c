@@ -6,12 +6,16 @@
 #include "jobs/iolog.h"
 #include "workload/load.h"
 
+/* As in fio, a replay passes over its writes and trims. */
 static int check_readonly(const struct job_file *jobs, struct sim_error *err)
 {
-	for (const struct job_spec *spec = jobs->specs; spec < jobfile_end(jobs); spec++)
+	for (struct job_spec *spec = jobs->specs; spec < jobfile_end(jobs); spec++) {
 		if (!spec->verify.only && (spec_uses(spec, SIM_WRITE) || spec_uses(spec, SIM_TRIM)))
 			return sim_fail(err, "%s: job %s changes the drive, despite --readonly",
 					spec->origin, spec->name);
+		spec->replay.skip[SIM_WRITE] = true;
+		spec->replay.skip[SIM_TRIM] = true;
+	}
 	return 0;
 }
 

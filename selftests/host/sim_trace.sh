@@ -36,8 +36,8 @@ write_traces()
 	printf '%s\n' 'fio version 3 iolog' '1 /dev/rdssd0 add' '1 /dev/rdssd0 open' \
 		'1 /dev/rdssd0 read 4096 8192' '1001 /dev/rdssd0 write 1048576 4096' \
 		'1500001 /dev/rdssd0 read 2097152 65536' '1500001 /dev/rdssd0 close' >iolog3
-	printf '%s\n' 'fio version 2 iolog' 'f add' 'f open' 'f read 4096 8192' 'f wait 1000 0' \
-		'f write 1048576 4096' 'f wait 99 0' 'f wait 1499000 0' 'f read 2097152 65536' >iolog2
+	printf '%s\n' 'fio version 2 iolog' 'f add' 'f open' 'f read 4096 8192' 'f wait 1 0' \
+		'f write 1048576 4096' 'f wait 1500 0' 'f wait 99 0' 'f read 2097152 65536' >iolog2
 }
 
 reads_as_the_three()
@@ -405,6 +405,82 @@ test_fio_waits_after_the_first_request()
 	sim --trace "$samples/first-gap.trace" --to-iolog iolog --device drive.img 2>err
 	fio --name=replay --read_iolog=iolog --output-format=json >out.json
 	within .jobs[0].read.runtime 2900 1e6
+}
+
+# iolog VERSION LINE...: write the file "log", for the file f.
+iolog()
+{
+	local stamp=
+
+	(($1 == 2)) || stamp='1 '
+	printf '%s\n' "fio version $1 iolog" "${stamp}f add" "${stamp}f open" "${@:2}" >log
+}
+
+# replays READS MS OPTION...: the simulator makes so many reads of "log", in that time.
+# fio makes as many, and takes no less time than the simulator, but for its own start.
+replays()
+{
+	local options=(--name=a --direct=1 --read_iolog=log "${@:3}")
+
+	run "${options[@]}"
+	is .jobs[0].read.total_ios "$1"
+	within ".jobs[0].read.runtime - $2" 0 15
+	fio --ioengine=null --output-format=json "${options[@]}" | sed -n '/^{/,$p' >out.json
+	is .jobs[0].read.total_ios "$1"
+	within .jobs[0].read.runtime $(($2 - ${start_ms:-15})) 1e6
+}
+
+test_read_iolog_plays_once_and_thinks()
+{
+	local reads
+
+	mapfile -t reads < <(seq -f '1 f read %.0f 4096' 0 4096 405504)
+	iolog 3 "${reads[@]}"
+	replays 100 0 --loops=5
+	replays 100 0 --time_based --runtime=1
+	replays 100 1000 --thinktime=10ms --replay_no_stall=1
+	replays 100 100 --thinktime=10ms --thinktime_blocks=10
+	# Gaps count from when a request went out, so the time spent thinking is not made up.
+	iolog 3 "${reads[@]::10}" '200001 f read 0 4096'
+	replays 11 300 --thinktime=10ms
+}
+
+test_read_iolog_keeps_fios_times()
+{
+	local start_ms
+
+	# Before the first request, after the last, and in a second run that was appended.
+	iolog 3 '100001 f read 0 4096' 'fio version 3 iolog' '1 f read 0 4096' \
+		'50001 f read 0 4096' '150001 f close'
+	replays 3 250
+	replays 3 125 --replay_time_scale=200
+	iolog 3 '0 f read 0 4096' '900000 f read 0 4096' '950000 f read 0 4096'
+	replays 3 50
+	gives '0 read 0 4096, 900000 read 0 4096, 950000 read 0 4096' <log
+
+	# The waits of version 2 count from when fio was started.
+	start_ms=1000
+	iolog 2 'f read 0 4096' 'f wait 1000 0' 'f read 0 4096' 'f wait 1000 0' 'f read 0 4096' \
+		'f wait 1000 0'
+	replays 3 1000 --replay_time_scale=200
+	replays 3 0 --replay_no_stall=1
+	run --name=a --read_iolog=log --startdelay=400ms
+	within .jobs[0].read.runtime 600 601
+}
+
+test_read_iolog_refuses_what_it_cannot_follow()
+{
+	local option
+
+	iolog 2 'f write 0 4096' 'f read 0 4096' 'g add' 'g open' 'g read 0 4096'
+	refuses 2 'log has several files' --name=a --read_iolog=log
+	run --name=a --read_iolog=log --replay_redirect=/dev/rdssd0 --readonly
+	is '.rdssd | [.host_reads, .host_writes]' '[2,0]'
+	for option in verify=crc32c end_fsync=1 flow=1 serialize_overlap=1; do
+		refuses 2 'is not modelled with read_iolog' --name=a --read_iolog=log \
+			--ioengine=libaio --iodepth=2 "--$option"
+		says "${option%=*}"
+	done
 }
 
 # peak_kib PROGRAM ARG...

@@ -10,6 +10,9 @@
 int iolog_open(struct job_file *jobs, const struct job_spec *spec, u32 copy,
 	       const struct rdssd_config *cfg, struct job_source *source, struct sim_error *err);
 
+/* Call this with the job that was made of that source, at the time when it was added. */
+void iolog_attach(struct sim_job *job, u64 now_ns);
+
 /* Did a run fail at a bad line of one? */
 bool iolog_was_bad(const struct job_file *jobs);
 void iolog_close_all(struct job_file *jobs);

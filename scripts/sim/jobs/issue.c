@@ -37,7 +37,7 @@ static enum job_step issue(struct sim_job *job, struct sim_io *io, enum sim_op o
 	io->op = op;
 	io->issued_ns = issued_ns;
 	io->busy = job->spec.serialize_overlap;
-	io->req.fua = op == SIM_WRITE && (job->spec.sync || job->spec.writefua);
+	io->req.fua = op == SIM_WRITE && (job->spec.sync || job->spec.writefua || job->arrival.fua);
 	io->req.offset_bytes = offset_bytes;
 	io->req.length_bytes = length_bytes;
 	job->filled = job->in_flight + 1 == job->depth;
@@ -55,13 +55,19 @@ static enum job_step next_arrival(struct sim_job *job, struct sim_io *io, u64 no
 	if (!job->has_arrival) {
 		int ret = job->source.next(job->source.context, &job->arrival, err);
 
-		if (ret <= 0)
-			return ret ? JOB_FAIL : JOB_END;
+		if (ret < 0)
+			return JOB_FAIL;
+		job->source_ended = !ret;
 	}
 	due_ns = job->origin_ns + arrival->time_ns;
 	job->has_arrival = due_ns > now_ns;
 	if (job->has_arrival)
 		return sleep_until(job, due_ns);
+	if (job->source_ended)
+		return JOB_END;
+	job->arrived_ns = now_ns - job->origin_ns;
+	job->may_think = job->spec.thinktime_ns && arrival->op != SIM_FLUSH;
+	job->issued += job->may_think;
 	return issue(job, io, arrival->op, arrival->offset_bytes, arrival->length_bytes,
 		     arrival->timed ? due_ns : now_ns);
 }
@@ -314,14 +320,16 @@ bool job_wind_up(struct sim_job *job)
 enum job_step job_next_paced(struct sim_job *job, struct sim_io *io, u64 now_ns,
 			     struct sim_error *err)
 {
-	if (job->source.next)
-		return next_arrival(job, io, now_ns, err);
-	if (!job->left_bytes && !job->has_passes)
+	if (!job->source.next && !job->left_bytes && !job->has_passes)
 		return JOB_END;
 	if (job->pausing)
 		return continue_pause(job, now_ns);
 	if (job->in_flight >= job->depth || (job->filled && job->in_flight > job->refill_at))
 		return JOB_HOLD;
+	if (job->source.next)
+		return job->may_think && thinks_now(job, now_ns) ?
+		       pause_now(job, job->spec.thinktime_ns, now_ns) :
+		       next_arrival(job, io, now_ns, err);
 	if (pass_is_over(job))
 		return close_pass(job, io, now_ns);
 	if (job->has_arrival)

@@ -129,6 +129,7 @@ struct sim_job *job_create_sourced(const struct job_spec *spec, const struct job
 	struct sim_job *job = job_alloc(spec, number);
 
 	job->source = *source;
+	init_pacing(job);
 	return job;
 }
 

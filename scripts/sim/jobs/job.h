@@ -21,6 +21,7 @@ struct arrival {
 	u32 length_bytes;
 	u64 time_ns;		/* since the job's start; never goes back */
 	bool timed;		/* its response time runs from @time_ns, even if it has to wait */
+	bool fua;		/* a write with forced unit access */
 };
 
 /* One pass of a source that repeats. @ns is its period, or 0 if it is untimed. */
@@ -30,7 +31,7 @@ struct job_pass {
 
 /**
  * struct job_source - requests that replace the spec's
- * @next: returns 1, 0 at the end, or -errno
+ * @next: returns 1, 0 at the end, or -errno. The job ends no sooner than the last time set.
  * @context: for each call
  * @draw: as job_draw(), for a source that goes on alike and so can be skipped over
  * @pass: if it goes round in passes, one of them; NULL until that is known
@@ -107,7 +108,8 @@ struct sim_job {
 
 	struct job_source source;
 	struct arrival arrival;
-	bool has_arrival;
+	bool has_arrival, source_ended;
+	u64 arrived_ns;		/* when the source's latest request went out, since origin_ns */
 
 	/* Sees each completion; a job that has one cannot be skipped over. */
 	void (*observe)(void *context, const struct sim_io *io, u64 latency_ns, u64 now_ns);

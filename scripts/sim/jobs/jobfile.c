@@ -143,6 +143,15 @@ static int expand(char *text, bool lenient, char out[LINE_MAX_BYTES + 1], struct
 	return 0;
 }
 
+static void note_given(struct parser *p, const char *name, const char *value)
+{
+	struct given_option *given = jobfile_alloc(p->jobs, sizeof(*given));
+	char *names = keep(p, job_option_names(name));
+
+	*given = (struct given_option){ p->section->given, strsep(&names, " "), keep(p, value) };
+	p->section->given = given;
+}
+
 static int set_option(struct parser *p, const char *name, char *value)
 {
 	char expanded[LINE_MAX_BYTES + 1];
@@ -150,6 +159,7 @@ static int set_option(struct parser *p, const char *name, char *value)
 	if (value && expand(value, strchr(value, '$') && job_option_is_lenient(name), expanded,
 			    p->err))
 		return -EINVAL;
+	note_given(p, name, value ? text_trim(expanded) : "");
 	return spec_set(p->section, name, value ? keep(p, text_trim(expanded)) : NULL, p->err);
 }
 
@@ -199,6 +209,8 @@ static int begin_section(struct parser *p, const char *origin, const char *name)
 	p->stonewall = false;
 	if (!p->global.name[0] && set_option(p, "name", keep(p, name)))
 		return sim_prefix(p->err, "%s: the section's name", origin);
+	p->section->given_globally = p->global.given;
+	p->section->given = NULL;
 	return 0;
 }
 
@@ -325,6 +337,8 @@ static int parse_words(struct parser *p)
 			add_setting(p, "--", word->name, word->value);
 		else if (end_section(p) || begin_section(p, "the command line", word->value))
 			return -EINVAL;
+		else if (p->section != &p->global)
+			note_given(p, "name", word->value);
 	}
 	return end_section(p);
 }

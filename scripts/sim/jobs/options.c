@@ -133,6 +133,7 @@ static const struct job_option verify_options[] = {
 
 static const struct job_option replay_options[] = {
 	{ "read_iolog", parse_iolog_paths, AT(replay.paths) },
+	{ "replay_redirect", parse_path, AT(replay.redirect) },
 	{ "replay_no_stall", parse_flag, AT(replay.no_stall) },
 	{ "replay_time_scale", parse_number, AT(replay.time_scale_percent),
 	  .min = 1, .max = U32_MAX },
@@ -278,7 +279,7 @@ static const struct option_group groups[] = {
 		"block_error_percentiles error_dump log_entries= log_prio log_compression=",
 		"log_compression_cpus= log_alternate_epoch_clock_id=") },
 	{ IGNORED, "the simulated drive stands in for the engine's target",
-	  NAMES("replay_redirect= clustername= rbdname= clientname= conf= pool= busy_poll",
+	  NAMES("clustername= rbdname= clientname= conf= pool= busy_poll",
 		"touch_objects rbd_encryption_format= rbd_encryption_passphrase= cont=",
 		"chunk_size= object_class= namenode= hdfsdirectory= hostname= port= volume=",
 		"brick= single-instance initiator= uri= nfs_url= skip_bad gpu_dev_ids= cuda_io=",
@@ -426,6 +427,13 @@ u32 job_option_complete(const char *prefix, char name[SPEC_NAME_BYTES])
 
 	visit_all(match_name, &search);
 	return search.matches;
+}
+
+const char *job_option_names(const char *name)
+{
+	const struct job_option *option;
+
+	return find(name, &option) && option ? option->names : name;
 }
 
 bool job_option_is_lenient(const char *name)

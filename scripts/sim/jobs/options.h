@@ -12,6 +12,9 @@ enum option_argument { OPTION_UNKNOWN, OPTION_SWITCH, OPTION_VALUE };
 /* A switch may stand alone, or take 0 or 1. */
 enum option_argument job_option_argument(const char *name);
 
+/* All names of the option @name, with spaces between. fio reports it under the first. */
+const char *job_option_names(const char *name);
+
 /* Its value does not matter, or may be empty, so a variable in it need not be set. */
 bool job_option_is_lenient(const char *name);
 

@@ -75,7 +75,7 @@ struct verify_spec {
 };
 
 struct replay_spec {
-	const char *paths;	/* as the strings of struct file_spec */
+	const char *paths, *redirect;	/* as the strings of struct file_spec */
 	u64 time_scale_percent, align_bytes, scale;
 	bool no_stall, skip[SIM_NR_OPS];
 };
@@ -104,10 +104,17 @@ enum { EXIT_GROUP, EXIT_STONEWALL, EXIT_ALL };
 enum { WINDOW_AVG, WINDOW_MAX, WINDOW_BOTH };
 enum { UNIFIED_NONE, UNIFIED_MIXED, UNIFIED_BOTH };
 
+/* An option as it was given, under fio's chief name for it. The last given heads the list. */
+struct given_option {
+	const struct given_option *next;
+	const char *name, *value;
+};
+
 /* Fields have the meaning of fio's option of that name. Zero is unset, or no limit. */
 struct job_spec {
 	char name[SPEC_NAME_BYTES];
 	const char *origin;	/* of its section, for messages; as the strings of @files */
+	const struct given_option *given, *given_globally;	/* likewise; for reports */
 	u64 tenant;
 	u64 kb_base;
 	u32 caveats;		/* for job_option_caveat() */

@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * fio's iologs: "FILE ACTION [OFFSET LENGTH]". Version 3 puts microseconds in
- * front of each line; version 2 has no times but those of its wait lines.
+ * front of each line; version 2 has no times but those of its wait lines. fio's
+ * manual calls a wait microseconds since the one before, but fio reads it as
+ * milliseconds since the start.
  */
 #include <string.h>
 #include <strings.h>
 
 #include "replay.h"
-
-/* fio passes over shorter waits. */
-#define LEAST_WAIT_NS	(100 * SIM_USEC)
 
 enum { NAME, ACTION, OFFSET, LENGTH, NR_FIELDS };
 
@@ -40,10 +39,24 @@ static int parse_wait(struct trace_reader *trace, const char *text, struct sim_e
 
 	if (trace->timed)
 		return sim_fail(err, "a version 3 iolog has timestamps, and no wait");
-	if (trace_number(text, "wait", SIM_USEC, &wait_ns, err))
+	if (trace_number(text, "wait", SIM_MSEC, &wait_ns, err))
 		return -EINVAL;
-	if (wait_ns >= LEAST_WAIT_NS)
-		trace->iolog.waited_ns += min(wait_ns, SIM_MAX_NS + 1);
+	trace->end_ns = max(trace->end_ns, min(wait_ns, SIM_MAX_NS + 1));
+	return 0;
+}
+
+/*
+ * Only the gaps between stamps count, so a run that fio appended to the log follows the one
+ * before. fio does not wait after a line whose stamp is 0.
+ */
+static int parse_stamp(struct trace_reader *trace, const char *text, struct sim_error *err)
+{
+	u64 before_ns = trace->iolog_stamp_ns, *stamp_ns = &trace->iolog_stamp_ns;
+
+	if (trace_number(text, "time", SIM_USEC, stamp_ns, err))
+		return -EINVAL;
+	if (*stamp_ns > before_ns && (before_ns || !trace->options.as_fio))
+		trace->end_ns += *stamp_ns - before_ns;
 	return 0;
 }
 
@@ -78,18 +91,16 @@ static int iolog_parse(struct trace_reader *trace, char *line, struct trace_reco
 
 	if (is_header(fields, count))
 		return parse_version(trace, fields[2], err);
-	if (!trace->timed) {
-		record->time_ns = trace->iolog.waited_ns;
-		return parse_action(trace, fields, count, record, err);
-	}
-	return trace_number(fields[0], "time", SIM_USEC, &record->time_ns, err) ?:
-	       parse_action(trace, fields + 1, count - 1, record, err);
+	if (trace->timed && parse_stamp(trace, fields[0], err))
+		return -EINVAL;
+	record->time_ns = trace->end_ns;
+	return parse_action(trace, fields + trace->timed, count - trace->timed, record, err);
 }
 
 static const char *iolog_describe(const struct trace_reader *trace)
 {
 	return trace->timed ? "version 3; times in us, offsets and lengths in bytes" :
-			      "version 2; no times but waits in us, offsets and lengths in bytes";
+			      "version 2; waits in ms from the start, offsets and lengths in bytes";
 }
 
 const struct trace_format trace_iolog = {

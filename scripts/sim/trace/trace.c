@@ -230,7 +230,8 @@ int trace_open(struct trace_reader *trace, FILE *file, const char *name,
 	/* Even after a failure, since a wrong reading may be its cause. */
 	if (!options->quiet)
 		trace_print_reading(trace);
-	trace->origin_ns = trace->first.time_ns;
+	if (!options->as_fio || trace->format != &trace_iolog)
+		trace->origin_ns = trace->first.time_ns;
 	return ret ? min(ret, 0) : refuse_empty(trace, err);
 }
 

@@ -49,6 +49,7 @@ struct trace_options {
 	u64 depth, repeat, repeat_for_ns;
 	u64 capacity_bytes, block_bytes;
 	bool wrap, sort;
+	bool as_fio;		/* for read_iolog: an iolog has the times that fio would keep */
 	bool quiet;		/* do not say how it is read */
 };
 
@@ -90,14 +91,13 @@ struct trace_reader {
 	struct trace_request first;		/* read by trace_open() */
 	u64 nr_requests;	/* handed out */
 	u64 origin_ns, latest_ns;
+	u64 end_ns;		/* an iolog's time at the line last read, of whatever kind */
 	struct trace_totals totals;
 
 	/* What other formats remember between lines; it starts zeroed. */
 	union {
 		struct blkparse_state blkparse;
-		struct {
-			u64 waited_ns;
-		} iolog;
+		u64 iolog_stamp_ns;	/* of the line before */
 	};
 };
 

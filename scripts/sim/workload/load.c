@@ -136,7 +136,7 @@ static int add_replays(struct sim *sim, struct job_file *jobs, const struct job_
 	for (u32 copy = 0; copy < spec->numjobs; copy++) {
 		if (iolog_open(jobs, spec, copy, rdssd_model_config(sim->model), &source, err))
 			return -EINVAL;
-		job_keep_bins(sim_add_source(sim, &copy_spec, &source));
+		iolog_attach(sim_add_source(sim, &copy_spec, &source), sim_now(sim));
 		copy_spec.stonewall = false;
 		copy_spec.new_group = false;
 	}
