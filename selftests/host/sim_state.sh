@@ -69,6 +69,20 @@ test_a_version_1_file_still_opens()
 	ends_with bare 3 "an uncorrectable read" --load-state state job.fio
 }
 
+# reclaiming.txt has the counters that the release found in it.  rdssd/ctl.sh checks the data.
+test_a_released_drive_has_its_counters_and_ends_its_reclaim()
+{
+	local saved=$top/selftests/host/released/reclaiming
+
+	report --load-state "$saved.rdssd"
+	jq -r '.rdssd | to_entries[] | select(.value > 0) | "\(.key) \(.value)"' out.json |
+		diff "$saved.txt" -
+	job '[a]' rw=read offset=8m size=4k startdelay=1
+	report --load-state "$saved.rdssd" --set time_scale=1 job.fio
+	is '.rdssd | [.reclaim_write_bytes, .nand_write_bytes, .reclaimed_blocks, .erased_blocks]' \
+		'[3145728,9437184,8,8]'
+}
+
 test_a_bad_file_is_named_with_its_fault()
 {
 	local cause

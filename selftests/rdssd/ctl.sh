@@ -109,6 +109,24 @@ test_a_version_1_file_still_makes_its_drive()
 	equal "the pages in SLC" "$(range_field 3M 1M slc_pages)" 4
 }
 
+# Release 1.0 saved it with time_scale=2000, part of the way through the reclaim of a stripe.
+test_a_released_drive_has_its_data_and_ends_its_reclaim()
+{
+	local unit
+
+	truncate --size=16M data
+	for unit in {0..15}; do
+		seq -f "unit $unit %09g" 999 >lines
+		dd if=lines of=data bs=4k count=1 seek=$((unit * 97)) conv=notrunc status=none
+	done
+	create --state "${script%/*/*}/host/released/reclaiming.rdssd" time_scale=1
+	eventually grep -qx "erased_blocks 8" "$debug/stats"
+	equal "the bytes reclaimed" "$(counter reclaim_write_bytes)" $((3 * M))
+	equal "the bytes written" "$(counter host_write_bytes)" $((6 * M))
+	holds 0 data
+	invariants_hold
+}
+
 test_data_is_saved_as_at_one_moment()
 {
 	local before
