@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each injected fault happens, and the drive recovers from it. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness.h"
@@ -56,6 +57,63 @@ static void a_corrupt_unit_heals_only_when_replaced_whole(void)
 	io(m, RDSSD_OP_DISCARD, 48 * KIB, 4 * KIB);
 	expect_eq(status_of(m, RDSSD_OP_READ, 0, MIB), 0);
 	expect(invariants_hold(m));
+}
+
+static void leave_tables(struct rdssd_model *m, u32 count)
+{
+	for (; m->ftl.tables.free > count; m->ftl.tables.owned--)
+		free(rdssd_pool_take(&m->ftl.tables));
+}
+
+/* Unlike next_done(), this leaves the pool of tables as it is. */
+static struct rdssd_request *run_unsupplied(struct rdssd_model *m)
+{
+	u32 budget = U32_MAX;
+
+	return rdssd_model_run(m, RDSSD_NEVER, &budget);
+}
+
+static void a_request_that_waits_for_tables_goes_on_when_they_come(void)
+{
+	static const struct rdssd_request kinds[] = {
+		{ .op = RDSSD_OP_WRITE, .offset_bytes = 41 * KIB, .length_bytes = KIB },
+		{ .op = RDSSD_OP_WRITE, .offset_bytes = 9 * MIB, .length_bytes = 4 * KIB },
+		{ .op = RDSSD_OP_DISCARD, .offset_bytes = 9 * MIB, .length_bytes = 4 * KIB },
+		{ .op = RDSSD_OP_WRITE_ZEROES, .offset_bytes = 41 * KIB, .length_bytes = 8 * KIB },
+	};
+
+	for (u32 i = 0; i < ARRAY_SIZE(kinds) * 4; i++) {
+		struct rdssd_request req = kinds[i / 4];
+		struct rdssd_model *m = drive(SMALL);
+
+		rdssd_model_corrupt(m, 10, 1);
+		/* The first write opens a stripe, which causes a wake of its own. */
+		io(m, RDSSD_OP_WRITE, MIB, 4 * KIB);
+		settle(m);
+		leave_tables(m, i % 4);
+		rdssd_model_submit(m, &req);
+		if (!expect((run_unsupplied(m) ?: next_done(m, RDSSD_NEVER)) == &req))
+			note("request %u, with %u tables", i / 4, i % 4);
+	}
+}
+
+/* It is discards that fill the pool here, and not the caller. */
+static void a_move_that_waits_for_tables_goes_on_when_they_come_back(void)
+{
+	struct rdssd_request discard = { .op = RDSSD_OP_DISCARD, .offset_bytes = 64 * MIB,
+					 .length_bytes = 12 * MIB };
+	struct rdssd_model *m = drive(SMALL "spare_percent=100");
+	struct rdssd_error err;
+
+	for (u32 i = 0; i < 3; i++)
+		io(m, RDSSD_OP_DISCARD, (65 + 4 * i) * MIB, 4 * KIB);
+	leave_tables(m, 1);
+	expect(!rdssd_model_pin(m, 0, 16, &err));
+	expect(!run_unsupplied(m) && rdssd_model_busy(m));
+	rdssd_model_submit(m, &discard);
+	expect(run_unsupplied(m) == &discard);
+	settle(m);
+	expect(!rdssd_model_busy(m));
 }
 
 static u64 failed_reads(struct rdssd_model *m)
@@ -218,6 +276,8 @@ int main(void)
 {
 	static const struct test tests[] = {
 		TEST(a_corrupt_unit_heals_only_when_replaced_whole),
+		TEST(a_request_that_waits_for_tables_goes_on_when_they_come),
+		TEST(a_move_that_waits_for_tables_goes_on_when_they_come_back),
 		TEST(reads_fail_at_their_rate_and_by_the_seed),
 		TEST(bad_blocks_end_in_a_readable_read_only_drive),
 		TEST(a_power_cut_keeps_what_was_flushed),

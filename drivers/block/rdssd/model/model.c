@@ -115,9 +115,6 @@ u32 rdssd_model_tables_wanted(const struct rdssd_model *m)
 
 void rdssd_model_add_table(struct rdssd_model *m, void *table)
 {
-	/* Work stops below two tables: one for each direction of the map. */
-	if (m->ftl.tables.free < 2)
-		rdssd_wake(&m->core);
 	rdssd_pool_put(&m->ftl.tables, table);
 	m->ftl.tables.owned++;
 }

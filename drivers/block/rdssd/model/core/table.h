@@ -20,6 +20,7 @@ struct rdssd_table_pool {
 	void *first;		/* each free table starts with a pointer to the next */
 	u32 free;
 	u32 owned;		/* free or in use */
+	struct rdssd_core *waiter;	/* to be woken by the next table that comes in */
 };
 
 struct rdssd_chunk {
@@ -47,6 +48,16 @@ void rdssd_table_set(struct rdssd_table *table, struct rdssd_table_pool *pool,
 void rdssd_table_expand(struct rdssd_table *table, struct rdssd_table_pool *pool, u32 index);
 void rdssd_table_restart(struct rdssd_table *table, struct rdssd_table_pool *pool,
 			 u32 index, u32 value);
+
+/* Whether @count tables are free. If not, work may wait: the next table to come causes a wake. */
+static inline bool rdssd_pool_holds(struct rdssd_table_pool *pool, u32 count,
+				    struct rdssd_core *core)
+{
+	if (likely(pool->free >= count))
+		return true;
+	pool->waiter = core;
+	return false;
+}
 
 /* Entries from @index to the end of its chunk. */
 static inline u32 rdssd_chunk_room(u32 index)

@@ -13,6 +13,9 @@ void rdssd_pool_put(struct rdssd_table_pool *pool, void *table)
 	*(void **)table = pool->first;
 	pool->first = table;
 	pool->free++;
+	if (pool->waiter)
+		rdssd_wake(pool->waiter);
+	pool->waiter = NULL;
 }
 
 void *rdssd_pool_take(struct rdssd_table_pool *pool)

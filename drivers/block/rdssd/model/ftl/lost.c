@@ -33,7 +33,7 @@ u32 rdssd_unit_origin(const struct rdssd_ftl *ftl, u32 unit)
 /* Returns how many were lost: none while the pool of tables is empty. */
 u32 rdssd_lose_units(struct rdssd_ftl *ftl, u32 unit, u32 units)
 {
-	if (!units || unit >= ftl->geo.user_units || !ftl->tables.free)
+	if (!units || unit >= ftl->geo.user_units || !rdssd_pool_holds(&ftl->tables, 1, ftl->core))
 		return 0;
 	units = min(units, ftl->geo.user_units - unit);
 	units = min(units, rdssd_chunk_room(unit));

@@ -41,7 +41,8 @@ u32 rdssd_map_append(struct rdssd_ftl *ftl, struct rdssd_stripe *stripe, u32 uni
 	u32 address = rdssd_address(ftl, stripe, stripe->sb.written);
 
 	rdssd_assert(stripe->state == RDSSD_STRIPE_OPEN && unit < ftl->geo.user_units);
-	if (ftl->tables.free < 2)
+	/* One for each direction of the map. */
+	if (!rdssd_pool_holds(&ftl->tables, 2, ftl->core))
 		return 0;
 	count = min(count, stripe->size - stripe->sb.written);
 	count = min(count, rdssd_chunk_room(unit));

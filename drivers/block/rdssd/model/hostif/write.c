@@ -64,7 +64,8 @@ static bool buffer_units(struct rdssd_hostif *hi, struct rdssd_request *req, u32
 	lost = unlikely(hi->ftl->damaged) && stays_lost(hi, req, &units);
 	units = min(units, room);
 	/* A place can take two tables, and losing the unit again a third. */
-	if (!units || (lost && hi->ftl->tables.free < 3) || !have_open_stripe(hi, stream))
+	if (!units || (lost && !rdssd_pool_holds(&hi->ftl->tables, 3, hi->core)) ||
+	    !have_open_stripe(hi, stream))
 		return false;
 	if (unlikely(req->origins))
 		note_origins(hi, req, units);
@@ -89,7 +90,7 @@ static bool discard_units(struct rdssd_hostif *hi, struct rdssd_request *req)
 	if (unit >= first && unit < end) {
 		u32 count = min(end - unit, rdssd_chunk_room(unit));
 
-		if (!hi->ftl->tables.free)
+		if (!rdssd_pool_holds(&hi->ftl->tables, 1, hi->core))
 			return false;
 		if (!req->no_alloc || !rdssd_table_splits_run(&hi->ftl->l2p, unit, count))
 			rdssd_map_set(hi->ftl, unit, RDSSD_UNMAPPED, count);
