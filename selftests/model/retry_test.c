@@ -214,6 +214,31 @@ static void data_ages_as_the_drive_runs(void)
 	expect_eq(days_after_a_minute("retention_scale=144000 temperature=50"), 400);
 }
 
+/* The age of the prefilled data after @count reads that come @gap_ms apart. */
+static u64 age_after_reads_s(const char *settings, u32 count, u64 gap_ms)
+{
+	struct rdssd_model *m = drive("capacity=256M prefill=100 %s", settings);
+
+	for (u32 i = 1; i <= count; i++) {
+		next_done(m, i * gap_ms * NSEC_PER_MSEC);
+		io(m, RDSSD_OP_READ, 0, PAGE);
+	}
+	return rdssd_block_age_s(&m->nand, m->ftl.stripes->sb.blocks);
+}
+
+static void data_ages_alike_on_an_idle_and_a_busy_drive(void)
+{
+	const u64 year_s = 365 * RDSSD_DAY_SECONDS, year_ms = year_s * MSEC_PER_SEC;
+
+	expect_eq(age_after_reads_s("", 1, year_ms), year_s);
+	expect_eq(age_after_reads_s("temperature=20", 1, 100 * year_ms), 50 * year_s);
+	expect_eq(age_after_reads_s("temperature=100 retention_scale=10000000", 1, year_ms),
+		  100ULL * 366 * RDSSD_DAY_SECONDS);
+	/* At 33 C the clock gains 1.3 ms in each. */
+	expect_near(age_after_reads_s("temperature=33", 1, 160000), 208, 1);
+	expect_near(age_after_reads_s("temperature=33", 10000, 16), 208, 1);
+}
+
 static void refresh_rewrites_old_data(void)
 {
 	struct rdssd_model *m = drive("profile=retry-study capacity=288M prefill=100 %s",
@@ -271,6 +296,7 @@ int main(void)
 		TEST(a_failed_short_retry_is_repeated),
 		TEST(rewritten_data_is_fresh_and_cold_data_stays_old),
 		TEST(data_ages_as_the_drive_runs),
+		TEST(data_ages_alike_on_an_idle_and_a_busy_drive),
 		TEST(refresh_rewrites_old_data),
 		TEST(data_in_one_stripe_has_its_own_age),
 		TEST(moved_data_is_new_in_an_old_stripe),

@@ -55,11 +55,15 @@ static u64 clock_rate(const struct rdssd_nand *nand)
 void rdssd_retention_advance(struct rdssd_nand *nand, u64 ms)
 {
 	struct rdssd_cells *cells = &nand->cells;
-	u64 before_ms = cells->clock_ms;
+	u64 before_ms = cells->clock_ms, rate = clock_rate(nand);
+	/* Counting from a time at which the clock had no fraction of a ms loses none. */
+	u64 phase_ms = nand->core->life.powered_ms % RDSSD_GAIN_ONE;
 
 	nand->core->life.powered_ms += ms;
-	ms = mul_u64_u64_shr(min_t(u64, ms, U32_MAX), clock_rate(nand), RDSSD_GAIN_SHIFT);
-	cells->clock_ms += min_t(u64, ms, MAX_AGE_S * MSEC_PER_SEC);
+	/* No data gets older than MAX_AGE_S, so more time than that makes no difference. */
+	ms = min(ms, div64_u64(MAX_AGE_S * MSEC_PER_SEC << RDSSD_GAIN_SHIFT, rate) + 1);
+	cells->clock_ms += ((phase_ms + ms) * rate >> RDSSD_GAIN_SHIFT) -
+			   (phase_ms * rate >> RDSSD_GAIN_SHIFT);
 	if ((before_ms ^ cells->clock_ms) >> EPOCH_SHIFT)
 		rdssd_cells_outdate(nand);
 }
