@@ -21,6 +21,29 @@ static u64 stress(struct rdssd_model *m, u32 column, u32 wordline)
 	return rdssd_wordline_stress(&m->nand, &m->ftl.stripes->sb, column, wordline);
 }
 
+static void a_page_never_disturbs_itself(void)
+{
+	struct rdssd_model *m = drive(FULL "disturb_scale=1000000 protection=off");
+
+	/* Well past 2^32 reads. */
+	run_load(m, (struct load){ .offset = 10 * LAYER, .size = 4 * KIB, .bs = 4 * KIB, .depth = 1,
+				   .total = 10000 * 4 * KIB });
+	expect_eq(counter(m, RDSSD_READ_RETRIES), 0);
+	m = adopt(copy_by_saving(m));
+	expect_eq(stress(m, 0, 10), 0);
+	expect_near(stress(m, 0, 9), 8.4e10, 1e7);
+	expect_eq(stress(m, 0, 20), 1e10);
+}
+
+static void errors_grow_with_stress_on_the_most_enduring_flash(void)
+{
+	struct rdssd_model *m = drive(FULL "disturb_reads=1000000000000");
+	const struct rdssd_block *block = rdssd_block(&m->nand, &m->ftl.stripes->sb, 0);
+
+	expect_near(rdssd_block_drift(block, 4e12) >> RDSSD_ERROR_SHIFT, 4 * m->cfg.ecc_errors, 2);
+	expect_eq(rdssd_block_drift(block, U64_MAX), RDSSD_MAX_DRIFT);
+}
+
 static void adjacent_wordlines_suffer_most(void)
 {
 	struct rdssd_model *m = drive(FULL "disturb_scale=1000");
@@ -186,6 +209,8 @@ static void the_share_stalls_interleaves_or_hides_reclaim(void)
 int main(void)
 {
 	static const struct test tests[] = {
+		TEST(a_page_never_disturbs_itself),
+		TEST(errors_grow_with_stress_on_the_most_enduring_flash),
 		TEST(adjacent_wordlines_suffer_most),
 		TEST(errors_follow_the_seed_wear_and_age),
 		TEST(the_action_disturbs_as_reads_do),

@@ -10,9 +10,9 @@
  * Bits flip at the reference voltages that a page is sensed at, so with
  * page_type_percent the gain of a page follows the number of those too.
  */
-#include "nand/nand.h"
+#include <linux/overflow.h>
 
-#define MAX_STRESS	BIT_ULL(40)
+#include "nand/nand.h"
 
 static u32 percent_gain(u64 percent)
 {
@@ -119,10 +119,11 @@ void rdssd_block_clear(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32
 /* Errors that @stress adds on a typical wordline. */
 u32 rdssd_block_drift(const struct rdssd_block *block, u64 stress)
 {
-	u64 ceiling = block->ceiling;
-	u64 drift = mul_u64_u64_shr(min(stress, MAX_STRESS), block->slope, 32);
+	u64 ceiling = block->ceiling, drift = RDSSD_MAX_DRIFT;
 
-	drift = min_t(u64, drift, RDSSD_MAX_DRIFT);
+	/* A product that overflows is far beyond the most. */
+	if (likely(!check_mul_overflow(stress, block->slope, &stress)))
+		drift = min(stress >> 32, drift);
 	return ceiling ? div_u64(drift * ceiling, drift + ceiling) : drift;
 }
 

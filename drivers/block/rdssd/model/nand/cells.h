@@ -75,7 +75,7 @@ struct rdssd_cohort {
  */
 struct rdssd_superblock {
 	struct rdssd_block *blocks;
-	u32 *wordline_reads;
+	u64 *wordline_reads;
 	u64 report_reads;
 	u32 index, written;
 	u8 bits, reader, claims, nr_cohorts;
@@ -84,7 +84,7 @@ struct rdssd_superblock {
 
 struct rdssd_cells {
 	struct rdssd_block *blocks;
-	u32 *wordline_reads;
+	u64 *wordline_reads;
 	u32 epoch;
 	u32 salt;
 	u32 adjacent_gain;	/* extra stress from next door */

@@ -134,7 +134,7 @@ static inline u32 rdssd_wordline_units(const struct rdssd_nand *nand,
 	return nand->geo.row_units * rdssd_wordline_rows(nand, sb);
 }
 
-static inline u32 *rdssd_wordline_counter(const struct rdssd_nand *nand,
+static inline u64 *rdssd_wordline_counter(const struct rdssd_nand *nand,
 					  const struct rdssd_superblock *sb, u32 column,
 					  u32 wordline)
 {
@@ -145,20 +145,18 @@ static inline u32 *rdssd_wordline_counter(const struct rdssd_nand *nand,
 static inline u64 rdssd_wordline_stress(const struct rdssd_nand *nand,
 					const struct rdssd_superblock *sb, u32 column, u32 wordline)
 {
-	const u32 *own = rdssd_wordline_counter(nand, sb, column, wordline);
-	u64 adjacent = (u64)*(own - nand->geo.stripe_blocks) + *(own + nand->geo.stripe_blocks);
+	const u64 *own = rdssd_wordline_counter(nand, sb, column, wordline);
+	u64 adjacent = *(own - nand->geo.stripe_blocks) + *(own + nand->geo.stripe_blocks);
 
 	return sb->blocks[column].reads - *own +
-	       (adjacent * nand->cells.adjacent_gain >> RDSSD_GAIN_SHIFT);
+	       mul_u64_u64_shr(adjacent, nand->cells.adjacent_gain, RDSSD_GAIN_SHIFT);
 }
 
 static inline void rdssd_wordline_disturb(struct rdssd_nand *nand, struct rdssd_superblock *sb,
 					  u32 column, u32 wordline, u64 reads)
 {
-	u32 *own = rdssd_wordline_counter(nand, sb, column, wordline);
-
 	sb->blocks[column].reads += reads;
-	*own = min_t(u64, *own + reads, U32_MAX);
+	*rdssd_wordline_counter(nand, sb, column, wordline) += reads;
 }
 
 /* A block, with the figures that it caches brought up to date. */

@@ -189,7 +189,7 @@ void rdssd_sense_prefetch(const struct rdssd_nand *nand, const struct rdssd_flas
 {
 	const struct rdssd_superblock *sb = op->sb;
 	u32 column = op->die * nand->geo.planes + __ffs(op->planes);
-	const u32 *own = rdssd_wordline_counter(nand, sb, column,
+	const u64 *own = rdssd_wordline_counter(nand, sb, column,
 						op->row / rdssd_wordline_rows(nand, sb));
 
 	prefetch(own - nand->geo.stripe_blocks);

@@ -93,7 +93,8 @@ static void adaptive_limits(const struct rdssd_model *m, const struct rdssd_stri
 static void find_hot_span(const struct rdssd_model *m, const struct rdssd_stripe *stripe,
 			  u32 column, u32 *first, u32 *end)
 {
-	u32 most = 0, wordline;
+	u64 most = 0;
+	u32 wordline;
 
 	for (wordline = 0; wordline < m->geo.wordlines; wordline++)
 		most = max(most, *rdssd_wordline_counter(&m->nand, &stripe->sb, column, wordline));

@@ -88,7 +88,7 @@ static void survey_run(const struct rdssd_model *m, const struct rdssd_stripe *s
 /* The most stress that a wordline can have, if all of the @near reads were adjacent to it. */
 static u64 stress_bound(const struct rdssd_model *m, const struct rdssd_block *block, u64 near)
 {
-	return block->reads + (near * m->nand.cells.adjacent_gain >> RDSSD_GAIN_SHIFT);
+	return block->reads + mul_u64_u64_shr(near, m->nand.cells.adjacent_gain, RDSSD_GAIN_SHIFT);
 }
 
 /* The first and the last wordline of a group have another group beside them. */

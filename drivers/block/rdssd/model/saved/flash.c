@@ -42,7 +42,7 @@ static u64 now_s(const struct rdssd_model *m)
 static void pass_wordlines(struct rdssd_codec *io, struct rdssd_superblock *sb)
 {
 	u32 columns = io->m->geo.stripe_blocks, total = io->m->geo.wordlines * columns, i, count;
-	u32 *reads = rdssd_wordline_counter(&io->m->nand, sb, 0, 0);
+	u64 *reads = rdssd_wordline_counter(&io->m->nand, sb, 0, 0);
 
 	for (i = 0; i < total && !io->loading; i += count) {
 		for (count = 1; i + count < total && reads[i + count] == reads[i];)
@@ -57,8 +57,7 @@ static void pass_wordlines(struct rdssd_codec *io, struct rdssd_superblock *sb)
 		value = rdssd_get_run(io, &count);
 		/* Zeroes leave the memory untouched. */
 		for (j = i; (value || io->step) && j < i + count; j++, value += io->step)
-			if (rdssd_require(io, value <= U32_MAX &&
-					  value <= sb->blocks[j % columns].reads,
+			if (rdssd_require(io, value <= sb->blocks[j % columns].reads,
 					  "stripe %u: a wordline has more reads than its block",
 					  sb->index))
 				reads[j] = value;
