@@ -139,6 +139,68 @@ static void reads_fail_at_their_rate_and_by_the_seed(void)
 	expect_eq(failed_reads(m), 0);
 }
 
+/* Its first 2 MiB are past decoding. */
+static struct rdssd_model *drive_with_undecodable_data(const char *settings)
+{
+	struct rdssd_model *m = drive("capacity=128M pages_per_block=12 sub_blocks=1 %s %s",
+				      "write_buffer=1M protection=off", settings);
+
+	run_load(m, (struct load){ .op = RDSSD_OP_WRITE, .size = 2 * MIB, .bs = MIB, .depth = 1 });
+	io(m, RDSSD_OP_FLUSH, 0, 0);
+	rdssd_model_disturb(m, 0, 2 * MIB / RDSSD_UNIT_BYTES, 100000000);
+	expect_eq(status_of(m, RDSSD_OP_READ, 0, 4 * KIB), -ENODATA);
+	expect_eq(lost_units(m), 0);
+	return m;
+}
+
+static void expect_lost(struct rdssd_model *m, u32 units)
+{
+	settle(m);
+	expect_eq(lost_units(m), units);
+	expect_eq(status_of(m, RDSSD_OP_READ, 0, 4 * KIB), -ENODATA);
+	expect(invariants_hold(m));
+}
+
+static void no_copy_heals_a_page_that_cannot_be_decoded(void)
+{
+	struct rdssd_model *m = drive_with_undecodable_data("slc_buffer=8M");
+	struct rdssd_error err;
+
+	expect_lost(m, 512);
+	expect(m->ftl.in_use[RDSSD_USE_SLC] == 0);
+
+	m = drive_with_undecodable_data("prefill=100");
+	io(m, RDSSD_OP_DISCARD, 8 * KIB, 2 * MIB - 8 * KIB);
+	for (u32 i = 0; i < 40000; i++)
+		io(m, RDSSD_OP_WRITE, 2 * MIB + random_below(126 * 64) * 16 * KIB, 16 * KIB);
+	expect(counter(m, RDSSD_GC_WRITE_BYTES));
+	expect(is_lost(m, 0) && is_lost(m, 1) && !is_lost(m, 2));
+
+	m = drive_with_undecodable_data("spare_percent=100");
+	expect(!rdssd_model_pin(m, 0, 16, &err));
+	expect_lost(m, 16);
+
+	/* A rewrite may have to wait for tables to note the loss. */
+	m = drive_with_undecodable_data("");
+	rdssd_model_reclaim(m, 0, 512);
+	io(m, RDSSD_OP_DISCARD, 4 * MIB, 4 * KIB);
+	leave_tables(m, 0);
+	expect(!run_unsupplied(m) && rdssd_model_busy(m));
+	expect_lost(m, 512);
+	expect(counter(m, RDSSD_RECLAIMED_BLOCKS));
+
+	m = drive_with_undecodable_data("");
+	io(m, RDSSD_OP_WRITE, 512, 8 * KIB);
+	expect_lost(m, 2);
+	expect(!is_lost(m, 1));
+
+	/* With protection, parity rebuilds it. */
+	m = drive_with_undecodable_data("slc_buffer=8M");
+	set(m, "protection", "on");
+	settle(m);
+	expect_eq(status_of(m, RDSSD_OP_READ, 0, 2 * MIB), 0);
+}
+
 static void wear_out(const char *setting, enum rdssd_counter failures)
 {
 	struct rdssd_model *m = drive(SMALL "spare_percent=60 %s", setting);
@@ -279,6 +341,7 @@ int main(void)
 		TEST(a_request_that_waits_for_tables_goes_on_when_they_come),
 		TEST(a_move_that_waits_for_tables_goes_on_when_they_come_back),
 		TEST(reads_fail_at_their_rate_and_by_the_seed),
+		TEST(no_copy_heals_a_page_that_cannot_be_decoded),
 		TEST(bad_blocks_end_in_a_readable_read_only_drive),
 		TEST(a_power_cut_keeps_what_was_flushed),
 		TEST(a_write_notes_what_a_cut_would_lose),

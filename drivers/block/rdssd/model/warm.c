@@ -96,7 +96,8 @@ static u64 pass_rows(struct rdssd_model *m, u64 most_ns)
 	u64 before[RDSSD_MAP_WRITE_BYTES];
 	u32 rows = rows_alike(bg), i;
 
-	if (rows < 2 || !most_ns || m->nand.failed_dies || rdssd_bg_is_held(bg))
+	if (rows < 2 || !most_ns || m->nand.failed_dies || !m->cfg.protection ||
+	    rdssd_bg_is_held(bg))
 		return 0;
 	memcpy(before, counter, sizeof(before));
 	for (i = 0; i < m->geo.dies; i++, scrub->cursor++) {

@@ -111,7 +111,7 @@ struct rdssd_pins {
 /**
  * struct rdssd_scrub_ops - one kind of scrub
  * @next: fill in @op for step @cursor, and return 1; or return 0 if that step
- *	  has nothing to do, or -ENOENT past the last
+ *	  has nothing to do, -EAGAIN if it waits for a wake, or -ENOENT past the last
  * @follow: turn a finished @op into the one that follows it, or return false
  * @finish: all steps are done; return true to go round again from step 0
  */

@@ -200,7 +200,8 @@ static bool place_piece(struct rdssd_bg *bg, struct rdssd_move *move, struct rds
 		u32 count, unit = unit_to_move(bg, op, &count);
 		struct rdssd_stream *stream;
 
-		if (unit != RDSSD_UNMAPPED && bg->nand->dies[op->die].failed) {
+		if (unit != RDSSD_UNMAPPED && rdssd_some_may_be_unreadable(bg->ftl) &&
+		    rdssd_unreadable(bg->ftl, op->address, &count)) {
 			count = rdssd_lose_units(bg->ftl, unit, count);
 			if (!count)
 				return false;

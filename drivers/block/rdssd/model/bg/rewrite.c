@@ -117,22 +117,43 @@ static bool finish_erase(struct rdssd_bg *bg)
 
 const struct rdssd_scrub_ops rdssd_erase_ops = { .next = next_erase, .finish = finish_erase };
 
+/* Lose what cannot be read of @count addresses on @planes. False if that waits for a table. */
+static bool lose_unreadable(struct rdssd_ftl *ftl, u32 address, u32 count, u32 planes)
+{
+	u32 end = address + count;
+
+	for (; address < end; address += count) {
+		u32 unit;
+
+		count = min(end - address, ftl->geo.page_units - address % ftl->geo.page_units);
+		unit = rdssd_map_owner(ftl, address, &count);
+		if (unit == RDSSD_UNMAPPED ||
+		    !(planes & rdssd_plane_mask(ftl, address % ftl->geo.die_units, 1)) ||
+		    !rdssd_unreadable(ftl, address, &count))
+			continue;
+		count = rdssd_lose_units(ftl, unit, count);
+		if (!count)
+			return false;
+	}
+	return true;
+}
+
 /* An open stripe is copied as far as it has been written by the time the copy gets there. */
 static int next_copy(struct rdssd_bg *bg, u32 cursor, struct rdssd_flash_op *op)
 {
 	const struct rdssd_stripe *stripe = bg->scrub.stripe;
 	u32 offset = cursor * bg->geo.die_units;
-	u32 valid;
+	u32 address, count, valid;
 
 	if (offset >= stripe->durable)
 		return -ENOENT;
+	address = rdssd_address(bg->ftl, stripe, offset);
+	count = min(bg->geo.die_units, stripe->durable - offset);
 	op->planes = copying_planes(bg, op->die);
 	if (op->planes)
-		op->planes &= rdssd_map_valid_planes(bg->ftl,
-						     rdssd_address(bg->ftl, stripe, offset),
-						     min(bg->geo.die_units,
-							 stripe->durable - offset),
-						     &valid);
+		op->planes &= rdssd_map_valid_planes(bg->ftl, address, count, &valid);
+	if (!bg->cfg->protection && !lose_unreadable(bg->ftl, address, count, op->planes))
+		return -EAGAIN;
 	op->kind = RDSSD_FLASH_READ;
 	op->units = hweight8(op->planes) * bg->geo.page_units;
 	return op->planes != 0;

@@ -113,7 +113,7 @@ static bool start_steps(struct rdssd_bg *bg)
 		else
 			rdssd_op_put(op);
 		if (found < 0)
-			return true;
+			return found == -ENOENT;
 		scrub->cursor++;
 	}
 	return false;

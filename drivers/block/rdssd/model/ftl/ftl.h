@@ -221,6 +221,8 @@ bool rdssd_map_cache_miss(struct rdssd_ftl *ftl, u32 chunk);
 
 /* lost.c */
 bool rdssd_unit_lost(const struct rdssd_ftl *ftl, u32 unit, u32 *count);
+bool rdssd_unreadable(const struct rdssd_ftl *ftl, u32 address, u32 *count);
+bool rdssd_unit_unreadable(const struct rdssd_ftl *ftl, u32 unit);
 u32 rdssd_unit_origin(const struct rdssd_ftl *ftl, u32 unit);
 u32 rdssd_lose_units(struct rdssd_ftl *ftl, u32 unit, u32 units);
 
@@ -238,6 +240,12 @@ static inline struct rdssd_stripe *rdssd_stripe_of(const struct rdssd_superblock
 static inline bool rdssd_short_of_stripes(const struct rdssd_ftl *ftl)
 {
 	return ftl->nr_free <= RDSSD_RESERVED_STRIPES;
+}
+
+/* False is the usual case, in which nobody needs to ask about any one unit. */
+static inline bool rdssd_some_may_be_unreadable(const struct rdssd_ftl *ftl)
+{
+	return unlikely(ftl->damaged || !ftl->cfg->protection);
 }
 
 /* The units that it can take before it needs another stripe. */

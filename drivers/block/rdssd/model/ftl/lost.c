@@ -4,6 +4,9 @@
  * failed; relocation turns the second into the first before it frees the place.
  * So a die fails without a change to the map. A lost unit reads as a medium
  * error until it is written or discarded whole.
+ *
+ * With protection=off, a page can also get too many errors to be decoded. Its units
+ * are lost when the drive has to copy them, as a copy cannot be better than its source.
  */
 #include "ftl/ftl.h"
 
@@ -20,14 +23,44 @@ bool rdssd_unit_lost(const struct rdssd_ftl *ftl, u32 unit, u32 *count)
 	return ftl->nand->dies[place.die].failed;
 }
 
+/*
+ * Whether the flash can no longer give the data at @address. *@count, of addresses within
+ * a die's row, shrinks to a run of which the same is true.
+ */
+bool rdssd_unreadable(const struct rdssd_ftl *ftl, u32 address, u32 *count)
+{
+	struct rdssd_place place = rdssd_locate(ftl, address);
+	u32 page_units = ftl->geo.page_units;
+	struct rdssd_reading reading;
+
+	if (ftl->nand->dies[place.die].failed)
+		return true;
+	if (ftl->cfg->protection || place.offset >= place.stripe->durable)
+		return false;
+	*count = min(*count, page_units - place.unit % page_units);
+	rdssd_page_read(ftl->nand, &place.stripe->sb,
+			place.die * ftl->geo.planes + place.unit / page_units, place.row, &reading);
+	return rdssd_decode_effort(ftl->nand, reading.seen_errors).beyond;
+}
+
+/* Whether @unit is lost already, or would be if the drive had to copy it. */
+bool rdssd_unit_unreadable(const struct rdssd_ftl *ftl, u32 unit)
+{
+	u32 address = rdssd_table_get(&ftl->l2p, unit), one = 1;
+
+	if (!rdssd_is_address(address))
+		return address == RDSSD_LOST;
+	return rdssd_unreadable(ftl, address, &one);
+}
+
 /* Where @unit's data is: 0 for nowhere, RDSSD_LOST, or one more than its die. */
 u32 rdssd_unit_origin(const struct rdssd_ftl *ftl, u32 unit)
 {
 	u32 address = rdssd_table_get(&ftl->l2p, unit);
 
-	if (rdssd_is_address(address))
-		return rdssd_locate(ftl, address).die + 1;
-	return address == RDSSD_LOST ? RDSSD_LOST : 0;
+	if (rdssd_unit_unreadable(ftl, unit))
+		return RDSSD_LOST;
+	return rdssd_is_address(address) ? rdssd_locate(ftl, address).die + 1 : 0;
 }
 
 /* Returns how many were lost: none while the pool of tables is empty. */

@@ -29,15 +29,15 @@ static bool have_open_stripe(struct rdssd_hostif *hi, struct rdssd_stream *strea
 	return stream->stripe;
 }
 
-/* Whether next_unit is lost, and written only in part. *@units shrinks to a run of the same. */
-static bool stays_lost(const struct rdssd_hostif *hi, const struct rdssd_request *req, u32 *units)
+/* Whether next_unit is unreadable, and written only in part. *@units shrinks to a run of such. */
+static bool ends_up_lost(const struct rdssd_hostif *hi, const struct rdssd_request *req, u32 *units)
 {
 	if (rdssd_request_covers(req, req->next_unit)) {
 		*units -= !rdssd_request_covers(req, req->next_unit + *units - 1);
 		return false;
 	}
 	*units = 1;
-	return rdssd_unit_lost(hi->ftl, req->next_unit, units);
+	return rdssd_unit_unreadable(hi->ftl, req->next_unit);
 }
 
 /* A unit that then finds no place is noted again when its turn comes. */
@@ -61,7 +61,7 @@ static bool buffer_units(struct rdssd_hostif *hi, struct rdssd_request *req, u32
 		return false;
 	if (hi->bg->policy->place_write)
 		stream = rdssd_place_write(hi->bg, &hi->placement, req, &units);
-	lost = unlikely(hi->ftl->damaged) && stays_lost(hi, req, &units);
+	lost = rdssd_some_may_be_unreadable(hi->ftl) && ends_up_lost(hi, req, &units);
 	units = min(units, room);
 	/* A place can take two tables, and losing the unit again a third. */
 	if (!units || (lost && !rdssd_pool_holds(&hi->ftl->tables, 3, hi->core)) ||
@@ -72,7 +72,7 @@ static bool buffer_units(struct rdssd_hostif *hi, struct rdssd_request *req, u32
 	stream->tenant = req->tenant_index;
 	units = rdssd_stream_write(stream, req->next_unit, units, RDSSD_USER_WRITE_BYTES);
 	if (lost && units)
-		rdssd_map_set(hi->ftl, req->next_unit, RDSSD_LOST, units);
+		rdssd_lose_units(hi->ftl, req->next_unit, units);
 	else if (hi->bg->pins.count && units)
 		rdssd_pins_touch(hi->bg, req->next_unit, units);
 	req->next_unit += units;
