@@ -237,7 +237,8 @@ static void a_protected_buffer_needs_no_flush(void)
 	u64 sequence = io(m, RDSSD_OP_WRITE, EMPTY, 4 * KIB)->sequence;
 
 	expect(sequence && sequence <= rdssd_model_programmed(m));
-	expect_eq(us(latency(io(m, RDSSD_OP_FLUSH, 0, 0))), 2);
+	expect_eq(latency(io(m, RDSSD_OP_FLUSH, 0, 0)), 0);
+	expect_eq(counter(m, RDSSD_HOST_FLUSHES), 0);
 	expect_eq(counter(m, RDSSD_PADDING_WRITE_BYTES), 0);
 }
 

@@ -184,6 +184,20 @@ test_flush_and_fua_wait_for_the_flash()
 	equal user_write_bytes "$(counter user_write_bytes)" $((8 * K))
 }
 
+test_a_protected_buffer_is_no_write_cache()
+{
+	load capacity=64M buffer_protected=on
+	equal write_cache "$(queue write_cache)" "write through"
+	equal fua "$(queue fua)" 0
+	random_file data $((4 * K))
+	start_trace request
+	write_at 0 data conv=fsync
+	write_at $M data oflag=dsync
+	stop_trace
+	equal "plain writes" "$(count_traced request 'f["op"] == "write" && !f["fua"]')" 2
+	equal flushes "$(count_traced request 'f["op"] == "flush"')" 0
+}
+
 # A discard frees pages while other requests copy them; its neighbours must not suffer.
 test_discards_race_reads_and_writes()
 {

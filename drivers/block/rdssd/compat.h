@@ -62,23 +62,24 @@ static inline struct gendisk *rdssd_alloc_disk(struct blk_mq_tag_set *set,
 }
 #endif
 
-/* A disk that does not rotate, with a write cache and FUA: limits too, since 6.11. */
+/* A disk that does not rotate, perhaps with a volatile @cache and FUA: limits too, since 6.11. */
 #ifdef RDSSD_HAVE_LIMITS_FEATURES
-static inline struct gendisk *rdssd_alloc_ssd(struct blk_mq_tag_set *set,
-					      struct queue_limits *lim, void *queuedata)
+static inline struct gendisk *rdssd_alloc_ssd(struct blk_mq_tag_set *set, struct queue_limits *lim,
+					      bool cache, void *queuedata)
 {
-	lim->features |= BLK_FEAT_WRITE_CACHE | BLK_FEAT_FUA;
+	if (cache)
+		lim->features |= BLK_FEAT_WRITE_CACHE | BLK_FEAT_FUA;
 	return rdssd_alloc_disk(set, lim, queuedata);
 }
 #else
-static inline struct gendisk *rdssd_alloc_ssd(struct blk_mq_tag_set *set,
-					      struct queue_limits *lim, void *queuedata)
+static inline struct gendisk *rdssd_alloc_ssd(struct blk_mq_tag_set *set, struct queue_limits *lim,
+					      bool cache, void *queuedata)
 {
 	struct gendisk *disk = rdssd_alloc_disk(set, lim, queuedata);
 
 	if (!IS_ERR(disk)) {
 		blk_queue_flag_set(QUEUE_FLAG_NONROT, disk->queue);
-		blk_queue_write_cache(disk->queue, true, true);
+		blk_queue_write_cache(disk->queue, cache, cache);
 	}
 	return disk;
 }

@@ -358,7 +358,7 @@ int rdssd_queue_create(struct rdssd_drive *drive)
 	if (err)
 		goto free_polls;
 
-	disk = rdssd_alloc_ssd(&drive->tag_set, &lim, drive);
+	disk = rdssd_alloc_ssd(&drive->tag_set, &lim, !drive->cfg->buffer_protected, drive);
 	if (IS_ERR(disk)) {
 		blk_mq_free_tag_set(&drive->tag_set);
 		err = PTR_ERR(disk);

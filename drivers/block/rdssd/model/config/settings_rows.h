@@ -118,7 +118,7 @@
 	SIZE(write_buffer, FIXED, 4 * KIB, GIB, "32M",
 	     "Volatile memory that holds writes until they are programmed."),
 	SWITCH(buffer_protected, FIXED, "off",
-	       "The write buffer survives a loss of power, so a flush waits for no program."),
+	       "The write buffer survives a loss of power, so the host sends no flush or FUA."),
 	CHOICE(gc_policy, LIVE, gc_policies, "greedy", "How garbage collection picks a stripe."),
 	NUMBER(gc_share, LIVE, 1, 99, "%", "50",
 	       "Die time that GC and other moves claim while the host wants it too."),

@@ -52,6 +52,12 @@ void rdssd_request_stage(struct rdssd_hostif *hi, struct rdssd_request *req, enu
 		hi->core->due_ns[stage] = time_ns;
 }
 
+/* Such a drive declares no write cache, so a host ends the flush itself, in no time. */
+static bool is_needless_flush(const struct rdssd_hostif *hi, const struct rdssd_request *req)
+{
+	return req->op == RDSSD_OP_FLUSH && hi->cfg->buffer_protected;
+}
+
 static __always_inline void count_done(struct rdssd_hostif *hi, const struct rdssd_request *req)
 {
 	struct rdssd_core *core = hi->core;
@@ -70,7 +76,7 @@ static __always_inline void count_done(struct rdssd_hostif *hi, const struct rds
 		rdssd_histogram_add(&histogram[RDSSD_HIST_WRITE_LATENCY], latency_ns, 1);
 		break;
 	case RDSSD_OP_FLUSH:
-		rdssd_count(core, RDSSD_HOST_FLUSHES, 1);
+		rdssd_count(core, RDSSD_HOST_FLUSHES, !is_needless_flush(hi, req));
 		break;
 	default:
 		rdssd_count(core, RDSSD_HOST_DISCARD_BYTES, req->length_bytes);
@@ -235,7 +241,7 @@ void rdssd_request_submit(struct rdssd_hostif *hi, struct rdssd_request *req)
 		req->end_unit = (end_bytes + RDSSD_UNIT_BYTES - 1) >> RDSSD_UNIT_SHIFT;
 	}
 
-	if (unlikely(req->status))
+	if (unlikely(req->status || is_needless_flush(hi, req)))
 		rdssd_request_stage(hi, req, RDSSD_TIMER_DONE, req->arrival_ns);
 	else if (req->arrival_ns > now_ns)
 		rdssd_request_stage(hi, req, RDSSD_TIMER_ARRIVAL, req->arrival_ns);
