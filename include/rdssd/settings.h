@@ -162,6 +162,9 @@ int rdssd_options_set(struct rdssd_options *opts, const struct rdssd_setting *se
 		      const char *text, size_t len, struct rdssd_error *err);
 int rdssd_options_parse(struct rdssd_options *opts, const char *text, struct rdssd_error *err);
 
+/* Whether @opts has a value for the setting @name, which must exist. */
+bool rdssd_options_give(const struct rdssd_options *opts, const char *name);
+
 /*
  * Apply the profile, then @opts, then validate. @default_capacity, in bytes or
  * RDSSD_CAPACITY_NATIVE, holds unless @opts gives one.

@@ -40,6 +40,15 @@ test_drives_are_independent()
 	equal ram_promised "$(<$CONTROL/ram_promised)" 0
 }
 
+test_the_seed_follows_the_drives_number()
+{
+	load capacity=32M
+	add_drive capacity=32M
+	add_drive id=7 capacity=32M
+	add_drive id=8 capacity=32M seed=1
+	equal seeds "$(cat /sys/block/rdssd{0,1,7,8}/rdssd/seed | xargs)" "1 2 8 1"
+}
+
 test_an_open_drive_cannot_be_removed()
 {
 	load capacity=64M

@@ -59,17 +59,12 @@ static int resolve(struct rdssd_config *cfg, const struct rdssd_options *opts, u
 	return err;
 }
 
-static bool capacity_given(const struct rdssd_options *opts)
-{
-	return opts->given[rdssd_setting_find("capacity", strlen("capacity")) - rdssd_settings];
-}
-
 static int configure(struct rdssd_config *cfg, const struct rdssd_options *opts)
 {
 	int err = resolve(cfg, opts, RDSSD_DEFAULT_CAPACITY);
 	u64 capacity;
 
-	if (err || capacity_given(opts) || cfg->store == RDSSD_STORE_NONE)
+	if (err || rdssd_options_give(opts, "capacity") || cfg->store == RDSSD_STORE_NONE)
 		return err;
 
 	capacity = affordable_capacity(cfg);
@@ -273,8 +268,12 @@ int rdssd_drive_add(int id, const struct rdssd_options *opts, const struct rdssd
 	mutex_lock(&drives_mutex);
 	id = choose_id(id);
 	err = id < 0 ? id : configure(cfg, opts);
-	if (!err)
+	if (!err) {
+		/* The members of an array must not have the same weak blocks. */
+		if (!rdssd_options_give(opts, "seed"))
+			cfg->seed += id;
 		err = create_drive(id, cfg, ops);
+	}
 	mutex_unlock(&drives_mutex);
 
 	kfree(cfg);

@@ -109,7 +109,7 @@ static void scale_sizes(struct rdssd_config *cfg, const struct rdssd_options *op
 	}
 }
 
-static bool is_given(const struct rdssd_options *opts, const char *name)
+bool rdssd_options_give(const struct rdssd_options *opts, const char *name)
 {
 	return opts->given[rdssd_setting_find(name, strlen(name)) - rdssd_settings];
 }
@@ -121,18 +121,18 @@ static void follow_given(struct rdssd_config *cfg, const struct rdssd_options *o
 	/* Each further bit in a cell takes many more program pulses. */
 	static const u8 pulses[RDSSD_MAX_BITS + 1] = { 0, 3, 6, 10, 55 };
 
-	if (!is_given(opts, "program_ns"))
+	if (!rdssd_options_give(opts, "program_ns"))
 		cfg->program_ns = (u32)cfg->program_ns * pulses[cfg->bits_per_cell] /
 				  pulses[profile_bits];
-	else if (!is_given(opts, "slc_program_ns"))
+	else if (!rdssd_options_give(opts, "slc_program_ns"))
 		cfg->slc_program_ns = 0;
-	if (is_given(opts, "firmware_ns") && !is_given(opts, "read_firmware_ns"))
+	if (rdssd_options_give(opts, "firmware_ns") && !rdssd_options_give(opts, "read_firmware_ns"))
 		cfg->read_firmware_ns = 0;
-	if (is_given(opts, "firmware_ns") && !is_given(opts, "write_firmware_ns"))
+	if (rdssd_options_give(opts, "firmware_ns") && !rdssd_options_give(opts, "write_firmware_ns"))
 		cfg->write_firmware_ns = 0;
-	if (!is_given(opts, "slc_keep"))
+	if (!rdssd_options_give(opts, "slc_keep"))
 		cfg->slc_keep = min(cfg->slc_keep, cfg->slc_buffer);
-	else if (cfg->slc_buffer && !is_given(opts, "slc_buffer"))
+	else if (cfg->slc_buffer && !rdssd_options_give(opts, "slc_buffer"))
 		cfg->slc_buffer = max(cfg->slc_buffer, cfg->slc_keep);
 }
 
