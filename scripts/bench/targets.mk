@@ -4,7 +4,7 @@
 
 # The module's pacer runs on the host with linux/threads.h in place of these headers.
 PACER_SRC := scripts/bench/lock.c $(addprefix drivers/block/rdssd/engine/,pacer.c defer.c lateness.c)
-PACER_OBJ := $(call fast,$(PACER_SRC)) $(call asan,$(PACER_SRC))
+PACER_OBJ := $(call fast,$(PACER_SRC)) $(call asan,$(PACER_SRC) selftests/host/completion_test.c)
 PACER_BLANKS := $(patsubst %,build/blank/%.h,trace/events/rdssd $(addprefix linux/,hrtimer \
 	ktime llist lockdep mutex prefetch sched/stat sizes spinlock wait workqueue))
 
@@ -21,7 +21,12 @@ build/bench-lock: $(call fast,$(PACER_SRC) $(MODEL_SRC))
 build/asan/bench-lock: $(call asan,$(PACER_SRC) $(MODEL_SRC))
 	$(call link,$(ASAN_FLAGS) -pthread)
 
-host-tests: build/asan/bench-lock
+$(call asan,selftests/host/completion_test.c): HOST_FLAGS += -Iselftests/model -Wno-missing-prototypes
+build/host-tests/completion_test: \
+		$(call asan,selftests/host/completion_test.c $(TEST_LIB_SRC) $(MODEL_SRC))
+	$(call link,$(ASAN_FLAGS))
+
+host-tests: build/asan/bench-lock build/host-tests/completion_test
 
 bench:
 	@scripts/install-deps.sh build guest json bench um

@@ -87,8 +87,9 @@ static inline struct gendisk *rdssd_alloc_ssd(struct blk_mq_tag_set *set, struct
 
 /*
  * rdssd_plug_take() empties the argument of ->queue_rqs(), and returns its requests,
- * oldest first, linked by rq_next. Before 6.13 a plug held its newest request first,
- * and at one time left it to the driver to publish a request under its tag.
+ * oldest first, linked by rq_next. Before 6.13 and 6.12.25, which brought both the type
+ * and the order, a plug held its newest request first. At one time it also left it to
+ * the driver to publish a request under its tag.
  */
 #ifdef RDSSD_HAVE_RQ_LIST
 #define rdssd_plug		typeof(struct rq_list)

@@ -45,10 +45,6 @@
 #define cpu_relax()			((void)0)
 #endif
 
-/* Parts of an engine that the pacer does not use. */
-struct delayed_work { };
-struct mutex { };
-
 /* A waiter spins, and runs the work that it waits for. */
 void take_interrupts(void);
 #define wait_queue_head_t		bool
@@ -135,6 +131,10 @@ void hrtimer_try_to_cancel(struct hrtimer *timer);
 struct work_struct {
 	void (*function)(struct work_struct *work);
 };
+
+/* Parts of an engine that the pacer does not use. */
+struct delayed_work { struct work_struct work; };
+struct mutex { };
 
 void queue_work(void *queue, struct work_struct *work);
 #define INIT_WORK(work, fn)		((work)->function = (fn))

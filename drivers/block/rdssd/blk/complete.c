@@ -41,8 +41,9 @@ static __always_inline void end_cmd(struct rdssd_cmd *cmd, struct io_comp_batch 
 	if (unlikely(cmd->undo) && READ_ONCE(drive->undo.full))
 		blk_mq_kick_requeue_list(rq->q);
 
+	/* A batch ends as a success. Linux 6.12.16 to 6.12.19 keep out only a negative status. */
 	if (!blk_mq_complete_request_remote(rq) &&
-	    !blk_mq_add_to_batch(rq, iob, cmd->req.status != 0, blk_mq_end_request_batch))
+	    !blk_mq_add_to_batch(rq, iob, cmd->req.status, blk_mq_end_request_batch))
 		rdssd_complete_rq(rq);
 }
 

@@ -126,10 +126,12 @@ static void follow_given(struct rdssd_config *cfg, const struct rdssd_options *o
 				  pulses[profile_bits];
 	else if (!rdssd_options_give(opts, "slc_program_ns"))
 		cfg->slc_program_ns = 0;
-	if (rdssd_options_give(opts, "firmware_ns") && !rdssd_options_give(opts, "read_firmware_ns"))
-		cfg->read_firmware_ns = 0;
-	if (rdssd_options_give(opts, "firmware_ns") && !rdssd_options_give(opts, "write_firmware_ns"))
-		cfg->write_firmware_ns = 0;
+	if (rdssd_options_give(opts, "firmware_ns")) {
+		if (!rdssd_options_give(opts, "read_firmware_ns"))
+			cfg->read_firmware_ns = 0;
+		if (!rdssd_options_give(opts, "write_firmware_ns"))
+			cfg->write_firmware_ns = 0;
+	}
 	if (!rdssd_options_give(opts, "slc_keep"))
 		cfg->slc_keep = min(cfg->slc_keep, cfg->slc_buffer);
 	else if (cfg->slc_buffer && !rdssd_options_give(opts, "slc_buffer"))
