@@ -143,6 +143,27 @@ test_poisson_through_reclaims()
 	sampled 'profile=ssd-e disturb_scale=4' .rdssd.{reclaimed_blocks,read_retries}
 }
 
+test_a_rate_holds_with_mixed_sizes()
+{
+	local pace
+
+	for pace in 'rw=read bsrange=4k-1m rate=100m' 'rw=randwrite bssplit=4k/90:256k/10 rate=40m' \
+		    'rw=randread bssplit=4k/60:16k/30:128k/10 rate=10m' \
+		    'rw=randread bssplit=4k/50:64k/50 rate_iops=4000'; do
+		# shellcheck disable=SC2086
+		reader $pace norandommap size=1g iodepth=8 runtime=300
+		sampled profile=ssd-l
+	done
+}
+
+test_a_rate_with_pauses_holds_too()
+{
+	reader rw=randread size=1g random_distribution=zipf:1.1 rate_iops=5000 thinktime=1s \
+		thinktime_blocks=1000 rate_ignore_thinktime=1 runtime=300
+	"$RDSSD_SIM" --set prefill=90 --output-format=json job.fio >out.json
+	within '.jobs[0].read.iops / (1000 / 1.2)' 0.99 1.01
+}
+
 # Many of its reads find their data in the write buffer.
 test_a_skewed_mix()
 {

@@ -165,12 +165,10 @@ static void account_write(struct sim_job *job, struct written range)
 static void account_request(struct sim_job *job, enum sim_op op, struct written range)
 {
 	const struct job_spec *spec = &job->spec;
-	double gap_ns = job->interval_ns[op];
+	double gap_ns = job_gap_ns(job, op, range.length_bytes);
 
 	if (spec->poisson)
 		gap_ns *= -log1p(-sim_random_unit(&job->random));
-	else if (range.length_bytes != spec->bs_bytes[op])
-		gap_ns *= (double)range.length_bytes / spec->bs_bytes[op];
 	job->due_ns[op] += gap_ns;
 	job->issued++;
 	job->may_think = spec->thinktime_ns;

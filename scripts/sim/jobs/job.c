@@ -156,6 +156,10 @@ static bool goes_on_alike(const struct sim_job *job)
 	if (is_governed(job) || job_forces_writes(job) || spec->thinktime_iotime_ns ||
 	    job->pattern[spec->mixed ? SIM_READ : spec->op]->kind == PATTERN_LISTED)
 		return false;
+	/* Neither its rate nor a short sample tells the pace of a job that also thinks. */
+	for (enum sim_op op = 0; spec->thinktime_ns && op < SIM_NR_DIRS; op++)
+		if (job->interval_ns[op])
+			return false;
 	if (job->has_passes && (job->pass_floor_bytes || !job->left_bytes))
 		return false;
 	return !job->walk || (walk_is_steady(job->walk) && !job_flushes_on_close(job));

@@ -172,6 +172,12 @@ bool job_is_simple(const struct sim_job *job);
 void job_draw(struct sim_job *job, enum sim_op op, struct arrival *arrival);
 void job_forward(struct sim_job *job, enum sim_op op, u64 requests, u64 bytes);
 
+/* The mean time that its rate puts between a request of @bytes and the next; 0 for no limit. */
+static inline double job_gap_ns(const struct sim_job *job, enum sim_op op, double bytes)
+{
+	return job->interval_ns[op] * (job->spec.poisson ? 1 : bytes / job->spec.bs_bytes[op]);
+}
+
 static inline void job_take(struct sim_job *job, enum sim_op op, struct sim_io *io, u64 now_ns)
 {
 	struct pattern *pattern = job->pattern[op];

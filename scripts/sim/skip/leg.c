@@ -90,6 +90,19 @@ static void make(struct flows *fl, struct sim *sim, const struct sim_job *job,
 		make_write(fl, sim, &req);
 }
 
+static double mean_bytes(const struct job_sample *js, enum sim_op op)
+{
+	return (double)js->op[op].bytes / (js->op[op].ios ?: 1);
+}
+
+/* The share of a job's rate that a request of @bytes takes, where an average one takes 1. */
+static double rate_used(const struct job_sample *js, enum sim_op op, u32 bytes)
+{
+	if (op == SIM_FLUSH || !js->job->interval_ns[op] || !js->op[op].ios)
+		return 1;
+	return job_gap_ns(js->job, op, bytes) / job_gap_ns(js->job, op, mean_bytes(js, op));
+}
+
 static void draw_and_make(struct flows *fl, struct sim *sim, struct flow *flow, enum sim_op op,
 			  u32 count)
 {
@@ -99,7 +112,11 @@ static void draw_and_make(struct flows *fl, struct sim *sim, struct flow *flow, 
 		job_draw(flow->job, op, &arrival);
 	arrival.op = op;
 	make(fl, sim, flow->job, &arrival, count);
-	flow->due[op] -= count;
+	if (op == SIM_READ)
+		flow->due[op] -= count;
+	else
+		flow->due[op] -= rate_used(&fl->sample->jobs[flow - fl->flow], op,
+					   arrival.length_bytes);
 	flow->ios[op] += count;
 	if (op != SIM_READ)
 		flow->bytes[op] += arrival.length_bytes;
@@ -183,7 +200,7 @@ static double rate_of(const struct sim *sim, const struct sample *s, const struc
 	if (job->source.pass)
 		return leg_passes_a_ns(s, js) * pass_of(job)->requests[op];
 	if (op < SIM_NR_DIRS && job->interval_ns[op] && !falling_behind(sim, s, js))
-		return 1 / job->interval_ns[op];
+		return 1 / job_gap_ns(job, op, mean_bytes(js, op) ?: job->spec.bs_bytes[op]);
 	if (job->spec.mixed && !js->lag_ns && op <= SIM_WRITE)
 		ios = (js->op[SIM_READ].ios + js->op[SIM_WRITE].ios) / 100.0 *
 		      (op == SIM_READ ? job->spec.read_percent : 100 - job->spec.read_percent);
