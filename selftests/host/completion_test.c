@@ -15,11 +15,10 @@
 #define HZ					100
 #define BLK_STS_OK				0
 #define errno_to_blk_status(status)		(status)
-#define kcalloc(count, size, ...)		memset(aligned_alloc(64, size), 0, size)
 #define llist_add(node, head)			(__llist_add(node, head), true)
 #define queue_delayed_work(...)			((void)0)
 #define cancel_delayed_work_sync(...)		((void)0)
-#define INIT_DELAYED_WORK(work, function)	((void)(function))
+#define INIT_DELAYED_WORK(work, function)	((void)(work), (void)(function))
 #define rdssd_pacer_poll(...)			((void)drive)
 #define trace_rdssd_request(...)		((void)0)
 #define blk_mq_kick_requeue_list(...)		((void)0)
@@ -54,6 +53,11 @@ struct request {
 struct io_comp_batch {
 	void (*complete)(struct io_comp_batch *iob);
 };
+
+static void *kcalloc(size_t count, size_t size, int flags)
+{
+	return memset(aligned_alloc(L1_CACHE_BYTES, count * size), 0, count * size);
+}
 
 static bool only_negative_is_an_error;
 

@@ -26,8 +26,8 @@ static void a_page_never_disturbs_itself(void)
 	struct rdssd_model *m = drive(FULL "disturb_scale=1000000 protection=off");
 
 	/* Well past 2^32 reads. */
-	run_load(m, (struct load){ .offset = 10 * LAYER, .size = 4 * KIB, .bs = 4 * KIB, .depth = 1,
-				   .total = 10000 * 4 * KIB });
+	for (u32 i = 0; i < 10000; i++)
+		io(m, RDSSD_OP_READ, 10 * LAYER, 4 * KIB);
 	expect_eq(counter(m, RDSSD_READ_RETRIES), 0);
 	m = adopt(copy_by_saving(m));
 	expect_eq(stress(m, 0, 10), 0);

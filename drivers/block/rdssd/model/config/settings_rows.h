@@ -25,7 +25,7 @@
 	       "Prefill in order, or as endless random 4 KiB writes would leave the drive."),
 	CHOICE(store, FIXED, stores, "ram", "Keep the data, or drop it and model the timing only."),
 	NUMBER(seed, FIXED, 0, U64_MAX, NULL, "1",
-	       "Decides which blocks and wordlines are weak. Unless it is given, rdssdN has N + 1."),
+	       "Decides which blocks and wordlines are weak. By default rdssdN has N + 1."),
 	SIZE(logical_block_size, FIXED, 512, 4 * KIB, "512", "The sector size: 512 or 4096."),
 	NUMBER(queue_depth, FIXED, 4, 4096, "requests", "256", "The depth of each hardware queue."),
 	NUMBER(poll_queues, FIXED, 0, 256, "queues", "0",
