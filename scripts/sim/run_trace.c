@@ -120,16 +120,16 @@ static int finish(struct command *cmd, struct sim_error *err)
 
 static const struct flag flags[] = {
 	{ "trace", "FILE", "replay FILE, or standard input if it is -", FLAG_INPUT(trace.path) },
-	{ "trace-format", "FORMAT", "alibaba, blkparse, cloudphysics, disksim, fiu, iolog, k5,\n"
-	  "mqsim, msr, spc, systor or tencent; detected by default",
+	{ "trace-format", "FORMAT", "alibaba, biosnoop, blkparse, cloudphysics, disksim, fiu,\n"
+	  "ftrace, iolog, k5, mqsim, msr, spc, systor or tencent;\ndetected by default",
 	  FLAG_FIELD(trace.options.format) },
 	{ "trace-columns", "LIST", "a format of your own, such as\n"
 	  "time:us,device,op,-,offset:sectors,length:bytes", FLAG_FIELD(trace.options.columns) },
 	{ "trace-device", "NAME", "replay only this volume of the trace",
 	  FLAG_FIELD(trace.options.device) },
-	{ "trace-events", "D|Q|C", "of blkparse: those issued, queued or completed",
+	{ "trace-events", "D|Q|C", "of blkparse or ftrace: those issued, queued or completed",
 	  FLAG_FIELD(trace.options.events) },
-	{ "trace-sort", NULL, "put requests that are out of order in order",
+	{ "trace-sort", NULL, "sort all of it in memory, not only within a window",
 	  FLAG_FIELD(trace.options.sort) },
 	{ "trace-depth", "N", "the most requests in flight", .take = take_depth },
 	{ "wrap", NULL, "fold addresses past the end of the drive back into it",

@@ -25,7 +25,7 @@ What every run gets, as in rdssd-sim:
   --trace-columns LIST    a format of your own
   --trace-device NAME     replay only this volume
   --trace-events D|Q|C    which of blkparse's events
-  --trace-sort            put its requests in order
+  --trace-sort            sort all of it, not only within a window
   --trace-depth N         the most requests in flight
   --wrap                  fold its addresses into the drive
   --repeat N              play it N times

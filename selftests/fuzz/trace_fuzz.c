@@ -40,6 +40,12 @@ static void check_draws(const struct job_source *source)
 	}
 }
 
+static u64 add_to_digest(u64 digest, const struct arrival *a)
+{
+	digest = (digest * 31 + a->op) * 31 + a->offset_bytes;
+	return (digest * 31 + a->length_bytes) * 31 + a->time_ns / SIM_USEC;
+}
+
 /* Returns a digest of the requests, or 0 if the trace is refused. Frees @replay. */
 static u64 read_all(struct trace_replay *replay)
 {
@@ -57,8 +63,12 @@ static u64 read_all(struct trace_replay *replay)
 		require(a.length_bytes <= options->capacity_bytes - a.offset_bytes);
 		require(a.time_ns >= last_ns && a.time_ns <= SIM_MAX_NS);
 		last_ns = a.time_ns;
-		digest = (digest * 31 + a.op) * 31 + a.offset_bytes;
-		digest = (digest * 31 + a.length_bytes) * 31 + a.time_ns / SIM_USEC;
+		digest = add_to_digest(digest, &a);
+		/* That is how an iolog spells forced unit access. */
+		if (a.fua) {
+			a = (struct arrival){ SIM_FLUSH, .time_ns = a.time_ns };
+			digest = add_to_digest(digest, &a);
+		}
 	}
 	check_draws(&source);
 	trace_replay_free(replay);

@@ -173,6 +173,9 @@ test_two_readings_are_named_with_the_flag_that_decides()
 	printf '%s\n' '1000 0 8 1 1' '9000 0 16 1 0' | gives '0 read 4096 512, 8 write 8192 512'
 	says 'read as mqsim, but fits tencent too'
 
+	echo '1600000000 8 8 1 1' >trace
+	refuses 2 'it fits both tencent and mqsim; --trace-format decides' --trace trace
+
 	requests <"$samples/bytes.trace" >got
 	says 'look like bytes, and are read so; for the other reading give --trace-columns time:ms,device,offset:sectors,'
 	requests <"$samples/seconds.trace" >got
@@ -186,19 +189,39 @@ test_units_change_only_if_they_cannot_be_right()
 {
 	printf '%s\n' '0 0 0 2048 1' '5000 0 2048 2048 1' |
 		gives '0 read 0 1048576, 5 read 1048576 1048576'
-	says 'look like bytes, but are not read so'
-	printf '%s\n' '0 0 8 131072 1' | gives '0 read 4096 131072'
+	says "look like bytes, but keep the format's unit"
+	printf '%s\n' '0 0 16 131072 1' | gives '0 read 8192 131072'
 	printf '%s 0 0 8 1\n' 1500000000 1500300000 | gives '0 read 0 4096, 300 read 0 4096'
 	no_warning
 	printf '%s 0 0 8 1\n' 1500000000000 1500000000020 | gives '0 read 0 4096, 20000 read 0 4096'
-	printf '%s 0 0 8 1\n' 1500000000000000 1500000000020000 | gives '0 read 0 4096, 20 read 0 4096'
-	says 'Unix time in another unit than the format'\''s, but are not read so'
-	seq -f '%.0f 0 0 8 1' 0 250 2000 | requests >got
-	says 'over a million a second'
 	echo 1,R,0,512,0 | gives '0 read 0 512'
 	says 'the times are not dates'
-	seq -f '1,%.0f.5,R,8,8' 9 | requests >got
-	says 'the lengths look like sectors'
+	printf '1,R,0,512,%s\n' 1600000000000 1600000002000 | gives '0 read 0 512, 2000000 read 0 512'
+}
+
+# cannot_tell FINDING COLUMNS FORMAT: the trace on standard input is refused, with both readings.
+cannot_tell()
+{
+	refuses 2 "$1; give --trace-columns $2, or --trace-format $3 to read it as " --wrap --trace -
+}
+
+test_two_readings_that_are_both_likely_are_refused()
+{
+	local rest=device,offset:sectors,length:sectors,op:1/0
+	local bytes=time:ms,device,offset:bytes,length:bytes,op:flags
+
+	cannot_tell 'look like bytes' $bytes disksim <"$samples/small-bytes.trace"
+	requests --wrap --trace-columns $bytes <"$samples/small-bytes.trace" >got
+	says '5 reads of 40960 bytes, 3 writes of 24576 bytes'
+	printf '%s 0 0 8 1\n' 1500000000000000 1500000000020000 |
+		cannot_tell "another unit than the format's" time:us,$rest mqsim
+	seq -f '%.0f 0 0 8 1' 0 250 2000 | cannot_tell 'over a million a second' time:UNIT,$rest mqsim
+	seq -f '1,%.0f,R,0,512' 0 250 2000 |
+		cannot_tell 'under one a minute' device,time:UNIT,op,offset:bytes,length:bytes k5
+	seq -f '1,%.0f.5,R,8,8' 9 |
+		cannot_tell 'look like sectors' device,time:s,op,offset:sectors,length:sectors k5
+	{ seq -f '1,%.0f.5,R,0,512' 5; seq -f '1,%.0f.5,R,0,0' 5; } >trace
+	refuses 2 'as k5, 5 of its first 10 requests have no length' --trace trace
 }
 
 test_a_volume_can_be_picked()
@@ -215,8 +238,8 @@ test_a_volume_can_be_picked()
 	# Each device of a blkparse has its own kind of events.
 	{ sed 's/^  8,16/253,0/' "$samples/per-process.blkparse"; cat "$samples/merged.blkparse"; } >both
 	reads_as per-process.blkparse --trace-device 253,0 <both
-	reads_as merged.blkparse <both
-	says 'its Q events, which were left out'
+	refuses 2 'its Q events, which were left out' --trace both
+	reads_as merged.blkparse --trace-events D <both
 	seq -f '%.0f,0.5,R,0,512' 40 | requests >got
 	says '15 16 and more'
 	refuses 2 'no device column' --trace "$samples/cloudphysics.csv" --trace-device 1
@@ -232,21 +255,89 @@ test_what_real_files_have()
 	says 'input:9: the file ends within this line'
 	printf '%s\n' 0,1,0,w,0.1 0,1,600,w,0.2 | gives '0 write 512 1024'
 	says '1 grown to whole logical blocks'
-	seq -f '1600000000,%.0f,8,0,77' 0 8 80 | requests >got
-	says 'whole seconds, so up to 11 requests arrive at once'
+}
+
+test_whole_seconds_are_spread()
+{
+	printf '%s,0,8,0,77\n' 160000000{0,0,0,0,2,2} | requests >got
+	same "$(cut -d ' ' -f 1 got | xargs)" '0 250000 500000 750000 2000000 2500000'
+	says '6 spread evenly over their second'
+	# A second may have more requests than the window for sorting.
+	{ lines 50000 1600000000,0,8,0,77; echo 1600000001,0,8,0,77; } | requests >got
+	cut -d ' ' -f 1 got | diff - <(seq 0 20 1000000)
+	printf '1,%s,R,0,512\n' 0 0 0.5 | gives '0 read 0 512, 0 read 0 512, 500000 read 0 512'
 }
 
 test_lines_out_of_order_are_sorted()
 {
+	local format
+
 	tac "$samples/k5.csv" | reads_as k5.csv
 	says '7 out of order in the file'
 	write_traces
-	tac msr | sim --trace - --trace-sort --to-iolog - 2>err | diff iolog3 -
+	for format in msr mqsim disksim; do
+		tac $format | reads_as_the_three
+	done
 	# Those of one time keep their order, and the window has an end.
-	{ seq -f '1,5,R,%.0f,512' 0 512 10240000; echo 1,4,W,0,512; } | requests >got
-	awk '$2 == "read" { print $3 }' got | diff - <(seq 0 512 10240000)
-	says 'input:20002: time goes back; 1 such'
-	says 'sort the file'
+	{ seq -f '1,5.5,R,%.0f,512' 0 512 10240000; echo 1,4.5,W,0,512; } >trace
+	refuses 2 'trace:20002: time goes back' --trace trace --to-iolog /dev/null
+	requests --trace-sort <trace >got
+	diff got <(echo 0 write 0 512; seq -f '1000000 read %.0f 512' 0 512 10240000)
+}
+
+test_events_before_blkparses_time_zero()
+{
+	local name=$samples/early-cpu.blkparse
+
+	requests <"$name" >got
+	says '5 requests in 0.250000 s: 2 reads of 16384 bytes, 3 writes of 12288 bytes'
+	same "$(cut -d ' ' -f 1,2 got | xargs)" \
+		'0 read 10000 read 50000 write 150000 write 250000 write'
+	no_warning
+	sed s/1266874889/18446744073/ "$name" | reads_as early-cpu.blkparse
+}
+
+test_biosnoop_ftrace_and_perf()
+{
+	local name expected='0 write 1048576 8192, 250000 read 2097152 4096, 500000 read 4194304 65536'
+
+	for name in snoop.txt rq-issue.txt rq-issue.perf; do
+		gives "$expected" <"$samples/$name"
+		says '3 requests in 0.500000 s: 2 reads of 69632 bytes, 1 write of 8192 bytes'
+		no_warning
+	done
+	sed 1d "$samples/snoop.txt" | gives "$expected"
+	{ cat "$samples/snoop.txt"; echo '0.6 kworker/0:1H 9 nvme0n1 FF 18446744073709551615 0 0.1'; } |
+		gives "$expected, 600000 sync 0 0"
+
+	cat >trace <<-END
+		# tracer: nop
+		  <idle>-0     [000] d..2.  7.000000: sched_switch: prev_comm=swapper/0 prev_pid=0
+		 my worker-41  [000] .....  7.000000: block_bio_queue: 8,0 WS 64 + 8 [my worker]
+		 my worker-41  [000] .....  7.000001: block_bio_queue: 8,0 WS 72 + 8 [my worker]
+		 my worker-41  [000] .....  7.000002: block_getrq: 8,0 WS 64 + 8 [my worker]
+		 my worker-41  [000] .....  7.000010: block_rq_issue: 8,0 WS 8192 (2a 00) 64 + 16 be,0,4 [a]
+		 my worker-41  [000] .....  7.000011: block_rq_requeue: 8,0 WS () 64 + 16 be,0,4 [0]
+		 kworker/0:1-9 [000] .....  7.000020: block_rq_issue: 8,0 WS 8192 () 64 + 16 be,0,4 [a]
+		  <idle>-0     [000] ..s1.  7.000090: block_rq_complete: 8,0 WS () 64 + 16 be,0,4 [0]
+		    smartd-7   [000] .....  7.000100: block_rq_issue: 8,0 N 512 () 0 + 0 [smartd]
+		 kworker/0:1-9 [000] .....  7.000110: block_rq_issue: 8,0 FF 0 () 18446744073709551615 + 0 [a]
+	END
+	gives '0 write 32768 8192, 100 sync 0 0' <trace
+	no_warning
+	gives '0 write 32768 4096, 1 write 36864 4096' --trace-events Q <trace
+	bad trace 'CPU:1 [LOST 12 EVENTS]' 'expected a time'
+	bad trace '0 R 4096 () 4096 + 8 [a]' 'expected a time'
+	sed 'a ffffffff815e1c25 blk_mq_start_request+0x85 ([kernel.kallsyms])' "$samples/rq-issue.perf" |
+		gives "$expected"
+}
+
+test_binary_files_name_their_tool()
+{
+	refuses 2 'replay the output of blkparse' --trace "$samples/two.blktrace.0"
+	refuses 2 'replay the output of blkparse' --name=a --read_iolog="$samples/two.blktrace.0"
+	refuses 2 'perf script' --trace - < <(printf 'PERFILE2h\0\0')
+	refuses 2 'trace-cmd report' --trace - < <(printf '\027\bDtracing6\0')
 }
 
 test_blkparse_gives_what_the_drive_was_issued()
@@ -317,7 +408,29 @@ test_flushes_and_discards()
 {
 	printf '8,0 0 1 0.%s 1 Q %s [a]\n' 1 'DS 0 + 2048' 2 FWS 3 'FWFS 8 + 8' >trace
 	run --trace trace
-	is '.rdssd | [.host_discard_bytes, .host_flushes, .host_write_bytes]' '[1048576,1,4096]'
+	is '.rdssd | [.host_discard_bytes, .host_flushes, .host_write_bytes]' '[1048576,2,4096]'
+	gives '0 trim 0 1048576, 100000 sync 0 0, 200000 sync 0 0, 200000 write 4096 4096, 200000 sync 0 0' \
+		<trace
+	printf '%s\n' 'FWS 0 0' 'FW 8 8' 'FN 0 0' |
+		gives '0 sync 0 0, 0 sync 0 0, 0 write 4096 4096, 0 sync 0 0' \
+			--trace-columns op,offset:sectors,length:sectors
+}
+
+test_flush_and_fua_flags_of_a_write()
+{
+	local name=$samples/flush-on-write.blkparse
+
+	run --trace "$name"
+	is '.rdssd | [.host_writes, .host_flushes]' '[40,20]'
+	# A write with forced unit access waits for the flash, in every pass.
+	sed s/FWFS/WS/ "$name" >plain
+	run --trace plain
+	mv out.json plain.json
+	sed s/FWFS/WFS/ "$name" >forced
+	run --trace forced --repeat 3
+	says '20 written with forced unit access'
+	within ".jobs[0].write.clat_ns.percentile[\"60.000000\"] /
+		$(jq .jobs[0].write.clat_ns.max plain.json)" 3 1e6
 }
 
 test_wrap()
@@ -327,13 +440,6 @@ test_wrap()
 	says --wrap
 	same "$(sim --trace trace --wrap --to-iolog - | awk '/read/ { print $4 }' | xargs)" \
 		'0 4096 1073737728'
-}
-
-test_time_that_goes_back_warns()
-{
-	printf '%s 0 0 8 1\n' 1000 9000 500 >trace
-	run --trace trace
-	says 'trace:3: time goes back; 1 such'
 }
 
 test_repeat()
@@ -364,8 +470,8 @@ test_a_trace_that_takes_no_time_repeats_as_fast_as_it_is_served()
 # bad FORMAT LINE TEXT
 bad()
 {
-	{ cat "$1"; echo "$2"; } >trace
-	refuses 2 "trace:$(wc -l <trace): $3" --trace trace
+	{ cat "$1"; echo "$2"; } >damaged
+	refuses 2 "damaged:$(wc -l <damaged): $3" --trace damaged
 	same "$(<out)" ''
 }
 
@@ -495,9 +601,10 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)' "$@" 2>err || fai
 # The requests arrive faster than any drive serves them.
 test_memory_does_not_grow_with_the_trace()
 {
-	local replay=("$RDSSD_SIM" --set capacity=1G prefill=100 --trace -) short long
+	local replay=("$RDSSD_SIM" --set capacity=1G prefill=100 --trace-format mqsim --trace -)
+	local short long
 
-	short=$(seq -f '%.0f 0 0 8 1' 2000 | peak_kib "${replay[@]}")
+	short=$(seq -f '%.0f 0 0 8 1' 20000 | peak_kib "${replay[@]}")
 	long=$(seq -f '%.0f 0 0 8 1' 200000 | peak_kib "${replay[@]}")
 	((long < short + 1024)) || fail "$short KiB grew to $long KiB"
 }
@@ -513,8 +620,8 @@ test_ten_million_lines_in_constant_memory()
 {
 	local convert=("$top/build/rdssd-sim" --trace - --to-iolog -) short long
 
-	short=$(lines 100000 1,5,R,0,512 | peak_kib "${convert[@]}")
-	long=$(lines 10000000 1,5,R,0,512 | peak_kib "${convert[@]}")
+	short=$(lines 100000 1,5.5,R,0,512 | peak_kib "${convert[@]}")
+	long=$(lines 10000000 1,5.5,R,0,512 | peak_kib "${convert[@]}")
 	says '10000000 reads of 5120000000 bytes'
 	((long < short + 1024)) || fail "$short KiB grew to $long KiB"
 }

@@ -343,7 +343,7 @@ const struct ctl_command cmd_fast_forward = {
 		{ "trace-columns", 0, "LIST", &trace.columns, "a format of your own" },
 		{ "trace-device", 0, "NAME", &trace.device, "only this volume of the trace" },
 		{ "trace-events", 0, "D|Q|C", &trace.events, "which of blkparse's events" },
-		{ "trace-sort", 0, NULL, &sort, "put its requests in order" },
+		{ "trace-sort", 0, NULL, &sort, "sort all of it, not only within a window" },
 		{ "wrap", 0, NULL, &wrap, "take the trace's addresses modulo the capacity" },
 	},
 	.json = true,

@@ -8,6 +8,10 @@
  * The drive gets what is issued (D), after merges and splits. A trace that was
  * filtered, or is of a device without a queue, has only what is queued (Q) or
  * completed (C).
+ *
+ * ftrace and perf print the same events from the kernel's tracepoints, such as
+ *
+ *   jbd2-697 [001] ..... 900.001234: block_rq_issue: 8,0 WS 4096 () 223490 + 8 [jbd2]
  */
 #include <ctype.h>
 #include <string.h>
@@ -16,6 +20,13 @@
 #include "trace.h"
 
 enum { DEVICE, CPU, SEQUENCE, TIME, PID, ACTION, RWBS, SECTOR, PLUS, SECTORS };
+
+/*
+ * A CPU may have events from before blkparse's time zero. It prints -x as this less x: 2^64 ns,
+ * with the seconds cut to 32 bits. A day is added to all times, to keep those above zero.
+ */
+#define WRAPPED_ZERO_NS	1266874889709551616ULL
+#define DAY_NS		(24 * 3600 * SIM_SEC)
 
 /* In the order of enum blkparse_step; then a requeue, and what only a queue of requests does. */
 static const char actions[] = "DQCRGIM";
@@ -47,6 +58,72 @@ static bool blkparse_begins(char *line)
 	return is_event(fields, trace_split(line, " \t", fields));
 }
 
+static char *action_of_tracepoint(const char *name)
+{
+	static const struct {
+		const char *name;
+		char *action;
+	} points[] = {
+		{ "block_rq_issue:", "D" }, { "block_bio_queue:", "Q" },
+		{ "block_rq_complete:", "C" }, { "block_bio_complete:", "C" },
+		{ "block_rq_requeue:", "R" }, { "block_getrq:", "G" }, { "block_rq_insert:", "I" },
+	};
+
+	name += strncasecmp(name, "block:", 6) ? 0 : 6;
+	for (size_t i = 0; i < ARRAY_SIZE(points); i++)
+		if (!strcasecmp(name, points[i].name))
+			return points[i].action;
+	return "";
+}
+
+static bool ends_in_colon(const char *text)
+{
+	return text[strlen(text) - 1] == ':';
+}
+
+/* As trace_split(), but a tracepoint's line gets the fields that blkparse would have printed. */
+static u32 split_tracepoint(char *line, char **fields)
+{
+	char *words[TRACE_MAX_FIELDS];
+	u32 count = trace_split(line, " \t", words), at = 0, plus;
+
+	memcpy(fields, words, count * sizeof(*words));
+	/* The name of the process may have spaces, so look for "SECONDS: EVENT:". */
+	while (at + 1 < count && !(isdigit((unsigned char)*words[at]) && strchr(words[at], '.') &&
+				   ends_in_colon(words[at]) && ends_in_colon(words[at + 1])))
+		at++;
+	if (at + 1 >= count)
+		return count;
+	*strrchr(words[at], ':') = '\0';
+	fields[TIME] = words[at];
+	fields[ACTION] = action_of_tracepoint(words[at + 1]);
+	fields[CPU] = "0";
+	fields[DEVICE] = *fields[ACTION] && at + 2 < count ? words[at + 2] : "0,0";
+	if (at + 3 >= count)
+		return RWBS;
+	fields[RWBS] = words[at + 3];
+	/* Some events have bytes and a SCSI command before the range. */
+	for (plus = at + 5; plus < count && strcmp(words[plus], "+");)
+		plus++;
+	if (plus + 1 >= count)
+		return SECTOR;
+	memcpy(&fields[SECTOR], &words[plus - 1], (SECTORS + 1 - SECTOR) * sizeof(*words));
+	return SECTORS + 1;
+}
+
+static bool ftrace_begins(char *line)
+{
+	char *fields[TRACE_MAX_FIELDS];
+
+	return is_event(fields, split_tracepoint(line, fields));
+}
+
+static u32 split_event(const struct trace_reader *trace, char *line, char **fields)
+{
+	return trace->format == &trace_ftrace ? split_tracepoint(line, fields) :
+						trace_split(line, " \t", fields);
+}
+
 /*
  * The tables at the end begin with "CPU0 (sda):", "Throughput (R/W):" or a
  * process, as in "Page Loader (4100)". blktrace's own begin with "=== sda ===".
@@ -64,6 +141,16 @@ static int parse_other(struct trace_reader *trace, char **fields, u32 count, str
 	return -ENODATA;
 }
 
+/* A call chain may follow an event: "ADDRESS SYMBOL (OBJECT)" from perf record -g. */
+static int parse_call_chain(char **fields, u32 count, struct sim_error *err)
+{
+	if (count > 2 && !fields[0][strspn(fields[0], "0123456789abcdef")] &&
+	    *fields[count - 1] == '(')
+		return 0;
+	sim_fail(err, "expected a time, and a tracepoint's name and fields");
+	return -ENODATA;
+}
+
 static int parse_range(char **fields, u32 count, struct trace_record *record,
 		       struct sim_error *err)
 {
@@ -71,9 +158,12 @@ static int parse_range(char **fields, u32 count, struct trace_record *record,
 		sim_fail(err, "expected SECTOR + SECTORS after '%.40s'", fields[RWBS]);
 		return count <= SECTORS ? -ENODATA : -EINVAL;
 	}
+	if (trace_number(fields[SECTORS], "length", TRACE_SECTOR_BYTES, &record->length_bytes, err))
+		return -EINVAL;
+	/* The kernel gives a flush the sector 2^64 - 1. */
+	if (!record->length_bytes)
+		return 0;
 	return trace_number(fields[SECTOR], "sector", TRACE_SECTOR_BYTES, &record->offset_bytes,
-			    err) ?:
-	       trace_number(fields[SECTORS], "length", TRACE_SECTOR_BYTES, &record->length_bytes,
 			    err);
 }
 
@@ -87,31 +177,33 @@ static bool lacks_range(char **fields, u32 count)
 	       (count > PLUS && strchr("[(", *fields[PLUS]));
 }
 
+static int parse_time(const char *text, u64 *time_ns, struct sim_error *err)
+{
+	if (trace_decimal(text, "time", SIM_SEC, time_ns, err))
+		return -EINVAL;
+	if (WRAPPED_ZERO_NS - *time_ns < DAY_NS)
+		*time_ns -= WRAPPED_ZERO_NS;
+	*time_ns += DAY_NS;
+	return 0;
+}
+
 static int parse_request(char **fields, u32 count, struct trace_record *record,
 			 struct sim_error *err)
 {
-	bool flush;
-	int kind, ret;
+	int ret;
 
 	if (count <= RWBS) {
 		sim_fail(err, "the line ends after its action");
 		return -ENODATA;
 	}
-	flush = toupper((unsigned char)*fields[RWBS]) == 'F';
-	kind = toupper((unsigned char)fields[RWBS][flush]);
-	if (!flush && !strchr("RWDN", kind))
+	if (!trace_take_rwbs(fields[RWBS], record) && toupper((unsigned char)*fields[RWBS]) != 'N')
 		return sim_fail(err, "unknown kind of request '%.40s'", fields[RWBS]);
-	ret = trace_decimal(fields[TIME], "time", SIM_SEC, &record->time_ns, err);
-	if (!ret && kind && strchr("RWD", kind) && !lacks_range(fields, count))
+	ret = parse_time(fields[TIME], &record->time_ns, err);
+	if (!ret && record->op != SIM_FLUSH && !lacks_range(fields, count))
 		ret = parse_range(fields, count, record, err);
-	if (ret)
-		return ret;
-	if (!record->length_bytes) {
+	if (!record->length_bytes)
 		record->op = SIM_FLUSH;
-		return flush;
-	}
-	record->op = kind == 'R' ? SIM_READ : kind == 'W' ? SIM_WRITE : SIM_TRIM;
-	return 1;
+	return ret ?: record->length_bytes || record->preflush;
 }
 
 /* For comparing the steps. One trim can outweigh all the rest, and a flush has no bytes. */
@@ -151,7 +243,7 @@ static enum blkparse_step choose_step(struct trace_reader *trace, struct evidenc
 	struct trace_line *line = NULL;
 
 	while (!issues_follow_a_queue(e) && (line = trace_input_peek(&trace->input, line))) {
-		u32 count = trace_split(memcpy(copy, line->text, strlen(line->text) + 1), " \t",
+		u32 count = split_event(trace, memcpy(copy, line->text, strlen(line->text) + 1),
 					fields);
 
 		if (is_event(fields, count) && trace_wants_device(trace, fields[DEVICE]))
@@ -197,13 +289,14 @@ static int blkparse_parse(struct trace_reader *trace, char *line, struct trace_r
 {
 	struct blkparse_state *b = &trace->blkparse;
 	char *fields[TRACE_MAX_FIELDS];
-	u32 count = trace_split(line, " \t", fields);
+	u32 count = split_event(trace, line, fields);
 	int action, ret;
 
 	if (!b->chosen && trace->options.events && take_events(trace, err))
 		return -EINVAL;
 	if (!is_event(fields, count))
-		return parse_other(trace, fields, count, err);
+		return trace->format == &trace_ftrace ? parse_call_chain(fields, count, err) :
+							parse_other(trace, fields, count, err);
 	b->in_summary = false;
 	action = find_action(fields[ACTION]);
 	if (action < 0 || action > REQUEUED)
@@ -241,20 +334,37 @@ static const char *blkparse_describe(const struct trace_reader *trace)
 	return texts[trace->blkparse.step];
 }
 
-static void blkparse_review(const struct trace_reader *trace)
+/* The step was chosen by the trace's beginning, and the whole of it may speak for another. */
+static int blkparse_review(const struct trace_reader *trace, struct sim_error *err)
 {
 	const struct blkparse_state *b = &trace->blkparse;
 	u64 taken = b->bytes[b->step];
+	struct sim_error doubt;
 
-	for (enum blkparse_step step = 0; step < BLKPARSE_NR_STEPS; step++)
-		if (!trace->options.events && step != b->step &&
-		    b->bytes[step] > (step == BLKPARSE_ISSUED ? 0 : taken + taken / 10))
-			sim_warn("%s: its %c events, which were left out, have %.0f%% of the bytes of its %c events; --trace-events decides",
-				 trace->input.lines.name, actions[step],
-				 100.0 * b->bytes[step] / taken, actions[b->step]);
+	for (enum blkparse_step step = 0; step < BLKPARSE_NR_STEPS; step++) {
+		bool issued = step == BLKPARSE_ISSUED;
+
+		if (trace->options.events || step == b->step ||
+		    b->bytes[step] <= (issued ? 0 : taken + taken / 10))
+			continue;
+		sim_fail(&doubt,
+			 "%s: its %c events, which were left out, have %.0f%% of the bytes of its %c events; --trace-events decides",
+			 trace->input.lines.name, actions[step], 100.0 * b->bytes[step] / taken,
+			 actions[b->step]);
+		if (issued ? 2 * b->bytes[step] >= taken : b->bytes[step] > 2 * taken)
+			return sim_fail(err, "%s", doubt.text);
+		if (!trace->options.quiet)
+			sim_warn("%s", doubt.text);
+	}
+	return 0;
 }
 
 const struct trace_format trace_blkparse = {
 	"blkparse", .begins = blkparse_begins, .parse = blkparse_parse,
+	.describe = blkparse_describe, .review = blkparse_review,
+};
+
+const struct trace_format trace_ftrace = {
+	"ftrace", .begins = ftrace_begins, .parse = blkparse_parse,
 	.describe = blkparse_describe, .review = blkparse_review,
 };

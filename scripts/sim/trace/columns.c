@@ -16,8 +16,20 @@ u32 layout_split(const struct trace_layout *layout, char *line, char **fields)
 			   fields);
 }
 
+bool trace_take_rwbs(const char *rwbs, struct trace_record *record)
+{
+	const char *letters = "RWD", *letter;	/* in the order of enum sim_op */
+
+	record->preflush = toupper((unsigned char)*rwbs) == 'F';
+	rwbs += record->preflush;
+	letter = *rwbs ? strchr(letters, toupper((unsigned char)*rwbs)) : NULL;
+	record->op = letter ? letter - letters : SIM_FLUSH;
+	record->fua = record->op == SIM_WRITE && toupper((unsigned char)rwbs[1]) == 'F';
+	return letter || record->preflush;
+}
+
 /* These four return 1 for a request, 0 for something else, or -errno. */
-static int op_of_word(const char *text, enum sim_op *op, struct sim_error *err)
+static int op_of_word(const char *text, struct trace_record *record, struct sim_error *err)
 {
 	static const struct {
 		const char *word;
@@ -26,17 +38,15 @@ static int op_of_word(const char *text, enum sim_op *op, struct sim_error *err)
 		{ "read", SIM_READ }, { "write", SIM_WRITE }, { "trim", SIM_TRIM },
 		{ "discard", SIM_TRIM }, { "flush", SIM_FLUSH }, { "sync", SIM_FLUSH },
 	};
-	const char *letters = "RWDF";	/* in the order of enum sim_op */
-	const char *letter = strchr(letters, toupper((unsigned char)*text));
+	const char *kind = text + (strspn(text, "Ff") && strspn(text + 1, "RWDNrwdn"));
 
-	/* An initial, with any of the flags that blktrace puts after it. */
-	if (*text && letter && !text[1 + strspn(text + 1, "FASMfasm")]) {
-		*op = letter - letters;
-		return 1;
-	}
+	/* N is a command that is none of the others. */
+	if (*kind && strchr("RWDFN", toupper((unsigned char)*kind)) &&
+	    !kind[1 + strspn(kind + 1, "FASMUfasmu")])
+		return trace_take_rwbs(text, record);
 	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
 		if (!strcasecmp(text, words[i].word)) {
-			*op = words[i].op;
+			record->op = words[i].op;
 			return 1;
 		}
 	return sim_fail(err, "the type '%.40s' is not Read, Write, Discard, Flush or an initial",
@@ -97,15 +107,16 @@ static int op_of_scsi(const char *text, enum sim_op *op, struct sim_error *err)
 	return 0;
 }
 
-static int parse_op(const char *codes, const char *text, enum sim_op *op, struct sim_error *err)
+static int parse_op(const char *codes, const char *text, struct trace_record *record,
+		    struct sim_error *err)
 {
 	if (strchr(codes, '/'))
-		return op_of_code(codes, text, op, err);
+		return op_of_code(codes, text, &record->op, err);
 	if (!strcasecmp(codes, "flags"))
-		return op_of_flags(text, op, err);
+		return op_of_flags(text, &record->op, err);
 	if (!strcasecmp(codes, "scsi"))
-		return op_of_scsi(text, op, err);
-	return *text || !*codes ? op_of_word(text, op, err) : 0;
+		return op_of_scsi(text, &record->op, err);
+	return *text || !*codes ? op_of_word(text, record, err) : 0;
 }
 
 static int parse_time(const struct trace_layout *layout, const char *text,
@@ -126,12 +137,16 @@ static int parse_numbers(const struct trace_layout *layout, const char **cell,
 {
 	const u64 *unit = layout->unit;
 
-	return (cell[TRACE_TIME] ? parse_time(layout, cell[TRACE_TIME], record, err) : 0) ?:
-	       trace_number(cell[TRACE_OFFSET],
+	if ((cell[TRACE_TIME] && parse_time(layout, cell[TRACE_TIME], record, err)) ||
+	    trace_number(cell[TRACE_LENGTH], "length", unit[TRACE_LENGTH], &record->length_bytes,
+			 err))
+		return -EINVAL;
+	/* The kernel gives a flush the sector 2^64 - 1. */
+	if (!record->length_bytes && trace_is_number(cell[TRACE_OFFSET]))
+		return 0;
+	return trace_number(cell[TRACE_OFFSET],
 			    unit[TRACE_OFFSET] == TRACE_SECTOR_BYTES ? "sector" : "offset",
-			    unit[TRACE_OFFSET], &record->offset_bytes, err) ?:
-	       trace_number(cell[TRACE_LENGTH], "length", unit[TRACE_LENGTH],
-			    &record->length_bytes, err);
+			    unit[TRACE_OFFSET], &record->offset_bytes, err);
 }
 
 /* The text column, if there is one, takes @spill fields more than one. */
@@ -159,7 +174,7 @@ static int parse_fields(const struct trace_layout *layout, char **fields, u32 sp
 	record->device[len] = '\0';
 	if (layout->traits & TRACE_NUMBERED && len && !trace_is_number(record->device))
 		return sim_fail(err, "the device '%.40s' is not a whole number", record->device);
-	ret = parse_op(layout->codes, cell[TRACE_OP], &record->op, err);
+	ret = parse_op(layout->codes, cell[TRACE_OP], record, err);
 	if (ret <= 0)
 		return ret;
 	return parse_numbers(layout, cell, record, err) ? -ERANGE : 1;

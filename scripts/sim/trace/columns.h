@@ -14,6 +14,8 @@ struct trace_record {
 	enum sim_op op;
 	u64 offset_bytes, length_bytes;
 	u64 time_ns;		/* from any origin */
+	bool preflush;		/* the drive's cache is flushed first */
+	bool fua;
 	bool fraction;		/* the time was not written as a whole number */
 	char device[TRACE_DEVICE_BYTES];
 };
@@ -34,8 +36,7 @@ enum trace_trait {
 	TRACE_FRACTION	= 1 << 2,	/* only times with a fraction tell it from another */
 	TRACE_DATED	= 1 << 3,	/* its times are dates */
 	TRACE_HOMEMADE	= 1 << 4,	/* scripts write it, with any separators and units */
-	TRACE_SORTED	= 1 << 5,	/* it is sorted without --trace-sort */
-	TRACE_NUMBERED	= 1 << 6,	/* its devices are numbers, and nothing else marks it */
+	TRACE_NUMBERED	= 1 << 5,	/* its devices are numbers, and nothing else marks it */
 };
 
 struct trace_layout {
@@ -60,6 +61,12 @@ int layout_column(const struct trace_layout *layout, enum trace_role role);
  */
 bool layout_from_heading(struct trace_layout *layout, char **fields, u32 count,
 			 const char *const *names, bool *named);
+
+/*
+ * Take the op from the kernel's letters for a request: an F for a flush first, then R, W or D,
+ * then flags, of which F is forced unit access. Returns false if they ask for none of these.
+ */
+bool trace_take_rwbs(const char *rwbs, struct trace_record *record);
 
 u32 layout_split(const struct trace_layout *layout, char *line, char **fields);
 

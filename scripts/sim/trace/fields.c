@@ -136,7 +136,7 @@ static int convert(const char *text, const char *what, u64 unit, bool whole, u64
 		return sim_fail(err, "the %s '%.40s' is not a whole number", what, text);
 	if (overflow || __builtin_mul_overflow(*value, unit, value))
 		return sim_fail(err, "the %s '%.40s' is too large", what, text);
-	/* This may wrap: blkparse prints a time before the first as just under 2^64 ns. */
+	/* This may wrap: a time before the first may be printed as just under 2^64 ns. */
 	*value += part;
 	return 0;
 }

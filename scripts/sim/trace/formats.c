@@ -9,35 +9,35 @@
 #define COLUMNS(name, columns, traits, ...) \
 	(&(const struct trace_format){ name, columns, traits, .heading = { __VA_ARGS__ } })
 
-/* Of those that fit a trace equally well, the first is taken. */
 static const struct trace_format * const formats[] = {
 	&trace_iolog,
 	&trace_blkparse,
+	&trace_ftrace,
 	COLUMNS("spc", "device,offset:sectors,length:bytes,op:r/w,time:s",
-		TRACE_EXTRA | TRACE_SORTED, "timestamp", "lba", "size", "opcode"),
+		TRACE_EXTRA, "timestamp", "lba", "size", "opcode"),
 	COLUMNS("msr", "time:100ns,device,device,op,offset:bytes,length:bytes",
 		TRACE_EXTRA | TRACE_WHOLE | TRACE_DATED, "timestamp", "offset", "size", "type"),
 	COLUMNS("alibaba", "device,op,offset:bytes,length:bytes,time:us",
-		TRACE_WHOLE | TRACE_DATED | TRACE_SORTED,
-		"timestamp", "offset", "length", "opcode"),
+		TRACE_WHOLE | TRACE_DATED, "timestamp", "offset", "length", "opcode"),
 	COLUMNS("systor", "time:s,-,op:optional,device,offset:bytes,length:bytes",
-		TRACE_DATED | TRACE_SORTED, "timestamp", "offset", "size", "iotype"),
-	COLUMNS("k5", "device,time:s,op,offset:bytes,length:bytes", TRACE_SORTED),
+		TRACE_DATED, "timestamp", "offset", "size", "iotype"),
+	COLUMNS("k5", "device,time:s,op,offset:bytes,length:bytes", 0),
 	COLUMNS("fiu", "time:ns,-,text,offset:sectors,length:sectors,op,device,device",
-		TRACE_EXTRA | TRACE_WHOLE | TRACE_SORTED),
+		TRACE_EXTRA | TRACE_WHOLE),
 	COLUMNS("tencent", "time:s,offset:sectors,length:sectors,op:0/1,device",
-		TRACE_DATED | TRACE_SORTED | TRACE_NUMBERED,
+		TRACE_DATED | TRACE_NUMBERED,
 		"timestamp", "offset", "size", "iotype"),
 	COLUMNS("mqsim", "time:ns,device,offset:sectors,length:sectors,op:1/0",
 		TRACE_WHOLE | TRACE_HOMEMADE | TRACE_NUMBERED),
 	COLUMNS("disksim", "time:ms,device,offset:sectors,length:sectors,op:flags",
 		TRACE_FRACTION | TRACE_HOMEMADE | TRACE_NUMBERED),
 	COLUMNS("cloudphysics", "-,time:s,op:scsi,length:bytes,offset:sectors",
-		TRACE_SORTED, "time", "lbn", "size", "op"),
+		0, "time", "lbn", "size", "op"),
+	COLUMNS("biosnoop", "time:s,text,-,device,op,offset:sectors,length:bytes", TRACE_EXTRA),
 };
 
 /* What --trace-columns describes, or a heading that gives every unit. */
-static const struct trace_format own_columns = { "columns", .traits = TRACE_EXTRA | TRACE_SORTED };
+static const struct trace_format own_columns = { "columns", .traits = TRACE_EXTRA };
 
 static int fail_with_formats(struct sim_error *err, const char *problem)
 {
@@ -268,11 +268,15 @@ static int detect(struct trace_reader *trace, const char *heading, struct sim_er
 		return refuse(trace, heading, &near, err);
 	trace->format = best.format;
 	trace->layout = best.layout;
+	if (second.requests == best.requests && !is_better(&best, &second))
+		return sim_fail(err, "%s: it fits both %s and %s; --trace-format decides",
+				trace->input.lines.name, best.format->name, second.format->name);
 	if (second.requests == best.requests)
 		sim_fail(trace_new_doubt(trace),
 			 "it is read as %s, but fits %s too; --trace-format decides",
 			 best.format->name, second.format->name);
-	survey_check_units(&best, trace);
+	if (survey_check_units(&best, trace, err))
+		return sim_prefix(err, "%s", trace->input.lines.name);
 	return 0;
 }
 

@@ -43,6 +43,22 @@ static bool is_filler(const char *line)
 	return is_comment(line) || !line[strspn(line, ",;|\" \t")];
 }
 
+/* Tracers write files that only their own tools read. @line is what came before a zero byte. */
+static void explain_binary(const char *line, const char *name, struct sim_error *err)
+{
+	static const struct {
+		const char *magic, *command;
+	} kinds[] = {
+		{ "\atae", "blkparse -i" }, { "eat\a", "blkparse -i" },	/* in either byte order */
+		{ "PERFILE2", "perf script -i" }, { "\027\bDtracing", "trace-cmd report -i" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		if (!strncmp(line, kinds[i].magic, strlen(kinds[i].magic)))
+			sim_fail(err, "%s is a tracer's binary file; replay the output of %s FILE",
+				 name, kinds[i].command);
+}
+
 static char *read_line(struct trace_input *in)
 {
 	char *line;
@@ -51,6 +67,8 @@ static char *read_line(struct trace_input *in)
 		in->status = lines_next(&in->lines, &line, &in->error);
 		if (in->status > 0 && !is_filler(line))
 			return line;
+		if (in->status < 0)
+			explain_binary(in->lines.buffer, in->lines.name, &in->error);
 	}
 	return NULL;
 }

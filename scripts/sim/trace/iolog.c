@@ -107,7 +107,10 @@ const struct trace_format trace_iolog = {
 	"iolog", .begins = iolog_begins, .parse = iolog_parse, .describe = iolog_describe,
 };
 
-/* fio does not wait after a line whose time is 0, so the times begin at 1. */
+/*
+ * fio does not wait after a line whose time is 0, so the times begin at 1. An iolog has no
+ * forced unit access, so a flush follows such a write, as on a drive that lacks it.
+ */
 int trace_write_iolog(struct trace_replay *replay, FILE *out, const char *device,
 		      struct sim_error *err)
 {
@@ -126,6 +129,8 @@ int trace_write_iolog(struct trace_replay *replay, FILE *out, const char *device
 		time_us = arrival.time_ns / SIM_USEC + 1;
 		fprintf(out, "%llu %s %s %llu %u\n", time_us, device, sim_op_names[arrival.op],
 			arrival.offset_bytes, arrival.length_bytes);
+		if (arrival.fua)
+			fprintf(out, "%llu %s sync 0 0\n", time_us, device);
 	}
 	if (ret >= 0)
 		fprintf(out, "%llu %s close\n", time_us, device);

@@ -12,7 +12,8 @@
 struct kept_request {
 	u64 offset_bytes, time_ns;
 	u32 length_bytes;
-	enum sim_op op;
+	u8 op;		/* enum sim_op */
+	bool fua;
 };
 
 /* Room for one more after @count; an array doubles when it is full. */
@@ -52,8 +53,9 @@ static int keep(struct trace_replay *replay, const struct arrival *a, struct sim
 	kind->index = grow(kind->index, kind->count, sizeof(*kind->index));
 	kind->index[kind->count++] = replay->nr_kept;
 	replay->kept = grow(replay->kept, replay->nr_kept, sizeof(*replay->kept));
-	replay->kept[replay->nr_kept++] =
-		(struct kept_request){ a->offset_bytes, a->time_ns, a->length_bytes, a->op };
+	replay->kept[replay->nr_kept++] = (struct kept_request){
+		a->offset_bytes, a->time_ns, a->length_bytes, a->op, a->fua
+	};
 	return 0;
 }
 
@@ -63,7 +65,7 @@ static void recall(const struct trace_replay *replay, u32 position, struct arriv
 
 	*arrival = (struct arrival){
 		.op = k->op, .offset_bytes = k->offset_bytes, .length_bytes = k->length_bytes,
-		.time_ns = k->time_ns, .timed = replay->trace.timed,
+		.time_ns = k->time_ns, .timed = replay->trace.timed, .fua = k->fua,
 	};
 }
 
@@ -145,11 +147,13 @@ static void draw(void *context, enum sim_op op, struct arrival *arrival)
 	recall(replay, kind->index[nth], arrival);
 }
 
+/* Skipping does not model forced unit access, so a trace that has it offers no pass. */
 static const struct job_pass *whole_pass(void *context)
 {
 	const struct trace_replay *replay = context;
+	const struct trace_totals *totals = &replay->trace.totals;
 
-	return replay->pass && replay->room ? &replay->trace.totals.pass : NULL;
+	return replay->pass && replay->room && !totals->fua ? &totals->pass : NULL;
 }
 
 static u64 passes_left(void *context)

@@ -11,17 +11,21 @@
 struct trace_request {
 	u64 time_ns, line, offset_bytes;
 	u32 length_bytes;
-	enum sim_op op;
+	u8 op;			/* enum sim_op */
+	bool fua;
 };
 
 struct trace_sorter {
-	struct trace_request *heap;	/* of TRACE_SORT_WINDOW; NULL if nothing is sorted */
-	u32 count;
+	struct trace_request *heap;
+	size_t count, room;
 	u64 latest_ns;
 };
 
-/* There must be room. Returns whether @request comes before one that was added earlier. */
+/* Returns whether @request comes before one that was added earlier. */
 bool trace_sorter_add(struct trace_sorter *sorter, const struct trace_request *request);
+
+/* How many have the earliest time. */
+size_t trace_sorter_count_earliest(const struct trace_sorter *sorter);
 
 /* The earliest, and of those the first in the file. There must be one. */
 struct trace_request trace_sorter_take(struct trace_sorter *sorter);

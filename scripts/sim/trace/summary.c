@@ -2,9 +2,6 @@
 /* Telling the user what was understood of a trace. */
 #include "trace.h"
 
-/* More requests than this at one time queue up on any drive. */
-#define SMALL_BURST	8
-
 static const char *plural(u64 count)
 {
 	return count == 1 ? "" : "s";
@@ -70,28 +67,14 @@ static void print_changes(const struct trace_reader *trace)
 		{ t->grown, "grown to whole logical blocks" },
 		{ t->wrapped, "folded into the drive" },
 		{ t->sorted, "out of order in the file" },
+		{ t->spread, "spread evenly over their second, as the times are whole seconds" },
+		{ t->fua, "written with forced unit access" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(changes); i++)
 		if (changes[i].count)
 			fprintf(stderr, "%s: %llu %s\n", trace->input.lines.name, changes[i].count,
 				changes[i].what);
-}
-
-static void warn_of_times(const struct trace_reader *trace)
-{
-	const struct trace_totals *t = &trace->totals;
-	const char *name = trace->input.lines.name;
-
-	if (t->backward)
-		sim_warn("%s:%llu: time goes back; %llu such requests arrived with the one before, up to %.6f s late; %s",
-			 name, t->first_backward_line, t->backward,
-			 (double)t->most_backward_ns / SIM_SEC,
-			 trace->sorter.heap ? "they are too far out of place, so sort the file" :
-					      "--trace-sort puts them in order");
-	if (trace_has_whole_seconds(trace) && t->longest_burst > SMALL_BURST)
-		sim_warn("%s: the times are whole seconds, so up to %llu requests arrive at once, and their response times are too long",
-			 name, t->longest_burst);
 }
 
 void trace_print_totals(const struct trace_reader *trace)
@@ -102,10 +85,6 @@ void trace_print_totals(const struct trace_reader *trace)
 
 	print_requests(trace);
 	print_changes(trace);
-	warn_of_times(trace);
-	if (t->empty > trace->nr_requests / 4)
-		sim_warn("%s: so many requests have no length that the format may be another; see --trace-columns",
-			 name);
 	trace_list_devices(trace, devices, sizeof(devices));
 	if (t->nr_devices > 1)
 		sim_warn("%s: several devices share the drive's addresses; --trace-device picks one of: %s",
@@ -113,6 +92,4 @@ void trace_print_totals(const struct trace_reader *trace)
 	if (t->cut_line)
 		sim_warn("%s:%llu: the file ends within this line, which is left out", name,
 			 t->cut_line);
-	if (trace->format->review)
-		trace->format->review(trace);
 }

@@ -13,6 +13,9 @@
 #define MOST_LENGTH_BYTES	(32 << 20)
 #define MOST_OFFSET_BYTES	(64ULL << 40)
 
+/* A trace that counts bytes has some request of a page or more. */
+#define PAGE_BYTES		4096
+
 /* Fewer requests were written by hand, at any pace. */
 #define PACED_REQUESTS		8
 
@@ -23,7 +26,7 @@ static void add_record(struct trace_survey *s, const struct trace_record *record
 	s->earliest_ns = s->requests++ ? min(s->earliest_ns, record->time_ns) : record->time_ns;
 	s->latest_ns = max(s->latest_ns, record->time_ns);
 	s->fractions += record->fraction;
-	s->empty += !record->length_bytes;
+	s->empty += !record->length_bytes && record->op != SIM_FLUSH && !record->preflush;
 	s->round_offsets += record->offset_bytes / unit[TRACE_OFFSET] % TRACE_SECTOR_BYTES == 0;
 	s->round_lengths += record->length_bytes / unit[TRACE_LENGTH] % TRACE_SECTOR_BYTES == 0;
 	s->most_offset_bytes = max(s->most_offset_bytes, record->offset_bytes);
@@ -91,46 +94,53 @@ static u64 unit_of_dates(const struct trace_survey *s)
 	return 0;
 }
 
-/* Of two readings, take the new one only if @change. Either way, say how to get the other. */
-static void choose(struct trace_reader *trace, struct trace_layout *new, bool change,
-		   const char *finding)
-{
-	char text[TRACE_LAYOUT_BYTES];
+enum verdict { KEEP_UNITS, CHANGE_UNITS, CANNOT_TELL };
 
-	if (change)
-		swap(trace->layout, *new);
-	layout_to_text(new, text);
+/*
+ * Choose between the format's units and those of @other, in which zero stands for any unit.
+ * Whatever the verdict, say how to get the reading that is not taken.
+ */
+static int choose(struct trace_reader *trace, struct trace_layout *other, enum verdict verdict,
+		  const char *finding, struct sim_error *err)
+{
+	char text[TRACE_LAYOUT_BYTES], own[TRACE_LAYOUT_BYTES];
+
+	if (verdict == CHANGE_UNITS)
+		swap(trace->layout, *other);
+	layout_to_text(other, text);
+	layout_to_text(&trace->layout, own);
+	if (verdict == CANNOT_TELL)
+		return sim_fail(err,
+				"%s; give --trace-columns %s, or --trace-format %s to read it as %s",
+				finding, text, trace->format->name, own);
 	sim_fail(trace_new_doubt(trace), "%s, %s; for the other reading give --trace-columns %s",
-		 finding, change ? "and are read so" : "but are not read so", text);
+		 finding,
+		 verdict == CHANGE_UNITS ? "and are read so" : "but keep the format's unit", text);
+	return 0;
 }
 
-static void doubt_times(struct trace_reader *trace, const char *finding)
+static int check_times(const struct trace_survey *s, struct trace_reader *trace,
+		       struct sim_error *err)
 {
-	struct trace_layout unknown = trace->layout;
-	char text[TRACE_LAYOUT_BYTES];
+	bool has_dates = s->layout.traits & TRACE_DATED && !lacks_dates(s);
+	struct trace_layout other = trace->layout;
 
-	unknown.unit[TRACE_TIME] = 0;
-	layout_to_text(&unknown, text);
-	sim_fail(trace_new_doubt(trace),
-		 "%s; if the times have another unit, give --trace-columns %s", finding, text);
-}
-
-static void check_times(const struct trace_survey *s, struct trace_reader *trace)
-{
-	struct trace_layout new = trace->layout;
-
-	new.unit[TRACE_TIME] = unit_of_dates(s);
-	if (new.unit[TRACE_TIME])
-		choose(trace, &new, s->fractions || has_odd_pace(s),
-		       "the times look like Unix time in another unit than the format's");
-	else if (s->requests >= PACED_REQUESTS && has_odd_pace(s))
-		doubt_times(trace, mean_gap_ns(s) < LEAST_GAP_NS ?
-				   "the first requests come at over a million a second" :
-				   "the first requests come at under one a minute");
-	else if (lacks_dates(s))
-		doubt_times(trace, "the times are not dates, as this format's are");
-	else if (s->layout.traits & TRACE_FRACTION && s->fractions * 2 < s->requests)
-		doubt_times(trace, "only some times have a fraction, and all are read as ms");
+	other.unit[TRACE_TIME] = unit_of_dates(s);
+	if (other.unit[TRACE_TIME])
+		return choose(trace, &other,
+			      s->fractions || has_odd_pace(s) || lacks_dates(s) ? CHANGE_UNITS :
+										  CANNOT_TELL,
+			      "the times look like Unix time in another unit than the format's",
+			      err);
+	if (s->requests >= PACED_REQUESTS && has_odd_pace(s) && !has_dates)
+		return choose(trace, &other, CANNOT_TELL, mean_gap_ns(s) < LEAST_GAP_NS ?
+			      "the first requests would come at over a million a second" :
+			      "the first requests would come at under one a minute", err);
+	if (lacks_dates(s))
+		return choose(trace, &other, KEEP_UNITS, "the times are not dates", err);
+	if (s->layout.traits & TRACE_FRACTION && s->fractions * 2 < s->requests)
+		return choose(trace, &other, KEEP_UNITS, "most times have no fraction", err);
+	return 0;
 }
 
 static bool nearly_all(const struct trace_survey *s, u32 count)
@@ -138,34 +148,45 @@ static bool nearly_all(const struct trace_survey *s, u32 count)
 	return count * 10 >= s->requests * 9;
 }
 
-static void check_sizes(const struct trace_survey *s, struct trace_reader *trace)
+static int check_sizes(const struct trace_survey *s, struct trace_reader *trace,
+		       struct sim_error *err)
 {
-	struct trace_layout new = trace->layout;
+	bool round_offsets = nearly_all(s, s->round_offsets), stated = s->stated[TRACE_OFFSET];
+	struct trace_layout other = trace->layout;
+	enum verdict verdict = CANNOT_TELL;
 
 	if (survey_is_ragged(s) && s->requests >= PACED_REQUESTS) {
-		new.unit[TRACE_LENGTH] = TRACE_SECTOR_BYTES;
-		if (!nearly_all(s, s->round_offsets) && !s->stated[TRACE_OFFSET])
-			new.unit[TRACE_OFFSET] = TRACE_SECTOR_BYTES;
-		choose(trace, &new, false, "the lengths look like sectors");
-	} else if (new.unit[TRACE_LENGTH] == TRACE_SECTOR_BYTES && s->most_length_bytes &&
-		   nearly_all(s, s->round_lengths)) {
-		bool both = nearly_all(s, s->round_offsets) && !s->stated[TRACE_OFFSET];
-
-		new.unit[TRACE_LENGTH] = 1;
-		if (both)
-			new.unit[TRACE_OFFSET] = 1;
-		choose(trace, &new,
-		       s->most_length_bytes > MOST_LENGTH_BYTES ||
-		       (both && s->most_offset_bytes > MOST_OFFSET_BYTES),
-		       both ? "the offsets and lengths look like bytes" :
-			      "the lengths look like bytes");
+		other.unit[TRACE_LENGTH] = TRACE_SECTOR_BYTES;
+		if (!round_offsets && !stated)
+			other.unit[TRACE_OFFSET] = TRACE_SECTOR_BYTES;
+		return choose(trace, &other, CANNOT_TELL, "the lengths look like sectors", err);
 	}
+	if (other.unit[TRACE_LENGTH] != TRACE_SECTOR_BYTES || !s->most_length_bytes ||
+	    !nearly_all(s, s->round_lengths))
+		return 0;
+	other.unit[TRACE_LENGTH] = 1;
+	if (round_offsets && !stated)
+		other.unit[TRACE_OFFSET] = 1;
+	if (s->most_length_bytes > MOST_LENGTH_BYTES ||
+	    (round_offsets && !stated && s->most_offset_bytes > MOST_OFFSET_BYTES))
+		verdict = CHANGE_UNITS;
+	else if (s->most_length_bytes / TRACE_SECTOR_BYTES < PAGE_BYTES)
+		verdict = KEEP_UNITS;
+	return choose(trace, &other, verdict, round_offsets && !stated ?
+		      "the offsets and lengths look like bytes" : "the lengths look like bytes",
+		      err);
 }
 
-void survey_check_units(const struct trace_survey *survey, struct trace_reader *trace)
+int survey_check_units(const struct trace_survey *survey, struct trace_reader *trace,
+		       struct sim_error *err)
 {
-	if (!survey->stated[TRACE_LENGTH])
-		check_sizes(survey, trace);
+	if (survey->requests >= PACED_REQUESTS && survey->empty > survey->requests / 4)
+		return sim_fail(err,
+				"as %s, %u of its first %u requests have no length; confirm that with --trace-format, or give --trace-columns",
+				survey->format->name, survey->empty, survey->requests);
+	if (!survey->stated[TRACE_LENGTH] && check_sizes(survey, trace, err))
+		return -EINVAL;
 	if (!survey->stated[TRACE_TIME] && survey->layout.unit[TRACE_TIME])
-		check_times(survey, trace);
+		return check_times(survey, trace, err);
+	return 0;
 }

@@ -30,8 +30,12 @@ bool survey_is_ragged(const struct trace_survey *survey);
 /* For choosing among layouts that fit alike: the lower the likelier. */
 u32 survey_oddness(const struct trace_survey *survey);
 
-/* Change the units of trace->layout if they cannot be right, and note any doubt. */
-void survey_check_units(const struct trace_survey *survey, struct trace_reader *trace);
+/*
+ * Give trace->layout the likely units, and note any doubt. It fails if neither of two
+ * readings is the likely one.
+ */
+int survey_check_units(const struct trace_survey *survey, struct trace_reader *trace,
+		       struct sim_error *err);
 
 /* Room for one more of the reader's doubts. */
 static inline struct sim_error *trace_new_doubt(struct trace_reader *trace)

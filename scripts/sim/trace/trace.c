@@ -67,7 +67,7 @@ static int next_record(struct trace_reader *trace, struct trace_record *record,
 			return trace_input_blame(&trace->input, err);
 		if (!ret || !choose_device(trace, record->device))
 			continue;
-		if (record->length_bytes || record->op == SIM_FLUSH)
+		if (record->length_bytes || record->op == SIM_FLUSH || record->preflush)
 			return 1;
 		trace->totals.empty++;
 	}
@@ -102,86 +102,122 @@ static int place(struct trace_reader *trace, const struct trace_record *record,
 	return 0;
 }
 
-static int next_in_file(struct trace_reader *trace, struct trace_request *request,
-			struct sim_error *err)
+static int add_record(struct trace_reader *trace, const struct trace_record *record,
+		      struct sim_error *err)
+{
+	struct trace_request request = { record->time_ns, trace->input.number, .op = SIM_FLUSH };
+	struct trace_totals *t = &trace->totals;
+
+	t->subsecond |= record->time_ns % SIM_SEC != 0;
+	if (record->op == SIM_FLUSH || record->preflush)
+		t->sorted += trace_sorter_add(&trace->sorter, &request);
+	if (record->op == SIM_FLUSH || !record->length_bytes)
+		return 0;
+	if (place(trace, record, &request, err))
+		return trace_input_blame(&trace->input, err);
+	request.op = record->op;
+	request.fua = record->fua;
+	t->sorted += trace_sorter_add(&trace->sorter, &request);
+	return 0;
+}
+
+/* Read on until the sorter has a window of requests besides @count of them, or the file ends. */
+static int read_ahead(struct trace_reader *trace, size_t count, struct sim_error *err)
 {
 	struct trace_record record;
-	int ret = next_record(trace, &record, err);
 
-	if (ret <= 0)
-		return ret;
-	*request = (struct trace_request){ record.time_ns, trace->input.number, .op = record.op };
-	if (record.op != SIM_FLUSH && place(trace, &record, request, err))
-		return trace_input_blame(&trace->input, err);
-	return 1;
+	while (trace->options.sort || trace->sorter.count < count + TRACE_SORT_WINDOW) {
+		int ret = next_record(trace, &record, err);
+
+		if (ret <= 0)
+			return ret;
+		if (add_record(trace, &record, err))
+			return -EINVAL;
+	}
+	return 0;
 }
 
-static int next_in_order(struct trace_reader *trace, struct trace_request *request,
-			 struct sim_error *err)
+/* Its clock, which counts seconds, has shown no fraction. */
+static bool has_whole_seconds(const struct trace_reader *trace)
 {
-	struct trace_sorter *sorter = &trace->sorter;
-	int ret = 0;
-
-	if (!sorter->heap)
-		return next_in_file(trace, request, err);
-	while (sorter->count < TRACE_SORT_WINDOW && (ret = next_in_file(trace, request, err)) > 0)
-		trace->totals.sorted += trace_sorter_add(sorter, request);
-	if (ret < 0 || !sorter->count)
-		return ret;
-	*request = trace_sorter_take(sorter);
-	return 1;
+	return trace->layout.unit[TRACE_TIME] == SIM_SEC && !trace->totals.subsecond;
 }
 
-/* What is still out of order arrives with the request before it. */
+/* Count the requests of the next second, however many there are, so as to spread them over it. */
+static int begin_second(struct trace_reader *trace, struct sim_error *err)
+{
+	size_t count = 0, known;
+
+	do {
+		known = count;
+		if (read_ahead(trace, 2 * known, err))
+			return -EINVAL;
+		count = trace_sorter_count_earliest(&trace->sorter);
+	} while (count != known);
+	trace->nr_in_second = count;
+	trace->nr_spread = 0;
+	return 0;
+}
+
 static int schedule(struct trace_reader *trace, const struct trace_request *request,
 		    struct sim_error *err)
 {
-	s64 time_ns = request->time_ns - trace->origin_ns;
-	struct trace_totals *t = &trace->totals;
+	u64 time_ns = request->time_ns - trace->origin_ns;
+	const char *name = trace->input.lines.name;
 
-	if (time_ns > (s64)SIM_MAX_NS)
-		return sim_fail(err, "%s:%llu: the time is decades after the first request's",
-				trace->input.lines.name, request->line);
-	t->subsecond |= request->time_ns % SIM_SEC != 0;
-	t->burst = time_ns > (s64)trace->latest_ns ? 1 : t->burst + 1;
-	t->longest_burst = max(t->longest_burst, t->burst);
-	if (time_ns >= (s64)trace->latest_ns) {
-		trace->latest_ns = time_ns;
-		return 0;
+	if (request->time_ns < trace->taken_ns)
+		return sim_fail(err,
+				"%s:%llu: time goes back, past over %d requests; --trace-sort sorts the whole trace in memory",
+				name, request->line, TRACE_SORT_WINDOW - 1);
+	if (time_ns > SIM_MAX_NS)
+		return sim_fail(err, "%s:%llu: the time is decades after the first request's", name,
+				request->line);
+	if (trace->nr_spread < trace->nr_in_second) {
+		time_ns += trace->nr_spread++ * SIM_SEC / trace->nr_in_second;
+		trace->totals.spread += trace->nr_in_second > 1;
 	}
-	if (!t->backward++)
-		t->first_backward_line = request->line;
-	t->most_backward_ns = max(t->most_backward_ns, trace->latest_ns - time_ns);
+	trace->taken_ns = request->time_ns;
+	trace->latest_ns = max(trace->latest_ns, min(time_ns, SIM_MAX_NS));
 	return 0;
 }
 
 /* The next pass follows after the mean gap, or in the next second if the clock is that coarse. */
 static u64 period_ns(const struct trace_reader *trace)
 {
-	u64 gap_ns = trace->latest_ns / max(trace->nr_requests - 1, 1ULL);
+	u64 last_ns = trace->taken_ns - trace->origin_ns;
+	u64 gap_ns = last_ns / max(trace->nr_requests - 1, 1ULL);
 
-	return trace->latest_ns + max(gap_ns, trace_has_whole_seconds(trace) ? SIM_SEC : 0);
+	return max(last_ns + max(gap_ns, has_whole_seconds(trace) ? SIM_SEC : 0), trace->latest_ns);
+}
+
+static int end(struct trace_reader *trace, struct sim_error *err)
+{
+	if (trace->totals.ended)
+		return 0;
+	trace->totals.ended = true;
+	trace->totals.pass.ns = period_ns(trace);
+	return trace->format->review ? trace->format->review(trace, err) : 0;
 }
 
 int trace_next(struct trace_reader *trace, struct arrival *arrival, struct sim_error *err)
 {
-	struct trace_request request = trace->first;
-	int ret = trace->nr_requests ? next_in_order(trace, &request, err) : 1;
+	bool new_second = has_whole_seconds(trace) && trace->nr_spread == trace->nr_in_second;
+	struct trace_request request;
 
-	if (!ret) {
-		trace->totals.ended = true;
-		trace->totals.pass.ns = period_ns(trace);
-	}
-	if (ret <= 0)
-		return ret;
+	if (new_second ? begin_second(trace, err) : read_ahead(trace, 0, err))
+		return -EINVAL;
+	if (!trace->sorter.count)
+		return end(trace, err);
+	request = trace_sorter_take(&trace->sorter);
 	if (schedule(trace, &request, err))
 		return -EINVAL;
 	*arrival = (struct arrival){
 		.op = request.op, .offset_bytes = request.offset_bytes,
 		.length_bytes = request.length_bytes, .time_ns = trace->latest_ns,
-		.timed = trace->timed,
+		.timed = trace->timed, .fua = request.fua,
 	};
 	trace->nr_requests++;
+	trace->totals.fua += request.fua;
 	trace->totals.pass.requests[request.op]++;
 	trace->totals.pass.bytes[request.op] += request.length_bytes;
 	return 1;
@@ -191,9 +227,9 @@ static int check_options(const struct trace_reader *trace, struct sim_error *err
 {
 	const char *name = trace->input.lines.name;
 
-	if (trace->options.events && trace->format != &trace_blkparse)
-		return sim_fail(err, "%s: --trace-events is for blkparse, and this is %s", name,
-				trace->format->name);
+	if (trace->options.events && trace->format->parse != trace_blkparse.parse)
+		return sim_fail(err, "%s: --trace-events is for blkparse or ftrace, and this is %s",
+				name, trace->format->name);
 	if (trace->options.device && !trace->format->parse &&
 	    layout_column(&trace->layout, TRACE_DEVICE) < 0)
 		return sim_fail(err, "%s: --trace-device: the trace has no device column", name);
@@ -224,24 +260,19 @@ int trace_open(struct trace_reader *trace, FILE *file, const char *name,
 	if (trace_find_format(trace, err) || check_options(trace, err))
 		return -EINVAL;
 	trace->timed = trace->format->parse || trace->layout.unit[TRACE_TIME];
-	if (options->sort || trace->format->traits & TRACE_SORTED)
-		trace->sorter.heap = sim_resize(NULL, TRACE_SORT_WINDOW, sizeof(trace->first));
-	ret = next_in_order(trace, &trace->first, err);
+	ret = read_ahead(trace, 0, err);
 	/* Even after a failure, since a wrong reading may be its cause. */
 	if (!options->quiet)
 		trace_print_reading(trace);
+	if (ret || !trace->sorter.count)
+		return ret ?: refuse_empty(trace, err);
 	if (!options->as_fio || trace->format != &trace_iolog)
-		trace->origin_ns = trace->first.time_ns;
-	return ret ? min(ret, 0) : refuse_empty(trace, err);
+		trace->origin_ns = trace->sorter.heap[0].time_ns;
+	return 0;
 }
 
 void trace_close(struct trace_reader *trace)
 {
 	trace_input_free(&trace->input);
 	free(trace->sorter.heap);
-}
-
-bool trace_has_whole_seconds(const struct trace_reader *trace)
-{
-	return trace->layout.unit[TRACE_TIME] == SIM_SEC && !trace->totals.subsecond;
 }

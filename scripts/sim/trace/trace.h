@@ -28,7 +28,7 @@ struct trace_reader;
  * @begins: for what is not columns: does such a trace begin at this line? It may change the line.
  * @parse: likewise: read a line. Returns 1 for a record, 0 for none, or -errno.
  * @describe: likewise: what is read, and in which units
- * @review: optional; warn of what only the whole trace shows
+ * @review: optional; at the end, refuse or warn of what only the whole trace shows
  */
 struct trace_format {
 	const char *name, *columns;
@@ -38,17 +38,18 @@ struct trace_format {
 	int (*parse)(struct trace_reader *trace, char *line, struct trace_record *record,
 		     struct sim_error *err);
 	const char *(*describe)(const struct trace_reader *trace);
-	void (*review)(const struct trace_reader *trace);
+	int (*review)(const struct trace_reader *trace, struct sim_error *err);
 };
 
-extern const struct trace_format trace_blkparse, trace_iolog;
+extern const struct trace_format trace_blkparse, trace_ftrace, trace_iolog;
 
 /* Most of these are rdssd-sim's flags; zero or NULL is the default. */
 struct trace_options {
 	const char *format, *columns, *device, *events;
 	u64 depth, repeat, repeat_for_ns;
 	u64 capacity_bytes, block_bytes;
-	bool wrap, sort;
+	bool wrap;
+	bool sort;		/* all of the trace, and not only within a window */
 	bool as_fio;		/* for read_iolog: an iolog has the times that fio would keep */
 	bool quiet;		/* do not say how it is read */
 };
@@ -65,10 +66,8 @@ struct blkparse_state {
 
 struct trace_totals {
 	struct job_pass pass;		/* as the drive gets it; its period comes at the end */
-	u64 empty, not_requests, grown, wrapped, sorted;
-	u64 backward, first_backward_line, most_backward_ns;
+	u64 empty, not_requests, grown, wrapped, sorted, spread, fua;
 	u64 cut_line;
-	u64 burst, longest_burst;	/* of requests with one time */
 	bool subsecond;			/* some time has a fraction of a second */
 	bool ended;
 
@@ -88,7 +87,8 @@ struct trace_reader {
 
 	bool timed;		/* it gives every request's time of arrival */
 	struct trace_sorter sorter;
-	struct trace_request first;		/* read by trace_open() */
+	u64 taken_ns;		/* the trace's own time for the request last handed out */
+	size_t nr_in_second, nr_spread;	/* the requests of that second, and those handed out */
 	u64 nr_requests;	/* handed out */
 	u64 origin_ns, latest_ns;
 	u64 end_ns;		/* an iolog's time at the line last read, of whatever kind */
@@ -108,9 +108,6 @@ void trace_close(struct trace_reader *trace);
 
 /* Returns 1, 0 at the end, or -errno. */
 int trace_next(struct trace_reader *trace, struct arrival *arrival, struct sim_error *err);
-
-/* Its clock, which counts seconds, has shown no fraction. */
-bool trace_has_whole_seconds(const struct trace_reader *trace);
 
 /* Say on standard error what has been read. trace_open() says how. */
 void trace_print_totals(const struct trace_reader *trace);
