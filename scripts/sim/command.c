@@ -5,6 +5,7 @@
 #include "command.h"
 #include "files.h"
 #include "jobs/options.h"
+#include "jobs/values.h"
 #include "report/report.h"
 #include "settings_text.h"
 
@@ -154,6 +155,23 @@ static u32 find_flags(const char *name, bool partly, const struct flag **found)
 	return count;
 }
 
+static int refuse_fios_flag(const char *name, struct sim_error *err)
+{
+	static const char * const own[] = {
+		"version cmdhelp enghelp showcmd cpuclock-test crctest memcpytest inflate-log",
+		"server daemonize client remote-config merge-blktrace-only",
+		"trigger trigger-file trigger-timeout trigger-remote", NULL
+	};
+
+	if (!strcmp(name, "bandwidth-log"))
+		return sim_fail(err,
+				"fio's --%s is not supported; --stats-log has the bytes of all jobs, and --write_bw_log each job's bandwidth",
+				name);
+	if (word_is_in_lists(own, name))
+		return sim_fail(err, "--%s concerns only fio itself; give it to fio", name);
+	return 0;
+}
+
 /* A name may be shortened. It is a flag's if it sets *@flag, and else a job option's, in full. */
 static int resolve(char name[SPEC_NAME_BYTES], const struct flag **flag, struct sim_error *err)
 {
@@ -163,6 +181,8 @@ static int resolve(char name[SPEC_NAME_BYTES], const struct flag **flag, struct 
 	*flag = NULL;
 	if (find_flags(name, false, flag) || job_option_argument(name))
 		return 0;
+	if (refuse_fios_flag(name, err))
+		return -EINVAL;
 	matches = find_flags(name, true, flag) ?: job_option_complete(name, whole);
 	if (matches != 1)
 		return sim_fail(err, "%s option --%s; see --help",

@@ -17,25 +17,143 @@ test_logs_have_fios_names_and_columns()
 	same "$(<each_iops.3.log)" $'0, 1, 1, 4096, 0\n3, 1, 1, 4096, 0'
 }
 
-test_json_is_part_of_fios()
-{
-	local paths='[.jobs[0] | del(.response_ns) | paths(scalars) | join(".")]'
+# Options that change which keys and fields a report has.
+SHAPES=(rw=rw unified_rw_reporting=1 unified_rw_reporting=both continue_on_error=all
+	ignore_error=61 'description=my job' lat_percentiles=1 percentile_list=90:50 fsync=4
+	rw=trim numjobs=2)
 
-	job ioengine=null '[a]' rw=rw size=1m
-	run job.fio
-	is "$paths - $(fio --output-format=json job.fio | jq -c "$paths")" '[]'
-	is '.rdssd | .host_read_bytes + .host_write_bytes' 1048576
-	is '.jobs[0].read.clat_ns | [.min, .percentile[], .max] | . == sort' true
+# Reads and writes of a file, in an order that is the same in fio.
+shaped_job()
+{
+	job ioengine=psync direct=0 size=1m '[a]' readwrite=rw rwmixread=0 blocksize=8k "$@"
+	head -c 1M /dev/zero >drive.img
+	[[ $1 != rw=trim ]] || echo ioengine=null >>job.fio
 }
 
+test_json_has_fios_keys()
+{
+	local paths='[del(.rdssd, .simulation, .jobs[].response_ns) | paths | map(tostring) |
+		select(.[-2] != "bins") | join(".")]'
+	# What is about fio's process, its queue and the host; and a group that it omits if mixed.
+	local host='^(time|disk_util|jobs...(eta|elapsed|job_start|ctx|m..f|iodepth_|latency_(depth|target|percentile|window)))'
+	local facts='[."global options", (.jobs[] | ."job options", .desc, .total_err, .first_error,
+		(.read, .write, .trim, .mixed | .io_bytes, .io_kbytes, .total_ios, .clat_ns.N))]'
+	local shape
+
+	for shape in "${SHAPES[@]}"; do
+		shaped_job "$shape"
+		run --output-format=json+ job.fio
+		fio --output-format=json+ job.fio >fio.json
+		[[ $shape != unified_rw_reporting=1 ]] || { jq 'del(.jobs[].sync)' out.json >o; mv o out.json; }
+		is "$paths - $(jq -c "$paths" fio.json)" '[]'
+		is "$(jq -c "$paths" fio.json) - $paths | map(select(test(\"$host\") | not))" '[]'
+		same "$(jq -cS "$facts" out.json)" "$(jq -cS "$facts" fio.json)"
+	done
+	is '.rdssd | .host_read_bytes + .host_write_bytes' 2097152
+	is '.jobs[0].write.clat_ns | [.min, .percentile[], .max] | . == sort' true
+}
+
+test_json_has_fios_units()
+{
+	local options=(--name=a --ioengine=null --iodepth=4 --size=1m --latency_target=10ms
+		--latency_window=2s --latency_percentile=90)
+	local facts='.jobs[0] | [.latency_target, .latency_window, .latency_percentile + 0, ."job options"]'
+
+	run "${options[@]}"
+	is .jobs[0].latency_target 10000000
+	same "$(jq -cS "$facts" out.json)" "$(fio --output-format=json "${options[@]}" | jq -cS "$facts")"
+
+	job runtime=3 time_based '[a]' rate=1m '[b]' rate=3m '[c]' new_group rate=1m
+	run job.fio
+	is '[.jobs[].read.bw_agg | round]' '[25,75,100]'
+	is '.jobs[0].read | [.runtime, .bw, .bw_bytes, .bw_min, .bw_max, .iops_min, (.iops, .bw_mean | round)]' \
+		'[3000,1024,1048576,1024,1024,256,256,1024]'
+}
+
+# A slow drive puts its reads in the range of each unit in turn.
+test_latency_ranges()
+{
+	local scale key field
+
+	job '[a]' size=4k
+	run job.fio
+	within .jobs[0].read.clat_ns.max 21e3 49e3
+	while read -r scale key field; do
+		run --set time_scale="$scale" job.fio
+		is '.jobs[0] | [paths(. == 100) | join(".") | select(startswith("latency_"))]' "[\"$key\"]"
+		same "$(sim --set time_scale="$scale" --minimal job.fio | cut -d ';' -f "$field")" 100.00%
+	done <<-END
+		1 latency_us.50 104
+		1000 latency_ms.50 114
+	END
+}
+
+# A terse report less its version, with each whole number as 0 and each decimal as 9.
+form()
+{
+	cut -d ';' -f 3- | sed -E 's/([;=])[0-9]+/\10/g; :a; s/(\.9*)[0-8]/\19/; ta'
+}
+
+# Each field has the form of fio's, and the same value unless it depends on time.
 test_terse_has_fios_fields()
 {
-	job ioengine=null '[a]' rw=write size=1m percentile_list=90:50
-	# shellcheck disable=SC2016
-	local fields='{ print NF, $1, $3, $6, $47, substr($59, 1, 5), substr($60, 1, 5), $61 }'
+	local shape counts=()
 
-	same "$(sim --minimal job.fio 2>err | awk -F ';' "$fields")" \
-		"$(fio --minimal job.fio | awk -F ';' "$fields")"
+	for shape in "${SHAPES[@]}"; do
+		shaped_job "$shape" disk_util=0
+		sim --minimal job.fio >ours 2>err
+		fio --minimal job.fio >fios
+		diff <(form <ours) <(form <fios)
+		same "$(cut -d ';' -f 1,3-6 ours)" "$(cut -d ';' -f 1,3-6 fios)"
+		same "$(grep -o '[0-9.]*%=' ours)" "$(grep -o '[0-9.]*%=' fios)"
+		counts+=("$(awk -F ';' 'NR == 1 { print NF }' ours)")
+	done
+	same "${counts[*]::6}" '121 80 162 123 123 122'
+}
+
+test_terse_and_json_agree()
+{
+	local fields='.jobs[0] | .read, .write, .mixed | .io_kbytes, .bw, .iops, .runtime,
+		(.slat_ns, .clat_ns | .min, .max, .mean, .stddev | . / 1000),
+		(.clat_ns.percentile[] | . / 1000), 0, 0, 0,
+		(.lat_ns | .min, .max, .mean, .stddev | . / 1000),
+		.bw_min, .bw_max, .bw_agg, .bw_mean, .bw_dev | floor'
+
+	job '[a]' rw=randrw rate_iops=300,100 runtime=3 unified_rw_reporting=both
+	run job.fio
+	sim --minimal job.fio 2>err | cut -d ';' -f 6-128 | tr ';' '\n' | sed 's/.*=//; s/\..*//' |
+		diff - <(jq "$fields" out.json)
+}
+
+test_fios_tools_read_the_json()
+{
+	local tool
+
+	tool=$("$top/scripts/guest/fetch.sh" programs)/usr/bin/fio_jsonplus_clat2csv
+	# The last of these reads waits for longer than fio's last bin.
+	job '[a]' rw=randread bs=1m iodepth=256 numjobs=1 io_size=256m
+	run --output-format=json+ --set time_scale=1000 job.fio
+	within .jobs[0].read.clat_ns.max 18e9 1e12
+	timeout 60 /usr/bin/python3 "$tool" out.json bins.csv >log
+	same "$(tail -n 1 bins_job0.csv | cut -d , -f 1,6)" '17112760320, 256'
+	# What fio-plot looks up.
+	is '[."fio version", ."global options".ioengine, (.jobs[0] |
+		(."job options" | .rw, .bs, .iodepth, .numjobs), .usr_cpu + .sys_cpu,
+		(.latency_ns, .latency_us, .latency_ms | length))]' \
+		'["rdssd-sim","libaio","randread","1m","256","1",0,10,10,12]'
+}
+
+test_fios_flags_are_known()
+{
+	local flag
+
+	fio --help | grep -o '^  --[a-z-]*' >flags
+	(($(wc -l <flags) > 30)) || fail "fio lists too few flags"
+	while read -r flag; do
+		sim "$flag" >out 2>err || true
+		! grep 'unknown option\|ambiguous' err || fail "$flag is not known"
+	done <flags
+	refuses 2 '--stats-log has the bytes of all jobs' --name=a --bandwidth-log
 }
 
 test_unified_hidden_and_binned_reports()

@@ -7,13 +7,33 @@
 
 #define DECIMALS	6
 
+/* fio's last bin takes all longer latencies, and its tools expect none beyond it. */
+#define LAST_BIN_NS	17112760320ULL
+
 struct json_jobs {
 	json_object *array;
 	bool bins;
 };
 
+static void put_bins(json_object *parent, const struct latency *lat)
+{
+	json_object *object = put_object(parent, "bins");
+	char key[24];
+
+	for (u64 i = 0, left = lat->count; left && i < RDSSD_HIST_BUCKETS; i++) {
+		u64 ns = (rdssd_histogram_floor(i) + rdssd_histogram_floor(i + 1)) / 2;
+		u64 count = ns < LAST_BIN_NS ? min(lat->histogram.count[i], left) : left;
+
+		if (!count)
+			continue;
+		snprintf(key, sizeof(key), "%llu", min(ns, LAST_BIN_NS));
+		put_number(object, key, count);
+		left -= count;
+	}
+}
+
 static void put_percentiles(json_object *parent, const struct latency *lat,
-			    const struct job_spec *spec)
+			    const struct job_spec *spec, bool bins)
 {
 	const double *percents;
 	json_object *object;
@@ -26,20 +46,8 @@ static void put_percentiles(json_object *parent, const struct latency *lat,
 		snprintf(key, sizeof(key), "%f", percents[i]);
 		put_number(object, key, latency_percentile_ns(lat, percents[i]));
 	}
-}
-
-static void put_bins(json_object *parent, const struct latency *lat)
-{
-	json_object *object = put_object(parent, "bins");
-	char key[24];
-
-	for (u32 i = 0; i < RDSSD_HIST_BUCKETS; i++) {
-		if (!lat->histogram.count[i])
-			continue;
-		snprintf(key, sizeof(key), "%llu",
-			 (rdssd_histogram_floor(i) + rdssd_histogram_floor(i + 1)) / 2);
-		put_number(object, key, lat->histogram.count[i]);
-	}
+	if (bins)
+		put_bins(parent, lat);
 }
 
 static json_object *put_latency(json_object *parent, const char *key, const struct latency *lat)
@@ -54,7 +62,8 @@ static json_object *put_latency(json_object *parent, const char *key, const stru
 	return object;
 }
 
-static void put_windows(json_object *object, const struct job_results *res, enum sim_op op)
+static void put_windows(json_object *object, const struct job_results *res,
+			const struct job_results *group, enum sim_op op)
 {
 	const struct op_results *r = &res->op[op];
 	double request_bytes = r->bytes ? (double)r->bytes / r->ios : 1;
@@ -63,6 +72,7 @@ static void put_windows(json_object *object, const struct job_results *res, enum
 	report_windows(res, op, &windows);
 	put_number(object, "bw_min", windows.min / 1024);
 	put_number(object, "bw_max", windows.max / 1024);
+	put_real(object, "bw_agg", report_share(&windows, group, op), DECIMALS);
 	put_real(object, "bw_mean", windows.mean / 1024, DECIMALS);
 	put_real(object, "bw_dev", windows.stddev / 1024, DECIMALS);
 	put_number(object, "bw_samples", windows.count);
@@ -73,10 +83,10 @@ static void put_windows(json_object *object, const struct job_results *res, enum
 	put_number(object, "iops_samples", windows.count);
 }
 
-static void put_direction(json_object *object, const struct job_results *res, enum sim_op op,
+static void put_direction(json_object *object, const struct job_results *res,
+			  const struct job_results *group, enum sim_op op,
 			  const struct job_spec *spec, bool bins)
 {
-	static const struct latency instant;
 	const struct op_results *r = &res->op[op];
 	json_object *clat, *lat;
 
@@ -88,16 +98,44 @@ static void put_direction(json_object *object, const struct job_results *res, en
 	put_number(object, "runtime",
 		   r->ios ? DIV_ROUND_UP(results_runtime_ns(res, op), SIM_MSEC) : 0);
 	put_number(object, "total_ios", r->ios);
+	put_number(object, "short_ios", 0);
+	put_number(object, "drop_ios", 0);
 	/* Submission takes no time here, so the two latencies are the same. */
 	clat = put_latency(object, "clat_ns", &r->latency);
 	lat = put_latency(object, "lat_ns", &r->latency);
-	put_percentiles(clat, &r->latency, spec);
+	put_percentiles(clat, &r->latency, spec, bins);
 	if (spec->lat_percentiles)
-		put_percentiles(lat, &r->latency, spec);
-	if (bins)
-		put_bins(clat, &r->latency);
-	put_windows(object, res, op);
-	put_latency(object, "slat_ns", &instant);
+		put_percentiles(lat, &r->latency, spec, bins);
+	put_windows(object, res, group, op);
+	put_latency(object, "slat_ns",
+		    &(struct latency){ .count = spec->synchronous ? 0 : r->latency.count });
+}
+
+static void put_ranges(json_object *job, const struct report_entry *entry)
+{
+	static const char * const names[] = { "latency_ns", "latency_us", "latency_ms" };
+	double percents[REPORT_RANGES];
+	json_object *object = NULL;
+	char key[16];
+
+	report_ranges(entry, percents);
+	for (u32 range = 0; range < REPORT_RANGES; range++) {
+		u32 unit = range / REPORT_UNIT_RANGES;
+		bool last = range == REPORT_RANGES - 1;
+
+		if (range % REPORT_UNIT_RANGES == 0 && unit < ARRAY_SIZE(names))
+			object = put_object(job, names[unit]);
+		snprintf(key, sizeof(key), last ? ">=%u" : "%u", report_range_top(range - last));
+		put_real(object, key, percents[range], DECIMALS);
+	}
+}
+
+/* Of an option that was given twice, the last value counts. */
+static void put_options(json_object *object, const struct given_option *option)
+{
+	for (; option; option = option->next)
+		if (!json_object_object_get_ex(object, option->name, NULL))
+			put_text(object, option->name, option->value);
 }
 
 static void put_steady(json_object *job, const struct steady_spec *spec,
@@ -125,13 +163,13 @@ static void put_rules(json_object *job, const struct report_entry *entry)
 {
 	const struct job_spec *spec = &entry->first->spec;
 
-	if (entry->nr_errors || spec->continue_on_error) {
+	if (report_counts_errors(spec)) {
 		put_number(job, "total_err", entry->nr_errors);
 		put_number(job, "first_error", entry->first_error);
 	}
 	if (spec->latency_target_ns) {
 		put_number(job, "latency_depth", entry->first->depth);
-		put_number(job, "latency_target", spec->latency_target_ns / SIM_USEC);
+		put_number(job, "latency_target", spec->latency_target_ns);
 		put_real(job, "latency_percentile", spec->latency_percentile, DECIMALS);
 		put_number(job, "latency_window", spec->latency_window_ns / SIM_USEC);
 	}
@@ -144,22 +182,32 @@ static void add_entry(void *context, const struct report_entry *entry)
 	const struct job_results *res = &entry->results;
 	const struct job_spec *spec = &entry->first->spec;
 	const struct latency *flushes = &res->op[SIM_FLUSH].latency;
+	const struct report_entry *group = entry->group;
 	const struct json_jobs *jobs = context;
 	json_object *job = put_object(jobs->array, NULL), *sync;
 
 	put_text(job, "jobname", spec->name);
 	put_number(job, "groupid", entry->first->group);
 	put_number(job, "error", res->error);
+	put_options(put_object(job, "job options"), entry->last->spec.given);
 	for (enum sim_op op = 0; spec->unified != UNIFIED_MIXED && op < SIM_NR_DIRS; op++)
-		put_direction(put_object(job, sim_op_names[op]), res, op, spec, jobs->bins);
-	if (spec->unified)
-		put_direction(put_object(job, "mixed"), &entry->unified, SIM_READ, spec,
+		put_direction(put_object(job, sim_op_names[op]), res, &group->results, op, spec,
 			      jobs->bins);
+	if (spec->unified)
+		put_direction(put_object(job, "mixed"), &entry->unified, &group->unified, SIM_READ,
+			      spec, jobs->bins);
 	sync = put_object(job, sim_op_names[SIM_FLUSH]);
 	put_number(sync, "total_ios", res->op[SIM_FLUSH].ios);
-	put_percentiles(put_latency(sync, "lat_ns", flushes), flushes, spec);
+	put_percentiles(put_latency(sync, "lat_ns", flushes), flushes, spec, jobs->bins);
 	put_number(job, "job_runtime", entry->busy_ns / SIM_MSEC);
-	put_percentiles(put_latency(job, "response_ns", &entry->response), &entry->response, NULL);
+	/* The host takes no time. */
+	put_real(job, "usr_cpu", 0, DECIMALS);
+	put_real(job, "sys_cpu", 0, DECIMALS);
+	put_ranges(job, entry);
+	if (*report_description(spec))
+		put_text(job, "desc", report_description(spec));
+	put_percentiles(put_latency(job, "response_ns", &entry->response), &entry->response, NULL,
+			false);
 	put_rules(job, entry);
 }
 
@@ -195,6 +243,9 @@ void report_json(FILE *out, const struct sim *sim, bool bins)
 {
 	json_object *root = put_object(NULL, NULL), *run;
 
+	put_text(root, "fio version", REPORT_VERSION);
+	put_options(put_object(root, "global options"),
+		    sim->nr_jobs ? sim->jobs[sim->nr_jobs - 1]->spec.given_globally : NULL);
 	report_each(sim, add_entry, &(struct json_jobs){ put_array(root, "jobs"), bins });
 	put_counters(put_object(root, "rdssd"), rdssd_model_stats(sim->model));
 	run = put_object(root, "simulation");

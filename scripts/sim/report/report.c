@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "../../common/percentile.h"
 #include "report.h"
-
-static bool joins(const struct report_entry *entry, const struct sim_job *job)
-{
-	return !entry->nr_jobs || (job->spec.group_reporting && job->group == entry->first->group);
-}
 
 static void add_job(struct report_entry *entry, const struct sim_job *job)
 {
@@ -16,6 +12,7 @@ static void add_job(struct report_entry *entry, const struct sim_job *job)
 
 	if (!entry->nr_jobs++)
 		entry->first = job;
+	entry->last = job;
 	entry->busy_ns += res->end_ns - res->start_ns;
 	results_merge(&entry->results, res);
 	if (job->rules) {
@@ -37,25 +34,88 @@ static void unify(struct report_entry *entry)
 	}
 }
 
+static bool joins(const struct report_entry *entry, const struct sim_job *job, bool whole_group)
+{
+	return !entry->nr_jobs ||
+	       ((whole_group || job->spec.group_reporting) && job->group == entry->first->group);
+}
+
+/* Make an entry of the jobs from number @i on. Returns the number after its last. */
+static u32 make_entry(struct report_entry *entry, const struct sim *sim, u32 i, bool whole_group)
+{
+	results_free(&entry->results);
+	results_free(&entry->unified);
+	*entry = (struct report_entry){};
+	for (; i < sim->nr_jobs && joins(entry, sim->jobs[i], whole_group); i++)
+		if (sim->jobs[i]->spec.stats)
+			add_job(entry, sim->jobs[i]);
+	for (enum sim_op op = 0; op < SIM_NR_OPS; op++)
+		latency_merge(&entry->response, &entry->results.op[op].latency);
+	unify(entry);
+	return i;
+}
+
 void report_each(const struct sim *sim, void (*show)(void *context, const struct report_entry *),
 		 void *context)
 {
-	for (u32 i = 0; i < sim->nr_jobs;) {
-		struct report_entry entry = {};
+	struct report_entry entry = {}, group = {};
 
-		for (; i < sim->nr_jobs && joins(&entry, sim->jobs[i]); i++)
-			if (sim->jobs[i]->spec.stats)
-				add_job(&entry, sim->jobs[i]);
-		if (!entry.nr_jobs)
-			continue;
-		for (enum sim_op op = 0; op < SIM_NR_OPS; op++)
-			latency_merge(&entry.response, &entry.results.op[op].latency);
-		if (entry.first->spec.unified)
-			unify(&entry);
+	for (u32 i = 0, next; next = make_entry(&entry, sim, i, false), entry.nr_jobs; i = next) {
+		if (!group.nr_jobs || group.first->group != entry.first->group)
+			make_entry(&group, sim, i, true);
+		entry.group = &group;
 		show(context, &entry);
-		results_free(&entry.results);
-		results_free(&entry.unified);
 	}
+	results_free(&entry.unified);
+	results_free(&group.results);
+	results_free(&group.unified);
+}
+
+double report_share(const struct window_summary *windows, const struct job_results *group,
+		    enum sim_op op)
+{
+	if (!windows->count)
+		return 0;
+	return fmin(100 * windows->mean / report_per_second(group, op, group->op[op].bytes), 100);
+}
+
+u32 report_range_top(u32 range)
+{
+	static const u32 tops[] = { 2, 4, 10, 20, 50, 100, 250, 500, 750, 1000, 2000, U32_MAX };
+
+	return tops[range - REPORT_UNIT_RANGES * min(range / REPORT_UNIT_RANGES, 2U)];
+}
+
+/* As in fio, flushes do not count, and a range that is not empty has at least 0.01%. */
+void report_ranges(const struct report_entry *entry, double percents[REPORT_RANGES])
+{
+	static const u64 units_ns[] = { 1, SIM_USEC, SIM_MSEC, SIM_MSEC };
+	const struct latency *lat = &entry->unified.op[SIM_READ].latency;
+
+	for (u32 range = 0, bucket = 0; range < REPORT_RANGES; range++) {
+		u64 top_ns = report_range_top(range) * units_ns[range / REPORT_UNIT_RANGES];
+		u64 count = 0;
+
+		while (bucket < RDSSD_HIST_BUCKETS && rdssd_histogram_floor(bucket) < top_ns)
+			count += lat->histogram.count[bucket++];
+		percents[range] = count ? fmax(100.0 * count / lat->count, 0.01) : 0;
+	}
+}
+
+bool report_counts_errors(const struct job_spec *spec)
+{
+	return spec->continue_on_error || spec->ignore_error[0] || spec->ignore_error[1];
+}
+
+const char *report_description(const struct job_spec *spec)
+{
+	const struct given_option *lists[] = { spec->given, spec->given_globally };
+
+	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
+		for (const struct given_option *option = lists[i]; option; option = option->next)
+			if (!strcasecmp(option->name, "description"))
+				return option->value;
+	return "";
 }
 
 u32 report_percents(const struct job_spec *spec, const double **percents)

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* fio's terse output of version 3. The host's CPU and the depths are not kept, and are zero. */
+#include <math.h>
+
 #include "report.h"
 
 static void print_latency(FILE *out, const struct latency *lat)
@@ -8,7 +10,8 @@ static void print_latency(FILE *out, const struct latency *lat)
 		latency_mean_ns(lat) / SIM_USEC, latency_stddev_ns(lat) / SIM_USEC);
 }
 
-static void print_direction(FILE *out, const struct job_results *res, enum sim_op op,
+static void print_direction(FILE *out, const struct job_results *res,
+			    const struct job_results *group, enum sim_op op,
 			    const struct job_spec *spec)
 {
 	const struct op_results *r = &res->op[op];
@@ -30,39 +33,40 @@ static void print_direction(FILE *out, const struct job_results *res, enum sim_o
 	}
 	print_latency(out, &r->latency);
 	report_windows(res, op, &windows);
-	fprintf(out, ";%.0f;%.0f;0.000000%%;%f;%f", windows.min / 1024, windows.max / 1024,
-		windows.mean / 1024, windows.stddev / 1024);
+	fprintf(out, ";%.0f;%.0f;%f%%;%f;%f", floor(windows.min / 1024), floor(windows.max / 1024),
+		report_share(&windows, group, op), windows.mean / 1024, windows.stddev / 1024);
 }
 
-static void print_spread(FILE *out, const struct latency *lat)
+/* The ranges of ns count towards the first of us. */
+static void print_ranges(FILE *out, const struct report_entry *entry)
 {
-	static const u32 limits_us[] = {
-		2, 4, 10, 20, 50, 100, 250, 500, 750, 1000, 2000, 4000, 10000, 20000, 50000, 100000,
-		250000, 500000, 750000, 1000000, 2000000, U32_MAX,
-	};
-	u32 bucket = 0;
+	double percents[REPORT_RANGES];
 
-	for (size_t i = 0; i < ARRAY_SIZE(limits_us); i++) {
-		u64 limit_ns = limits_us[i] == U32_MAX ? U64_MAX : limits_us[i] * SIM_USEC;
-		u64 count = 0;
-
-		while (bucket < RDSSD_HIST_BUCKETS && rdssd_histogram_floor(bucket) < limit_ns)
-			count += lat->histogram.count[bucket++];
-		fprintf(out, ";%.2f%%", count ? 100.0 * count / lat->count : 0);
+	report_ranges(entry, percents);
+	for (u32 range = 0; range < REPORT_RANGES; range++) {
+		if (range < REPORT_UNIT_RANGES)
+			percents[REPORT_UNIT_RANGES] += percents[range];
+		else
+			fprintf(out, ";%.2f%%", percents[range]);
 	}
 }
 
 static void print_entry(void *out, const struct report_entry *entry)
 {
 	const struct job_spec *spec = &entry->first->spec;
-	const struct job_results *res = spec->unified == UNIFIED_MIXED ? &entry->unified :
-									 &entry->results;
 
-	fprintf(out, "3;rdssd-sim;%s;%u;%d", spec->name, entry->first->group, entry->results.error);
-	print_direction(out, res, SIM_READ, spec);
-	print_direction(out, res, SIM_WRITE, spec);
+	fprintf(out, "3;" REPORT_VERSION ";%s;%u;%d", spec->name, entry->first->group,
+		entry->results.error);
+	for (enum sim_op op = 0; spec->unified != UNIFIED_MIXED && op <= SIM_WRITE; op++)
+		print_direction(out, &entry->results, &entry->group->results, op, spec);
+	if (spec->unified)
+		print_direction(out, &entry->unified, &entry->group->unified, SIM_READ, spec);
 	fputs(";0.000000%;0.000000%;0;0;0;0.0%;0.0%;0.0%;0.0%;0.0%;0.0%;0.0%", out);
-	print_spread(out, &entry->response);
+	print_ranges(out, entry);
+	if (report_counts_errors(spec))
+		fprintf(out, ";%llu;%d", entry->nr_errors, entry->first_error);
+	if (*report_description(spec))
+		fprintf(out, ";%s", report_description(spec));
 	fputc('\n', out);
 }
 
