@@ -17,7 +17,7 @@ demo:
 
 # A second make builds the tests, as this one may have started without a compiler.
 test:
-	@scripts/install-deps.sh build guest plot json fit fuzz sweep
+	@scripts/install-deps.sh build guest plot json fit fuzz sweep fio
 	@$(MAKE) --no-print-directory -j2 tools host-tests
 	@scripts/run-tests.sh $(KERNEL:%=--kernel %) $(TESTS)
 

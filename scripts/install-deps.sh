@@ -21,6 +21,8 @@ declare -A groups=(
 	[lint]="git perl shellcheck flake8 mypy sparse"
 	[plot]="gnuplot-nox"
 	[json]="jq"
+	# For the tools that come with fio.
+	[fio]="python3-six"
 	[fit]="python3 python3-numpy python3-scipy"
 )
 groups[guest]="${groups[headers]} qemu-system-x86 cpio mount"
