@@ -270,7 +270,7 @@ test_exit_statuses()
 
 test_failed_read_ends_the_job()
 {
-	job '[a]' size=4k loops=100000
+	job '[a]' size=8m loops=50
 	refuses 3 'an uncorrectable read' --output-format=json --output out.json \
 		--set protection=off disturb_scale=100000 job.fio
 	is '[.jobs[0].error, .rdssd.uncorrectable_reads]' '[61,1]'
