@@ -19,7 +19,7 @@ static void rise(struct trace_request *heap, size_t hole, const struct trace_req
 bool trace_sorter_add(struct trace_sorter *sorter, const struct trace_request *request)
 {
 	if (sorter->count == sorter->room) {
-		sorter->room = 2 * sorter->room + TRACE_SORT_WINDOW;
+		sorter->room = 2 * sorter->room ?: 1;
 		sorter->heap = sim_resize(sorter->heap, sorter->room, sizeof(*sorter->heap));
 	}
 	rise(sorter->heap, sorter->count++, request);

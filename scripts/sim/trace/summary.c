@@ -86,7 +86,7 @@ void trace_print_totals(const struct trace_reader *trace)
 	print_requests(trace);
 	print_changes(trace);
 	trace_list_devices(trace, devices, sizeof(devices));
-	if (t->nr_devices > 1)
+	if (t->nr_devices > 1 && !trace->options.as_fio)
 		sim_warn("%s: several devices share the drive's addresses; --trace-device picks one of: %s",
 			 name, devices);
 	if (t->cut_line)
