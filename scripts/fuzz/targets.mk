@@ -32,11 +32,10 @@ $(eval $(call objects,extremes,$$(EXTREMES_CC),overflow checks,$(wildcard script
 build/fuzz/drivers/%.o: FUZZ_COVERAGE = -fno-sanitize-coverage=trace-cmp
 
 build/fuzz/model_fuzz: $(call fuzzed,selftests/fuzz/model_mutate.c selftests/fuzz/values.c)
-build/fuzz/plot_fuzz: $(call fuzzed,$(filter-out %/plot.c,$(wildcard scripts/ctl/plot/*.c)))
 build/fuzz/model_fuzz build/fuzz/state_fuzz: $(call fuzzed,selftests/model/records.c)
 $(FUZZERS): build/fuzz/%: $(call fuzzed,selftests/fuzz/%.c $(FUZZ_SIM_SRC) $(MODEL_SRC))
 	@echo "  LD      $@"
-	@clang $(FUZZ_FLAGS) -o $@ $^ -lcsv -lm
+	@clang $(FUZZ_FLAGS) -o $@ $^ -lm
 
 build/host-tests/property_32bit_test: \
 		$(patsubst %.c,build/i386/%.o,selftests/model/property_test.c $(TEST_LIB_SRC) $(MODEL_SRC))
@@ -51,9 +50,11 @@ build/host-tests/extremes_test: selftests/model/extremes_test.c $(TEST_LIB_SRC) 
 	@clang $(filter-out -M%,$(HOST_FLAGS)) $(EXTREMES_FLAGS) -o $@ $^ -lm
 
 fuzz:
-	@scripts/install-deps.sh build fuzz
+	@scripts/install-deps.sh build fuzz plot
 	@$(MAKE) --no-print-directory -j2 $(FUZZERS)
 	@RDSSD_FUZZ_SECONDS=$(FUZZ_SECONDS) selftests/host/fuzz.sh
+	@cd build/fuzz && PYTHONPATH=../../scripts $(PYTHON) ../../selftests/host/plot_fuzz.py \
+		$$((200 * $(FUZZ_SECONDS))) $$$$
 
 help::
 	@echo 'make fuzz        run each fuzzer for longer [FUZZ_SECONDS=300]'

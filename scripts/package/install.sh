@@ -71,7 +71,7 @@ install_tools()
 {
 	local name
 
-	put_all "$PREFIX/bin" build rdssdctl rdssd-sim rdssd-sweep
+	put_all "$PREFIX/bin" build rdssdctl rdssd-plot rdssd-sim rdssd-sweep
 	put_all "$share/man/man1" build/man rdssd-sim.1 rdssd-sweep.1
 	put_all "$share/man/man8" build/man rdssdctl.8
 	for name in rdssdctl rdssd-sim rdssd-sweep; do

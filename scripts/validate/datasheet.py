@@ -6,7 +6,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from simulator import HERE, Failure, Run, job_text
+from measured import HERE, job_text
+from rdssd import Failure
+from rdssd.lab import Run
 
 Sheet = dict[str, float]
 Job = Mapping[str, Any]

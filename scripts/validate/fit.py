@@ -24,15 +24,21 @@ from types import SimpleNamespace
 import numpy as np
 from scipy.optimize import least_squares, minimize
 
+sys.path.append(str(Path(__file__).resolve().parents[1]))  # for the package rdssd
+
 from datasheet import STAGES, Stage, read_sheet
-from inputs import read_lines, read_log
-from measured import (Drive, Target, around, drive_from_figures, fitted_settings, read_drives,
-                      short_seconds)
-from simulator import Failure, finish, protocol, setting_values, simulate
+from measured import (Drive, Target, around, drive_from_figures, fitted_settings, protocol,
+                      read_drives, short_seconds)
+from rdssd import BAD_INPUT, Failure, finish
+from rdssd.lab import simulate
+from rdssd.plot.figure import BANDWIDTH, Figure
+from rdssd.plot.sources import read_files
+from rdssd.simulator import setting_values
+from rdssd.text import open_text
 from timeline import Series, figures
 
 MIN_LOG_S = 120
-MOST_JSON_LINES = 1000000
+MOST_JSON_LETTERS = 1 << 26
 # The search ends once every figure is within this part of its tolerance.
 GOOD_ENOUGH = 0.6
 # What a run that the simulator refuses scores, in tolerances.
@@ -179,6 +185,24 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
+def read_log(path: Path, stonewall: str | None) -> Series:
+    """MB/s read in each second, from the points that rdssdctl would plot."""
+    figure = read_files(Figure(window=1), [str(path)], kind="bw", stonewall=stonewall)
+    found = {series.label: series for series in figure.series if series.panel == BANDWIDTH}
+    if "read" not in found:
+        raise Failure(f"{path} has no reads")
+    if others := [label for label in found if label != "read"]:
+        raise Failure(f"{path} has {others[0]}s too, which slow its reads; a fit needs a log of "
+                      "reads alone, from scripts/validate/jobs/sequential.fio")
+    seconds = np.subtract(found["read"].ends, found["read"].starts)
+    if seconds.max() > 1.5:
+        raise Failure(f"{path} is too long to fit; cut it to 4,000,000 s")
+    series = np.array(found["read"].values)[seconds > 0.5]
+    # Where the start of a log was cut off, its first second may be a part of one.
+    start = int(np.argmax(np.append(series, 1) > 0))
+    return np.asarray(series[start + (start > 0):])
+
+
 def wanted_drive(args: argparse.Namespace) -> tuple[Drive, int]:
     if args.log:
         series = read_log(args.log, args.stonewall)
@@ -218,7 +242,7 @@ def fit_stage(stage: Stage, sheet: dict[str, float], base: str, runs: int) -> tu
 def fit_sheet(args: argparse.Namespace) -> bool:
     try:
         # fio puts its notes, such as those of the pauses, ahead of the report.
-        text = "".join(read_lines(args.fio_json, MOST_JSON_LINES))
+        text = open_text(str(args.fio_json)).read(MOST_JSON_LETTERS)
         jobs = json.JSONDecoder().raw_decode(text, max(text.find("{"), 0))[0]["jobs"]
         sheet = read_sheet(jobs, [name for stage in STAGES for name in stage.figures])
         capacity = {job["jobname"]: job for job in jobs}["prepare-full"]["write"]["io_bytes"]
@@ -258,4 +282,4 @@ def fit(args: argparse.Namespace) -> bool:
 
 
 if __name__ == "__main__":
-    finish(lambda: fit(parse_arguments()))
+    finish(lambda: int(not fit(parse_arguments())), failed=BAD_INPUT)

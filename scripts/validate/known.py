@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from measured import HERE
+from rdssd import Failure
 from report import Verdict
-from simulator import HERE, Failure
 
 LIST = HERE / "known-misses.txt"
 

@@ -6,10 +6,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from plot import Panel, draw
+import numpy as np
+
+from rdssd.chance import Series
+from rdssd.plot import grid
+from rdssd.text import rst_table
 
 # The topics to which the profiles were tuned. The verdicts on any other are predictions.
 FITTED = ["table", *map(str, range(1, 12)), "15", "16", "980pro-1t", "7450max-800g"]
+# A longer series is drawn as the lowest, mean and highest of each of this many stretches.
+STRETCHES = 300
 
 Record = dict[str, list[int]]  # what is kept of long runs: some figures of each drive
 
@@ -30,6 +36,19 @@ class Verdict:
                 f"({self.basis})")
 
 
+def panel(title: str, lines: Mapping[str, Series], marks: Mapping[str, float] | None = None,
+          xlabel: str = "seconds", ylabel: str = "MB/s") -> grid.Panel:
+    """Both the lines and the marks, which are levels to compare with, go by their labels."""
+    curves = []
+    for label, series in lines.items():
+        parts = np.array_split(series, min(STRETCHES, len(series)))
+        curves.append(grid.Curve("line", label, [
+            (end - len(part) / 2, part.min(), part.mean(), part.max())
+            for part, end in zip(parts, np.cumsum(list(map(len, parts))))]))
+    curves += [grid.Curve("level", label, [(level,)]) for label, level in (marks or {}).items()]
+    return grid.Panel(title, xlabel, ylabel, curves)
+
+
 class Report:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -44,19 +63,15 @@ class Report:
                                         subsequent_indent="  " * (paragraph[0] == "-")) + "\n")
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        cells = [list(header)] + [[str(cell) or "n/a" for cell in row] for row in rows]
-        widths = [max(map(len, column)) for column in zip(*cells)]
-        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
-        rule = "  ".join("=" * width for width in widths)
-        self.parts.append("\n".join([rule, lines[0], rule, *lines[1:], rule, ""]))
+        self.parts.append(rst_table(header, ([str(cell) or "n/a" for cell in row] for row in rows)))
 
-    def draw(self, name: str, panels: list[Panel], columns: int = 3) -> None:
-        draw(self.folder / "images" / f"validate-{name}.png", panels, columns)
+    def draw(self, name: str, panels: list[grid.Panel], columns: int = 3) -> None:
+        grid.draw(self.folder / "images" / f"validate-{name}.png", panels, columns)
 
     def image(self, name: str) -> None:
         self.parts.append(f".. image:: images/validate-{name}.png\n")
 
-    def plot(self, name: str, panels: list[Panel], columns: int = 3) -> None:
+    def plot(self, name: str, panels: list[grid.Panel], columns: int = 3) -> None:
         self.draw(name, panels, columns)
         self.image(name)
 

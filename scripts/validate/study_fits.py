@@ -3,17 +3,21 @@
 
 from itertools import combinations
 
-from lab import Lab
-from measured import Drive, named, read_drives
-from plot import Panel
-from report import Report
-from simulator import other_fits, protocol, setting_values
+from measured import Drive, named, protocol, read_drives
+from rdssd.lab import Lab
+from rdssd.simulator import fit_numbers, setting_values
+from report import Report, panel
 from study_sequential import (MOST_WRITTEN_GB, half_slow, judge_table, no_wear, none_slow, recovery,
                               region_speeds, seeded_runs, wear)
 
 ORDER = 9
 LEAST_RATIO = 1.5
 LEAST_APART = 3
+
+
+def other_fits(profile: str) -> list[str]:
+    """Each as the words that follow profile=."""
+    return [f"{profile} fit={fit}" for fit in fit_numbers([], [f"profile={profile}"])[1:]]
 
 
 def fitted_drives() -> dict[str, Drive]:
@@ -53,5 +57,5 @@ def run(lab: Lab, report: Report) -> None:
 
     originals = lab.results({profile: protocol(f"profile={profile}") for profile in profiles})
     report.plot("fits", [
-        Panel(name, {"": (originals | first)[name].reads})
+        panel(name, {"": (originals | first)[name].reads})
         for profile in profiles for name in (profile, *other_fits(profile))])

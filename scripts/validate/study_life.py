@@ -3,11 +3,9 @@
 
 import numpy as np
 
-from lab import Lab
-from measured import BANDWIDTH_TOLERANCE, TIME_TOLERANCE, named, read_drives
-from plot import Panel
-from report import Report
-from simulator import PROTOCOL_S, Run, protocol
+from measured import BANDWIDTH_TOLERANCE, PROTOCOL_S, TIME_TOLERANCE, named, protocol, read_drives
+from rdssd.lab import Lab, Run
+from report import Report, panel
 from timeline import Figures, figures
 
 ORDER = 4
@@ -55,7 +53,7 @@ def life_stages(lab: Lab, report: Report) -> None:
                 {name: ("/".join(f"{got[name, life].period:.0f}" for life in (0, *STAGES)) + " s",
                         all(same_pattern(got[name, life], got[name, 0]) for life in STAGES))
                  for name in WORN})
-    report.plot("life", [Panel(name, {f"{life}%": results[name, life].reads
+    report.plot("life", [panel(name, {f"{life}%": results[name, life].reads
                                       for life in (0, *STAGES)}) for name in WORN])
 
 
@@ -78,7 +76,7 @@ def idle_time(lab: Lab, report: Report) -> None:
     report.heading("Idle time")
     report.each(11, "Six idle hours every 10,000 s leave the peak and the period, and move the "
                 "average by under 1%", found)
-    report.plot("idle", [Panel(name, {"no pause": plain[name].reads, "pauses": reads[name]},
+    report.plot("idle", [panel(name, {"no pause": plain[name].reads, "pauses": reads[name]},
                                xlabel="seconds of reading") for name in named("agl")])
 
 

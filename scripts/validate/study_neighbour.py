@@ -1,17 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 """A shared drive: observations 12 to 14, and what isolation does about them."""
 
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
-from lab import Lab
 from measured import named
-from plot import Panel
-from report import Report
-from simulator import NEIGHBOUR, call
+from rdssd.lab import Lab, output
+from rdssd.runner import Batch
+from rdssd.simulator import SIM, program
+from report import Report, panel
 from timeline import Series
 
 ORDER = 20
@@ -25,23 +23,6 @@ LONG_DROPS, LONG_DROP_SCALE = named("ab"), 50
 RUN_S, LASTING_S = 90, 3600
 
 
-@dataclass(frozen=True)
-class Case:
-    name: str
-    pattern: str
-    isolated: bool = False
-
-    def arguments(self) -> list[str]:
-        words = ["--profile", self.name, self.pattern]
-        if self.isolated:
-            words += ["--set", "isolation=cgroup"]
-        if self.name in LONG_DROPS:
-            words += ["--run-scale", str(LONG_DROP_SCALE)]
-        if self == Case("ssd-l", "weak"):
-            words += ["--windows", str(LASTING_S)]
-        return words
-
-
 @dataclass
 class Outcome:
     figures: dict[str, int]  # as the program prints them
@@ -51,15 +32,32 @@ class Outcome:
         return 100 * self.figures[figure] / self.figures["benign_victim_mbps"]
 
 
+@dataclass(frozen=True)
+class Case:
+    """An experiment for the lab."""
+
+    name: str
+    pattern: str
+    isolated: bool = False
+
+    def command(self) -> tuple[list[str], dict[str, bytes]]:
+        words = ["--profile", self.name, self.pattern]
+        if self.isolated:
+            words += ["--set", "isolation=cgroup"]
+        if self.name in LONG_DROPS:
+            words += ["--run-scale", str(LONG_DROP_SCALE)]
+        if self == Case("ssd-l", "weak"):
+            words += ["--windows", str(LASTING_S)]
+        return [program(SIM.with_name("rdssd-neighbour")), "--log", "victim", *words], {}
+
+    def read(self, batch: Batch) -> Outcome | None:
+        if batch.status(1) == NO_FOOTHOLD:
+            return None
+        figures = {name: int(value) for name, value in map(str.split, output(batch).splitlines())}
+        return Outcome(figures, np.loadtxt(batch.run_path(1) / "victim")[:, 1])
+
+
 Outcomes = dict[Case, Outcome]
-
-
-def conduct(case: Case) -> Outcome | None:
-    with tempfile.TemporaryDirectory() as folder:
-        log = Path(folder, "victim")
-        text = call("--log", str(log), *case.arguments(), program=NEIGHBOUR, excused=NO_FOOTHOLD)
-        figures = {name: int(value) for name, value in map(str.split, text.splitlines())}
-        return Outcome(figures, np.loadtxt(log)[:, 1]) if figures else None
 
 
 def cases(letters: dict[str, str], isolated: bool = False) -> list[Case]:
@@ -115,7 +113,7 @@ def judge_harm(outcomes: Outcomes, report: Report) -> None:
 
 
 def run(lab: Lab, report: Report) -> None:
-    tried = lab.outcomes({case: case for case in cases(HARMED) + cases(ISOLATED, True)}, conduct)
+    tried = lab.results({case: case for case in cases(HARMED) + cases(ISOLATED, True)})
     outcomes = {case: outcome for case, outcome in tried.items() if outcome}
 
     report.heading("A shared drive")
@@ -141,7 +139,7 @@ def run(lab: Lab, report: Report) -> None:
         lines = {"victim": outcomes[case].victim[:RUN_S]}
         if cured := outcomes.get(Case(case.name, case.pattern, True)):
             lines["isolated"] = cured.victim
-        panels.append(Panel(f"{case.name}, {case.pattern}", lines,
+        panels.append(panel(f"{case.name}, {case.pattern}", lines,
                             {"benign": outcomes[case].figures["benign_victim_mbps"]}))
     if panels:
         report.plot("neighbour", panels)

@@ -3,11 +3,9 @@
 
 import numpy as np
 
-from lab import Lab
-from measured import named, read_drives
-from plot import Panel
-from report import Report
-from simulator import protocol
+from measured import named, protocol, read_drives
+from rdssd.lab import Lab
+from report import Report, panel
 from timeline import fluctuation, loss
 
 ORDER = 2
@@ -54,5 +52,5 @@ def run(lab: Lab, report: Report) -> None:
                 {name: (f"{fluctuation(kiops[name]):.2f}/{fluctuation(sequential[name]):.2f}",
                         fluctuation(kiops[name]) > fluctuation(sequential[name]))
                  for name in named("cingm")})
-    report.plot("random", [Panel(name, {"": series}, {"rated": rated[name]} if rated[name] else {},
+    report.plot("random", [panel(name, {"": series}, {"rated": rated[name]} if rated[name] else {},
                                  ylabel="kIOPS") for name, series in kiops.items()])

@@ -3,11 +3,9 @@
 
 import numpy as np
 
-from lab import Lab
-from measured import TIME_TOLERANCE, named
-from plot import Panel
-from report import Record, Report
-from simulator import protocol
+from measured import TIME_TOLERANCE, named, protocol
+from rdssd.lab import Lab
+from report import Record, Report, panel
 from timeline import Series, figures, find_drops, smoothed, variation, worst_stretch
 
 ORDER = 3
@@ -100,16 +98,16 @@ def run(lab: Lab, report: Report) -> None:
                    ", ".join(map(str, drops)), drops == [4, 2, 1])
     climb(report, reads)
     oscillation(report, reads["ssd-g", "50G"])
-    report.plot("ranges", [Panel(name, {size: reads[name, size] for size in ("1G", "64M", "50G")})
+    report.plot("ranges", [panel(name, {size: reads[name, size] for size in ("1G", "64M", "50G")})
                            for name in DRIVES] +
-                [Panel("ssd-g, 50G: the last minute", {"": reads["ssd-g", "50G"][-60:]})])
+                [panel("ssd-g, 50G: the last minute", {"": reads["ssd-g", "50G"][-60:]})])
 
 
 def run_long(lab: Lab, report: Report) -> Record:
     large = lab.results({name: protocol(f"profile={name}", size="50G", seconds=LONG_S)
                          for name in LONG_DRIVES})
     small = lab.results({name: protocol(f"profile={name}") for name in LONG_DRIVES})
-    report.draw("large", [Panel(f"{name}, 50G", {"": large[name].reads}) for name in large])
+    report.draw("large", [panel(f"{name}, 50G", {"": large[name].reads}) for name in large])
     return {name: [round(worst_stretch(runs[name].reads, STRETCH_S)) for runs in (large, small)]
             for name in large}
 

@@ -3,11 +3,9 @@
 
 import numpy as np
 
-from lab import Lab
-from measured import named
-from plot import Panel
-from report import Report
-from simulator import Result, Run, protocol
+from measured import named, protocol
+from rdssd.lab import Lab, Result, Run
+from report import Report, panel
 
 ORDER = 22
 # The read count that keeps a block of generic safe even if all reads are of one page.
@@ -55,7 +53,7 @@ def progressive(lab: Lab, report: Report) -> list[Result]:
     report.each("progressive", "It writes at most 20% more",
                 {name: (f"{cost(on[name])}, from {cost(off[name])}",
                         written(on[name]) <= 1.2 * written(off[name])) for name in names})
-    report.plot("progressive", [Panel(name, {"baseline": off[name].reads,
+    report.plot("progressive", [panel(name, {"baseline": off[name].reads,
                                              "progressive": on[name].reads}) for name in names])
     return [*on.values()]
 

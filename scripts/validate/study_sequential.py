@@ -3,11 +3,10 @@
 
 import numpy as np
 
-from lab import Lab
-from measured import STALL_MBPS, TIME_TOLERANCE, Drive, named, read_drives
-from plot import Panel
-from report import Record, Report
-from simulator import Result, Run, protocol, setting_values
+from measured import STALL_MBPS, TIME_TOLERANCE, Drive, named, protocol, read_drives
+from rdssd.lab import Lab, Result, Run
+from rdssd.simulator import setting_values
+from report import Record, Report, panel
 from timeline import Figures, Series, figures, smoothed
 
 ORDER = 1
@@ -58,7 +57,7 @@ def calibration(report: Report, drives: dict[str, Drive],
     judge_table(report, drives, results)
     report.text("The black lines are the measured peak, average and minimum.")
     report.plot("sequential", [
-        Panel(name, {"": results[name, 1].reads},
+        panel(name, {"": results[name, 1].reads},
               {column: drive.number(f"{column}_mbps") for column in ("peak", "avg", "min")})
         for name, drive in drives.items()])
 
@@ -166,7 +165,7 @@ def regions(lab: Lab, report: Report) -> None:
         {measured.number("p10_mbps"):.0f}. The profile is at the mild end of both tolerances.""")
     report.verdict(4, "On j, every region keeps 97% of its speed",
                    *none_slow(before["ssd-j"], after["ssd-j"]))
-    report.plot("regions", [Panel(name, {"before": before[name], "after": after[name]},
+    report.plot("regions", [panel(name, {"before": before[name], "after": after[name]},
                                   xlabel="32 MB region") for name in before])
 
 
@@ -185,7 +184,7 @@ def run(lab: Lab, report: Report) -> None:
 def run_long(lab: Lab, report: Report) -> Record:
     results = lab.results({name: protocol(f"profile={name}", seconds=LONG_S)
                            for name in LONG_PERIOD_S})
-    report.draw("steady", [Panel(name, {"": result.reads}) for name, result in results.items()])
+    report.draw("steady", [panel(name, {"": result.reads}) for name, result in results.items()])
     return {name: [round(figures(result.reads).period)] for name, result in results.items()}
 
 

@@ -2,10 +2,10 @@
 """A data sheet for every profile."""
 
 from datasheet import STAGES, Sheet, read_sheet
-from lab import Lab
 from measured import read_drives
+from rdssd.lab import Lab
+from rdssd.simulator import ask, setting_values
 from report import Report
-from simulator import call, setting_values
 
 ORDER = 24
 # What is plausible for a 500 GB consumer drive: TLC with DRAM, TLC without, and QLC.
@@ -30,7 +30,7 @@ def cell(profile: str, name: str, value: float) -> str:
 
 def run(lab: Lab, report: Report) -> None:
     sheets: dict[str, Sheet] = {line.split()[0]: {}
-                                for line in call("--list-profiles").splitlines()}
+                                for line in ask("--list-profiles").splitlines()}
     runs = {(name, stage): stage.run(f"profile={name}") for name in sheets for stage in STAGES}
     for (name, stage), result in lab.results(runs).items():
         sheets[name] |= read_sheet(result.jobs, stage.figures)

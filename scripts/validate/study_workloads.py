@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lab import Lab
-from measured import named
-from plot import Panel
-from report import Report
-from simulator import PROTOCOL_S, TOP, Result, Run, job_text, protocol, setting_values
+from measured import PROTOCOL_S, job_text, named, protocol
+from rdssd.lab import Lab, Result, Run
+from rdssd.simulator import TOP, setting_values
+from report import Report, panel
 from timeline import Series, find_drops, fluctuation, loss
 
 ORDER = 21
@@ -165,7 +164,7 @@ def run(lab: Lab, report: Report) -> None:
     judge_ratios(results, report)
     judge_writes(results, alone, report)
     judge_declines(results, report)
-    report.plot("workloads", [Panel(f"{drive}, {name}", {"read": result.reads,
+    report.plot("workloads", [panel(f"{drive}, {name}", {"read": result.reads,
                                                          "write": result.writes})
                               for (name, drive), result in sorted(results.items(),
                                                                   key=lambda item: item[0][1])], 4)

@@ -8,9 +8,8 @@ import numpy as np
 from scipy.special import lambertw
 
 from datasheet import STAGES, read_sheet
-from lab import Lab
+from rdssd.lab import Lab, Result, Run
 from report import Report
-from simulator import Result, Run
 
 ORDER = 23
 STEADY = "prefill=100 prefill_pattern=random"

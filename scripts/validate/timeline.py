@@ -4,10 +4,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.ndimage import median_filter
 
-Series = NDArray[np.float64]
+from rdssd.chance import Series
 
 SMOOTHING_S = 61
 BELOW = 0.03  # a second this far under the surrounding level is low

@@ -13,15 +13,20 @@ import importlib
 import json
 import os
 import shutil
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+sys.path.append(str(Path(__file__).resolve().parents[1]))  # for the package rdssd
+
 from known import LIST, Known, read_known, surprises
-from lab import Lab
+from measured import HERE
+from rdssd import BAD_INPUT, Failure, finish
+from rdssd.lab import Lab
+from rdssd.simulator import TOP
 from report import Record, Report, Verdict
-from simulator import HERE, TOP, Failure, finish
 
 MANUAL = TOP / "Documentation"
 RECORDS = HERE / "long-runs.json"
@@ -106,6 +111,9 @@ def main(args: argparse.Namespace) -> bool:
     reports = {name: Report(folder) for name in find_studies(entry, args.studies)}
     known = [miss for miss in read_known([*MODULES, *(f"{name}-long" for name in MODULES)])
              if miss.study in [name + suffix for name in reports]]
+    for path in folder.rglob("*"):
+        if path.is_file() and not (path.match("validation*.rst") or path.match("validate-*.png")):
+            raise Failure(f"{path} is no part of a report, and would be lost; name another --out")
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "images").mkdir(parents=True)
 
@@ -139,4 +147,4 @@ def main(args: argparse.Namespace) -> bool:
 
 
 if __name__ == "__main__":
-    finish(lambda: main(parse_arguments()))
+    finish(lambda: int(not main(parse_arguments())), failed=BAD_INPUT)

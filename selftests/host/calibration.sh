@@ -12,6 +12,11 @@ fit()
 	"$top/scripts/validate/fit.py" "$@" >fitted.conf 2>err
 }
 
+in_python()
+{
+	PYTHONPATH=$top/scripts:$top/scripts/validate /usr/bin/python3 - 2>err || fail "$(tail err)"
+}
+
 # fit_fails STATUS TEXT ARG...
 fit_fails()
 {
@@ -39,9 +44,9 @@ test_profiles_match_their_measurements()
 
 test_other_fits_match_them_too_and_differ()
 {
-	PYTHONPATH=$top/scripts/validate /usr/bin/python3 - 2>err <<-'END' || fail "$(tail err)"
-		from measured import named, short_seconds
-		from simulator import protocol, simulate
+	in_python <<-'END'
+		from measured import named, protocol, short_seconds
+		from rdssd.lab import simulate
 		from study_fits import apart, fitted_drives
 		from timeline import figures
 		drives = fitted_drives()
@@ -187,7 +192,7 @@ test_tables_as_users_have_them()
 
 test_a_damaged_table_is_read_or_refused()
 {
-	PYTHONPATH=$top/scripts/validate /usr/bin/python3 - 2>err <<-'END' || fail "$(tail err)"
+	in_python <<-'END'
 		import math, pathlib, random
 		from measured import HERE, Failure, read_drives
 		random.seed(1)
@@ -205,6 +210,22 @@ test_a_damaged_table_is_read_or_refused()
 		        refused += 1
 		assert 100 < refused < 1900, refused
 	END
+}
+
+test_a_kept_run_is_made_once()
+{
+	printf '%s\n' '#!/bin/sh' "echo >>$PWD/started" "exec $RDSSD_SIM \"\$@\"" >sim=1
+	chmod +x sim=1
+	RDSSD_SIM=./sim=1 in_python <<-'END'
+		from pathlib import Path
+		from measured import protocol
+		from rdssd.lab import Lab
+		runs = {key: protocol("profile=ssd-l", seconds=3 + key // 2) for key in range(3)}
+		for _ in range(2):
+		    results = Lab(2, Path("kept")).results(runs)
+		    assert [len(result.reads) for result in results.values()] == [3, 3, 4]
+	END
+	same "$(wc -l <started)" 2
 }
 
 test_settings_as_people_type_them()

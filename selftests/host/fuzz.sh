@@ -8,7 +8,7 @@
 cd "$(dirname "$0")/../.." || exit
 . selftests/rdssd/ktap_lib.sh
 
-declare -A runs=([nvme]=10000 [plot]=5000 [settings]=10000 [jobfile]=20000 [trace]=20000
+declare -A runs=([nvme]=10000 [settings]=10000 [jobfile]=20000 [trace]=20000
 	[model]=600 [state]=1500)
 declare -A longest=([state]=32768)
 top=$PWD out=$(realpath -m "${RDSSD_OUT:-build/fuzz}")

@@ -28,6 +28,9 @@ test_uninstall_leaves_what_it_found()
 	job '[a]' size=1m
 	env -u RDSSD_SIM "$root/opt/bin/rdssd-sweep" --commands -o results job.fio >out
 	cmp "$root/opt/bin/rdssd-sim" results/input/rdssd-sim
+	echo 1000,1000,0,0 >a_bw.log
+	ln -s "$root/opt/bin/rdssdctl" link
+	same "$(./link plot a_bw.log)" a_bw.png
 	cmp "$top/scripts/package/60-rdssd.rules" "$root/opt/lib/udev/rules.d/60-rdssd.rules"
 	grep -q '^set .threads=100$' "$root/opt/share/rdssd/workloads/web-read.f"
 	diff -r "$top/drivers" "$root"/usr/src/rdssd-*/drivers

@@ -269,6 +269,8 @@ test_what_a_spreadsheet_spoils_is_named()
 test_long_files_take_little_memory()
 {
 	program=$top/build/rdssdctl
+	# Where NumPy has OpenBLAS, each of its threads would reserve addresses.
+	export OPENBLAS_NUM_THREADS=1
 	ulimit -v 100000
 	seq 3000000 | sed 's/$/000,1000,0/' | draws read 0-3000000:1.024 --log-kind bw -
 	says "averaged over 32 s"
@@ -359,6 +361,46 @@ test_bad_input_to_plot_loses_nothing()
 	! PATH=/nowhere ctl plot run.csv 2>err || fail "it plotted without gnuplot"
 	says "gnuplot-nox"
 	same "$(<run.png)" older
+}
+
+test_only_a_plot_is_replaced()
+{
+	local name
+
+	for name in mine.{png,svg,pdf,txt}; do
+		printf '%s\n' '%PDF-1.7' '<svg>A paper</svg>' >"$name"
+		exits 2 "$name exists, and is not a plot; --force" plot -o "$name" sheet.csv
+		grep -q 'A paper' "$name"
+		ctl plot --force -o "$name" sheet.csv >out
+		ctl plot -o "$name" stonewall_bw.1.log >out
+	done
+	exits 2 "must end in .png" plot --force -o pair.fio sheet.csv
+	cmp pair.fio "$top/selftests/host/logs/pair.fio"
+}
+
+# Past its first block, a log is read by a quicker way, which must find the same.
+test_a_long_log_is_read_alike_throughout()
+{
+	seq -f '%g, 1000, 0, 0, 0' 1000 1000 999000 >job
+	cat job job job job job job job job job job >ten_bw.log
+	draws read 0-9990:1.024 --stonewall all ten_bw.log
+	spoils ten_bw.log '9000s/1000,/1,000,/' "9000: 6 columns"
+	spoils ten_bw.log '9000s/1000,/-1,/' "9000: column 2 is '-1'"
+	spoils ten_bw.log '9000s/ 0,/ 3,/' "9000: the direction"
+}
+
+test_a_recording_needs_no_numpy()
+{
+	mkdir numpy
+	echo 'raise ModuleNotFoundError("no numpy", name="numpy")' >numpy/__init__.py
+	PYTHONPATH=$PWD draws read 0-4:100 sheet.csv
+	PYTHONPATH=$PWD exits 3 python3-numpy plot stonewall_bw.1.log
+}
+
+test_damaged_files_are_drawn_or_refused()
+{
+	PYTHONPATH=$top/scripts /usr/bin/python3 -W error::RuntimeWarning \
+		"$top/selftests/host/plot_fuzz.py" 2>err || fail "$(tail -n 20 err)"
 }
 
 run_tests

@@ -42,6 +42,14 @@ test_trace_and_its_errors()
 	says --wrap
 	compare --wear 1000 --age 90 --trace trace --wrap
 	holds 'us(1000, "off", "regular") > 5 * us(1000, "off", "none")'
+
+	# Neither a failure nor a file of the user's own costs anything.
+	cp runs.tsv before
+	! compare --wear 1000 --age 90 --trace trace || fail "it took the trace unwrapped"
+	cmp before runs.tsv
+	echo mine >table.txt
+	! compare --wear 1000 --age 90 --trace trace --wrap || fail "it replaced table.txt"
+	says "table.txt is not from this comparison; --force"
 }
 
 # In place of the simulator, a script shortens the job, and keeps a report on each mix.

@@ -22,7 +22,9 @@ collect()
 # column FOLDER NAME...: those cells of every run, as words.
 column()
 {
-	awk -v names="${*:2}" -f "$top/scripts/sweep/columns.awk" "$1/runs.csv" | xargs
+	/usr/bin/python3 -c 'import csv, sys
+print(*(row[name] or "-" for row in csv.DictReader(sys.stdin) for name in sys.argv[1:]))' \
+		"${@:2}" <"$1/runs.csv"
 }
 
 # With disturb_scale=3000, it retries and reclaims within its two seconds.
@@ -77,12 +79,13 @@ test_rows_summary_and_plots_are_those_of_the_runs()
 		same "$(head -c 4 r/$name.png | tail -c 3)" PNG
 	done
 
-	printf '#!/bin/sh\ncat >>grid\n' >ctl
-	chmod +x ctl
-	RDSSDCTL=./ctl "$SWEEP" --collect --rank profile -o r >out
-	same "$(grep -m 3 '^[a-z]' grid | cut -f2 | xargs)" "reclaim_policy=baseline ssd-l ssd-e"
+	printf '#!/bin/sh\ncat >>script\n' >gnuplot
+	chmod +x gnuplot
+	PATH=$PWD:$PATH "$SWEEP" --collect --rank profile -o r >out
+	same "$(grep -o " title '[^']*" script | cut -d "'" -f2 | sed -n 1,3p | xargs)" \
+		"reclaim_policy=baseline ssd-l ssd-e"
 	awk '/^[0-9]/ { wide += $2 < $3 && $3 < $4; wrong += $2 > $3 || $3 > $4 }
-	     END { exit !wide || wrong }' grid
+	     END { exit !wide || wrong }' script
 }
 
 # The load keeps its rate.  Four seconds in, a second job makes it wait.
@@ -102,7 +105,7 @@ test_what_follows_a_slowdown_does_not_hide_it()
 	in_python <<-'END'
 		import math
 		import numpy as np
-		from sweep.measures import first_slowdown
+		from rdssd.sweep.measures import first_slowdown
 
 		def first(*latency):
 		    found = first_slowdown(np.arange(len(latency)), np.array(latency))
@@ -122,9 +125,9 @@ test_rankings_need_more_than_chance_and_every_fit()
 {
 	in_python <<-'END'
 		import math
-		from sweep.points import Point
-		from sweep.ranking import GOALS, Ranking
-		from sweep.tables import shown
+		from rdssd.sweep.points import Point
+		from rdssd.sweep.ranking import GOALS, Ranking
+		from rdssd.sweep.tables import shown
 
 		def point(name, values, figure="mbps", **axes):
 		    return Point({"policy": name, **axes},
@@ -285,6 +288,16 @@ test_other_runs_are_never_mixed_in()
 	echo rw=write >>other/input/*/job.fio
 	ends_with collect 2 "has changed since the sweep began" -o other
 	cmp before r/runs.csv
+}
+
+# It has two runs, and lacks only its copy of the simulator.
+test_a_released_folder_gives_the_same_results()
+{
+	tar -xf "$top/selftests/host/released/sweep.tar.gz"
+	cp -r released r
+	"$SWEEP" --collect -o r >out
+	diff -r -x '*.png' released r
+	same "$(column r status) $(head -c 4 r/bandwidth.png | tail -c 3)" "ok ok PNG"
 }
 
 test_figures_outlive_their_runs()

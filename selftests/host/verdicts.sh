@@ -10,7 +10,7 @@
 made_up_study()
 {
 	mkdir -p scripts Documentation
-	cp -r "$top/scripts/validate" scripts
+	cp -r "$top"/scripts/{rdssd,validate} scripts
 	rm scripts/validate/study_*
 	echo '{"toy": {"a": [1]}}' >scripts/validate/long-runs.json
 	cat >scripts/validate/study_toy.py <<-'EOF'
@@ -51,6 +51,10 @@ test_validate_passes_with_just_the_known_misses()
 	ends_with validate 1 "new miss: All decline: b" 0 $'toy | decline | a | Why.\ntoy | gone | a | Why.'
 	says "in no verdict: gone"
 	ends_with validate 2 "and a cause" 0 "toy | decline | b"
+	mkdir report
+	echo mine >report/notes
+	ends_with validate 2 "report/notes is no part of a report" 11 "$known" --out .
+	same "$(<report/notes)" mine
 }
 
 # bench ROW RATIO...: a round for each.

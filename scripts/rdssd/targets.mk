@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# The package, packed into a program for each of rdssd-sweep and rdssdctl plot.
+
+PYTHON ?= /usr/bin/python3
+
+tools: build/rdssd-sweep
+build/rdssdctl: | build/rdssd-plot
+build/asan/rdssdctl: | build/asan/rdssd-plot
+
+build/rdssd-sweep build/rdssd-plot build/asan/rdssd-plot: \
+		$(wildcard scripts/rdssd/*.py scripts/rdssd/*/*.py) scripts/rdssd/run.sh
+	@echo "  ZIP     $@"
+	@rm -rf $@.d && mkdir -p $@.d && cp --parents $^ $@.d
+	@$(PYTHON) -m zipapp $@.d/scripts --main $(subst -,.,$(@F)).main:main --python $(PYTHON) \
+		--output $@.new
+	@chmod 755 $@.new && mv $@.new $@ && rm -r $@.d
