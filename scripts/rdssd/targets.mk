@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# The package, packed into a program for each of rdssd-sweep and rdssdctl plot.
+# The package, packed into a program for each of rdssd-sweep and rdssdctl plot.  It holds byte
+# code too, so that it starts sooner; another version of Python falls back on the source.
 
 PYTHON ?= /usr/bin/python3
 
@@ -12,6 +13,7 @@ build/rdssd-sweep build/rdssd-plot build/asan/rdssd-plot: \
 		$(wildcard scripts/rdssd/*.py scripts/rdssd/*/*.py) scripts/rdssd/run.sh
 	@echo "  ZIP     $@"
 	@rm -rf $@.d && mkdir -p $@.d && cp --parents $^ $@.d
+	@$(PYTHON) -m compileall -q -b -s $@.d/scripts --invalidation-mode unchecked-hash $@.d
 	@$(PYTHON) -m zipapp $@.d/scripts --main $(subst -,.,$(@F)).main:main --python $(PYTHON) \
 		--output $@.new
 	@chmod 755 $@.new && mv $@.new $@ && rm -r $@.d
