@@ -208,11 +208,15 @@ test_bad_ioctls_are_refused()
 # In a mount namespace, so that no rule of the host's takes part and nothing is left behind.
 test_udev_links_drives_by_their_names()
 {
+	local uuid=10000000-0000-4000-8000-000000000000
+
 	load capacity=64M serial=2
 	add_drive profile=ssd-a capacity=64M serial=2
 	logged "rdssd1: another drive has serial 2, so this one gets 3"
 	guard
-	echo , | quietly sfdisk "$dev"
+	printf '%s\n' "label: gpt" "uuid=$uuid, name=first" | quietly sfdisk "$dev"
+	mkfs.ext4 -q -L files -U "${uuid/1/2}" "${dev}p1"
+	mkfs.ext4 -q -L whole /dev/rdssd1
 
 	mkdir -p etc/udev/rules.d links
 	cp "$top/scripts/package/60-rdssd.rules" etc/udev/rules.d/
@@ -227,11 +231,15 @@ test_udev_links_drives_by_their_names()
 			udevadm test /sys/class/block/$name
 		done >log 2>&1
 		lsblk --noheadings -o MODEL,SERIAL,REV,WWN /dev/rdssd1 >listed
-		find /dev/disk/by-id -type l -printf "%f %l\n" >made'
+		find /dev/disk -type l -printf "%P %l\n" >made'
+	equal "the link for nvme-cli 3" "$(readlink /dev/nvme-1n1-rdssd1)" rdssd1
+	rm /dev/nvme-1n1-rdssd[01]
 	rmdir --ignore-fail-on-non-empty /run/udev
 	shows listed "rdssd ssd-a RDSSD00000003 [0-9.]+ eui.0252445300000003"
-	shows made "rdssd-generic_RDSSD00000002 ../../rdssd0" "wwn-eui.0252445300000002 ../../rdssd0" \
-		"rdssd-generic_RDSSD00000002-part1 ../../rdssd0p1" "rdssd-ssd-a_RDSSD00000003 ../../rdssd1"
+	shows made by-id/{rdssd-generic_RDSSD00000002,wwn-eui.0252445300000002}" ../../rdssd0" \
+		{by-id/rdssd-ssd-a_RDSSD00000003,by-label/whole}" ../../rdssd1" \
+		{by-id/rdssd-generic_RDSSD00000002-part1,by-label/files}" ../../rdssd0p1" \
+		{"by-uuid/${uuid/1/2}",by-partuuid/$uuid,by-partlabel/first}" ../../rdssd0p1"
 }
 
 run_tests
