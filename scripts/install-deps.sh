@@ -15,7 +15,7 @@ set -euo pipefail
 
 # A package with a question mark is for the releases that have it.
 declare -A groups=(
-	[build]="gcc libc6-dev make python3 libjson-c-dev libncurses-dev"
+	[build]="gcc libc6-dev make python3 libblkid-dev libjson-c-dev libncurses-dev"
 	# To unpack kernels.  debootstrap knows a Debian mirror, even on Ubuntu.
 	[headers]="debootstrap xz-utils zstd"
 	[lint]="git perl shellcheck flake8 mypy sparse"

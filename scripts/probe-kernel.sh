@@ -13,6 +13,7 @@ probes='
 ALLOC_DISK_LIMITS	blk_mq_alloc_disk(NULL, NULL, NULL)
 LIMITS_FEATURES		struct queue_limits lim = { .features = BLK_FEAT_FUA }
 OPEN_GENDISK		struct block_device_operations ops; ops.open((struct gendisk *)1, 0)
+BDEV_FREEZE		bdev_freeze(NULL)
 RQ_LIST			struct rq_list list
 SHOULD_MERGE		int flags = BLK_MQ_F_SHOULD_MERGE
 HRTIMER_SETUP		hrtimer_setup(NULL, NULL, CLOCK_MONOTONIC, HRTIMER_MODE_ABS)

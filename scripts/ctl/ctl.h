@@ -8,6 +8,7 @@
 #include <sys/types.h>
 
 #include "../common/json.h"
+#include "../sim/files.h"
 
 enum ctl_status {
 	CTL_OK,
@@ -57,6 +58,8 @@ struct ctl_option {
 	const char **value;	/* set if the option is given; to "" for a flag */
 	const char *help;
 };
+
+#define FORCE_OPTION(help)	{ "force", 'f', NULL, &output_force, help }
 
 struct ctl_command {
 	const char *name;

@@ -12,7 +12,7 @@ host-tests: build/asan/rdssdctl
 $(call fast,scripts/ctl/main.c) $(call asan,scripts/ctl/main.c): scripts/ctl/targets.mk
 $(call fast,scripts/ctl/main.c) $(call asan,scripts/ctl/main.c): \
 	HOST_FLAGS += -DRDSSD_VERSION='"$(VERSION)"'
-build/rdssdctl build/asan/rdssdctl: HOST_LIBS += -lncurses -pthread
+build/rdssdctl build/asan/rdssdctl: HOST_LIBS += -lblkid -lncurses -pthread
 
 build/rdssdctl: $(call fast,$(CTL_SRC)) build/librdssd-sim.a
 	$(call link,$(FAST_FLAGS))

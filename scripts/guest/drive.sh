@@ -15,8 +15,9 @@ for setting; do
 	modinfo --field parm "$RDSSD_KO" | cut -d: -f1 | grep -xF -- "${setting%%=*}" >/dev/null ||
 		die "there is no setting '${setting%%=*}'"
 done
-insmod "$RDSSD_KO" "$@" 2>/dev/null || die "no drive: $(dmesg | sed -n 's/^.*\] rdssd: //p')"
-dmesg --level warn | sed -n 's/^.*\] rdssd: rdssd0: /warning: /p' >&2
+insmod "$RDSSD_KO" "$@" 2>/dev/null ||
+	die "no drive: $(dmesg | sed -n 's/ (pid [0-9]*)$//; s/^.*\] rdssd: //p')"
+dmesg --level warn | sed -n 's/ (pid [0-9]*)$//; s/^.*\] rdssd: rdssd0: /warning: /p' >&2
 
 drive=/sys/block/rdssd0/rdssd
 text="/dev/rdssd0 is $(<$drive/profile), of $(($(<$drive/../size) / 2048)) MiB"

@@ -15,17 +15,17 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "../sim/undo.h"
 #include "bench.h"
 
 #define VALUE_BYTES	32
 
-/* There is only one, which a signal handler has to reach. */
 static struct {
 	struct reader reader;
 	u64 time_scale;
 	int scale_fd;
 	char found_scale[VALUE_BYTES];
-	pid_t owner, victim;
+	pid_t victim;
 	int victim_procs_fd;
 	u64 *victim_bytes;	/* shared with the victim */
 	u32 windows;
@@ -33,16 +33,8 @@ static struct {
 
 static void restore_scale(void)
 {
-	if (getpid() == device.owner &&
-	    pwrite(device.scale_fd, device.found_scale, strlen(device.found_scale), 0) < 0)
+	if (pwrite(device.scale_fd, device.found_scale, strlen(device.found_scale), 0) < 0)
 		_exit(EXIT_FAILURE);
-}
-
-static void restore_and_die(int number)
-{
-	restore_scale();
-	signal(number, SIG_DFL);
-	raise(number);
 }
 
 static int open_in(const char *directory, const char *name, int flags)
@@ -167,7 +159,8 @@ static void device_finish_victim(u64 *bytes)
 static void device_close(void)
 {
 	reader_drain(&device.reader);
-	restore_scale();
+	if (!undo_now())
+		errx(EXIT_FAILURE, "cannot restore disturb_scale");
 }
 
 /* The device goes by its number, as a name in /dev can point anywhere. */
@@ -197,8 +190,8 @@ static int open_guarded(const char *path, char *sysfs)
 
 static void take_settings(const char *sysfs, bool cgroups)
 {
-	static const int endings[] = { SIGHUP, SIGINT, SIGPIPE, SIGTERM };
 	char value[VALUE_BYTES];
+	struct sim_error error;
 
 	read_setting(sysfs, "timing", value);
 	if (!strcmp(value, "off\n"))
@@ -211,11 +204,8 @@ static void take_settings(const char *sysfs, bool cgroups)
 
 	read_setting(sysfs, "disturb_scale", device.found_scale);
 	device.scale_fd = open_in(sysfs, "disturb_scale", O_WRONLY);
-	device.owner = getpid();
-	atexit(restore_scale);
-	for (u32 i = 0; i < ARRAY_SIZE(endings); i++)
-		if (signal(endings[i], restore_and_die) == SIG_IGN)
-			signal(endings[i], SIG_IGN);
+	if (undo_later(restore_scale, &error))
+		errx(EXIT_FAILURE, "%s", error.text);
 }
 
 const struct bench *bench_open_device(const char *path, const char *victim_cgroup,

@@ -39,9 +39,14 @@ static const char usage[] =
 "  --prepare-scale N       disturb_scale during the preparation (1)\n"
 "  --run-scale N           disturb_scale during the run (1)\n"
 "  --log FILE              write the time and the victim's MB/s for each window\n"
+"  --force                 let that replace a file of another kind\n"
 "\n"
 "The exit status is 1 after a failure, 2 for bad input, and 3 if the neighbour\n"
 "found nothing to exploit.\n";
+
+static const struct output_kind log_output = {
+	"a log of rdssd-neighbour", "^[0-9]+[.][0-9]{3} [0-9]+\n"
+};
 
 const struct bench *bench;
 
@@ -103,17 +108,22 @@ static void take_flag(const struct flag *flag)
 /* Returns the pattern. */
 static const char *take_flags(int argc, char **argv)
 {
-	struct option longs[ARRAY_SIZE(flags) + 2] = { { "help", no_argument, NULL, 'h' } };
+	struct option longs[ARRAY_SIZE(flags) + 3] = {
+		{ "help", no_argument, NULL, 'h' }, { "force", no_argument, NULL, 'f' },
+	};
 	int id;
 
 	for (int i = 0; i < ARRAY_SIZE(flags); i++)
-		longs[i + 1] = (struct option){ flags[i].name, required_argument, NULL, i };
+		longs[i + 2] = (struct option){ flags[i].name, required_argument, NULL, i };
 	while ((id = getopt_long(argc, argv, "h", longs, NULL)) != -1) {
 		if (id == '?')
 			errx(EXIT_BAD_INPUT, "see --help");
 		if (id == 'h')
 			exit(fputs(usage, stdout) < 0);
-		take_flag(&flags[id]);
+		if (id == 'f')
+			output_force = "";
+		else
+			take_flag(&flags[id]);
 	}
 	if (optind != argc - 1)
 		errx(EXIT_BAD_INPUT, "give one pattern: burst, weak or combined; see --help");
@@ -171,7 +181,7 @@ int main(int argc, char **argv)
 		errx(EXIT_BAD_INPUT,
 		     "the drive has %llu GiB, and the readers need %llu; use capacity=native",
 		     bench->capacity_bytes / GIB, needed_bytes / GIB);
-	run.log = log_path ? output_open(log_path, &error) : NULL;
+	run.log = log_path ? output_open(log_path, &log_output, &error) : NULL;
 	if (log_path && !run.log)
 		errx(EXIT_FAILURE, "%s", error.text);
 

@@ -71,13 +71,30 @@ static int take_terse_version(struct command *cmd, const char *text, struct sim_
 	return strcmp(text, "3") ? sim_fail(err, "--terse-version=%s: there is only 3", text) : 0;
 }
 
+static int take_force(struct command *cmd, const char *none, struct sim_error *err)
+{
+	output_force = "";
+	return 0;
+}
+
+/* How a report begins in each format, and how the help and each list do. */
+#define JSON_START	"[{][[:space:]]*\"(jobs\":|fio version\": *\"" REPORT_VERSION ")"
+#define REPORT_STARTS	"Drive: |" JSON_START "|3;" REPORT_VERSION ";"
+#define LIST_STARTS	"Usage: rdssd-sim |(generic|profile|host_reads|rw)\t"
+
+const struct output_kind report_output = {
+	"a report of rdssd-sim", "^(" REPORT_STARTS "|" LIST_STARTS ")"
+};
+
 static const struct flag output_flags[] = {
 	{ "output-format", "FORMAT", "normal, or json, json+ or terse as from fio; or several,\n"
 	  "with commas between", .take = take_formats },
 	{ "minimal", NULL, "the same as --output-format=terse", .take = take_minimal },
 	{ "append-terse", .take = take_append_terse },
 	{ "terse-version", "3", .take = take_terse_version },
-	{ "output", "FILE", "write the report there", FLAG_OUTPUT(output_path) },
+	{ "output", "FILE", "write the report there", FLAG_OUTPUT(output_path, report_output) },
+	{ "force", NULL, "let an output replace a file of another kind, or a saved\n"
+	  "drive that has data", .take = take_force },
 	{}
 };
 
@@ -258,6 +275,22 @@ static int protect_input(struct command *cmd, const char *input, struct sim_erro
 	return 0;
 }
 
+/* All are checked before any is opened, so that a refusal leaves every file as it was. */
+static int check_outputs(struct command *cmd, struct sim_error *err)
+{
+	for (int i = 0; nth_flag(i); i++) {
+		const char *path = file_of(cmd, nth_flag(i), FLAG_WRITES);
+
+		if (path && output_check(path, nth_flag(i)->kind, err))
+			return -EINVAL;
+		for (int j = 0; j < i; j++)
+			if (outputs_collide(path, file_of(cmd, nth_flag(j), FLAG_WRITES)))
+				return sim_fail(err, "--%s and --%s name the same file",
+						nth_flag(j)->name, nth_flag(i)->name);
+	}
+	return 0;
+}
+
 int command_parse(struct command *cmd, int argc, char **argv, struct sim_error *err)
 {
 	struct job_input *input = &cmd->jobs.input;
@@ -274,6 +307,8 @@ int command_parse(struct command *cmd, int argc, char **argv, struct sim_error *
 	for (int i = 0; nth_flag(i); i++)
 		if (protect_input(cmd, file_of(cmd, nth_flag(i), FLAG_READS), err))
 			return -EINVAL;
+	if (check_outputs(cmd, err))
+		return -EINVAL;
 	for (const struct flag_group *const *group = flag_groups; *group; group++)
 		if ((*group)->finish && (*group)->finish(cmd, err))
 			return -EINVAL;

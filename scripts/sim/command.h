@@ -26,6 +26,9 @@ struct command {
 extern const struct flag_group *const flag_groups[];
 extern const struct flag_group list_flag_group;
 
+/* What --output writes. */
+extern const struct output_kind report_output;
+
 /* Free @cmd even if this fails. */
 int command_parse(struct command *cmd, int argc, char **argv, struct sim_error *err);
 void command_free(struct command *cmd);

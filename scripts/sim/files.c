@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <regex.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "files.h"
+
+const char *output_force;
 
 static bool is_standard(const char *path)
 {
@@ -30,10 +33,45 @@ void input_close(FILE *file)
 		fclose(file);
 }
 
-FILE *output_open(const char *path, struct sim_error *err)
+static bool is_of_kind(const char *path, const struct output_kind *kind)
 {
-	FILE *file = is_standard(path) ? stdout : fopen(path, "w");
+	FILE *file = fopen(path, "re");
+	char start[4096 + 1] = "";
+	bool matches = false;
+	regex_t pattern;
 
+	if (!file)
+		return false;
+	if (fread(start, 1, sizeof(start) - 1, file) &&
+	    !regcomp(&pattern, kind->start, REG_EXTENDED | REG_NOSUB)) {
+		matches = !regexec(&pattern, start, 0, NULL, 0);
+		regfree(&pattern);
+	}
+	fclose(file);
+	return matches;
+}
+
+int output_check(const char *path, const struct output_kind *kind, struct sim_error *err)
+{
+	struct stat old;
+
+	if (output_force || is_standard(path) || stat(path, &old))
+		return 0;
+	/* An empty file, a pipe and a terminal have nothing to lose. */
+	if (S_ISBLK(old.st_mode) ||
+	    (S_ISREG(old.st_mode) && old.st_size && !is_of_kind(path, kind)))
+		return sim_fail(err, "%s exists and is not %s; --force replaces it", path,
+				kind->name);
+	return 0;
+}
+
+FILE *output_open(const char *path, const struct output_kind *kind, struct sim_error *err)
+{
+	FILE *file;
+
+	if (output_check(path, kind, err))
+		return NULL;
+	file = is_standard(path) ? stdout : fopen(path, "we");
 	if (!file)
 		sim_fail(err, "cannot write %s: %s", path, strerror(errno));
 	return file;
@@ -63,4 +101,11 @@ bool output_overwrites(const char *output, const char *input)
 	if (is_standard(input) ? fstat(STDIN_FILENO, &in) : stat(input, &in))
 		return false;
 	return S_ISREG(in.st_mode) && in.st_dev == out.st_dev && in.st_ino == out.st_ino;
+}
+
+bool outputs_collide(const char *a, const char *b)
+{
+	if (!a || !b || is_standard(a) || is_standard(b))
+		return false;
+	return access(a, F_OK) ? !strcmp(a, b) : output_overwrites(a, b);
 }

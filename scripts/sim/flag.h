@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "util.h"
+#include "files.h"
 
 enum sim_status {
 	STATUS_OK,
@@ -28,6 +28,7 @@ typedef enum sim_status command_fn(const struct command *cmd, struct sim_error *
  * @action: what to do instead of a run
  * @field: a string in struct command or, if there is no @argument, a bool
  * @file: whether @field names a file, so that no output overwrites an input
+ * @kind: of a file that it writes
  */
 struct flag {
 	const char *name, *argument, *help;
@@ -35,11 +36,12 @@ struct flag {
 	command_fn *action;
 	size_t field;
 	enum { FLAG_NO_FILE, FLAG_READS, FLAG_WRITES } file;
+	const struct output_kind *kind;
 };
 
 #define FLAG_FIELD(member)	.field = offsetof(struct command, member)
 #define FLAG_INPUT(member)	FLAG_FIELD(member), .file = FLAG_READS
-#define FLAG_OUTPUT(member)	FLAG_FIELD(member), .file = FLAG_WRITES
+#define FLAG_OUTPUT(member, what)	FLAG_FIELD(member), .file = FLAG_WRITES, .kind = &(what)
 
 /**
  * struct flag_group - a paragraph of --help

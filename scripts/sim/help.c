@@ -31,7 +31,7 @@ static enum sim_status print(const struct command *cmd,
 			     void (*body)(FILE *out, const struct rdssd_config *cfg),
 			     struct sim_error *err)
 {
-	FILE *out = output_open(cmd->output_path, err);
+	FILE *out = output_open(cmd->output_path, &report_output, err);
 
 	if (!out)
 		return STATUS_FAILED;

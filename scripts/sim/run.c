@@ -25,10 +25,14 @@ static int check_flags(struct command *cmd, struct sim_error *err)
 	return 0;
 }
 
+static const struct output_kind stats_output = {
+	"a stats log", "^time_s,host_reads,[a-z_,]*,slc_read_bytes,read_mean_ns,"
+};
+
 static const struct flag flags[] = {
 	{ "exact", NULL, "simulate every request; never skip ahead", FLAG_FIELD(run.exact) },
 	{ "stats-log", "FILE", "write the drive's counters and latencies as CSV",
-	  FLAG_OUTPUT(run.stats_path) },
+	  FLAG_OUTPUT(run.stats_path, stats_output) },
 	{ "stats-interval", "TIME", "between its rows, in simulated time; 1s by default",
 	  .take = take_interval },
 	{}
@@ -44,15 +48,18 @@ struct outputs {
 static int open_outputs(struct outputs *out, const struct command *cmd, struct sim *sim,
 			struct sim_error *err)
 {
-	out->report = output_open(cmd->output_path, err);
+	/* The jobs' logs come first, as only they have not been checked yet. */
+	if (logs_open(&out->logs, sim, err))
+		return -EINVAL;
+	out->report = output_open(cmd->output_path, &report_output, err);
 	if (!out->report)
 		return -EINVAL;
 	if (cmd->run.stats_path) {
-		out->stats = output_open(cmd->run.stats_path, err);
+		out->stats = output_open(cmd->run.stats_path, &stats_output, err);
 		if (!out->stats)
 			return -EINVAL;
 	}
-	return logs_open(&out->logs, sim, err);
+	return 0;
 }
 
 static int close_outputs(struct outputs *out, const struct command *cmd, struct sim_error *err)

@@ -4,6 +4,7 @@
 
 #include "command.h"
 #include "files.h"
+#include "report/logs.h"
 #include "jobs/units.h"
 #include "trace/replay.h"
 
@@ -40,7 +41,7 @@ static enum sim_status command_replay(const struct command *cmd, struct sim_erro
 static enum sim_status convert(const struct trace_flags *flags, struct trace_replay *replay,
 			       struct sim_error *err)
 {
-	FILE *out = output_open(flags->iolog_path, err);
+	FILE *out = output_open(flags->iolog_path, &iolog_output, err);
 	int ret;
 
 	if (!out)
@@ -138,7 +139,7 @@ static const struct flag flags[] = {
 	{ "repeat-for", "TIME", "play it again and again for TIME, such as 8h",
 	  .take = take_repeat_for },
 	{ "to-iolog", "FILE", "do not replay, but convert the trace to a fio iolog",
-	  FLAG_OUTPUT(trace.iolog_path) },
+	  FLAG_OUTPUT(trace.iolog_path, iolog_output) },
 	{ "device", "PATH", "the device that the iolog names; /dev/rdssd0 by default",
 	  .take = take_device },
 	{}

@@ -125,7 +125,8 @@ static int finish(struct command *cmd, struct sim_error *err)
 static const struct flag flags[] = {
 	{ "load-state", "FILE", "start from a saved drive; --set may change its live settings",
 	  FLAG_INPUT(state.load_path) },
-	{ "save-state", "FILE", "save the drive when the run ends", FLAG_OUTPUT(state.save_path) },
+	{ "save-state", "FILE", "save the drive when the run ends",
+	  FLAG_OUTPUT(state.save_path, state_output) },
 	{}
 };
 

@@ -2,15 +2,31 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
-#include <signal.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "state_file.h"
+#include "undo.h"
 
-static char target[PATH_MAX], temporary[PATH_MAX];
+const struct output_kind state_output = { "a saved drive", "^RDSSDSAV" };
+
+/* The file to replace, its directory, and the new file's name until it is complete. */
+static char target[PATH_MAX], directory[PATH_MAX], temporary[PATH_MAX + 64];
+static bool nameless;
+
+/*
+ * Saving reads all of a model, most of which has never been written. In user-mode Linux,
+ * each such page takes one of the host's vm.max_map_count mappings, whereas a run of
+ * written pages shares one. M_PERTURB makes calloc() write all that it returns.
+ */
+static void suit_user_mode_linux(void)
+{
+	if (getenv("RDSSD_USER_MODE"))
+		mallopt(M_PERTURB, 0xff);
+}
 
 static int cannot_read(const struct state_input *in, struct sim_error *err)
 {
@@ -36,6 +52,7 @@ int state_input_begin(struct state_input *in, FILE *file, const char *name,
 	struct rdssd_error why;
 	u64 size;
 
+	suit_user_mode_linux();
 	*in = (struct state_input){ .file = file, .name = name };
 	read_up_to(in, RDSSD_STATE_HEADER_BYTES);
 	if (!rdssd_state_size(in->state.bytes, in->state.size, &size, &why))
@@ -53,88 +70,104 @@ int state_input_frame(struct state_input *in, struct rdssd_frame *frame, struct 
 {
 	bool wanted = in->more;
 	struct rdssd_error why;
-	u32 unit;
 
 	if (wanted && fread(frame, sizeof(*frame), 1, in->file) != 1)
 		return ferror(in->file) ? cannot_read(in, err) :
 		       sim_fail(err, "%s: the saved data is cut off", in->name);
-	if (wanted && rdssd_frame_check(frame, &in->cfg, &unit, &in->chain, &why))
+	if (wanted && rdssd_frame_check(frame, &in->cfg, &in->unit, &in->chain, &why))
 		return sim_fail(err, "%s: %s", in->name, why.text);
-	in->more = wanted && unit != RDSSD_LAST_FRAME;
+	in->more = wanted && in->unit != RDSSD_LAST_FRAME;
 	if (!in->more && getc(in->file) != EOF)
 		return sim_fail(err, "%s: the file is damaged: it goes on after its end", in->name);
 	return wanted;
 }
 
+static bool has_data(const char *path)
+{
+	u8 header[RDSSD_STATE_HEADER_BYTES] = {};
+	FILE *file = fopen(path, "re");
+	bool whole = file && fread(header, sizeof(header), 1, file);
+
+	if (file)
+		fclose(file);
+	return whole && rdssd_state_has_data(&(struct rdssd_state){ header, sizeof(header) });
+}
+
 static void remove_temporary(void)
 {
-	if (*temporary)
-		unlink(temporary);
-	*temporary = '\0';
+	unlink(temporary);
 }
 
-static void end_by_signal(int number)
+/* A file without a name vanishes with the process, but not every file system has such files. */
+static int create_temporary(const char *path, mode_t mode, struct sim_error *err)
 {
-	remove_temporary();
-	signal(number, SIG_DFL);
-	raise(number);
+	char copy[PATH_MAX];
+	int fd;
+
+	if (!realpath(path, target))
+		snprintf(target, sizeof(target), "%s", path);
+	memcpy(copy, target, sizeof(copy));
+	snprintf(directory, sizeof(directory), "%s", dirname(copy));
+	snprintf(temporary, sizeof(temporary), "%s/.rdssd-%d-%llx", directory, getpid(),
+		 wall_ns());
+	fd = open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+	nameless = fd >= 0;
+	if (undo_later(remove_temporary, err))
+		return -EINVAL;
+	if (!nameless)
+		fd = open(temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+	return fd < 0 ? sim_fail(err, "cannot write %s: %s", path, strerror(errno)) : fd;
 }
 
-static void guard_temporary(void)
+FILE *state_output_begin(const char *path, bool with_data, struct sim_error *err)
 {
-	static const int signals[] = { SIGHUP, SIGINT, SIGTERM, SIGXFSZ };
-
-	atexit(remove_temporary);
-	for (size_t i = 0; i < ARRAY_SIZE(signals); i++) {
-		struct sigaction old;
-
-		if (!sigaction(signals[i], NULL, &old) && old.sa_handler == SIG_DFL)
-			signal(signals[i], end_by_signal);
-	}
-}
-
-FILE *state_output_begin(const char *path, bool private, struct sim_error *err)
-{
-	mode_t mask = umask(0);
 	struct stat old;
-	int fd = -1;
+	bool exists = !stat(path, &old), had_data;
+	int fd;
 
-	umask(mask);
-	if (!strcmp(path, "-") || (!stat(path, &old) && !S_ISREG(old.st_mode))) {
+	suit_user_mode_linux();
+	if (!*path || !strcmp(path, "-") || (exists && !S_ISREG(old.st_mode))) {
 		sim_fail(err, "cannot write %s: a drive is saved only to a regular file", path);
 		return NULL;
 	}
-	guard_temporary();
-	if (!realpath(path, target))
-		snprintf(target, sizeof(target), "%s", path);
-	errno = *path ? ENAMETOOLONG : ENOENT;
-	if (*path &&
-	    snprintf(temporary, sizeof(temporary), "%s.XXXXXX", target) < sizeof(temporary))
-		fd = mkostemp(temporary, O_CLOEXEC);
-	if (fd < 0) {
-		sim_fail(err, "cannot write %s: %s", path, strerror(errno));
-		*temporary = '\0';
+	if (output_check(path, &state_output, err))
+		return NULL;
+	had_data = has_data(path);
+	if (had_data && !with_data && !output_force) {
+		sim_fail(err, "%s holds a drive's data, which would be lost; --force allows that",
+			 path);
 		return NULL;
 	}
-	fchmod(fd, (private ? 0600 : 0666) & ~mask);
+	fd = create_temporary(path, with_data || exists ? 0600 : 0666, err);
+	if (fd < 0)
+		return NULL;
+	/* A file keeps its owner, if we may give it away, and its mode, unless it gains data. */
+	if (exists && fchown(fd, old.st_uid, old.st_gid) && fchown(fd, -1, old.st_gid))
+		old.st_mode &= ~0070;
+	if (exists)
+		fchmod(fd, old.st_mode & (with_data && !had_data ? 0700 : 0777));
 	return sim_must(fdopen(fd, "w"));
 }
 
 void state_output_cancel(FILE *file)
 {
 	fclose(file);
-	remove_temporary();
+	undo_now();
 }
 
 int state_output_end(FILE *file, const char *path, struct sim_error *err)
 {
+	char self[32];
 	int ret = 0, dir;
 
+	snprintf(self, sizeof(self), "/proc/self/fd/%d", fileno(file));
 	/* After a failed write, errno is still that write's. */
-	if (ferror(file) || fflush(file) || fsync(fileno(file)) || rename(temporary, target))
+	if (ferror(file) || fflush(file) || fsync(fileno(file)) ||
+	    (nameless && linkat(AT_FDCWD, self, AT_FDCWD, temporary, AT_SYMLINK_FOLLOW)) ||
+	    rename(temporary, target))
 		ret = sim_fail(err, "cannot write %s: %s", path, strerror(errno));
 	state_output_cancel(file);
-	dir = open(dirname(target), O_RDONLY | O_CLOEXEC);
+	dir = open(directory, O_RDONLY | O_CLOEXEC);
 	if (dir >= 0) {
 		fsync(dir);
 		close(dir);

@@ -6,7 +6,7 @@
 #include <rdssd/state.h>
 #include <stdio.h>
 
-#include "util.h"
+#include "files.h"
 
 struct state_input {
 	FILE *file;
@@ -14,6 +14,7 @@ struct state_input {
 	struct rdssd_state state;	/* for the caller to free, even after a failure */
 	struct rdssd_config cfg;
 	u32 chain;
+	u32 unit;			/* of the latest frame */
 	bool more;
 };
 
@@ -24,11 +25,14 @@ int state_input_begin(struct state_input *in, FILE *file, const char *name,
 /* Then its frames, the last included: returns 1 for each, and 0 at the end of the file. */
 int state_input_frame(struct state_input *in, struct rdssd_frame *frame, struct sim_error *err);
 
+extern const struct output_kind state_output;
+
 /*
  * Replace @path whole or not at all: write to the file that the first call returns,
  * then call the second. An exit or a signal in between leaves nothing behind.
+ * Without --force, only a state @with_data replaces one that has data.
  */
-FILE *state_output_begin(const char *path, bool private, struct sim_error *err);
+FILE *state_output_begin(const char *path, bool with_data, struct sim_error *err);
 int state_output_end(FILE *file, const char *path, struct sim_error *err);
 void state_output_cancel(FILE *file);
 

@@ -29,9 +29,11 @@ test_isolation_cures_a_burst()
 	local burst=(--profile ssd-d --set pages_per_block=384 --prepare-scale 16000
 		     --run-scale 16000 burst)
 
-	kept 0 50 "${burst[@]}" --log log
+	echo notes >log
+	ends 1 "log exists and is not" "${burst[@]}" --log log
+	kept 0 50 "${burst[@]}" --log log --force
 	same "$(wc -l <log)" 16
-	kept 90 200 "${burst[@]}" --set isolation=cgroup
+	kept 90 200 "${burst[@]}" --set isolation=cgroup --log log
 }
 
 test_isolation_cures_a_weak_spot()

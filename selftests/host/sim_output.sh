@@ -268,6 +268,60 @@ test_exit_statuses()
 	refuses 1 'cannot write absent/x_bw.1.log' job.fio
 }
 
+test_an_output_replaces_only_its_own_kind()
+{
+	local writers=("--output=file job.fio" "--stats-log=file job.fio" "--save-state=file job.fio"
+		       "--trace=$top/selftests/host/traces/umass.spc --wrap --to-iolog=file")
+	local old new words
+
+	job '[a]' size=64k
+	cp job.fio kind.job
+	for new in "${!writers[@]}"; do
+		read -ra words <<<"${writers[new]}"
+		cp job.fio file
+		run --force "${words[@]}"
+		run "${words[@]}"
+		mv file "kind.$new"
+	done
+	for new in "${!writers[@]}"; do
+		read -ra words <<<"${writers[new]}"
+		for old in kind.[^"$new"]*; do
+			cp "$old" file
+			refuses 2 "file exists and is not" "${words[@]}"
+			cmp "$old" file
+		done
+	done
+	refuses 2 "job.fio exists and is not a saved drive" --save-state job.fio
+	refuses 2 "name the same file" --output new --stats-log new job.fio
+}
+
+test_every_report_can_be_written_again()
+{
+	local flag
+
+	job '[a]' size=64k
+	for flag in --output-format={normal,json,json+,terse} --help \
+		--list-{profiles,settings,counters,job-options} --minimal; do
+		sim --output report "$flag" job.fio 2>err || fail "before $flag: $(<err)"
+	done
+}
+
+test_a_refused_log_leaves_every_output_as_it_was()
+{
+	local name
+
+	job '[a]' size=64k write_bw_log=a write_lat_log=a write_iolog=a.iolog
+	run --output report job.fio
+	run --output report job.fio
+	for name in a_clat.1.log a.iolog; do
+		cp job.fio $name
+		cksum a[._]* report >before
+		refuses 1 "$name exists and is not" --output report job.fio
+		cksum a[._]* report | cmp - before
+		rm $name
+	done
+}
+
 test_failed_read_ends_the_job()
 {
 	job '[a]' size=8m loops=50

@@ -115,12 +115,52 @@ limited()
 
 test_a_failed_save_leaves_the_old_file()
 {
-	echo old >state
+	run --set seed=5 --save-state state
+	cp state old
 	ends_with limited 1 "cannot write state: File too large" --save-state state
-	same "$(echo state*) $(<state)" "state old"
+	cmp state old
+	same "$(find . -type f | sort | xargs)" "./err ./old ./out ./out.json ./state"
 	refuses 2 "cannot write no/state" --save-state no/state
 	refuses 2 "only to a regular file" --save-state /dev/null
 	refuses 2 "would overwrite" --load-state state --save-state state
+}
+
+test_saved_data_is_replaced_only_by_force()
+{
+	install -m 640 "$VERSION_1" state
+	refuses 2 "state holds a drive's data" --save-state state
+	cmp state "$VERSION_1"
+	ends_with "${RDSSD_SIM%/*}/rdssdctl" 2 "store=none would leave out" create --state state \
+		store=none
+	run --force --save-state state
+	run --save-state state
+	same "$(stat -c %a state)" 640
+	! cmp -s state "$VERSION_1" || fail "it was not replaced"
+}
+
+# A page that is read before it is written costs a fault, but no memory.  In user-mode Linux it
+# costs one of the host's 65,530 mappings.  The sanitizers' malloc() would hide those pages.
+test_a_large_drive_reads_no_unwritten_page_in_user_mode_linux()
+{
+	local flag
+
+	for flag in --save-state=big "--load-state=big --save-state=again"; do
+		# shellcheck disable=SC2086
+		RDSSD_USER_MODE=1 python3 -c 'import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_minflt - used.ru_maxrss // 4)' "$top/build/rdssd-sim" --set capacity=4T \
+			--output=/dev/null $flag >out.json
+		within . -1e9 10000
+	done
+}
+
+test_user_mode_linux_says_when_the_host_has_no_mapping_left()
+{
+	printf '%s\r\n' '[ 1.0] booted' '[ 2.0] UML ran out of memory on the host side! This can' |
+		bash -c '. "$0/lib.sh" && . "$0/guest/um.sh" && um_explain' "$top/scripts" 2>err
+	says "raise vm.max_map_count there from $(</proc/sys/vm/max_map_count)"
+	same "$(wc -l <err)" 1
 }
 
 run_tests

@@ -162,10 +162,82 @@ test_data_is_saved_as_at_one_moment()
 	exec 3<&- 4<&-
 }
 
-# offer FILE: straight to the module, which rdssdctl would not bother with it.
+test_no_data_is_lost_without_a_flag()
+{
+	create "${DRIVE[@]}" timing=off
+	ctl save file
+	guard
+	mkfs.ext4 -q "$dev"
+	exits 2 "is formatted (ext4)" ctl save file
+	ctl save --no-data state
+	exits 0 "state has no data" ctl create --state state
+
+	ctl save --data 0 file
+	equal "the mode of a file that gains data" "$(stat -c %a file)" 600
+	chmod 640 file
+	chown 7:8 file
+	ctl save --data 0 file
+	cp file copy
+	exits 1 "file holds a drive's data" ctl save 1 file
+	exits 125 "file exists and is not a recording" ctl record 1 -o file -- true
+	exits 125 "file exists and is not a heat map" ctl record 1 --heat file -- true
+	exits 125 "/dev/rdssd0 exists and is not" ctl record 1 -o /dev/rdssd0 -- true
+	cmp file copy
+	ctl save --force 1 file
+	equal "its mode and owner" "$(stat -c '%a %u:%g' file)" "640 7:8"
+
+	refused "$INVALID" "would leave out the saved data" offer copy store=none
+	equal "the third drive" "$(ctl create --state copy store=none --force)" /dev/rdssd2
+	quietly ctl record 1 -o copy --heat heat.csv --force -- true
+	quietly ctl record 1 -o copy --heat heat.csv -- true
+	exits 1 "copy exists and is not a saved drive" ctl save --data 0 copy
+}
+
+# The save waits for a slow read, while it freezes the file system.
+test_a_killed_save_leaves_nothing_behind()
+{
+	local saver
+
+	create "${DRIVE[@]}" timing=off
+	guard
+	echo , | quietly sfdisk "$dev"
+	exits 2 "is formatted (dos)" ctl save file
+	mkfs.ext4 -q "${dev}p1"
+	dev=${dev}p1 mount_drive -t ext4
+	sync -f mnt
+	ctl set timing=on time_scale=10000
+	dd if="$dev" of=/dev/null bs=16M count=1 iflag=direct status=none &
+	eventually is_reading
+	mkdir folder
+	"$RDSSDCTL" save --data folder/file &
+	saver=$!
+	eventually grep -qE 'freeze|rdssd_drive_pause' /proc/$saver/stack
+	kill -KILL $saver
+	ctl set timing=off
+	wait
+	equal "what is left" "$(ls -A folder)" ""
+	fails_with "$INVALID" fsfreeze --unfreeze mnt
+}
+
+# A full pipe shows that rdssdctl is loading the drive, and so is following the log.
+test_the_error_of_another_command_is_not_taken()
+{
+	create "${DRIVE[@]}"
+	random_file bytes $M
+	write_at 0 bytes
+	ctl save --data image
+	{
+		head -c 512K image
+		put "$sys/time_scale" 0 2>/dev/null || true
+		tail -c +$((512 * K + 1)) image
+	} | exits 1 "standard input: id is 0, but rdssd0 exists" ctl create --state - id=0
+	logged "time_scale"
+}
+
+# offer FILE [SETTING]: straight to the module, which rdssdctl would not bother with it.
 offer()
 {
-	{ echo && cat "$1"; } >"$debug/../load"
+	{ echo "${2-}" && cat "$1"; } >"$debug/../load"
 }
 
 test_a_bad_state_changes_nothing()

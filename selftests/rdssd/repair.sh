@@ -29,6 +29,22 @@ test_a_failed_die_is_repaired()
 	array_rests_on_the_repair
 }
 
+test_sigkill_lets_the_array_go_on()
+{
+	filled_array
+	ctl fault "$dev" --corrupt --offset 3M --length 2M
+	ctl set "$dev" timing=on time_scale=10000
+	"$RDSSDCTL" repair "$dev" &
+	eventually grep -qvx 0 $MD/suspend_hi
+	kill -KILL $!
+	ctl set "$dev" timing=off
+	eventually grep -qx 0 $MD/suspend_hi
+	eventually array_is_idle
+	ctl repair "$dev" >/dev/null
+	member_is_whole
+	array_holds data
+}
+
 # refused_with OFFSET BYTE MESSAGE: while a peer has that byte there.
 refused_with()
 {

@@ -41,6 +41,16 @@ test_an_interrupt_restores_the_scale()
 	eventually unload 2>/dev/null
 }
 
+test_sigkill_restores_the_scale()
+{
+	load "${DRIVE[@]}" time_scale=100 disturb_scale=7
+	"$NEIGHBOUR" --device "$dev" burst &
+	eventually grep -qx 1 "$sys/disturb_scale"
+	kill -KILL $!
+	eventually grep -qx 7 "$sys/disturb_scale"
+	eventually unload 2>/dev/null
+}
+
 need_exact_time
 need "$NEIGHBOUR"
 run_tests

@@ -127,6 +127,12 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 }
 #endif
 
+/* Since 6.8, freezing the file system on a device has these names. */
+#ifndef RDSSD_HAVE_BDEV_FREEZE
+#define bdev_freeze	freeze_bdev
+#define bdev_thaw	thaw_bdev
+#endif
+
 /* Since 6.14, merging needs no flag. */
 #ifdef RDSSD_HAVE_SHOULD_MERGE
 #define RDSSD_MQ_F_MERGE	BLK_MQ_F_SHOULD_MERGE

@@ -110,6 +110,9 @@ static void check(const struct rdssd_options *opts, struct state_input *saved)
 	if (!file || state_input_begin(saved, file, input_name(state_path), opts, &err) ||
 	    (!saved->more && state_input_frame(saved, NULL, &err)))
 		die(CTL_BAD_INPUT, "%s", err.text);
+	if (saved->more && saved->cfg.store == RDSSD_STORE_NONE && !output_force)
+		die(CTL_BAD_INPUT, "store=none would leave out the data of %s; %s", saved->name,
+		    "--force allows that");
 }
 
 /* The module adds the drive when it has the last frame, which is known to end the file. */
@@ -134,6 +137,9 @@ static void send_saved(char *line, struct state_input *saved)
 	if (failed)
 		module_refused(log, saved->name, "load the saved drive");
 	module_log_close(log);
+	if (!rdssd_state_has_data(&saved->state) && saved->cfg.store != RDSSD_STORE_NONE)
+		say("%s has no data, so the drive reads as zeroes; 'save --data' keeps it",
+		    saved->name);
 	close(fd);
 	free(path);
 	free(saved->state.bytes);
@@ -167,7 +173,7 @@ static int run_create(char **words)
 	if (!module_loaded())
 		module_load(module_path);
 	drive_at(&drive, id < 0 ? free_id() : id);
-	text = text_of("id=%u%s", drive.id, settings);
+	text = text_of("%sid=%u%s", state_path && output_force ? "force " : "", drive.id, settings);
 	if (state_path)
 		send_saved(text, &saved);
 	else
@@ -195,6 +201,7 @@ const struct ctl_command cmd_create = {
 	.options = {
 		{ "module", 'm', "FILE", &module_path, "load this file, not the installed module" },
 		{ "state", 's', "FILE", &state_path, "start from a saved drive" },
+		FORCE_OPTION("let store=none leave out the saved data"),
 	},
 	.run = run_create,
 };

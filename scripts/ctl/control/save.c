@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* rdssdctl save */
+#include <blkid/blkid.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <linux/fs.h>
 #include <mntent.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
@@ -15,10 +14,10 @@
 #include "../../sim/state_file.h"
 #include "../drive/drive.h"
 
-#define MAX_FROZEN	256
+/* File systems, partition tables and volumes have their signatures within so many bytes. */
+#define SIGNATURE_BYTES	0x100000
 
-static const char *with_data;
-static int frozen[MAX_FROZEN], nr_frozen;
+static const char *with_data, *no_data;
 
 /* Is it the drive, or one of its partitions? */
 static bool lies_on(dev_t device, const struct drive *drive)
@@ -30,62 +29,65 @@ static bool lies_on(dev_t device, const struct drive *drive)
 	       !strncmp(dir, disk, strlen(disk)) && strchr("/", dir[strlen(disk)]);
 }
 
-static void thaw(void)
-{
-	while (nr_frozen) {
-		ioctl(frozen[--nr_frozen], FITHAW, 0);
-		close(frozen[nr_frozen]);
-	}
-}
-
-/* A file system that cannot be frozen, or already is, is only written back. */
-static void freeze(const struct mntent *mount, const struct drive *drive)
-{
-	struct stat source, root;
-	int fd;
-
-	if (*mount->mnt_fsname != '/' || stat(mount->mnt_fsname, &source) ||
-	    !S_ISBLK(source.st_mode) || !lies_on(source.st_rdev, drive))
-		return;
-	fd = open(mount->mnt_dir, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		return;
-	/* Another file system may have been mounted over it. */
-	if (nr_frozen < MAX_FROZEN && !fstat(fd, &root) && root.st_dev == source.st_rdev &&
-	    !ioctl(fd, FIFREEZE, 0)) {
-		frozen[nr_frozen++] = fd;
-		return;
-	}
-	syncfs(fd);
-	close(fd);
-}
-
-/* What applications have written is to be in the image, and their file systems clean. */
-static int open_image(const struct drive *drive)
+/* The module freezes the drive's file systems, but cannot find one of several devices, as btrfs. */
+static void write_back(const struct drive *drive)
 {
 	FILE *mounts = attr_open("/proc/self", "mounts");
-	int fd = open(drive->node, O_RDONLY | O_CLOEXEC);
 	const struct mntent *mount;
-	sigset_t all, before;
+	struct stat source;
 
-	/* Unlike fsync(), this sends the drive no flush. */
-	if (fd >= 0) {
-		sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE |
-					  SYNC_FILE_RANGE_WAIT_AFTER);
+	while ((mount = getmntent(mounts))) {
+		int fd;
+
+		if (*mount->mnt_fsname != '/' || stat(mount->mnt_fsname, &source) ||
+		    !S_ISBLK(source.st_mode) || !lies_on(source.st_rdev, drive))
+			continue;
+		fd = open(mount->mnt_dir, O_RDONLY | O_CLOEXEC);
+		syncfs(fd);
 		close(fd);
 	}
-	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, &before);
-	on_failure(thaw);
-	while ((mount = getmntent(mounts)))
-		freeze(mount, drive);
 	fclose(mounts);
-	if (!nr_frozen)
-		sigprocmask(SIG_SETMASK, &before, NULL);
-	fd = drive_open_saved(drive, "image", O_RDONLY);
-	thaw();
-	sigprocmask(SIG_SETMASK, &before, NULL);
-	return fd;
+}
+
+/* A file that begins as the drive does. It comes from an image, as a read would disturb flash. */
+static int copy_start(const struct drive *drive)
+{
+	FILE *image = must(fdopen(drive_open_saved(drive, "image", O_RDONLY), "r"));
+	int copy = memfd_create("start", MFD_CLOEXEC), more;
+	struct rdssd_frame frame;
+	struct state_input in;
+	struct sim_error err;
+
+	if (state_input_begin(&in, image, drive->name, NULL, &err))
+		die(CTL_FAILED, "%s", err.text);
+	if (copy < 0 || ftruncate(copy, in.cfg.capacity))
+		die_errno("cannot make a temporary file");
+	while ((more = state_input_frame(&in, &frame, &err)) > 0 &&
+	       in.unit < SIGNATURE_BYTES / RDSSD_UNIT_BYTES)
+		if (pwrite(copy, frame.bytes, RDSSD_UNIT_BYTES, in.unit * RDSSD_UNIT_BYTES) < 0)
+			die_errno("cannot write a temporary file");
+	if (more < 0)
+		die(CTL_FAILED, "%s", err.text);
+	free(in.state.bytes);
+	fclose(image);
+	return copy;
+}
+
+static void refuse_to_lose_volume(const struct drive *drive)
+{
+	blkid_probe probe = must(blkid_new_probe());
+	int copy = copy_start(drive);
+	const char *type;
+
+	if (blkid_probe_set_device(probe, copy, 0, 0) || blkid_probe_enable_partitions(probe, 1) ||
+	    blkid_do_fullprobe(probe) < 0)
+		die(CTL_FAILED, "cannot tell what %s holds; give --data or --no-data", drive->name);
+	if (!blkid_probe_lookup_value(probe, "TYPE", &type, NULL) ||
+	    !blkid_probe_lookup_value(probe, "PTTYPE", &type, NULL))
+		die(CTL_BAD_INPUT, "%s is formatted (%s), and would come back blank; %s",
+		    drive->name, type, "--data keeps its contents, and --no-data leaves them out");
+	blkid_free_probe(probe);
+	close(copy);
 }
 
 static int run_save(char **words)
@@ -104,6 +106,8 @@ static int run_save(char **words)
 		no_more_words(words + 2);
 	else if (drive_is_name(words[0]))
 		usage_error("name the file to write, after %s", words[0]);
+	if (with_data && no_data)
+		usage_error("give either --data or --no-data");
 	path = words[1] ?: words[0];
 	drive = drive_find(words[1] ? words[0] : NULL);
 	drive_debug(&drive);
@@ -111,7 +115,11 @@ static int run_save(char **words)
 	to = state_output_begin(path, with_data, &err);
 	if (!to)
 		die(CTL_FAILED, "%s", err.text);
-	from = with_data ? open_image(&drive) : drive_open_saved(&drive, "state", O_RDONLY);
+	if (with_data)
+		write_back(&drive);
+	else if (!no_data && !output_force && !attr_is(drive.sys, "store", "none"))
+		refuse_to_lose_volume(&drive);
+	from = drive_open_saved(&drive, with_data ? "image" : "state", O_RDONLY);
 	log = module_log_open();
 	while ((count = read(from, buffer, sizeof(buffer))) > 0 && fwrite(buffer, count, 1, to))
 		;
@@ -131,11 +139,14 @@ const struct ctl_command cmd_save = {
 	.details =
 	"'rdssdctl create --state' and 'rdssd-sim --load-state' start from the file. The drive\n"
 	"may be in use: it is saved as at one moment, and pauses only for that. With --data,\n"
-	"file systems that are mounted from it are frozen for that moment, so they are clean.\n",
+	"file systems that are mounted from it are frozen for that moment, so they are clean.\n"
+	"A drive with a file system or partitions needs either --data or --no-data.\n",
 	.examples = "  rdssdctl save /dev/rdssd0 worn.rdssd\n"
 		    "  rdssdctl save --data database.rdssd\n",
 	.options = {
 		{ "data", 'd', NULL, &with_data, "save the bytes that it holds, too" },
+		{ "no-data", 'n', NULL, &no_data, "leave them out, even a file system" },
+		FORCE_OPTION("save even if that loses a file or a file system"),
 	},
 	.run = run_save,
 };

@@ -36,21 +36,26 @@ int module_log_open(void)
 	return log;
 }
 
-/* The module's next message of that level, valid until the next call, or NULL. */
+/* The module's next message of that level to this process, valid until the next call, or NULL. */
 static const char *log_next(int log, int level)
 {
 	static const char mark[] = ";rdssd: ";
 	static char record[8192];
+	char ours[32];
 	ssize_t len;
 
+	snprintf(ours, sizeof(ours), " (pid %d)", getpid());
 	while ((len = read(log, record, sizeof(record) - 1)) > 0 || (len && errno == EPIPE)) {
-		char *text;
+		char *text, *end;
 
 		record[max_t(ssize_t, len, 0)] = '\0';
 		record[strcspn(record, "\n")] = '\0';
 		text = strstr(record, mark);
-		if (text && atoi(record) == level)
-			return text + strlen(mark);
+		end = strrchr(record, '(');
+		if (!text || !end || strcmp(--end, ours) || atoi(record) != level)
+			continue;
+		*end = '\0';
+		return text + strlen(mark);
 	}
 	return NULL;
 }

@@ -9,6 +9,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "../../sim/undo.h"
 #include "repair.h"
 
 #define SECTOR		512ULL
@@ -203,7 +204,7 @@ static void require_known_format(const struct md_array *md)
 static void require_at_rest(const struct md_array *md)
 {
 	if (attr_number(md->dir, "suspend_lo") || attr_number(md->dir, "suspend_hi"))
-		die(CTL_FAILED, "%s is suspended, perhaps by a repair that was killed; %s in %s",
+		die(CTL_FAILED, "%s is suspended; if nothing needs that, %s in %s",
 		    md->name, "write 0 to suspend_hi and suspend_lo, and idle to sync_action,",
 		    md->dir);
 	for (int tries = 1; !attr_is(md->dir, "sync_action", "idle"); tries++) {
@@ -269,22 +270,31 @@ static void store(const char *dir, const char *name, const char *text)
 		die_errno("cannot write '%s' to %s/%s", text, dir, name);
 }
 
+static void release(void)
+{
+	store(quiesced->dir, "suspend_hi", "0");
+	store(quiesced->dir, "sync_action", "idle");
+}
+
 void md_quiesce(const struct md_array *md)
 {
+	struct sim_error err;
 	char sectors[24];
 
 	snprintf(sectors, sizeof(sectors), "%llu", md->data_bytes / SECTOR * md->nr_peers);
-	store(md->dir, "sync_action", "frozen");
 	quiesced = md;
+	if (undo_later(release, &err))
+		die(CTL_FAILED, "%s", err.text);
 	on_failure(md_resume);
+	store(md->dir, "sync_action", "frozen");
 	store(md->dir, "suspend_hi", sectors);
 }
 
 void md_resume(void)
 {
 	on_failure(NULL);
-	store(quiesced->dir, "suspend_hi", "0");
-	store(quiesced->dir, "sync_action", "idle");
+	if (!undo_now())
+		die(CTL_FAILED, "%s may still be suspended", quiesced->name);
 }
 
 void md_rewrite_superblock(const struct md_array *md)

@@ -34,7 +34,7 @@ void md_require_whole(const struct md_array *md);
 
 /*
  * Wait for the array's writes and hold back new ones, and keep resync and
- * reshape from starting. Reads go on. A failure of the program resumes it.
+ * reshape from starting. Reads go on. The end of the program resumes it.
  */
 void md_quiesce(const struct md_array *md);
 void md_resume(void);

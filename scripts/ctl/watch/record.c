@@ -15,12 +15,19 @@ struct recording {
 	FILE *csv;
 };
 
-static FILE *create(const char *path)
+static const struct output_kind recording_output = {
+	"a recording", "^time_s,host_reads,[a-z0-9_,]*,time_scale[,\n]"
+};
+
+static const struct output_kind heat_output = { "a heat map's recording", "^time_s,offset_bytes," };
+
+static FILE *create(const char *path, const struct output_kind *kind)
 {
-	FILE *file = fopen(path, "we");
+	struct sim_error why;
+	FILE *file = output_open(path, kind, &why);
 
 	if (!file)
-		die_errno("cannot write %s", path);
+		die(CTL_FAILED, "%s", why.text);
 	return file;
 }
 
@@ -171,20 +178,23 @@ static int run(char **words)
 	static struct recording rec;
 	static struct drive drive;
 	FILE *heat_csv = NULL;
+	struct sim_error why;
 	sigset_t signals;
 	int status;
 
 	if (!strcmp(output, "-") || (heat_path && !strcmp(heat_path, "-")))
 		usage_error("standard output is the command's; name a file");
-	if (heat_path && (!strcmp(heat_path, output) || output_overwrites(heat_path, output)))
+	if (outputs_collide(heat_path, output))
 		usage_error("--heat and --output name the same file");
+	if (output_check(output, &recording_output, &why))
+		die(CTL_BAD_INPUT, "%s", why.text);
 	drive = drive_operand(words);
 	sampler_start(&rec.sampler, &drive, seconds);
 	block_signals(&signals);
 
 	if (heat_path)
-		heat_csv = create(heat_path);
-	rec.csv = create(output);
+		heat_csv = create(heat_path, &heat_output);
+	rec.csv = create(output, &recording_output);
 	write_heading(rec.csv);
 	write_row(&rec);
 	if (heat_csv)
@@ -218,6 +228,7 @@ const struct ctl_command cmd_record = {
 		{ "heat", 0, "FILE", &heat_path, "record disturbance by address, for a heat map" },
 		{ "interval", 'i', "SECONDS", &interval, "between rows; 1 by default" },
 		{ "verbose", 'v', NULL, &verbose, "show a line for each row, on standard error" },
+		FORCE_OPTION("replace a file of another kind"),
 	},
 	.wraps = true,
 	.run = run,

@@ -14,6 +14,13 @@
 
 enum log_kind { LOG_BW, LOG_IOPS, LOG_LAT, LOG_CLAT, LOG_SLAT, LOG_HIST, LOG_REQUESTS, NR_LOGS };
 
+static const struct output_kind log_output = { "a log in fio's format", "^[0-9]+(, [0-9]+){3}" };
+
+/* The times tell it from an iolog that fio has recorded. */
+const struct output_kind iolog_output = {
+	"an iolog of rdssd-sim", "^fio version 3 iolog\n1 [^\n]* add\n1 [^\n]* open\n"
+};
+
 /* Jobs that name the same path share one. */
 struct log_file {
 	struct log_file *next;
@@ -166,6 +173,11 @@ static void log_windows(const struct job_log *log)
 				log_window(log, op, bin);
 }
 
+static const struct output_kind *kind_of(const struct log_file *log)
+{
+	return log->is_iolog ? &iolog_output : &log_output;
+}
+
 static FILE *open_shared(struct job_logs *logs, const struct log_file *wanted,
 			 struct sim_error *err)
 {
@@ -178,7 +190,7 @@ static FILE *open_shared(struct job_logs *logs, const struct log_file *wanted,
 	*log = *wanted;
 	log->next = logs->files;
 	logs->files = log;
-	log->file = output_open(log->path, err);
+	log->file = output_open(log->path, kind_of(log), err);
 	if (log->file && log->is_iolog)
 		fputs("fio version 3 iolog\n1 " IOLOG_DEVICE " add\n1 " IOLOG_DEVICE " open\n",
 		      log->file);
@@ -239,10 +251,17 @@ static int open_job(struct job_logs *logs, struct sim_job *job, struct sim_error
 int logs_open(struct job_logs **list, struct sim *sim, struct sim_error *err)
 {
 	struct job_logs *logs = sim_zalloc(1, sizeof(*logs) + sim->nr_jobs * sizeof(*logs->jobs));
+	struct log_file log;
 
 	*list = logs;
 	logs->sim = sim;
 	logs->start_ns = sim_now(sim);
+	/* If one log is refused, none has been emptied. */
+	for (u32 i = 0; i < sim->nr_jobs; i++)
+		for (enum log_kind kind = 0; kind < NR_LOGS; kind++)
+			if (name_log(sim->jobs[i], kind, &log) &&
+			    output_check(log.path, kind_of(&log), err))
+				return -EINVAL;
 	for (u32 i = 0; i < sim->nr_jobs; i++)
 		if (open_job(logs, sim->jobs[i], err))
 			return -EINVAL;

@@ -4,6 +4,7 @@
 #define _SIM_LOGS_H
 
 #include "../engine.h"
+#include "../files.h"
 
 struct job_logs;
 
@@ -15,5 +16,8 @@ int logs_open(struct job_logs **list, struct sim *sim, struct sim_error *err);
 
 /* Write the averaged logs, close them all and free @logs. */
 int logs_close(struct job_logs *logs, struct sim_error *err);
+
+/* What write_iolog and --to-iolog write. */
+extern const struct output_kind iolog_output;
 
 #endif

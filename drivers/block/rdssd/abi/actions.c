@@ -9,7 +9,7 @@
 static int explain(struct rdssd_drive *drive, int err, const struct rdssd_error *why)
 {
 	if (err)
-		pr_err("%s: %s\n", drive->disk->disk_name, why->text);
+		rdssd_err("%s: %s", drive->disk->disk_name, why->text);
 	return err;
 }
 
@@ -143,7 +143,7 @@ static int run_reset(struct rdssd_drive *drive, struct rdssd_args *args)
 	const char *arg = rdssd_next_arg(&args->text);
 
 	if (strcmp(arg, "1")) {
-		pr_err("%s: reset_stats is '%.40s'; it must be 1\n", drive->disk->disk_name, arg);
+		rdssd_err("%s: reset_stats is '%.40s'; it must be 1", drive->disk->disk_name, arg);
 		return -EINVAL;
 	}
 

@@ -35,8 +35,8 @@ int rdssd_args_expect(const struct rdssd_args *args, const char *usage)
 	if (given == most || (given + 1 == most && strchr(usage, '[')))
 		return 0;
 
-	pr_err("%s: %s takes %s, not '%.*s'\n", args->drive->disk->disk_name, args->file, usage,
-	       (int)min_t(size_t, strcspn(args->text, "\n"), 60), args->text);
+	rdssd_err("%s: %s takes %s, not '%.*s'", args->drive->disk->disk_name, args->file, usage,
+		  (int)min_t(size_t, strcspn(args->text, "\n"), 60), args->text);
 	return -EINVAL;
 }
 
@@ -49,9 +49,9 @@ static int take_units(struct rdssd_args *args, const char *what, u32 least, u32 
 
 	if (rdssd_parse_size(arg, strlen(arg), &bytes) || !IS_ALIGNED(bytes, RDSSD_UNIT_BYTES) ||
 	    bytes < least_bytes || bytes > most_bytes) {
-		pr_err("%s: %s: %s is '%.40s'; it must be a multiple of 4K from %llu to %llu\n",
-		       args->drive->disk->disk_name, args->file, what, arg, least_bytes,
-		       most_bytes);
+		rdssd_err("%s: %s: %s is '%.40s'; it must be a multiple of 4K from %llu to %llu",
+			  args->drive->disk->disk_name, args->file, what, arg, least_bytes,
+			  most_bytes);
 		return -EINVAL;
 	}
 	*units = bytes >> RDSSD_UNIT_SHIFT;
@@ -75,7 +75,7 @@ int rdssd_args_number(struct rdssd_args *args, const char *what, u32 least, u32 
 	if (!kstrtou32(arg, 10, number) && *number >= least && *number <= most)
 		return 0;
 
-	pr_err("%s: %s: %s is '%.40s'; it must be a number from %u to %u\n",
-	       args->drive->disk->disk_name, args->file, what, arg, least, most);
+	rdssd_err("%s: %s: %s is '%.40s'; it must be a number from %u to %u",
+		  args->drive->disk->disk_name, args->file, what, arg, least, most);
 	return -EINVAL;
 }

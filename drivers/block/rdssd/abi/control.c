@@ -21,7 +21,7 @@ static int parse_id(const char *text, int *id)
 	if (!kstrtoint(text, 10, id) && *id >= 0 && *id <= RDSSD_MAX_ID)
 		return 0;
 
-	pr_err("id is '%.40s'; it must be a number from 0 to %d\n", text, RDSSD_MAX_ID);
+	rdssd_err("id is '%.40s'; it must be a number from 0 to %d", text, RDSSD_MAX_ID);
 	return -EINVAL;
 }
 
@@ -35,7 +35,7 @@ static int parse_arg(const char *arg, int *id, struct rdssd_options *opts)
 
 	err = rdssd_options_parse(opts, arg, &why);
 	if (err)
-		pr_err("%s\n", why.text);
+		rdssd_err("%s", why.text);
 	return err;
 }
 

@@ -19,6 +19,7 @@
  * @why: the cause of an error, unless that has been logged
  * @id: that it is to have
  * @settings: to change
+ * @force: the line began with that word, so store=none may leave out saved data
  * @intake: its state
  * @drive: once the state is loaded, and until it is published
  * @chain: the checksum of the frames so far
@@ -33,6 +34,7 @@ struct rdssd_arrival {
 	struct rdssd_error why;
 	int id;
 	struct rdssd_options settings;
+	bool force;
 	struct rdssd_intake intake;
 	struct rdssd_drive *drive;
 	u32 chain;
@@ -89,6 +91,9 @@ static ssize_t take_state(struct rdssd_arrival *new, const char __user *buf, siz
 	if (err)
 		return err;
 	has_data = rdssd_state_has_data(state);
+	if (has_data && !new->drive->data.keep && !new->force)
+		return rdssd_fail(&new->why, -EINVAL,
+				  "store=none would leave out the saved data; begin the line with 'force' to allow that");
 	new->chain = rdssd_state_checksum(state);
 	new->take = take_frame;
 	rdssd_intake_free(&new->intake);
@@ -98,6 +103,7 @@ static ssize_t take_state(struct rdssd_arrival *new, const char __user *buf, siz
 static ssize_t take_line(struct rdssd_arrival *new, const char __user *buf, size_t count)
 {
 	char *next = &new->line[new->have];
+	size_t skip;
 
 	if (get_user(*next, buf))
 		return -EFAULT;
@@ -110,7 +116,9 @@ static ssize_t take_line(struct rdssd_arrival *new, const char __user *buf, size
 	*next = '\0';
 	new->have = 0;
 	new->take = take_state;
-	return rdssd_parse_drive(new->line, &new->id, &new->settings) ?: 1;
+	skip = str_has_prefix(new->line, "force ");
+	new->force = skip;
+	return rdssd_parse_drive(new->line + skip, &new->id, &new->settings) ?: 1;
 }
 
 static void abandon(struct rdssd_arrival *new)
@@ -136,7 +144,7 @@ static ssize_t load_write(struct file *file, const char __user *buf, size_t coun
 		done += taken;
 		if (taken < 0) {
 			if (*new->why.text)
-				pr_err("%s\n", new->why.text);
+				rdssd_err("%s", new->why.text);
 			abandon(new);
 			new->error = taken;
 			done = taken;
@@ -165,7 +173,7 @@ static int load_release(struct inode *inode, struct file *file)
 	struct rdssd_arrival *new = file->private_data;
 
 	if (!new->error && (new->have || new->take != take_line))
-		pr_err("the saved drive is cut off, so no drive was added\n");
+		rdssd_err("the saved drive is cut off, so no drive was added");
 	abandon(new);
 	kfree(new);
 	return 0;

@@ -40,7 +40,7 @@ struct rdssd_saving {
 static int explain(const struct rdssd_saving *saving, int err, const struct rdssd_error *why)
 {
 	if (err && err != -EFAULT)
-		pr_err("%s: %s\n", saving->drive->disk->disk_name, why->text);
+		rdssd_err("%s: %s", saving->drive->disk->disk_name, why->text);
 	return err;
 }
 

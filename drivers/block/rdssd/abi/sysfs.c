@@ -71,7 +71,7 @@ static ssize_t setting_store(struct device *dev, struct device_attribute *attr, 
 		rdssd_meddle_end(drive);
 	}
 	if (err)
-		pr_err("%s: %s\n", drive->disk->disk_name, why.text);
+		rdssd_err("%s: %s", drive->disk->disk_name, why.text);
 	return err ?: count;
 }
 

@@ -55,7 +55,7 @@ static int resolve(struct rdssd_config *cfg, const struct rdssd_options *opts, u
 	int err = rdssd_config_resolve(cfg, opts, capacity, &why);
 
 	if (err)
-		pr_err("%s\n", why.text);
+		rdssd_err("%s", why.text);
 	return err;
 }
 
@@ -71,8 +71,8 @@ static int configure(struct rdssd_config *cfg, const struct rdssd_options *opts)
 	if (capacity >= cfg->capacity)
 		return 0;
 	if (capacity < RDSSD_LEAST_DEFAULT) {
-		pr_err("ram_limit (%lluM, %lluM promised) leaves no room for a drive; raise it, or give a capacity\n",
-		       rdssd_ram_limit() / SZ_1M, rdssd_ram_promised() / SZ_1M);
+		rdssd_err("ram_limit (%lluM, %lluM promised) leaves no room for a drive; raise it, or give a capacity",
+			  rdssd_ram_limit() / SZ_1M, rdssd_ram_promised() / SZ_1M);
 		return -ENOMEM;
 	}
 	return resolve(cfg, opts, capacity);
@@ -82,8 +82,8 @@ static void announce_read_only(void *context)
 {
 	struct rdssd_drive *drive = context;
 
-	pr_warn("rdssd%u: bad blocks have used up the spare space; the drive is now read-only\n",
-		drive->id);
+	rdssd_warn("rdssd%u: bad blocks have used up the spare space; the drive is now read-only",
+		   drive->id);
 }
 
 struct rdssd_observer rdssd_drive_observer(struct rdssd_drive *drive)
@@ -177,8 +177,8 @@ static void announce_drive(struct rdssd_drive *drive)
 
 	drive->promised_bytes = full_bytes(drive);
 	if (!rdssd_ram_promise(drive->promised_bytes))
-		pr_warn("%s: full drives would take %lluM and ram_limit is %lluM, so writes may fail\n",
-			name, rdssd_ram_promised() / SZ_1M, rdssd_ram_limit() / SZ_1M);
+		rdssd_warn("%s: full drives would take %lluM and ram_limit is %lluM, so writes may fail",
+			   name, rdssd_ram_promised() / SZ_1M, rdssd_ram_limit() / SZ_1M);
 }
 
 /* The drive is freed if this fails. */
@@ -195,7 +195,7 @@ static int bring_up(struct rdssd_drive *drive, unsigned int id)
 		announce_drive(drive);
 	up_read(&drive->meddling);
 	if (err) {
-		pr_err("cannot add rdssd%u: %pe\n", id, ERR_PTR(err));
+		rdssd_err("cannot add rdssd%u: %pe", id, ERR_PTR(err));
 		rdssd_drive_free(drive);
 	}
 	return err;
@@ -229,14 +229,14 @@ static int create_drive(unsigned int id, const struct rdssd_config *cfg,
 	struct rdssd_error why;
 
 	if (rdssd_ram_claim(&claim, footprint(cfg), &why)) {
-		pr_err("%s\n", why.text);
+		rdssd_err("%s", why.text);
 		return -ENOMEM;
 	}
 	drive = new_drive(cfg, ops);
 	rdssd_ram_uncharge(claim.bytes);
 	if (drive)
 		return bring_up(drive, id);
-	pr_err("out of memory: the drive needs %lluK\n", claim.bytes / SZ_1K);
+	rdssd_err("out of memory: the drive needs %lluK", claim.bytes / SZ_1K);
 	return -ENOMEM;
 }
 
@@ -245,14 +245,14 @@ static int choose_id(int id)
 	if (id != RDSSD_ANY_ID) {
 		if (!xa_load(&drives, id))
 			return id;
-		pr_err("id is %d, but rdssd%d exists\n", id, id);
+		rdssd_err("id is %d, but rdssd%d exists", id, id);
 		return -EEXIST;
 	}
 
 	for (id = 0; id <= RDSSD_MAX_ID; id++)
 		if (!xa_load(&drives, id))
 			return id;
-	pr_err("every id from 0 to %d is in use\n", RDSSD_MAX_ID);
+	rdssd_err("every id from 0 to %d is in use", RDSSD_MAX_ID);
 	return -ENOSPC;
 }
 
@@ -361,10 +361,10 @@ int rdssd_drive_remove(unsigned int id)
 	mutex_lock(&drives_mutex);
 	drive = xa_load(&drives, id);
 	if (!drive) {
-		pr_err("cannot remove rdssd%u: there is no such drive\n", id);
+		rdssd_err("cannot remove rdssd%u: there is no such drive", id);
 		err = -ENODEV;
 	} else if (!condemn_if_closed(drive)) {
-		pr_err("cannot remove rdssd%u: it is open\n", id);
+		rdssd_err("cannot remove rdssd%u: it is open", id);
 		err = -EBUSY;
 	} else {
 		destroy_drive(drive);

@@ -17,6 +17,13 @@
 #define RDSSD_MAX_ID		1023
 #define RDSSD_ANY_ID		(-1)
 
+/*
+ * Log why the calling process was refused, or a warning for it. The message ends with
+ * its id, by which rdssdctl tells its own messages from those of other commands.
+ */
+#define rdssd_err(fmt, ...)	pr_err(fmt " (pid %d)\n", ##__VA_ARGS__, task_tgid_vnr(current))
+#define rdssd_warn(fmt, ...)	pr_warn(fmt " (pid %d)\n", ##__VA_ARGS__, task_tgid_vnr(current))
+
 struct rdssd_drive;
 
 /**

@@ -69,8 +69,8 @@ static int take_serial(const struct rdssd_drive *drive)
 		return serial;
 	serial = ida_alloc_min(&serials, drive->id + 1, GFP_KERNEL);
 	if (wanted && serial > 0)
-		pr_warn("rdssd%u: another drive has serial %u, so this one gets %d\n", drive->id,
-			wanted, serial);
+		rdssd_warn("rdssd%u: another drive has serial %u, so this one gets %d", drive->id,
+			   wanted, serial);
 	return serial;
 }
 

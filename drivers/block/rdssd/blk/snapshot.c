@@ -9,6 +9,7 @@
 #include <linux/slab.h>
 
 #include "blk/snapshot.h"
+#include "compat.h"
 
 #define RDSSD_DRAIN_US		200
 #define RDSSD_MAX_DRAIN_US	10000U
@@ -108,21 +109,12 @@ static int follow(struct rdssd_snapshot *snap, struct rdssd_drive *drive, struct
 	return err;
 }
 
-int rdssd_snapshot_take(struct rdssd_snapshot *snap, struct rdssd_drive *drive,
-			enum rdssd_snapshot_kind kind, struct rdssd_error *why)
+static int capture(struct rdssd_snapshot *snap, struct rdssd_drive *drive, struct rdssd_error *why)
 {
 	struct rdssd_engine *engine = &drive->engine;
 	unsigned int noio;
-	int err = 0;
+	int err = rdssd_drive_pause(drive, &noio, why);
 
-	snap->kind = kind;
-	INIT_LIST_HEAD(&snap->link);
-	rdssd_image_init(&snap->image, &drive->data);
-	if (kind == RDSSD_SNAPSHOT_DATA && !drive->data.keep)
-		return rdssd_fail(why, -EINVAL, "it has store=none, and so no data to save");
-	if (kind == RDSSD_SNAPSHOT_REPLACE)
-		err = prepare_replacing(snap, engine->geo.user_units, why);
-	err = err ?: rdssd_drive_pause(drive, &noio, why);
 	if (err)
 		return err;
 
@@ -131,9 +123,71 @@ int rdssd_snapshot_take(struct rdssd_snapshot *snap, struct rdssd_drive *drive,
 	if (snap->stats)
 		*snap->stats = *rdssd_model_stats(engine->model);
 	err = follow(snap, drive, why) ?:
-	      rdssd_state_save(engine->model, kind == RDSSD_SNAPSHOT_DATA, &snap->state, why);
+	      rdssd_state_save(engine->model, snap->kind == RDSSD_SNAPSHOT_DATA, &snap->state, why);
 	rdssd_drive_resume(drive, noio);
 	return err;
+}
+
+/* Take a reference to the disk's device and to each partition's. Returns their number. */
+static unsigned int get_parts(struct gendisk *disk, struct block_device **parts)
+{
+	struct block_device *part;
+	unsigned int count = 0;
+	unsigned long index;
+
+	mutex_lock(&disk->open_mutex);
+	xa_for_each_range(&disk->part_tbl, index, part, 0, DISK_MAX_PARTS - 1) {
+		get_device(&part->bd_device);
+		parts[count++] = part;
+	}
+	mutex_unlock(&disk->open_mutex);
+	return count;
+}
+
+/*
+ * Capture the drive with its page cache written back and its file systems frozen. They
+ * thaw within the same system call, so a process that is killed cannot leave them frozen.
+ */
+static int capture_frozen(struct rdssd_snapshot *snap, struct rdssd_drive *drive,
+			  struct rdssd_error *why)
+{
+	struct block_device **parts = kcalloc(DISK_MAX_PARTS, sizeof(*parts), GFP_KERNEL);
+	DECLARE_BITMAP(frozen, DISK_MAX_PARTS) = { };
+	unsigned int i, count;
+	int err;
+
+	if (!parts)
+		return rdssd_fail(why, -ENOMEM, "out of memory");
+
+	count = get_parts(drive->disk, parts);
+	/* One that refuses, as when the user has frozen it already, is saved as it is. */
+	for (i = 0; i < count; i++)
+		__assign_bit(i, frozen, !bdev_freeze(parts[i]));
+	err = capture(snap, drive, why);
+	for (i = 0; i < count; i++) {
+		if (test_bit(i, frozen))
+			bdev_thaw(parts[i]);
+		put_device(&parts[i]->bd_device);
+	}
+	kfree(parts);
+	return err;
+}
+
+int rdssd_snapshot_take(struct rdssd_snapshot *snap, struct rdssd_drive *drive,
+			enum rdssd_snapshot_kind kind, struct rdssd_error *why)
+{
+	int err = 0;
+
+	snap->kind = kind;
+	INIT_LIST_HEAD(&snap->link);
+	rdssd_image_init(&snap->image, &drive->data);
+	if (kind == RDSSD_SNAPSHOT_DATA && !drive->data.keep)
+		return rdssd_fail(why, -EINVAL, "it has store=none, and so no data to save");
+	if (kind == RDSSD_SNAPSHOT_DATA)
+		return capture_frozen(snap, drive, why);
+	if (kind == RDSSD_SNAPSHOT_REPLACE)
+		err = prepare_replacing(snap, drive->engine.geo.user_units, why);
+	return err ?: capture(snap, drive, why);
 }
 
 /* The next unit of the data that is not all zeroes, or zeroes as RDSSD_LAST_FRAME. */
