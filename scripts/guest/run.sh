@@ -36,6 +36,7 @@
 #   RDSSD_RANDOM     a file of 49 MiB of random bytes, which an emulated CPU is slow to make
 #   RDSSD_ICOUNT     1 under --icount.  Guest time races ahead during a wait for
 #                    the host, so keep a timed step's files in /tmp.
+#   RDSSD_USER_MODE  1 in user-mode Linux
 #   RDSSD_VIRTUAL_TIME  1 under --virtual-time
 #
 # The exit status is COMMAND's; or 124 after a timeout; or 125 if the guest did
@@ -171,6 +172,7 @@ print_settings()
 	assign "export RDSSD_PROGRAMS" "$programs"
 	((!module)) || assign "export RDSSD_KO" /boot/rdssd.ko
 	((!icount)) || assign "export RDSSD_ICOUNT" 1
+	[[ $kind != um ]] || assign "export RDSSD_USER_MODE" 1
 	((!virtual_time)) || assign "export RDSSD_VIRTUAL_TIME" 1
 	for variable in "${variables[@]}"; do
 		assign "export ${variable%%=*}" "${variable#*=}"
@@ -241,6 +243,7 @@ boot()
 	follow=(tail --follow --bytes=+1 --sleep-interval=0.1 --pid="$machine_pid")
 	"${follow[@]}" "$control/stdout" &
 	"${follow[@]}" "$control/stderr" >&2 &
+	[[ $kind != um ]] || "${follow[@]}" "$run/console" | um_explain &
 
 	await_boot
 	machine_status=0

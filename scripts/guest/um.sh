@@ -11,6 +11,18 @@ um_share()
 	ln -s "$2" "$run/shares/$1"
 }
 
+# um_explain <CONSOLE: a process for which the host has no mapping left only sees SIGSEGV.
+um_explain()
+{
+	local line
+
+	while read -r line; do
+		[[ $line != *"ran out of memory on the host side"* ]] ||
+			say "a process of the guest dies, as the host refused it a memory mapping;" \
+			    "raise vm.max_map_count there from $(</proc/sys/vm/max_map_count)"
+	done
+}
+
 # Set the array "machine" to the command, with the array "arguments" for the kernel.
 um_configure()
 {

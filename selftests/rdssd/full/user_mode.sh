@@ -45,6 +45,24 @@ test_a_server_is_measured_around_a_fast_forward()
 	grep -q waits fast-forward.txt
 }
 
+# shellcheck disable=SC2016
+test_a_drive_of_13t_is_fast_forwarded()
+{
+	printf '%s\n' [read] ioengine=libaio direct=1 bs=1M iodepth=8 size=1G >job.fio
+	shell KERNEL=um MEMORY=8G OUT="$PWD" COMMAND='rdssdctl fast-forward --job /out/job.fio --by 10s \
+		$(rdssdctl create capacity=13T prefill=90 store=none) --json >/out/report.json'
+	within "the bytes read" "$(json_number report.json host_read_bytes)" $((10 * G))
+}
+
+# Every page that is only read is a mapping of its own.
+test_a_lack_of_mappings_is_named()
+{
+	local pages=$(($(</proc/sys/vm/max_map_count) + 1000))
+
+	fails_with "raise vm.max_map_count" shell KERNEL=um MEMORY=8G COMMAND="python3 -c 'import mmap
+mmap.mmap(-1, $pages * 4096, mmap.MAP_PRIVATE, mmap.PROT_READ).find(b\"x\")'"
+}
+
 # A request has two context switches: one for its turn, and one for the drive.
 test_fio_sleeps_between_paced_requests()
 {
