@@ -3,18 +3,13 @@
 # What the kernel's build reads.  Use "make", which keeps objects under build/.
 
 rdssd-dir := drivers/block/rdssd
-# RDSSD_APART=1 compiles each source alone, for the check of the layers.
-rdssd-omitted := $(if $(RDSSD_APART),fast_path.c, \
-		   $(shell cut -s -d '"' -f 2 $(src)/$(rdssd-dir)/fast_path.c))
-rdssd-sources := $(filter-out $(addprefix $(src)/$(rdssd-dir)/,$(rdssd-omitted)), \
-		   $(wildcard $(addprefix $(src)/$(rdssd-dir)/,*.c */*.c */*/*.c)))
+rdssd-sources := $(wildcard $(addprefix $(src)/$(rdssd-dir)/,*.c */*.c */*/*.c))
 
 obj-m := rdssd.o
 rdssd-y := $(sort $(rdssd-sources:$(src)/%.c=%.o))
 
 ccflags-y := -I$(src)/include -I$(src)/$(rdssd-dir) -I$(src)/$(rdssd-dir)/model -I$(obj)
 ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
-CFLAGS_$(rdssd-dir)/fast_path.o := $(call cc-option,--param=max-inline-insns-auto=200)
 
 quiet_cmd_probe = PROBE   $@
       cmd_probe = $(CONFIG_SHELL) $< $(CC) $(NOSTDINC_FLAGS) $(LINUXINCLUDE) \

@@ -8,8 +8,8 @@
 #   C        checkpatch --strict
 #   shell    shellcheck
 #   Python   flake8, and mypy outside selftests/
-#   Kbuild   a clean build of the module with W=1 and sparse, on 6.1 and 6.12;
-#            the second has an object for each source, for check-layers.sh
+#   Kbuild   a clean build of the module with W=1 and sparse, on 6.1 and 6.12,
+#            and check-layers.sh on its objects
 #
 # Any warning is a failure.
 
@@ -110,7 +110,7 @@ check_module()
 	build=$(mktemp -d build/lint.XXXXXX)
 	trap 'rm -rf "$build"' EXIT
 	check "W=1 and sparse on 6.1" build_module 6.1
-	check "W=1 and sparse on 6.12" build_module 6.12 RDSSD_APART=1
+	check "W=1 and sparse on 6.12" build_module 6.12
 	check layers scripts/check-layers.sh "$build"/6.12/kernel-*/drivers/block/rdssd \
 		include/rdssd/*.h
 } 3>&2

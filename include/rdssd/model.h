@@ -250,9 +250,6 @@ void rdssd_model_range_info(struct rdssd_model *m, u32 first_unit, u32 units,
  * If rdssd_model_origin_lost() is true of a unit that it undoes, the old data
  * is gone too, and the caller must corrupt the unit. A write takes a place in the
  * buffer for every unit that it touches, which bounds what there is to undo.
- *
- * While rdssd_model_may_fail() is false, every request within the capacity
- * succeeds. No request or event makes it true: only a setting or a call above.
  */
 struct rdssd_health {
 	bool powered, read_only;
@@ -266,7 +263,6 @@ bool rdssd_model_lost(const struct rdssd_model *m, u32 unit, u32 *units);
 int rdssd_model_power(struct rdssd_model *m, bool on, struct rdssd_error *err);
 u64 rdssd_model_programmed(const struct rdssd_model *m);
 bool rdssd_model_origin_lost(const struct rdssd_model *m, u32 origin);
-bool rdssd_model_may_fail(const struct rdssd_model *m);
 void rdssd_model_health(const struct rdssd_model *m, struct rdssd_health *health);
 
 /*

@@ -111,7 +111,7 @@ static void run_timer(struct hrtimer *timer)
 	pthread_spin_unlock(&timer->lock);
 }
 
-void take_interrupts(void)
+static void take_interrupts(void)
 {
 	struct work_struct *work = READ_ONCE(queued_work);
 
@@ -220,8 +220,6 @@ static void check_model(u64 reads)
 	struct rdssd_error why;
 	int err;
 
-	/* With timing off, the last reads may be deferred. */
-	rdssd_pacer_run(&engine);
 	if (counter[RDSSD_HOST_READS] != reads || counter[RDSSD_NAND_PAGE_READS] != reads)
 		errx(1, "of %llu reads, the model completed %llu and sensed %llu", reads,
 		     counter[RDSSD_HOST_READS], counter[RDSSD_NAND_PAGE_READS]);

@@ -3,10 +3,10 @@
 .PHONY: bench
 
 # The module's pacer runs on the host with linux/threads.h in place of these headers.
-PACER_SRC := scripts/bench/lock.c $(addprefix drivers/block/rdssd/engine/,pacer.c defer.c lateness.c)
+PACER_SRC := scripts/bench/lock.c $(addprefix drivers/block/rdssd/engine/,pacer.c lateness.c)
 PACER_OBJ := $(call fast,$(PACER_SRC)) $(call asan,$(PACER_SRC) selftests/host/completion_test.c)
 PACER_BLANKS := $(patsubst %,build/blank/%.h,trace/events/rdssd $(addprefix linux/,hrtimer \
-	ktime llist lockdep mutex prefetch sched/stat sizes spinlock wait workqueue))
+	ktime llist lockdep mutex prefetch sched/stat spinlock workqueue))
 
 $(PACER_BLANKS):
 	@mkdir -p $(@D) && touch $@

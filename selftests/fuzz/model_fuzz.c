@@ -6,6 +6,7 @@
  */
 #include "../model/records.h"
 #include "fuzz.h"
+#include "state.h"
 
 #define DEPTH		8
 #define MOST_EVENTS	40000
@@ -58,11 +59,21 @@ static void finish(struct script_host *host, struct rdssd_request *req, u64 wake
 		(req->status == -EIO && cfg->power_fault));
 }
 
+/* A block that failed a program can turn the drive read-only long after, when it is erased. */
+static bool may_fail(const struct rdssd_model *m)
+{
+	const struct rdssd_config *cfg = &m->cfg;
+
+	return !cfg->protection || cfg->power_fault || cfg->read_faults || cfg->program_faults ||
+	       cfg->erase_faults || m->ftl.damaged || m->ftl.bad.read_only ||
+	       rdssd_life_total(&m->core.life, &m->core.stats, RDSSD_PROGRAM_FAILURES);
+}
+
 /* Handle one event. Returns false if none is due by @until_ns, or the input has had its share. */
 static bool step(struct script_host *host, u64 until_ns)
 {
 	u64 before_ns = rdssd_model_now(host->m), wake_ns;
-	bool may_fail = rdssd_model_may_fail(host->m);
+	bool could_fail = may_fail(host->m);
 	struct rdssd_request *req;
 	u32 budget = 1;
 
@@ -77,7 +88,7 @@ static bool step(struct script_host *host, u64 until_ns)
 	if (req)
 		finish(host, req, wake_ns);
 
-	require(may_fail || !rdssd_model_may_fail(host->m) || host->tampered);
+	require(could_fail || !may_fail(host->m) || host->tampered);
 	require(rdssd_model_now(host->m) >= before_ns);
 	if (rdssd_model_now(host->m) > before_ns)
 		host->timeless_events = 0;
@@ -116,7 +127,7 @@ static void submit(struct script_host *host, const u64 *number)
 			return;
 		slot = memchr(host->out, false, DEPTH);
 		*slot = true;
-		host->sure[slot - host->out] = !rdssd_model_may_fail(host->m);
+		host->sure[slot - host->out] = !may_fail(host->m);
 		host->reqs[slot - host->out] = (struct rdssd_request){
 			.op = op,
 			.fua = host->command->fua,
@@ -353,7 +364,7 @@ static void run_line(struct script_host *host, char *line)
 		host->command = command;
 		command->run(host, number);
 	}
-	if (rdssd_model_may_fail(host->m))
+	if (may_fail(host->m))
 		memset(host->sure, false, DEPTH);
 }
 

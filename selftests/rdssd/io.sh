@@ -214,26 +214,6 @@ test_discards_race_reads_and_writes()
 	equal "ram_used without drives" "$(<$CONTROL/ram_used)" 0
 }
 
-# mixed_load NAME [EVENT]: with GC and reclaim; the files have what it did to the drive.
-mixed_load()
-{
-	load capacity=8M prefill=100 disturb_scale=4000 timing=off "${SMALL_FLASH[@]}"
-	[[ ! ${2-} ]] || start_trace "$2"
-	run_fio --rw=randrw --bsrange=4k-32k --norandommap --io_size=64M --number_ios=3001
-	cat "$debug"/{stats,dies,blocks} >"$1"
-	counted gc_write_bytes reclaimed_blocks
-	[[ ! ${2-} ]] || stop_trace
-	unload
-}
-
-# With timing off the model gets requests late, unless a trace is on.
-test_deferred_requests_leave_the_same_drive()
-{
-	mixed_load deferred
-	mixed_load prompt gc
-	diff deferred prompt
-}
-
 test_polled_requests_keep_data()
 {
 	load capacity=64M poll_queues=1

@@ -15,8 +15,6 @@
 #define L1_CACHE_BYTES			64
 #define ____cacheline_aligned_in_smp	__attribute((__aligned__(L1_CACHE_BYTES)))
 #define KTIME_MAX			0x7fffffffffffffffULL
-#define SZ_32K				(32 << 10)
-#define noinline			__attribute((__noinline__))
 
 #define READ_ONCE(x)			__atomic_load_n(&(x), __ATOMIC_RELAXED)
 #define WRITE_ONCE(x, value)		__atomic_store_n(&(x), value, __ATOMIC_RELAXED)
@@ -25,10 +23,6 @@
 #define pr_warn(...)			((void)sizeof(printf(__VA_ARGS__)))
 #define lockdep_assert_held(lock)	((void)(lock))
 #define trace_rdssd_request_enabled()	false
-#define trace_rdssd_retry_enabled()	false
-#define trace_rdssd_reclaim_enabled()	false
-#define trace_rdssd_gc_enabled()	false
-#define might_sleep()			((void)0)
 #define __acquires(...)
 #define __releases(...)
 #define in_hardirq()			true
@@ -44,17 +38,6 @@
 #define prefetchw(address)		__builtin_prefetch(address, 1)
 #define cpu_relax()			((void)0)
 #endif
-
-/* A waiter spins, and runs the work that it waits for. */
-void take_interrupts(void);
-#define wait_queue_head_t		bool
-#define wake_up_all(...)		((void)0)
-#define wait_event_lock_irq(queue, condition, lock) ({			\
-	for ((void)(queue); !(condition); spin_lock_irq(&(lock))) {	\
-		spin_unlock_irq(&(lock));				\
-		take_interrupts();					\
-	}								\
-})
 
 typedef int atomic_t;
 #define atomic_set(v, value)		WRITE_ONCE(*(v), value)

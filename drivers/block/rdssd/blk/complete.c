@@ -32,10 +32,7 @@ static __always_inline void end_cmd(struct rdssd_cmd *cmd, struct io_comp_batch 
 	struct request *rq = blk_mq_rq_from_pdu(cmd);
 	struct rdssd_drive *drive = rq->q->queuedata;
 
-	/* A trace can have begun since it was deferred. */
-	if (!cmd->deferred)
-		trace_rdssd_request(drive->id, &cmd->req, cmd->time_scale, cmd->start_ns,
-				    cmd->due_ns);
+	trace_rdssd_request(drive->id, &cmd->req, cmd->time_scale, cmd->start_ns, cmd->due_ns);
 
 	/* Older writes have reached flash to let this one in, so the undo log has room. */
 	if (unlikely(cmd->undo) && READ_ONCE(drive->undo.full))

@@ -90,7 +90,6 @@ static int prepare_cmd(struct rdssd_drive *drive, struct request *rq)
 		cmd->thread = current->flags & PF_KTHREAD ? 0 : task_pid_nr(current);
 	/* A flush borrows the queue of the write that asked for it, but nobody polls for it. */
 	cmd->polled = rq->mq_hctx->type == HCTX_TYPE_POLL && (rq->cmd_flags & REQ_POLLED);
-	cmd->deferred = false;
 	cmd->undo = NULL;
 
 	/* It needs no page, but map tables like any write. */

@@ -22,7 +22,6 @@ void rdssd_engine_init(struct rdssd_engine *engine, struct rdssd_model *model,
 	engine->geo = *rdssd_model_geometry(model);
 	engine->end = end;
 	spin_lock_init(&engine->lock);
-	init_waitqueue_head(&engine->deferred.drained);
 	rdssd_refill_init(engine);
 	rdssd_pacer_init(engine);
 }

@@ -6,7 +6,6 @@
 #include <linux/hrtimer.h>
 #include <linux/llist.h>
 #include <linux/spinlock.h>
-#include <linux/wait.h>
 #include <linux/workqueue.h>
 #include <rdssd/model.h>
 
@@ -19,7 +18,6 @@
  * @holds: the model has one and the copy another; the last to let go ends it
  * @polled: it is left for ->poll() to end
  * @refused: the model failed it at once, so it must not be copied
- * @deferred: the model gets a copy later, so @req tells nothing but the status
  * @undo: of a write, if the power can be cut
  * @time_scale: in force when the model finished it; 0 with timing off
  * @thread: that issued it, or 0 for one of the kernel's; only if it is traced
@@ -32,7 +30,7 @@
 struct rdssd_cmd {
 	struct rdssd_request req;
 	atomic_t holds;
-	bool polled, refused, deferred;
+	bool polled, refused;
 	struct rdssd_undo *undo;
 	u32 time_scale;
 	pid_t thread;
@@ -82,22 +80,6 @@ struct rdssd_pacer {
 	bool inbox_open ____cacheline_aligned_in_smp;
 };
 
-#define RDSSD_DEFERRED_CMDS	16
-
-/**
- * struct rdssd_deferred - requests that have ended, and that the model is yet to finish
- * @count: how many there are
- * @admitted: those of them that it has been given
- * @nr_draining: tasks that wait for all; none is added meanwhile
- * @drained: where they wait
- * @cmds: their copies, oldest first
- */
-struct rdssd_deferred {
-	unsigned int count, admitted, nr_draining;
-	wait_queue_head_t drained;
-	struct rdssd_cmd cmds[RDSSD_DEFERRED_CMDS];
-};
-
 /**
  * struct rdssd_engine - a model, and all that it takes to run it in a kernel
  * @id: of the drive, for the log
@@ -108,9 +90,8 @@ struct rdssd_deferred {
  * @end: ends finished requests; called in any context, without @lock
  * @charged_bytes: the drive's part of ram_limit, its data apart; @refill changes it
  * @refill: keeps the model's pool of tables at its size
- * @lock: protects every call on @model, @pacer and @deferred
+ * @lock: protects every call on @model, and @pacer
  * @pacer: see above
- * @deferred: see above
  */
 struct rdssd_engine {
 	unsigned int id;
@@ -124,24 +105,13 @@ struct rdssd_engine {
 
 	spinlock_t lock ____cacheline_aligned_in_smp;	/* taken by the timer too */
 	struct rdssd_pacer pacer;
-	struct rdssd_deferred deferred;
 };
 
-/* defer.c. All need the lock. */
-bool rdssd_defer(struct rdssd_engine *engine, const struct rdssd_cmd *cmd);
-struct rdssd_cmd *rdssd_defer_next(struct rdssd_engine *engine);
-void rdssd_defer_drain(struct rdssd_engine *engine);
-
-/*
- * Take the lock of a model that has seen every request that has ended. This may
- * sleep, and wait for the pacer's and the pool's workers, which must not call it.
- */
+/* For a task. The timer takes the lock too, so this keeps interrupts off. */
 static inline void rdssd_engine_lock(struct rdssd_engine *engine)
 	__acquires(&engine->lock)
 {
-	might_sleep();
 	spin_lock_irq(&engine->lock);
-	rdssd_defer_drain(engine);
 }
 
 static inline void rdssd_engine_unlock(struct rdssd_engine *engine)

@@ -13,8 +13,7 @@
  * so that the model stays in the cache of one CPU.
  *
  * With timing off there is no present. A slice runs until the model holds no
- * request, defer.c has none for it, and no action waits for its work. The timer
- * is not used.
+ * request, and no action waits for its work. The timer is not used.
  */
 #include <linux/ktime.h>
 #include <linux/lockdep.h>
@@ -89,18 +88,6 @@ static void admit(struct rdssd_engine *engine, struct rdssd_cmd *cmd)
 	rdssd_model_submit(engine->model, &cmd->req);
 }
 
-/* One of its holds is never given up, so it is not ended again. */
-static bool admit_deferred(struct rdssd_engine *engine)
-{
-	struct rdssd_cmd *cmd = rdssd_defer_next(engine);
-
-	if (cmd) {
-		atomic_set(&cmd->holds, 2);
-		admit(engine, cmd);
-	}
-	return cmd;
-}
-
 static bool is_awaited(struct rdssd_engine *engine)
 {
 	return engine->pacer.nr_cmds ||
@@ -115,7 +102,7 @@ static bool run_events(struct rdssd_engine *engine, u64 now_ns, struct llist_hea
 	u64 until_ns = timed ? rdssd_clock_present(&pacer->clock, now_ns) : RDSSD_NEVER;
 	u32 budget = RDSSD_SLICE_EVENTS;
 
-	while (timed || is_awaited(engine) || admit_deferred(engine)) {
+	while (timed || is_awaited(engine)) {
 		struct rdssd_request *req = rdssd_model_run(engine->model, until_ns, &budget);
 
 		if (!req)
@@ -269,8 +256,7 @@ static void run_slice(struct rdssd_engine *engine, u64 now_ns, struct llist_head
 	}
 }
 
-/* Its copies would use up what gcc allows for inlining in fast_path.c. */
-static noinline void lock_and_run(struct rdssd_engine *engine, struct llist_head *done)
+static void lock_and_run(struct rdssd_engine *engine, struct llist_head *done)
 {
 	unsigned long flags;
 
@@ -398,17 +384,7 @@ void rdssd_pacer_submit(struct rdssd_engine *engine, struct rdssd_cmd *cmds,
 		return;
 	}
 
-	spin_lock_irq(&engine->lock);
-	if (rdssd_defer(engine, cmds)) {
-		spin_unlock_irq(&engine->lock);
-		atomic_set(&cmds->holds, 1);
-		cmds->deferred = true;
-		cmds->refused = false;
-		cmds->req.status = 0;
-		cmds->time_scale = 0;
-		return;
-	}
-	rdssd_defer_drain(engine);
+	rdssd_engine_lock(engine);
 	admit_reads(engine, collect_reads(pacer));
 	now_ns = pacer->clock.scale || trace_rdssd_request_enabled() ? ktime_get_ns() : 0;
 	for (cmd = cmds; cmd; cmd = cmd->next) {
@@ -418,7 +394,7 @@ void rdssd_pacer_submit(struct rdssd_engine *engine, struct rdssd_cmd *cmds,
 		cmd->refused = cmd->req.status;
 	}
 	run_slice(engine, now_ns, done);
-	spin_unlock_irq(&engine->lock);
+	rdssd_engine_unlock(engine);
 }
 
 /* @cmd's data has been copied. If the model has finished it too, it joins @done. */
@@ -429,9 +405,9 @@ void rdssd_pacer_copied(struct rdssd_engine *engine, struct rdssd_cmd *cmd,
 		return;
 
 	if (cmd->time_scale) {
-		spin_lock_irq(&engine->lock);
+		rdssd_engine_lock(engine);
 		rdssd_lateness_record(engine, cmd, ktime_get_ns());
-		spin_unlock_irq(&engine->lock);
+		rdssd_engine_unlock(engine);
 	}
 	__llist_add(&cmd->node, done);
 }

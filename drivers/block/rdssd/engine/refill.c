@@ -22,10 +22,10 @@ static bool add_table(struct rdssd_engine *engine)
 		return false;
 
 	rdssd_ram_charge_table(RDSSD_TABLE_BYTES);
-	spin_lock_irq(&engine->lock);
+	rdssd_engine_lock(engine);
 	engine->charged_bytes += RDSSD_TABLE_BYTES;
 	rdssd_model_add_table(engine->model, table);
-	spin_unlock_irq(&engine->lock);
+	rdssd_engine_unlock(engine);
 	return true;
 }
 
@@ -33,11 +33,11 @@ static bool remove_table(struct rdssd_engine *engine)
 {
 	void *table;
 
-	spin_lock_irq(&engine->lock);
+	rdssd_engine_lock(engine);
 	table = rdssd_model_remove_table(engine->model);
 	if (table)
 		engine->charged_bytes -= RDSSD_TABLE_BYTES;
-	spin_unlock_irq(&engine->lock);
+	rdssd_engine_unlock(engine);
 	if (!table)
 		return false;
 
@@ -51,9 +51,9 @@ static void refill(struct work_struct *work)
 	struct rdssd_engine *engine = container_of(work, struct rdssd_engine, refill.work);
 	u32 wanted, removed = 0;
 
-	spin_lock_irq(&engine->lock);
+	rdssd_engine_lock(engine);
 	wanted = min(rdssd_model_tables_wanted(engine->model), RDSSD_REFILL_BATCH);
-	spin_unlock_irq(&engine->lock);
+	rdssd_engine_unlock(engine);
 
 	while (wanted && add_table(engine))
 		wanted--;

@@ -79,16 +79,6 @@ int rdssd_model_power(struct rdssd_model *m, bool on, struct rdssd_error *err)
 	return 0;
 }
 
-/* A block that failed a program can turn the drive read-only long after, when it is erased. */
-bool rdssd_model_may_fail(const struct rdssd_model *m)
-{
-	const struct rdssd_config *cfg = &m->cfg;
-
-	return !cfg->protection || cfg->power_fault || cfg->read_faults || cfg->program_faults ||
-	       cfg->erase_faults || m->ftl.damaged || m->ftl.bad.read_only ||
-	       rdssd_life_total(&m->core.life, &m->core.stats, RDSSD_PROGRAM_FAILURES);
-}
-
 void rdssd_model_health(const struct rdssd_model *m, struct rdssd_health *health)
 {
 	*health = (struct rdssd_health){
