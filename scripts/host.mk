@@ -16,7 +16,8 @@ CFLAGS ?= -O2 -g
 HOST_FLAGS = -std=gnu11 -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare \
 	-Wmissing-prototypes -D_GNU_SOURCE -MMD -MP \
 	-fno-strict-aliasing -fno-delete-null-pointer-checks \
-	-Iscripts/shim -Iinclude $(if $(filter scripts/%,$<),,-I$(MODEL_DIR) -Ibuild/include) \
+	-Iscripts/shim -Iinclude $(if $(filter scripts/sim/%,$<),-Iscripts/sim) \
+	$(if $(filter-out scripts/sim/model/%,$(filter scripts/%,$<)),,-I$(MODEL_DIR) -Ibuild/include) \
 	$(CPPFLAGS)
 FAST_FLAGS = $(CFLAGS) -DNDEBUG -flto=auto
 ASAN_FLAGS = -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all

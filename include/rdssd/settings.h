@@ -172,7 +172,4 @@ bool rdssd_options_give(const struct rdssd_options *opts, const char *name);
 int rdssd_config_resolve(struct rdssd_config *cfg, const struct rdssd_options *opts,
 			 u64 default_capacity, struct rdssd_error *err);
 
-/* Whether the policy that @cfg names would act otherwise if a simulation skipped ahead. */
-bool rdssd_config_needs_exact(const struct rdssd_config *cfg);
-
 #endif

@@ -3,6 +3,7 @@
 #include "command.h"
 #include "files.h"
 #include "jobs/units.h"
+#include "model/skip.h"
 #include "report/logs.h"
 #include "report/progress.h"
 #include "report/report.h"

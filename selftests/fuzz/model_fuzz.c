@@ -6,7 +6,7 @@
  */
 #include "../model/records.h"
 #include "fuzz.h"
-#include "state.h"
+#include "layers.h"
 
 #define DEPTH		8
 #define MOST_EVENTS	40000

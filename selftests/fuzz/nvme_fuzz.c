@@ -7,7 +7,7 @@
 
 #include "core/fact.h"
 #include "fuzz.h"
-#include "state.h"
+#include "layers.h"
 
 struct input {
 	struct rdssd_nvme_command command;

@@ -5,7 +5,7 @@
 
 #include <rdssd/state.h>
 
-#include "state.h"
+#include "layers.h"
 
 #define KIB	BIT_ULL(10)
 #define MIB	BIT_ULL(20)

@@ -13,10 +13,10 @@
  * drive that goes round the same cycle is sampled only the first time.
  */
 #include <math.h>
-#include <rdssd/skip.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/skip.h"
 #include "repeat.h"
 #include "skip.h"
 
@@ -151,28 +151,28 @@ bool extrapolator_suits(const struct sim *sim)
 	return !rdssd_skip_steadiness(sim->model, writer).needs_warming;
 }
 
-struct census {
+struct running_jobs {
 	const struct sim_job *writer;
 	u64 completed, depth;
 	bool random;
 };
 
 /* False while a reader is catching up. */
-static bool take_census(const struct sim *sim, struct census *census)
+static bool survey_jobs(const struct sim *sim, struct running_jobs *jobs)
 {
-	*census = (struct census){};
+	*jobs = (struct running_jobs){};
 	for (u32 i = 0; i < sim->nr_jobs; i++) {
 		struct sim_job *job = sim->jobs[i];
 
 		if (job->state != JOB_RUNNING)
 			continue;
 		if (job->spec.op == SIM_WRITE)
-			census->writer = job;
+			jobs->writer = job;
 		else if (!keeps_its_rate(sim, job))
 			return false;
-		census->random |= job->pattern[job->spec.op]->kind != PATTERN_SEQUENTIAL;
-		census->completed += job_ios(job);
-		census->depth += spec_depth(&job->spec);
+		jobs->random |= job->pattern[job->spec.op]->kind != PATTERN_SEQUENTIAL;
+		jobs->completed += job_ios(job);
+		jobs->depth += spec_depth(&job->spec);
 	}
 	return true;
 }
@@ -450,24 +450,24 @@ static u32 look_ahead(struct extrapolator *ex, struct sim *sim, u32 mode, bool s
 u32 extrapolator_poll(struct extrapolator *ex, struct sim *sim, u64 until_ns)
 {
 	const struct rdssd_config *cfg = rdssd_model_config(sim->model);
-	struct census census;
+	struct running_jobs jobs;
 	u32 mode;
 
 	if (ex->recording)
 		return record(ex, sim, until_ns);
-	mode = take_census(sim, &census) ? mode_with(sim, census.writer) : MODE_BUSY;
+	mode = survey_jobs(sim, &jobs) ? mode_with(sim, jobs.writer) : MODE_BUSY;
 
 	/* The queues need a few turns to get over a change, and the write buffer to fill. */
 	if (mode != ex->mode) {
-		u64 ios = ex->last || !census.random ? 3 * census.depth : sample_settling_ios(sim);
+		u64 ios = ex->last || !jobs.random ? 3 * jobs.depth : sample_settling_ios(sim);
 
-		if (census.writer)
-			ios += 4 * cfg->write_buffer / census.writer->spec.bs_bytes[SIM_WRITE];
-		ex->settled_ios = census.completed + ios;
+		if (jobs.writer)
+			ios += 4 * cfg->write_buffer / jobs.writer->spec.bs_bytes[SIM_WRITE];
+		ex->settled_ios = jobs.completed + ios;
 	}
 	ex->mode = mode;
-	if (mode == MODE_BUSY || rdssd_skip_steadiness(sim->model, census.writer).waiting ||
-	    census.completed + 2 * census.depth < ex->settled_ios)
+	if (mode == MODE_BUSY || rdssd_skip_steadiness(sim->model, jobs.writer).waiting ||
+	    jobs.completed + 2 * jobs.depth < ex->settled_ios)
 		return STEPS_BUSY / (mode == MODE_BUSY ? 1 : 8) + sim->nr_jobs;
-	return look_ahead(ex, sim, mode, census.completed >= ex->settled_ios, until_ns);
+	return look_ahead(ex, sim, mode, jobs.completed >= ex->settled_ios, until_ns);
 }

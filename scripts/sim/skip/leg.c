@@ -350,7 +350,7 @@ u64 leg_run(struct flows *fl, struct sim *sim, const struct strata *st, u64 most
 	stats_log_mark(sim->stats_log);
 	fl->sample = s;
 	slice_ns = set_rates(fl, sim, weight);
-	slices = fmax(fmin(st->stride * st->now.outlook.safe_reads / page_reads_a_ns / slice_ns,
+	slices = fmax(fmin(st->stride * st->now.reads.safe_reads / page_reads_a_ns / slice_ns,
 			   MOST_SLICES), LEAST_SLICES);
 	for (u32 i = 0; i < fl->nr_flows; i++)
 		fl->flow[i].falling = falling_behind(sim, s, &s->jobs[i]);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
-#include <rdssd/skip.h>
 #include <stdlib.h>
 
+#include "model/skip.h"
 #include "../report/stats_log.h"
 #include "repeat.h"
 

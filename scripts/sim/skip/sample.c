@@ -4,9 +4,9 @@
  * running totals at the last resume. Pausing adds the running totals back.
  */
 #include <math.h>
-#include <rdssd/warm.h>
 #include <stdlib.h>
 
+#include "model/warm.h"
 #include "sample.h"
 
 #define JOB_IOS		2000

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which way of skipping suits the jobs that are running, if any. */
-#include <rdssd/skip.h>
 #include <stdlib.h>
 
+#include "model/skip.h"
+#include "model/warm.h"
 #include "skip.h"
 
 #define STEPS_UNSTEADY		256
@@ -11,6 +12,7 @@
 #define MOST_IN_RECLAIM		0.08
 
 struct skipper {
+	struct rdssd_model *model;
 	bool chosen;
 	struct extrapolator *extrapolator;
 	struct warmer *warmer;		/* if that is the method */
@@ -22,7 +24,9 @@ struct skipper *skipper_create(struct rdssd_model *m)
 {
 	struct skipper *sk = sim_zalloc(1, sizeof(*sk));
 
+	sk->model = m;
 	sk->extrapolator = extrapolator_create(m);
+	rdssd_warm_attach(m);
 	return sk;
 }
 
@@ -30,6 +34,7 @@ void skipper_destroy(struct skipper *sk)
 {
 	extrapolator_destroy(sk->extrapolator);
 	warmer_destroy(sk->warmer);
+	rdssd_warm_detach(sk->model);
 	free(sk);
 }
 
@@ -37,7 +42,7 @@ void skipper_forget(struct skipper *sk, const struct sim *sim)
 {
 	extrapolator_forget(sk->extrapolator, sim_now(sim));
 	warmer_destroy(sk->warmer);
-	*sk = (struct skipper){ .extrapolator = sk->extrapolator };
+	*sk = (struct skipper){ .model = sk->model, .extrapolator = sk->extrapolator };
 }
 
 /* Each fault has to be drawn. */

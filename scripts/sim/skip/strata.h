@@ -7,8 +7,7 @@
 #ifndef _SIM_STRATA_H
 #define _SIM_STRATA_H
 
-#include <rdssd/warm.h>
-
+#include "model/warm.h"
 #include "sample.h"
 
 #define STRATA_MOST	128
@@ -16,7 +15,7 @@
 
 struct conditions {
 	struct rdssd_activity activity;
-	struct rdssd_outlook outlook;
+	struct rdssd_read_cost reads;
 	u64 behind;		/* a hash of the jobs that are catching up */
 };
 
@@ -36,7 +35,7 @@ struct strata {
 	u32 count, room;
 	u32 probes[STRATA_PROBES], nr_probes;	/* typical units that the jobs read */
 	struct conditions now;
-	double stride;		/* in the outlook's safe_reads: how soon to assess again */
+	double stride;		/* in reads.safe_reads: how soon to assess again */
 	struct stratum *current, *recording;
 	u64 since_ns, random;
 	bool writes;

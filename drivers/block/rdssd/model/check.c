@@ -4,7 +4,7 @@
  * slice of one stripe, so the drive can run between calls. A count that spans
  * calls is compared only if the stripe stayed as it was.
  */
-#include "state.h"
+#include "layers.h"
 
 #define CHECK_UNITS	4096U
 

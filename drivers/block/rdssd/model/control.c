@@ -2,7 +2,7 @@
 /* What the host can do to a range, or ask about it, besides reading and writing. */
 #include <linux/string.h>
 
-#include "state.h"
+#include "layers.h"
 
 typedef void (*page_fn)(struct rdssd_model *m, struct rdssd_stripe *stripe, u32 column,
 			u32 row, void *data);

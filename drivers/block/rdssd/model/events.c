@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The event loop. Nothing in the model happens between events. */
-#include "state.h"
+#include "layers.h"
 
 /* How long background work may be left undone when no request waits for it. */
 #define UNATTENDED_NS	NSEC_PER_MSEC

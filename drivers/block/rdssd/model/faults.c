@@ -6,7 +6,7 @@
  * writes to undo. Their units keep the places that they were given, like pages
  * that a real drive finds torn and skips.
  */
-#include "state.h"
+#include "layers.h"
 
 /* Runs of the map that one call of rdssd_model_lost() looks at. */
 #define LOST_SLICE	256

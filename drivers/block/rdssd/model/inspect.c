@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Looking into a model. Nothing here changes how it behaves. */
-#include "state.h"
+#include "layers.h"
 
 const struct rdssd_config *rdssd_model_config(const struct rdssd_model *m)
 {

@@ -2,7 +2,7 @@
 /* Creating, changing and destroying a model, and the memory that it takes. */
 #include <linux/slab.h>
 
-#include "state.h"
+#include "layers.h"
 
 static u64 walk_arrays(struct rdssd_model *m, int purpose)
 {

@@ -6,7 +6,7 @@
 #include <linux/string.h>
 #include <rdssd/nvme.h>
 
-#include "state.h"
+#include "layers.h"
 
 enum { GET_LOG_PAGE = 0x02, IDENTIFY = 0x06 };
 enum { CNS_NAMESPACE, CNS_CONTROLLER, CNS_ACTIVE_NAMESPACES, CNS_DESCRIPTORS };

@@ -118,12 +118,3 @@ const struct rdssd_setting rdssd_settings[] = {
 
 const size_t rdssd_nr_settings = ARRAY_SIZE(rdssd_settings);
 static_assert(ARRAY_SIZE(rdssd_settings) <= RDSSD_MAX_SETTINGS, "raise RDSSD_MAX_POLICY_SETTINGS");
-
-bool rdssd_config_needs_exact(const struct rdssd_config *cfg)
-{
-	const struct rdssd_policy *policy = rdssd_policy(cfg->reclaim_policy);
-
-	if (policy->skipping == RDSSD_SKIPPING_UNSAID)
-		return policy->read || policy->timer;
-	return policy->skipping == RDSSD_NEEDS_EXACT;
-}

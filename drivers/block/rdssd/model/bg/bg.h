@@ -217,7 +217,7 @@ bool rdssd_gc_plan(struct rdssd_bg *bg, struct rdssd_move *move, bool write_wait
 
 /* fold.c */
 enum rdssd_stripe_use rdssd_host_stripe_use(const struct rdssd_bg *bg);
-bool rdssd_slc_can_overflow(const struct rdssd_bg *bg);
+u64 rdssd_slc_size_bytes(const struct rdssd_bg *bg, u32 units);
 bool rdssd_fold_plan(struct rdssd_bg *bg, struct rdssd_move *move);
 
 /* promote.c */

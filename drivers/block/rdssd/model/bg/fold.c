@@ -23,7 +23,7 @@ static u64 slc_bytes(const struct rdssd_bg *bg)
 }
 
 /* The size of the buffer while native cells hold so many @units. */
-static u64 size_bytes(const struct rdssd_bg *bg, u32 units)
+u64 rdssd_slc_size_bytes(const struct rdssd_bg *bg, u32 units)
 {
 	u64 shrinks = div_u64((bg->cfg->slc_buffer >> RDSSD_UNIT_SHIFT) *
 			      (100 - bg->cfg->slc_full_percent), 100);
@@ -34,13 +34,7 @@ static u64 size_bytes(const struct rdssd_bg *bg, u32 units)
 
 static u64 size_now(const struct rdssd_bg *bg)
 {
-	return size_bytes(bg, bg->ftl->valid[RDSSD_USE_NATIVE]);
-}
-
-/* Whether the buffer holds a whole stripe more than it could on a full drive. */
-bool rdssd_slc_can_overflow(const struct rdssd_bg *bg)
-{
-	return slc_bytes(bg) >= size_bytes(bg, bg->geo.user_units) + stripe_bytes(bg);
+	return rdssd_slc_size_bytes(bg, bg->ftl->valid[RDSSD_USE_NATIVE]);
 }
 
 /* How the host's next stripe is to be used. */

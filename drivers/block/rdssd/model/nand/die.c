@@ -302,12 +302,8 @@ void rdssd_nand_submit(struct rdssd_nand *nand, struct rdssd_flash_op *op)
 		return;
 	}
 
-	if (op->lane == RDSSD_LANE_INTERNAL)
-		die->asked_ns += rdssd_nominal_ns(nand->cfg, op);
-	if (unlikely(die->parked)) {
-		list_add_tail(&op->link, &die->parked[op->lane]);
+	if (unlikely(nand->tap) && op->lane != RDSSD_LANE_READ && nand->tap->take(nand->tap, op))
 		return;
-	}
 	if (op->lane == RDSSD_LANE_READ && op->units <= nand->geo.page_units && op->sb)
 		rdssd_sense_prefetch(nand, op);
 	op->internal_ns = internal_clock_ns(nand, die);
@@ -360,54 +356,4 @@ void rdssd_nand_stall(struct rdssd_nand *nand, u32 tenants)
 	for (i = 0; i < nand->geo.dies; i++)
 		if (!nand->dies[i].busy)
 			dispatch(nand, &nand->dies[i]);
-}
-
-static void park_all(struct list_head *ops, struct list_head *lanes)
-{
-	struct rdssd_flash_op *op;
-
-	while ((op = first_op(ops)))
-		list_move_tail(&op->link, &lanes[op->lane]);
-}
-
-/*
- * Take all operations off the dies, begun or not, and put those that come later beside
- * them, in a list for each lane. It is for the caller to end them. None may be a host read.
- */
-void rdssd_nand_park(struct rdssd_nand *nand, struct list_head lanes[RDSSD_NR_LANES])
-{
-	struct rdssd_queue *queue;
-	struct rdssd_die *die;
-
-	for (die = nand->dies; die < nand->dies + nand->geo.dies; die++) {
-		if (die->suspended)
-			list_add(&die->suspended->link, &die->batch);
-		die->suspended = NULL;
-		park_all(&die->batch, lanes);
-		for (queue = die->queues; die->waiting; queue++, die->waiting >>= 1) {
-			park_all(&queue->lanes[RDSSD_LANE_WRITE], lanes);
-			park_all(&queue->lanes[RDSSD_LANE_INTERNAL], lanes);
-			queue->queued = 0;
-		}
-		die->parked = lanes;
-		rest(nand, die);
-	}
-	rdssd_assert(list_empty(&lanes[RDSSD_LANE_READ]));
-}
-
-/* What is still parked starts over. */
-void rdssd_nand_unpark(struct rdssd_nand *nand)
-{
-	struct list_head *lanes = nand->dies->parked;
-	struct rdssd_flash_op *op;
-	u32 i;
-
-	for (i = 0; i < nand->geo.dies; i++)
-		nand->dies[i].parked = NULL;
-	for (i = 0; i < RDSSD_NR_LANES; i++) {
-		while ((op = first_op(&lanes[i]))) {
-			list_del(&op->link);
-			rdssd_nand_submit(nand, op);
-		}
-	}
 }

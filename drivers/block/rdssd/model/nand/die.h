@@ -35,8 +35,6 @@ struct rdssd_die {
 	u64 free_ns;				/* the next batch cannot start before */
 	u64 cache_free_ns;			/* its cache register is emptied */
 	u64 host_ns, internal_ns;
-	u64 asked_ns;				/* for internal work, by rdssd_nominal_ns() */
-	struct list_head *parked;		/* see rdssd_nand_park() */
 	u64 fair_ns;				/* served_ns of the tenant last chosen */
 	u32 waiting;				/* a bit for each tenant with a queue */
 	u8 lane, tenant, share;			/* of the batch */
@@ -47,20 +45,6 @@ struct rdssd_die {
 };
 
 struct rdssd_nand;
-
-/* A measure of work: roughly how long @op holds its die, if nothing gets in its way. */
-static inline u32 rdssd_nominal_ns(const struct rdssd_config *cfg, const struct rdssd_flash_op *op)
-{
-	u32 sense_ns = cfg->sense_setup_ns + 2 * cfg->sense_ns;
-
-	if (op->kind == RDSSD_FLASH_PROGRAM)
-		return cfg->program_ns;
-	return op->kind == RDSSD_FLASH_ERASE ? cfg->erase_ns : sense_ns;
-}
-
-/* die.c */
-void rdssd_nand_park(struct rdssd_nand *nand, struct list_head lanes[RDSSD_NR_LANES]);
-void rdssd_nand_unpark(struct rdssd_nand *nand);
 
 /* sense.c */
 void rdssd_sense_prefetch(const struct rdssd_nand *nand, const struct rdssd_flash_op *op);

@@ -23,10 +23,16 @@ struct rdssd_nand_listener {
 			 u32 column, u32 wordline, const struct rdssd_reading *reading);
 };
 
+/* The simulator may see all operations but host reads. One that it takes never reaches its die. */
+struct rdssd_nand_tap {
+	bool (*take)(struct rdssd_nand_tap *tap, struct rdssd_flash_op *op);
+};
+
 struct rdssd_nand {
 	struct rdssd_core *core;
 	const struct rdssd_config *cfg;
 	struct rdssd_nand_listener *listener;
+	struct rdssd_nand_tap *tap;		/* NULL in the module */
 	struct rdssd_geometry geo;
 	struct rdssd_cells cells;
 

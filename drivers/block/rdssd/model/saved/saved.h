@@ -13,7 +13,7 @@
 #include <rdssd/state.h>
 
 #include "core/fact.h"
-#include "state.h"
+#include "layers.h"
 
 #define RDSSD_NAME_BYTES	128
 #define RDSSD_DAMAGED		"the state is damaged: "

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* See rdssd/skip.h. Reads are in readmap.c. */
-#include <rdssd/skip.h>
-
-#include "state.h"
+/* See skip.h. Reads are in readmap.c. */
+#include "layers.h"
+#include "model/skip.h"
 
 /* Erasing a stripe of garbage is part of steady writing. */
 static bool is_busy(const struct rdssd_bg *bg, bool writes)
@@ -20,6 +19,15 @@ static bool is_busy(const struct rdssd_bg *bg, bool writes)
 static bool watches_writes(const struct rdssd_policy *policy)
 {
 	return policy->place_write || policy->victim || policy->moved;
+}
+
+bool rdssd_config_needs_exact(const struct rdssd_config *cfg)
+{
+	const struct rdssd_policy *policy = rdssd_policy(cfg->reclaim_policy);
+
+	if (policy->skipping == RDSSD_SKIPPING_UNSAID)
+		return policy->read || policy->timer;
+	return policy->skipping == RDSSD_NEEDS_EXACT;
 }
 
 struct rdssd_steadiness rdssd_skip_steadiness(const struct rdssd_model *m, bool writes)
@@ -59,6 +67,15 @@ void rdssd_skip_time(struct rdssd_model *m, u64 ms, u64 patrol_steps, u64 map_re
 	rdssd_refresh_restart(&m->bg);
 }
 
+/* Whether the SLC buffer holds a whole stripe more than it could on a full drive. */
+static bool slc_can_overflow(const struct rdssd_model *m)
+{
+	u64 stripe_bytes = (u64)rdssd_use_units(&m->ftl, RDSSD_USE_SLC) << RDSSD_UNIT_SHIFT;
+
+	return m->ftl.in_use[RDSSD_USE_SLC] * stripe_bytes >=
+	       rdssd_slc_size_bytes(&m->bg, m->geo.user_units) + stripe_bytes;
+}
+
 u64 rdssd_skip_write_room(const struct rdssd_model *m)
 {
 	const struct rdssd_stripe *open = m->ftl.streams[RDSSD_STREAM_HOST].stripe, *stripe;
@@ -67,7 +84,7 @@ u64 rdssd_skip_write_room(const struct rdssd_model *m)
 	if (!open)
 		return 0;
 	if (open->use != RDSSD_USE_NATIVE || rdssd_host_stripe_use(&m->bg) != RDSSD_USE_NATIVE ||
-	    rdssd_slc_can_overflow(&m->bg))
+	    slc_can_overflow(m))
 		return min_t(u64, open->size - open->sb.written, room);
 	list_for_each_entry(stripe, &m->ftl.buckets[0], link)
 		room += rdssd_stripe_is_garbage(stripe) ? m->geo.stripe_units : 0;

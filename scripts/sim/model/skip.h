@@ -3,11 +3,9 @@
  * Skipping ahead: bringing a model, in no time, to the state that a steady load
  * would leave. The caller knows the load and its rates; the model knows where it
  * lands, how far it may go before the drive would act, and what it does.
- *
- * Unlike those of model.h, these calls may sleep, and their work is not bounded.
  */
-#ifndef _RDSSD_SKIP_H
-#define _RDSSD_SKIP_H
+#ifndef _SIM_MODEL_SKIP_H
+#define _SIM_MODEL_SKIP_H
 
 #include <rdssd/model.h>
 
@@ -16,7 +14,7 @@
  * @busy: no: it is doing work of its own, other than a patrol or erasing garbage
  * @waiting: not yet: work waits for the model's clock, which a skip leaves alone
  * @slc: writes go to the SLC buffer
- * @needs_warming: the policy has calls that these skips would leave out; see rdssd/warm.h
+ * @needs_warming: the policy has calls that these skips would leave out; see warm.h
  * @layout: changes when a sift has scattered data, which may then read at another pace
  * @patrol_share: the die time that a running patrol claims, or 0
  * @patrol_steps: how many of its senses, each of all planes of a die, can be skipped
@@ -28,6 +26,9 @@ struct rdssd_steadiness {
 	s64 patrol_steps;
 	u64 map_reads;
 };
+
+/* Whether the policy that @cfg names would act otherwise if a simulation skipped ahead. */
+bool rdssd_config_needs_exact(const struct rdssd_config *cfg);
 
 /* @writes says if the load has a sequential writer. */
 struct rdssd_steadiness rdssd_skip_steadiness(const struct rdssd_model *m, bool writes);

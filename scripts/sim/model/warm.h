@@ -3,13 +3,15 @@
  * Functional warming, the other way to skip ahead: requests change the drive by
  * its own code, but nothing is timed. The caller, who has measured the pace of the
  * host and of the drive's own work, deals out both and moves the clock.
- *
- * Unlike those of model.h, these calls may sleep, and their work is not bounded.
  */
-#ifndef _RDSSD_WARM_H
-#define _RDSSD_WARM_H
+#ifndef _SIM_MODEL_WARM_H
+#define _SIM_MODEL_WARM_H
 
 #include <rdssd/model.h>
+
+/* A model can be warmed between these two. */
+void rdssd_warm_attach(struct rdssd_model *m);
+void rdssd_warm_detach(struct rdssd_model *m);
 
 /**
  * struct rdssd_activity - what the drive is doing
@@ -32,7 +34,7 @@ struct rdssd_activity rdssd_warm_activity(const struct rdssd_model *m);
 u64 rdssd_warm_asked_ns(const struct rdssd_model *m);
 
 /**
- * struct rdssd_outlook - what reads of some units would find
+ * struct rdssd_read_cost - what reads of some units would find
  * @cost_ns: the time that they would take, retries included
  * @exposed_ns: the part of it on dies that have work of the drive's own
  * @safe_reads: of pages, which take the most read block a small step towards retries
@@ -41,13 +43,13 @@ u64 rdssd_warm_asked_ns(const struct rdssd_model *m);
  * @retries: any would need a retry
  * @damaged: some unit of the drive may be lost
  */
-struct rdssd_outlook {
+struct rdssd_read_cost {
 	u64 cost_ns, exposed_ns, safe_reads;
 	u32 dies, valid_permille;
 	bool retries, damaged;
 };
 
-struct rdssd_outlook rdssd_warm_outlook(struct rdssd_model *m, const u32 *units, u32 count);
+struct rdssd_read_cost rdssd_warm_read_cost(struct rdssd_model *m, const u32 *units, u32 count);
 
 /* The most reads that one should stand for; those that lead to a reclaim, over @fineness. */
 u32 rdssd_warm_most_weight(const struct rdssd_model *m, u32 fineness);

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the pace of a load depends on, for whoever samples it. See rdssd/warm.h. */
-#include <rdssd/warm.h>
-
-#include "state.h"
+/* What the pace of a load depends on, for whoever samples it. See warm.h. */
+#include "layers.h"
+#include "model/warm.h"
 
 /* A policy may vary a share smoothly. So many percent count as one kind of work. */
 #define SHARE_STEP	4
@@ -39,16 +38,6 @@ struct rdssd_activity rdssd_warm_activity(const struct rdssd_model *m)
 	};
 }
 
-u64 rdssd_warm_asked_ns(const struct rdssd_model *m)
-{
-	u64 ns = 0;
-	u32 die;
-
-	for (die = 0; die < m->geo.dies; die++)
-		ns += m->nand.dies[die].asked_ns;
-	return ns;
-}
-
 static bool has_work(const struct rdssd_bg *bg, u32 die)
 {
 	u32 plane;
@@ -63,7 +52,7 @@ static bool has_work(const struct rdssd_bg *bg, u32 die)
 }
 
 /* Returns the block's place. */
-static u32 foresee(struct rdssd_model *m, u32 address, struct rdssd_outlook *outlook)
+static u32 foresee(struct rdssd_model *m, u32 address, struct rdssd_read_cost *reads)
 {
 	struct rdssd_place place = rdssd_locate(&m->ftl, address);
 	struct rdssd_superblock *sb = &place.stripe->sb;
@@ -77,36 +66,36 @@ static u32 foresee(struct rdssd_model *m, u32 address, struct rdssd_outlook *out
 
 		ns += (ns + m->cfg.decode_ns) * (effort.steps + effort.soft * m->cfg.soft_senses) +
 		      effort.soft * m->cfg.soft_decode_ns;
-		outlook->retries = true;
+		reads->retries = true;
 	}
-	outlook->cost_ns += ns;
-	if (outlook->dies == m->geo.dies || (outlook->dies && has_work(&m->bg, place.die)))
-		outlook->exposed_ns += ns;
+	reads->cost_ns += ns;
+	if (reads->dies == m->geo.dies || (reads->dies && has_work(&m->bg, place.die)))
+		reads->exposed_ns += ns;
 	return sb->index * m->geo.stripe_blocks + column;
 }
 
-struct rdssd_outlook rdssd_warm_outlook(struct rdssd_model *m, const u32 *units, u32 count)
+struct rdssd_read_cost rdssd_warm_read_cost(struct rdssd_model *m, const u32 *units, u32 count)
 {
 	const struct rdssd_relocation *job = &m->bg.relocation;
-	struct rdssd_outlook outlook = { .cost_ns = 1, .damaged = m->ftl.damaged };
+	struct rdssd_read_cost reads = { .cost_ns = 1, .damaged = m->ftl.damaged };
 	u16 tally[TALLIES] = {};
 	u32 most = 1, i;
 
 	for (i = 0; i < m->geo.dies; i++)
-		outlook.dies += has_work(&m->bg, i);
+		reads.dies += has_work(&m->bg, i);
 	if (is_relocating(job) && job->move.stripe)
-		outlook.valid_permille =
+		reads.valid_permille =
 			div_u64((job->move.stripe->valid + job->moved_units) * 1000,
 				m->geo.stripe_units);
 	for (i = 0; i < count; i++) {
 		u32 address = rdssd_table_get(&m->ftl.l2p, units[i]);
 
 		if (rdssd_is_address(address))
-			most = max_t(u32, most, ++tally[foresee(m, address, &outlook) % TALLIES]);
+			most = max_t(u32, most, ++tally[foresee(m, address, &reads) % TALLIES]);
 	}
-	outlook.safe_reads = div64_u64(m->cfg.disturb_reads * count,
+	reads.safe_reads = div64_u64(m->cfg.disturb_reads * count,
 				       m->cfg.disturb_scale * STEPS * most);
-	return outlook;
+	return reads;
 }
 
 static u64 part_of(u64 limit, u32 parts)

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * See rdssd/warm.h. The dies' operations are parked, and ended here on demand, so the
+ * See warm.h. The dies' operations are parked, and ended here on demand, so the
  * FTL, the background work and the policy run as always and see no difference but time.
  */
 #include <linux/string.h>
-#include <rdssd/warm.h>
 
-#include "state.h"
+#include "model/tap.h"
+#include "model/warm.h"
 
 void rdssd_warm_begin(struct rdssd_warming *w, struct rdssd_model *m)
 {
@@ -16,12 +16,12 @@ void rdssd_warm_begin(struct rdssd_warming *w, struct rdssd_model *m)
 	w->m = m;
 	for (lane = 0; lane < RDSSD_NR_LANES; lane++)
 		INIT_LIST_HEAD(&w->parked[lane]);
-	rdssd_nand_park(&m->nand, w->parked);
+	tap_park(&m->nand, w->parked);
 }
 
 void rdssd_warm_end(struct rdssd_warming *w)
 {
-	rdssd_nand_unpark(&w->m->nand);
+	tap_unpark(&w->m->nand);
 }
 
 /* Let all go on that can. The firmware takes no time either, so a wake is due at once. */
@@ -67,7 +67,7 @@ static u32 account(struct rdssd_model *m, const struct rdssd_flash_op *op)
 {
 	if (op->kind == RDSSD_FLASH_READ && op->sb)
 		rdssd_count(&m->core, RDSSD_NAND_PAGE_READS, hweight8(op->planes));
-	return rdssd_nominal_ns(&m->cfg, op) ?: 1;
+	return tap_nominal_ns(&m->cfg, op) ?: 1;
 }
 
 /*

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* See rdssd/skip.h. */
+/* See skip.h. */
 #include <linux/slab.h>
 #include <linux/string.h>
-#include <rdssd/skip.h>
 
-#include "state.h"
+#include "layers.h"
+#include "model/skip.h"
 
 /* Roughly what these add to a plain read. Only a change in cost matters, never its size. */
 #define STEP_COST	2
@@ -12,7 +12,15 @@
 #define COST_SHIFT	16
 /* With no more stripes than this, a forecast looks at every wordline. */
 #define FEW_STRIPES	3
+/* So that a count of reads in 256ths fits in 62 bits. */
 #define MAX_READS	BIT_ULL(54)
+/*
+ * Each block rounds its fractions of a read from another offset, in 256ths. The period is a
+ * prime, so no number of blocks falls into step with it. The step is the golden section of the
+ * period, which spreads even a few offsets evenly.
+ */
+#define DITHER_PERIOD	257
+#define DITHER_STEP	158
 
 struct stripe_weights {
 	struct list_head link;
@@ -382,7 +390,7 @@ static void apply_to_block(struct rdssd_readmap *map, const struct stripe_weight
 	const u64 *weight = &w->wordline[column];
 	u64 sum = 0, given = 0;
 
-	map->dither = (map->dither + 158) % 257;
+	map->dither = (map->dither + DITHER_STEP) % DITHER_PERIOD;
 	for (wordline = w->first; wordline < w->end; wordline++) {
 		u64 due;
 

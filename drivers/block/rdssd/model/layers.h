@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A model is its layers. Only the files of this folder and the policies see it
- * whole; a layer is given pointers to those below it.
+ * A model is its layers. Only the files of this folder, the policies and the simulator's
+ * model/ see it whole; a layer is given pointers to those below it.
  */
-#ifndef _RDSSD_STATE_H
-#define _RDSSD_STATE_H
+#ifndef _RDSSD_LAYERS_H
+#define _RDSSD_LAYERS_H
 
 #include "hostif/hostif.h"
 #include "policy/policy.h"
