@@ -1,11 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: check-layers.sh OBJECTS HEADER...
+# Usage: check-layers.sh OBJECTS POLICY-HEADER HEADER...
 #
 # OBJECTS is a build of drivers/block/rdssd with an object for each source.  Fail
 # if a folder uses one that is not below it, if the driver uses more of the model
-# than the HEADERs declare, or if more than six files form a circle.
+# than the HEADERs declare, if a policy uses more than POLICY-HEADER names, or if
+# more than six files form a circle.
 
 set -euo pipefail
 . "$(dirname "$0")/lib.sh"
@@ -14,12 +15,15 @@ set -euo pipefail
 readonly LAYERS=". abi blk engine store model/saved model model/hostif,model/policy model/bg model/ftl
 	model/nand model/config model/core" MAX_CIRCLE=6
 
-(($# >= 2)) || usage_error "expected OBJECTS and HEADER"
-public=$(sed -E 's,/\*.*,,; /^\s*\*/d' "${@:2}" | grep -ow 'rdssd_\w*')
+(($# >= 3)) || usage_error "expected OBJECTS, POLICY-HEADER and HEADER"
+offered=$(grep -ow 'rdssd_\w*' "$2" | xargs)
+public=$(sed -E 's,/\*.*,,; /^\s*\*/d' "${@:3}" | grep -ow 'rdssd_\w*')
 cd "$1"
 find . -name '*.o' -printf '%P\n' | sort | xargs nm -APg | sed 's/\.o:/.c/' |
-	awk -v layers="${LAYERS//$'\n'/}" -v public="${public//$'\n'/ }" -v most=$MAX_CIRCLE '
+	awk -v layers="${LAYERS//$'\n'/}" -v public="${public//$'\n'/ }" \
+		-v offered="$offered" -v most=$MAX_CIRCLE '
 function folder(file) { return sub("/[^/]*$", "", file) ? file : "." }
+function is_policy(file) { return folder(file) == "model/policy" && file !~ /\/policy\.c$/ }
 function fail(text) { print text; failed = 1 }
 
 BEGIN {
@@ -47,6 +51,9 @@ END {
 			fail(a " uses " used[i] " of " b ", which is not below it")
 		else if (a !~ "^model/" && b ~ "^model/" && !index(" " public " ", " " used[i] " "))
 			fail(a " uses " used[i] " of " b ", which is not public")
+		else if (is_policy(a) && !is_policy(b) && b != "model/config/slots.c" &&
+			 !index(" " offered " ", " " used[i] " "))
+			fail(a " uses " used[i] " of " b ", which is not for policies")
 	}
 	for (b in seen)
 		for (a in seen)

@@ -27,7 +27,7 @@ checkpatch_ignores()
 		# Trace events have a layout of their own throughout the kernel.
 		echo OPEN_ENDED_LINE PARENTHESIS_ALIGNMENT
 		;;
-	*/core/fact.h)
+	*/core/field.h)
 		# The name of a member is never evaluated.
 		echo MACRO_ARG_REUSE
 		;;
@@ -112,7 +112,7 @@ check_module()
 	check "W=1 and sparse on 6.1" build_module 6.1
 	check "W=1 and sparse on 6.12" build_module 6.12
 	check layers scripts/check-layers.sh "$build"/6.12/kernel-*/drivers/block/rdssd \
-		include/rdssd/*.h
+		drivers/block/rdssd/model/policy/state.h include/rdssd/*.h
 } 3>&2
 
 find_files()

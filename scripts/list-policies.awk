@@ -3,8 +3,8 @@
 # Usage: awk -f list-policies.awk include/rdssd/settings.h model/config/counters.c model/policy/*.c
 #
 # Print rdssd-policies.h: the policies that the files define, and their settings
-# and counters, for the tables to include.  Those that the table in policy.c
-# names come first, in its order.  The first two files say which names are taken.
+# and counters, for the tables to include.  The first two files, and policy.c, say
+# which names are taken.
 
 function fail(where, text)
 {
@@ -78,13 +78,8 @@ FILENAME ~ /config\/counters\.c$/ {
 comment { comment = !/\*\//; next }
 
 FILENAME ~ /\/policy\.c$/ {
-	if (/^[ \t]*&[A-Za-z0-9_]+,/) {
-		gsub(/^[ \t]*&|,.*/, "")
-		place[$0] = ++placed
-		fixed[placed] = $0
-	} else if (/\.name *= *"/) {
+	if (/\.name *= *"/)
 		claim("policy", quoted($0), FILENAME ":" FNR)
-	}
 	next
 }
 
@@ -121,13 +116,10 @@ inside && match($0, /\.name[ \t]*=[ \t]*"/) {
 }
 
 END {
-	for (i = 1; i <= placed; i++)
-		list_rows(home[fixed[i]])
 	for (i = 1; i <= policies; i++) {
 		list_rows(home[found[i]])
 		declarations = declarations "extern const struct rdssd_policy " found[i] ";\n"
-		if (!(found[i] in place))
-			others = others "&" found[i] ",\n"
+		pointers = pointers "&" found[i] ",\n"
 	}
 	for (file in rows)
 		if (rows[file] && !(file in title))
@@ -135,7 +127,7 @@ END {
 
 	print "/* Made by list-policies.awk. Define one of these names, and include it. */"
 	section("DECLARATIONS", declarations)
-	section("POLICIES", others)
+	section("POLICIES", pointers)
 	section("SLOTS", slots)
 	section("PARAMETERS", parameters)
 	section("SETTINGS", table["setting"])

@@ -5,7 +5,7 @@
  */
 #include <rdssd/nvme.h>
 
-#include "core/fact.h"
+#include "core/field.h"
 #include "fuzz.h"
 #include "layers.h"
 
@@ -37,8 +37,8 @@ static void set_past(struct rdssd_model *m, const struct input *in)
 	m->nand.failed_dies = in->failed_dies % m->geo.dies;
 	m->ftl.bad.stripes_owed = in->stripes_owed % m->geo.stripes;
 	m->hostif.power_cuts = in->power_cuts;
-	m->core.life.errors = in->errors & RDSSD_FACT_MAX;
-	m->core.life.powered_ms = in->powered_ms & RDSSD_FACT_MAX;
+	m->core.life.errors = in->errors & RDSSD_FIELD_MAX;
+	m->core.life.powered_ms = in->powered_ms & RDSSD_FIELD_MAX;
 	for (u32 i = 0; i < RDSSD_NR_DRIVE_COUNTERS; i++) {
 		m->core.life.earlier[i] = in->count;
 		m->core.stats.counter[i] = in->count >> i % 64;

@@ -19,7 +19,8 @@ finds()
 	local status=0
 
 	echo 'int rdssd_public(void); /* Unlike rdssd_private(). */' >public.h
-	"$top/scripts/check-layers.sh" . public.h >out || status=$?
+	echo '/* A policy may call rdssd_offered(). */' >policy.h
+	"$top/scripts/check-layers.sh" . policy.h public.h >out || status=$?
 	[[ $status == "$#" && $(<out) == "${1-}" ]] || fail "status $status: $(<out)"
 }
 
@@ -39,6 +40,16 @@ test_folders_depend_one_way()
 	object model/hostif/d d
 	object misc/e e
 	finds 'misc/e.c is in no layer'
+}
+
+test_a_policy_uses_only_what_its_header_names()
+{
+	object model/bg/a rdssd_offered
+	object model/bg/b rdssd_private
+	object model/policy/c c rdssd_offered
+	finds
+	object model/policy/c c rdssd_private
+	finds 'model/policy/c.c uses rdssd_private of model/bg/b.c, which is not for policies'
 }
 
 test_a_circle_has_at_most_six_files()

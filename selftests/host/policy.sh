@@ -111,7 +111,7 @@ bound()
 	local policy
 
 	for policy in $(sim --list-settings | awk -F '\t' '$1 == "reclaim_policy" { print $4 }' |
-			sed 's/oracle.*/oracle/; s/,//g'); do
+			tr -d ,); do
 		run --set "${native[@]}" reclaim_policy="$policy" "$@"
 		flat <out.json >"$policy.run"
 	done

@@ -78,21 +78,4 @@ test_the_example_of_the_engine()
 	./a.out
 }
 
-test_the_example_of_a_policy()
-{
-	local model=$top/drivers/block/rdssd/model RDSSD_SIM=$PWD/a.out
-
-	cp "$top/selftests/host/released/policy_eager.txt" policy_eager.c
-	sed 's/^\t&baseline,$/&\n\t\&rdssd_eager_policy,/
-	     /^#include/a extern const struct rdssd_policy rdssd_eager_policy;' \
-		"$model/policy/policy.c" >policy.c
-	gcc -Wall -Werror -I"$top"/{scripts/shim,include} -I"$model" policy*.c \
-		"$top/scripts/sim/main.c" "$top/build/librdssd-sim.a" -ljson-c -lm
-	job '[a]' bs=1m iodepth=8 size=64m loops=40
-	run --set reclaim_policy=baseline disturb_scale=40 job.fio
-	is .rdssd.reclaim_write_bytes 0
-	run --set reclaim_policy=eager disturb_scale=40 job.fio
-	within .rdssd.reclaim_write_bytes 1 1e9
-}
-
 run_tests

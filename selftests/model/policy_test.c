@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "harness.h"
+#include "policy/state.h"
 
 /* Stripes of 48M, and as many as there are streams to spare. */
 #define SMALL	"capacity=384M pages_per_block=96 prefill=100 spare_percent=150 "
@@ -209,12 +210,12 @@ static void no_limits(const struct rdssd_model *m, const struct rdssd_stripe *st
 	*limits = (struct rdssd_limits){ U64_MAX, U64_MAX, U32_MAX };
 }
 
-static const struct rdssd_policy sifter = { .select = beside_the_third, .limits = no_limits };
+static const struct rdssd_policy migrator = { .select = beside_the_third, .limits = no_limits };
 
 /* Garbage beside a hammered page is no reason to rewrite, and hides no danger further off. */
-static void a_sift_moves_what_is_selected_and_the_rest_stays_safe(void)
+static void a_migration_moves_what_is_selected_and_the_rest_stays_safe(void)
 {
-	struct rdssd_model *m = under(&sifter, drive(SMALL "disturb_scale=1000"));
+	struct rdssd_model *m = under(&migrator, drive(SMALL "disturb_scale=1000"));
 
 	expect(rdssd_sift_block(&m->bg, m->ftl.stripes, 0));
 	hammer(m, 12 * MIB, 400);
@@ -228,7 +229,7 @@ static void a_sift_moves_what_is_selected_and_the_rest_stays_safe(void)
 	expect(counter(m, RDSSD_RECLAIMED_BLOCKS) && !counter(m, RDSSD_RESCUED_READS));
 }
 
-static void an_emptied_stripe_is_erased_and_a_sift_without_room_rewrites(void)
+static void an_emptied_stripe_is_erased_and_a_migration_without_room_rewrites(void)
 {
 	static const struct rdssd_policy all = {};
 	struct rdssd_model *m = under(&all, drive(SMALL));
@@ -250,7 +251,7 @@ static void an_emptied_stripe_is_erased_and_a_sift_without_room_rewrites(void)
 	expect(place_of(m, 20).stripe == m->ftl.stripes);
 }
 
-static void sifts_get_their_turn_under_steady_gc(void)
+static void migrations_get_their_turn_under_steady_gc(void)
 {
 	struct rdssd_model *m = drive(SMALL "pages_per_block=24 prefill_pattern=random");
 	struct load writes = {
@@ -258,7 +259,7 @@ static void sifts_get_their_turn_under_steady_gc(void)
 		.depth = 64, .total = 64 * MIB,
 	};
 
-	run_load(under(&sifter, m), writes);
+	run_load(under(&migrator, m), writes);
 	expect(rdssd_gc_runs(&m->bg));
 	rdssd_sift_block(&m->bg, list_entry(m->ftl.by_use->prev->prev->prev->prev,
 					    struct rdssd_stripe, by_use), 0);
@@ -375,9 +376,9 @@ int main(void)
 		TEST(streams_need_spare_stripes_and_the_lack_is_counted),
 		TEST(a_policy_steers_gc_and_hears_of_moves_and_erases),
 		TEST(a_block_has_state_until_it_is_erased),
-		TEST(a_sift_moves_what_is_selected_and_the_rest_stays_safe),
-		TEST(an_emptied_stripe_is_erased_and_a_sift_without_room_rewrites),
-		TEST(sifts_get_their_turn_under_steady_gc),
+		TEST(a_migration_moves_what_is_selected_and_the_rest_stays_safe),
+		TEST(an_emptied_stripe_is_erased_and_a_migration_without_room_rewrites),
+		TEST(migrations_get_their_turn_under_steady_gc),
 		TEST(the_shipped_policies_save_all_their_state),
 		TEST(page_type_moves_the_frail_third_and_the_rest_later),
 		TEST(hot_spread_moves_only_hot_pages_and_cocktail_mixes_all),

@@ -52,7 +52,7 @@ static bool has_work(const struct rdssd_bg *bg, u32 die)
 }
 
 /* Returns the block's place. */
-static u32 foresee(struct rdssd_model *m, u32 address, struct rdssd_read_cost *reads)
+static u32 foresee(struct rdssd_model *m, u32 address, struct rdssd_read_cost *cost)
 {
 	struct rdssd_place place = rdssd_locate(&m->ftl, address);
 	struct rdssd_superblock *sb = &place.stripe->sb;
@@ -66,36 +66,36 @@ static u32 foresee(struct rdssd_model *m, u32 address, struct rdssd_read_cost *r
 
 		ns += (ns + m->cfg.decode_ns) * (effort.steps + effort.soft * m->cfg.soft_senses) +
 		      effort.soft * m->cfg.soft_decode_ns;
-		reads->retries = true;
+		cost->retries = true;
 	}
-	reads->cost_ns += ns;
-	if (reads->dies == m->geo.dies || (reads->dies && has_work(&m->bg, place.die)))
-		reads->exposed_ns += ns;
+	cost->ns += ns;
+	if (cost->dies == m->geo.dies || (cost->dies && has_work(&m->bg, place.die)))
+		cost->exposed_ns += ns;
 	return sb->index * m->geo.stripe_blocks + column;
 }
 
 struct rdssd_read_cost rdssd_warm_read_cost(struct rdssd_model *m, const u32 *units, u32 count)
 {
 	const struct rdssd_relocation *job = &m->bg.relocation;
-	struct rdssd_read_cost reads = { .cost_ns = 1, .damaged = m->ftl.damaged };
+	struct rdssd_read_cost cost = { .ns = 1, .damaged = m->ftl.damaged };
 	u16 tally[TALLIES] = {};
 	u32 most = 1, i;
 
 	for (i = 0; i < m->geo.dies; i++)
-		reads.dies += has_work(&m->bg, i);
+		cost.dies += has_work(&m->bg, i);
 	if (is_relocating(job) && job->move.stripe)
-		reads.valid_permille =
+		cost.valid_permille =
 			div_u64((job->move.stripe->valid + job->moved_units) * 1000,
 				m->geo.stripe_units);
 	for (i = 0; i < count; i++) {
 		u32 address = rdssd_table_get(&m->ftl.l2p, units[i]);
 
 		if (rdssd_is_address(address))
-			most = max_t(u32, most, ++tally[foresee(m, address, &reads) % TALLIES]);
+			most = max_t(u32, most, ++tally[foresee(m, address, &cost) % TALLIES]);
 	}
-	reads.safe_reads = div64_u64(m->cfg.disturb_reads * count,
+	cost.safe_reads = div64_u64(m->cfg.disturb_reads * count,
 				       m->cfg.disturb_scale * STEPS * most);
-	return reads;
+	return cost;
 }
 
 static u64 part_of(u64 limit, u32 parts)

@@ -286,7 +286,7 @@ static u32 foresee(struct rdssd_model *m, const struct stripe_weights *w, u32 co
 	reading.retention = rdssd_page_retention(&m->nand, &w->stripe->sb, column, row);
 	for (type = 0; type < types; type++) {
 		rdssd_page_errors(&m->nand, block, wordline, type, weak, &reading);
-		/* What a policy has sifted out is no longer judged: see bg/reclaim.c. */
+		/* What a policy has migrated is no longer judged: see bg/reclaim.c. */
 		if (m->bg.policy->select && triggers(m, block, &reading) &&
 		    !rdssd_type_matters(&m->ftl, w->stripe, column, row + type))
 			continue;

@@ -42,7 +42,7 @@ struct rdssd_steadiness rdssd_skip_steadiness(const struct rdssd_model *m, bool 
 			    bg->pins.count : m->core.due_ns[RDSSD_TIMER_IDLE] != RDSSD_NEVER),
 		.slc = writes && (open ? open->use : rdssd_host_stripe_use(bg)) == RDSSD_USE_SLC,
 		.needs_warming = writes && watches_writes(bg->policy),
-		.layout = bg->sifts,
+		.layout = bg->migrations,
 		.map_reads = map_limit ?
 			     map_limit - min(m->ftl.map_cache.reads, map_limit) : U64_MAX,
 	};

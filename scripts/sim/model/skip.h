@@ -15,7 +15,7 @@
  * @waiting: not yet: work waits for the model's clock, which a skip leaves alone
  * @slc: writes go to the SLC buffer
  * @needs_warming: the policy has calls that these skips would leave out; see warm.h
- * @layout: changes when a sift has scattered data, which may then read at another pace
+ * @layout: changes when a migration has scattered data, which may then read at another pace
  * @patrol_share: the die time that a running patrol claims, or 0
  * @patrol_steps: how many of its senses, each of all planes of a die, can be skipped
  * @map_reads: how many, times disturb_scale, until the map is rewritten; or U64_MAX

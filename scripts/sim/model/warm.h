@@ -35,7 +35,7 @@ u64 rdssd_warm_asked_ns(const struct rdssd_model *m);
 
 /**
  * struct rdssd_read_cost - what reads of some units would find
- * @cost_ns: the time that they would take, retries included
+ * @ns: the time that they would take, retries included
  * @exposed_ns: the part of it on dies that have work of the drive's own
  * @safe_reads: of pages, which take the most read block a small step towards retries
  * @dies: how many have work
@@ -44,7 +44,7 @@ u64 rdssd_warm_asked_ns(const struct rdssd_model *m);
  * @damaged: some unit of the drive may be lost
  */
 struct rdssd_read_cost {
-	u64 cost_ns, exposed_ns, safe_reads;
+	u64 ns, exposed_ns, safe_reads;
 	u32 dies, valid_permille;
 	bool retries, damaged;
 };

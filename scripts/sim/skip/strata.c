@@ -129,16 +129,16 @@ bool strata_outdated(const struct strata *st, const struct sim *sim)
 	return strata_work_changed(st, sim) || jobs_behind(sim) != st->now.behind;
 }
 
-static double exposure(const struct rdssd_read_cost *reads)
+static double exposure(const struct rdssd_read_cost *cost)
 {
-	return (double)reads->exposed_ns / reads->cost_ns;
+	return (double)cost->exposed_ns / cost->ns;
 }
 
 /* In tolerances. */
 static double distance(const struct conditions *a, const struct conditions *b, bool writes)
 {
-	const struct rdssd_read_cost *x = &a->reads, *y = &b->reads;
-	double cost = fabs((double)x->cost_ns / y->cost_ns - 1) / COST_TOLERANCE;
+	const struct rdssd_read_cost *x = &a->cost, *y = &b->cost;
+	double cost = fabs((double)x->ns / y->ns - 1) / COST_TOLERANCE;
 	double exposed = fabs(exposure(x) - exposure(y)) / EXPOSURE_TOLERANCE;
 	double valid = fabs((double)x->valid_permille - y->valid_permille);
 
@@ -168,10 +168,10 @@ static struct stratum *add_stratum(struct strata *st)
 /* Once reads retry, the cost may run away, or level off. */
 static void set_stride(struct strata *st, const struct conditions *before)
 {
-	double change = fabs((double)st->now.reads.cost_ns / before->reads.cost_ns - 1) /
+	double change = fabs((double)st->now.cost.ns / before->cost.ns - 1) /
 			(COST_TOLERANCE * (st->writes ? WRITTEN_TOLERANCES : 1));
 
-	if (!st->now.reads.retries || st->now.activity.jobs != before->activity.jobs)
+	if (!st->now.cost.retries || st->now.activity.jobs != before->activity.jobs)
 		st->stride = 1;
 	else if (change > 1)
 		st->stride = fmax(st->stride / 2, 1.0 / MOST_STRIDE);
@@ -188,7 +188,7 @@ void strata_assess(struct strata *st, const struct sim *sim)
 
 	st->now = (struct conditions){
 		.activity = rdssd_warm_activity(sim->model),
-		.reads = rdssd_warm_read_cost(sim->model, st->probes, st->nr_probes),
+		.cost = rdssd_warm_read_cost(sim->model, st->probes, st->nr_probes),
 		.behind = jobs_behind(sim),
 	};
 	set_stride(st, &before);
@@ -201,7 +201,7 @@ void strata_assess(struct strata *st, const struct sim *sim)
 		}
 	}
 	/* A stall is simulated exactly, which is quick, as few requests are made in it. */
-	exact = st->now.activity.irregular || (st->now.reads.damaged && !sim->state_only);
+	exact = st->now.activity.irregular || (st->now.cost.damaged && !sim->state_only);
 	if (exact || best != st->recording)
 		strata_pause(st, sim);
 	st->current = exact ? NULL : best ?: add_stratum(st);

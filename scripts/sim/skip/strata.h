@@ -15,7 +15,7 @@
 
 struct conditions {
 	struct rdssd_activity activity;
-	struct rdssd_read_cost reads;
+	struct rdssd_read_cost cost;
 	u64 behind;		/* a hash of the jobs that are catching up */
 };
 
@@ -35,7 +35,7 @@ struct strata {
 	u32 count, room;
 	u32 probes[STRATA_PROBES], nr_probes;	/* typical units that the jobs read */
 	struct conditions now;
-	double stride;		/* in reads.safe_reads: how soon to assess again */
+	double stride;		/* in cost.safe_reads: how soon to assess again */
 	struct stratum *current, *recording;
 	u64 since_ns, random;
 	bool writes;

@@ -2,13 +2,13 @@
 /*
  * Sampled simulation with functional warming. The run is exact until the drive is in
  * a stratum that has time to its credit. Then the jobs let their requests complete,
- * and it goes on untimed, leg by leg, for as long as the strata that it meets have.
+ * and it goes on untimed, stretch by stretch, for as long as the strata that it meets have.
  */
 #include <math.h>
 #include <stdlib.h>
 
-#include "leg.h"
 #include "skip.h"
+#include "stretch.h"
 
 #define STEPS_A_POLL		64
 #define POLLS_AN_ASSESSMENT	128
@@ -66,9 +66,9 @@ static double job_horizon_ns(const struct sim *sim, const struct sample *s,
 
 	if (job->source.pass) {
 		/* Response times grow with a backlog, so no sample tells them. */
-		if (!pass_of(job) || lag_ns >= job_slack_ns(job) || falling > LEG_KEEPS_RATE)
+		if (!pass_of(job) || lag_ns >= job_slack_ns(job) || falling > STRETCH_KEEPS_RATE)
 			return 0;
-		return (fmax(spare_passes(job), 0) + flow->passes_ahead) / leg_passes_a_ns(s, js);
+		return (fmax(spare_passes(job), 0) + flow->passes_ahead) / stretch_passes_a_ns(s, js);
 	}
 	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++)
 		bytes += js->op[op].bytes;
@@ -77,10 +77,10 @@ static double job_horizon_ns(const struct sim *sim, const struct sample *s,
 		return 0;
 	if (lag_ns >= job_slack_ns(job))
 		return falling < 0 ? fmin(ns, lag_ns / -falling) : ns;
-	return falling > LEG_KEEPS_RATE ? fmin(ns, 2 * job_slack_ns(job) / falling) : ns;
+	return falling > STRETCH_KEEPS_RATE ? fmin(ns, 2 * job_slack_ns(job) / falling) : ns;
 }
 
-/* How long the next leg may be; 0 if the run has to go on exactly. */
+/* How long the next stretch may be; 0 if the run has to go on exactly. */
 static u64 horizon_ns(const struct warmer *wa, const struct sim *sim, u64 until_ns)
 {
 	const struct stratum *stratum = wa->strata.current;
@@ -113,13 +113,13 @@ static void skip(struct warmer *wa, struct sim *sim, u64 until_ns)
 	rdssd_warm_begin(&wa->flows->warming, sim->model);
 	strata_assess(st, sim);
 	while ((ns = horizon_ns(wa, sim, until_ns))) {
-		st->current->credit_ns -= leg_run(wa->flows, sim, st, ns);
+		st->current->credit_ns -= stretch_run(wa->flows, sim, st, ns);
 		strata_assess(st, sim);
 		if (sim->progress)
 			sim->progress(sim->progress_context, sim);
 	}
 	if (owes_a_pass(wa))
-		leg_end_passes(wa->flows, sim);
+		stretch_end_passes(wa->flows, sim);
 	rdssd_warm_end(&wa->flows->warming);
 	wa->settled_ios = completed(sim) + sample_settling_ios(sim);
 	sim->pause = PAUSE_OVER;

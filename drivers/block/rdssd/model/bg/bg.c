@@ -9,7 +9,7 @@ void rdssd_bg_arrays(struct rdssd_bg *bg, struct rdssd_arrays *arrays)
 {
 	rdssd_array(arrays, bg->work, bg->geo.stripes);
 	rdssd_array(arrays, bg->block_work, bg->geo.blocks);
-	rdssd_array(arrays, bg->sift_marks, bg->geo.blocks);
+	rdssd_array(arrays, bg->migration_marks, bg->geo.blocks);
 	rdssd_array(arrays, bg->policy_state, bg->all_rooms.state + 1);
 	rdssd_array(arrays, bg->policy_stripes, (u64)bg->geo.stripes * bg->all_rooms.stripe + 1);
 	rdssd_array(arrays, bg->policy_blocks, (u64)bg->geo.blocks * bg->all_rooms.block + 1);
@@ -35,14 +35,14 @@ void rdssd_bg_init(struct rdssd_bg *bg)
 	INIT_LIST_HEAD(&bg->relocation.reading);
 	INIT_LIST_HEAD(&bg->rewrite.queue);
 	INIT_LIST_HEAD(&bg->patrol.queue);
-	INIT_LIST_HEAD(&bg->sift_queue);
+	INIT_LIST_HEAD(&bg->migration_queue);
 	for (i = 0; i < bg->geo.stripes; i++) {
 		struct rdssd_stripe_work *work = &bg->work[i];
 
 		work->stripe = &bg->ftl->stripes[i];
 		work->blocks = &bg->block_work[i * bg->geo.stripe_blocks];
-		work->sifts = &bg->sift_marks[i * bg->geo.stripe_blocks];
-		INIT_LIST_HEAD(&work->sift_link);
+		work->marks = &bg->migration_marks[i * bg->geo.stripe_blocks];
+		INIT_LIST_HEAD(&work->migration_link);
 		INIT_LIST_HEAD(&work->rewrite_link);
 		INIT_LIST_HEAD(&work->patrol_link);
 		rdssd_patrol_reset(bg, work->stripe);
@@ -51,28 +51,28 @@ void rdssd_bg_init(struct rdssd_bg *bg)
 	rdssd_grant_streams(bg);
 }
 
-static bool plan_sift(struct rdssd_bg *bg, struct rdssd_move *move)
+static bool plan_migration(struct rdssd_bg *bg, struct rdssd_move *move)
 {
-	struct rdssd_stripe *stripe = rdssd_sift_next(bg);
+	struct rdssd_stripe *stripe = rdssd_migration_next(bg);
 
 	if (!stripe)
 		return false;
 	rdssd_move_stripe(bg, move, stripe, RDSSD_CAUSE_RECLAIM);
-	rdssd_sift_begin(bg, stripe, move);
+	rdssd_migration_begin(bg, stripe, move);
 	return true;
 }
 
-/* In the order of their importance; but under steady writes, sifts take turns with GC. */
+/* In the order of their importance; but under steady writes, migrations take turns with GC. */
 static bool plan_move(struct rdssd_bg *bg, struct rdssd_move *move, bool write_waits)
 {
 	if (move->cause == RDSSD_CAUSE_GC && !rdssd_bg_is_held(bg) &&
-	    !rdssd_short_of_stripes(bg->ftl) && plan_sift(bg, move))
+	    !rdssd_short_of_stripes(bg->ftl) && plan_migration(bg, move))
 		return true;
 	if (rdssd_gc_plan(bg, move, write_waits))
 		return true;
 	if (rdssd_bg_is_held(bg))
 		return false;
-	if (rdssd_promote_plan(bg, move) || plan_sift(bg, move))
+	if (rdssd_promote_plan(bg, move) || plan_migration(bg, move))
 		return true;
 	if (bg->wanted.stream) {
 		*move = bg->wanted;

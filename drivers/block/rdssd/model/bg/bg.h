@@ -4,7 +4,7 @@
  *
  * A relocation (relocate.c) gives valid units new addresses: for garbage
  * collection, for folding the SLC buffer, for read-hot or pinned data, and for the
- * pages that a policy sifts out of a block (sift.c).
+ * pages that a policy migrates out of a block (migrate.c).
  *
  * A scrub (scrub.c) goes through a stripe row by row and changes no address:
  * it rewrites blocks into fresh ones, or patrols them.
@@ -25,17 +25,17 @@ struct rdssd_bg;
 
 enum rdssd_block_work { RDSSD_BLOCK_IDLE, RDSSD_BLOCK_DUE, RDSSD_BLOCK_COPYING };
 
-/* A block's marks for sifting. */
-#define RDSSD_SIFT_DUE		BIT(0)
-#define RDSSD_SIFT_RUNS		BIT(1)
+/* A block's marks for page migration. */
+#define RDSSD_MIGRATION_DUE		BIT(0)
+#define RDSSD_MIGRATION_RUNS		BIT(1)
 
 /**
  * struct rdssd_stripe_work - what background work knows of a stripe
  * @stripe: which
  * @rewrite_link: in the queue of rewrites
  * @patrol_link: in that of patrols
- * @sift_link: in that of sifts
- * @sifts: the marks of each column
+ * @migration_link: in that of migrations
+ * @marks: for migration, of each column
  * @blocks: an &enum rdssd_block_work for each column
  * @cause: an &enum rdssd_cause, for the queued rewrite
  * @urgent: its errors are near the limit of decoding
@@ -44,8 +44,8 @@ enum rdssd_block_work { RDSSD_BLOCK_IDLE, RDSSD_BLOCK_DUE, RDSSD_BLOCK_COPYING }
  */
 struct rdssd_stripe_work {
 	struct rdssd_stripe *stripe;
-	struct list_head rewrite_link, patrol_link, sift_link;
-	u8 *sifts, *blocks;
+	struct list_head rewrite_link, patrol_link, migration_link;
+	u8 *marks, *blocks;
 	u8 cause;
 	bool urgent, demote, learnt;
 };
@@ -56,7 +56,7 @@ struct rdssd_stripe_work {
  * @stripe: to empty and erase; NULL to move the range @next..@end only
  * @logical: that range is of the host's units, not of addresses
  * @one_block: only the page at @next of each row is moved
- * @sift: only the pages that the policy selects from the marked blocks are
+ * @by_page: only the pages that the policy selects from the marked blocks are
  * @next: where it has got to
  * @end: where it stops
  * @stream: where the data goes
@@ -66,7 +66,7 @@ struct rdssd_stripe_work {
 struct rdssd_move {
 	enum rdssd_cause cause;
 	struct rdssd_stripe *stripe;
-	bool logical, one_block, sift;
+	bool logical, one_block, by_page;
 	u32 next, end;
 	struct rdssd_stream *stream;
 	u32 share, tenant;
@@ -147,10 +147,10 @@ struct rdssd_bg {
 	bool power_off;
 
 	struct rdssd_stripe_work *work;
-	u8 *block_work, *sift_marks;
+	u8 *block_work, *migration_marks;
 	u8 *policy_state, *policy_stripes, *policy_blocks;
-	struct list_head sift_queue;
-	u32 sifts;				/* that have ended */
+	struct list_head migration_queue;
+	u32 migrations;				/* that have ended */
 	struct rdssd_relocation relocation;
 	struct rdssd_move wanted;		/* a range to move next, if it has a stream */
 	struct rdssd_scrub scrub;
@@ -203,12 +203,13 @@ struct rdssd_stream *rdssd_place_write(struct rdssd_bg *bg, struct rdssd_placeme
 				       const struct rdssd_request *req, u32 *units);
 struct rdssd_stream *rdssd_place_moved(struct rdssd_bg *bg, u32 address, u32 unit, u32 *units);
 
-/* sift.c */
+/* migrate.c */
 bool rdssd_sift_block(struct rdssd_bg *bg, struct rdssd_stripe *stripe, u32 column);
-struct rdssd_stripe *rdssd_sift_next(struct rdssd_bg *bg);
-void rdssd_sift_begin(struct rdssd_bg *bg, struct rdssd_stripe *stripe, struct rdssd_move *move);
-u32 rdssd_sift_planes(struct rdssd_bg *bg, const struct rdssd_place *place, u32 *units);
-void rdssd_sift_end(struct rdssd_bg *bg, struct rdssd_stripe *stripe, bool gave_up);
+struct rdssd_stripe *rdssd_migration_next(struct rdssd_bg *bg);
+void rdssd_migration_begin(struct rdssd_bg *bg, struct rdssd_stripe *stripe,
+			   struct rdssd_move *move);
+u32 rdssd_migration_planes(struct rdssd_bg *bg, const struct rdssd_place *place, u32 *units);
+void rdssd_migration_end(struct rdssd_bg *bg, struct rdssd_stripe *stripe, bool gave_up);
 
 /* gc.c */
 bool rdssd_gc_can_take(const struct rdssd_bg *bg, const struct rdssd_stripe *stripe);
@@ -298,12 +299,12 @@ static inline bool rdssd_stripe_is_garbage(const struct rdssd_stripe *stripe)
 }
 
 /* It has data, and the host has not pinned that. */
-static inline bool rdssd_can_sift(const struct rdssd_stripe *stripe)
+static inline bool rdssd_can_migrate(const struct rdssd_stripe *stripe)
 {
 	return stripe->sb.written && stripe->use != RDSSD_USE_PINNED;
 }
 
-static inline struct rdssd_stripe *rdssd_sifted_stripe(const struct rdssd_bg *bg,
+static inline struct rdssd_stripe *rdssd_migrated_stripe(const struct rdssd_bg *bg,
 						       const struct rdssd_move *move)
 {
 	return &bg->ftl->stripes[(move->end - 1) / bg->geo.stripe_units];

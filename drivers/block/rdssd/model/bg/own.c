@@ -49,7 +49,7 @@ void rdssd_own_erase_block(struct rdssd_bg *bg, struct rdssd_stripe *stripe, u32
 	if (bg->policy->erased)
 		bg->policy->erased(bg->model, stripe, column);
 	memset(of_block(bg, stripe, column), 0, bg->all_rooms.block);
-	rdssd_work(bg, stripe)->sifts[column] = 0;
+	rdssd_work(bg, stripe)->marks[column] = 0;
 }
 
 void rdssd_own_erase_stripe(struct rdssd_bg *bg, struct rdssd_stripe *stripe)

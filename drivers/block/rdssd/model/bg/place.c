@@ -102,7 +102,7 @@ struct rdssd_stream *rdssd_place_moved(struct rdssd_bg *bg, u32 address, u32 uni
 		placement->first = address;
 		placement->end = address + count;
 	}
-	stream = follow(bg, placement, address, units, RDSSD_STREAM_MOVED, move->sift);
+	stream = follow(bg, placement, address, units, RDSSD_STREAM_MOVED, move->by_page);
 	stream->lane = RDSSD_LANE_INTERNAL;
 	stream->share = move->share;
 	stream->tenant = move->tenant;

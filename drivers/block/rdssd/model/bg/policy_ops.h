@@ -3,7 +3,7 @@
 #ifndef _RDSSD_POLICY_OPS_H
 #define _RDSSD_POLICY_OPS_H
 
-#include "core/fact.h"
+#include "core/field.h"
 #include "ftl/ftl.h"
 
 struct rdssd_move;
@@ -22,19 +22,19 @@ enum rdssd_skipping {
  * @state_bytes: of its own state, which starts zeroed: see rdssd_policy_state()
  * @stripe_bytes: of the same for each stripe, which freeing the stripe zeroes again
  * @block_bytes: of the same for each block, which erasing the block zeroes again
- * @facts: what a saved state keeps of the first
+ * @facts: the fields of the first that a saved state keeps
  * @stripe_facts: of the second
  * @block_facts: of the third
  * @limits: change a block's limits from those of the profile. It is called
- *	    again when the block's wear or a setting changes, and after a sift.
+ *	    again when the block's wear or a setting changes, and after a migration.
  * @reclaim: a read found @wordline of the block in @column past a limit. Return
  *	     true if that is taken care of, false to have the profile's reclaim.
- * @select: whether a sift is to move @page, which holds data. Without it, all are moved.
+ * @select: whether a migration is to move @page, which holds data. Without it, all are moved.
  * @share: the die time that the reclaim or patrol of @stripe claims, in place of @usual
  * @place_write: the stream for *@units of a host write, from @unit on: RDSSD_STREAM_HOST or one
  *		 of its own. If it lowers *@units, it is asked again about the rest.
  * @place_moved: the stream for @units from @unit on, which @move takes out of the page @from:
- *		 RDSSD_STREAM_MOVED or one of its own; for a sift, also RDSSD_STREAM_HOT
+ *		 RDSSD_STREAM_MOVED or one of its own; for a migration, also RDSSD_STREAM_HOT
  * @victim: the stripe that GC is to empty, in place of @usual. One that
  *	    rdssd_gc_can_take() refuses is ignored.
  * @moved: a relocation or rewrite has ended
@@ -50,7 +50,7 @@ struct rdssd_policy {
 	enum rdssd_skipping skipping;
 	u32 streams;
 	size_t state_bytes, stripe_bytes, block_bytes;
-	const struct rdssd_fact *facts, *stripe_facts, *block_facts;
+	const struct rdssd_field *facts, *stripe_facts, *block_facts;
 
 	void (*limits)(const struct rdssd_model *m, const struct rdssd_stripe *stripe,
 		       const struct rdssd_block *block, struct rdssd_limits *limits);

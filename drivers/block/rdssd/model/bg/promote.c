@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Migration of read-hot data. Once in promote_reads page reads of native
+ * Promotion of read-hot data. Once in promote_reads page reads of native
  * cells, the data being read is moved to cells with fewer bits. That sampling
  * finds hot data without a counter for each address. Writes come first: a turn
  * that falls within promote_idle_ms of one is lost.

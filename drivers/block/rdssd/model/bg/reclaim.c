@@ -52,7 +52,7 @@ static void reclaim(struct rdssd_bg *bg, struct rdssd_stripe *stripe, u32 column
 {
 	struct rdssd_stripe_work *work = rdssd_work(bg, stripe);
 
-	if (work->blocks[column] != RDSSD_BLOCK_IDLE || work->demote || work->sifts[column])
+	if (work->blocks[column] != RDSSD_BLOCK_IDLE || work->demote || work->marks[column])
 		return;
 	if (bg->policy->reclaim &&
 	    bg->policy->reclaim(bg->model, stripe, column, wordline, reading))

@@ -34,7 +34,7 @@ static bool is_valid_range(const struct rdssd_bg *bg, const struct rdssd_move *m
 {
 	u32 end = move->logical ? bg->geo.user_units : bg->geo.stripes * bg->geo.stripe_units;
 
-	return !move->stripe && !move->sift && move->next <= move->end && move->end <= end &&
+	return !move->stripe && !move->by_page && move->next <= move->end && move->end <= end &&
 	       !move->stream->buffered && move->share && move->share <= RDSSD_STALL_SHARE;
 }
 
@@ -130,8 +130,8 @@ static void fetch_piece(struct rdssd_bg *bg, struct rdssd_move *move)
 			       move->stream->use == RDSSD_USE_HOT)))
 		return;
 
-	planes = move->sift ? rdssd_sift_planes(bg, &place, &valid) :
-			      rdssd_map_valid_planes(bg->ftl, address, count, &valid);
+	planes = move->by_page ? rdssd_migration_planes(bg, &place, &valid) :
+				 rdssd_map_valid_planes(bg->ftl, address, count, &valid);
 	if (!valid) {
 		bg->relocation.passed += count;
 		return;
@@ -164,12 +164,13 @@ static bool have_open_stripe(struct rdssd_bg *bg, struct rdssd_move *move,
 	return false;
 }
 
-/* Returns how many of the units went in. A sift into cells with fewer bits is a promotion. */
+/* Returns how many of the units went in. A migration into cells with fewer bits is a promotion. */
 static u32 write_units(struct rdssd_bg *bg, struct rdssd_stream *stream,
 		       const struct rdssd_stripe *from, u32 unit, u32 count)
 {
 	struct rdssd_relocation *job = &bg->relocation;
-	bool promotes = job->move.sift && stream->use == RDSSD_USE_HOT && from->use != stream->use;
+	bool promotes = job->move.by_page && stream->use == RDSSD_USE_HOT &&
+			from->use != stream->use;
 
 	count = rdssd_stream_write(stream, unit, count,
 				   rdssd_cause_counter(promotes ? RDSSD_CAUSE_PROMOTE :
@@ -185,7 +186,7 @@ static u32 unit_to_move(const struct rdssd_bg *bg, const struct rdssd_flash_op *
 	const struct rdssd_geometry *geo = &bg->geo;
 
 	*count = op->end_address - op->address;
-	if (bg->relocation.move.sift) {
+	if (bg->relocation.move.by_page) {
 		*count = min(*count, geo->page_units - op->address % geo->page_units);
 		if (!(op->planes & rdssd_plane_mask(bg->ftl, op->address % geo->die_units, 1)))
 			return RDSSD_UNMAPPED;
@@ -243,8 +244,8 @@ void rdssd_recycle(struct rdssd_bg *bg, struct rdssd_stripe *stripe)
 	rdssd_patrol_reset(bg, stripe);
 	list_del_init(&work->rewrite_link);
 	memset(work->blocks, RDSSD_BLOCK_IDLE, bg->geo.stripe_blocks);
-	list_del_init(&work->sift_link);
-	memset(work->sifts, 0, bg->geo.stripe_blocks);
+	list_del_init(&work->migration_link);
+	memset(work->marks, 0, bg->geo.stripe_blocks);
 	work->urgent = false;
 	work->demote = false;
 	stripe->sb.claims = 0;
@@ -270,10 +271,10 @@ static void finish(struct rdssd_bg *bg)
 		if (event.cause == RDSSD_CAUSE_RECLAIM)
 			rdssd_count(bg->core, RDSSD_RECLAIMED_BLOCKS, bg->geo.stripe_blocks);
 		rdssd_recycle(bg, stripe);
-	} else if (job->move.sift) {
-		stripe = rdssd_sifted_stripe(bg, &job->move);
+	} else if (job->move.by_page) {
+		stripe = rdssd_migrated_stripe(bg, &job->move);
 		event.stripe = stripe->sb.index;
-		rdssd_sift_end(bg, stripe, job->gave_up);
+		rdssd_migration_end(bg, stripe, job->gave_up);
 	}
 	job->active = false;
 	rdssd_move_ended(bg, &event);

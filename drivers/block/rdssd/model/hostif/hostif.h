@@ -23,9 +23,9 @@ struct rdssd_hostif {
 	struct list_head stages[RDSSD_NR_STAGES];
 	struct list_head finished;	/* for rdssd_model_run() to return */
 	struct list_head readers;	/* wait for a flash operation */
-	struct list_head intake;	/* wait for the write buffer, in order */
+	struct list_head writers;	/* wait for the write buffer, in order */
 	struct list_head syncing;	/* wait for the write buffer to drain */
-	struct rdssd_placement placement;	/* of the first in the intake */
+	struct rdssd_placement placement;	/* of the first writer */
 	struct rdssd_op_pool pool;
 	u64 firmware_free_ns, link_in_free_ns, link_out_free_ns;
 	u64 link_byte_q16;		/* ns x 2^16 */

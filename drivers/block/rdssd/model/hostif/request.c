@@ -25,7 +25,7 @@ void rdssd_hostif_init(struct rdssd_hostif *hi)
 		INIT_LIST_HEAD(&hi->stages[stage]);
 	INIT_LIST_HEAD(&hi->finished);
 	INIT_LIST_HEAD(&hi->readers);
-	INIT_LIST_HEAD(&hi->intake);
+	INIT_LIST_HEAD(&hi->writers);
 	INIT_LIST_HEAD(&hi->syncing);
 	rdssd_op_pool_init(&hi->pool);
 	rdssd_controller_init(hi);
@@ -261,7 +261,7 @@ u64 rdssd_earliest_completion(const struct rdssd_hostif *hi, u64 next_ns)
 	u64 flash_ns = rdssd_transfer_ns(hi->nand, 1) + hi->cfg->decode_ns + tail_ns;
 	u64 wake_ns;
 
-	if (!list_empty(&hi->finished) || !list_empty(&hi->intake) ||
+	if (!list_empty(&hi->finished) || !list_empty(&hi->writers) ||
 	    !list_empty(&hi->syncing) || !list_empty(&hi->readers))
 		return next_ns;
 

@@ -141,12 +141,12 @@ static bool internal_work_runs(const struct rdssd_hostif *hi)
 	return hi->bg->relocation.active || hi->bg->scrub.ops;
 }
 
-static void run_intake(struct rdssd_hostif *hi)
+static void run_writers(struct rdssd_hostif *hi)
 {
 	struct rdssd_request *req, *later;
 	int slice = RDSSD_SLICE;
 
-	list_for_each_entry_safe(req, later, &hi->intake, link) {
+	list_for_each_entry_safe(req, later, &hi->writers, link) {
 		if (!take_in(hi, req, &slice) ||
 		    (needs_sync(hi, req) && !rdssd_buffer_flush(hi->ftl)))
 			return;
@@ -168,7 +168,7 @@ void rdssd_write_resume(struct rdssd_hostif *hi)
 {
 	struct rdssd_request *req, *later;
 
-	run_intake(hi);
+	run_writers(hi);
 	list_for_each_entry_safe(req, later, &hi->syncing, link) {
 		if (req->sequence > hi->ftl->buffer.programmed)
 			return;
@@ -180,12 +180,12 @@ void rdssd_write_resume(struct rdssd_hostif *hi)
 
 void rdssd_write_received(struct rdssd_hostif *hi, struct rdssd_request *req)
 {
-	bool first = list_empty(&hi->intake);
+	bool first = list_empty(&hi->writers);
 
 	if (req->end_unit)
 		req->next_unit = req->offset_bytes >> RDSSD_UNIT_SHIFT;
 	req->received_ns = hi->core->now_ns;
-	list_add_tail(&req->link, &hi->intake);
+	list_add_tail(&req->link, &hi->writers);
 	if (!first) {
 		if (req->next_unit < req->end_unit)
 			prefetch(rdssd_table_entry(&hi->ftl->l2p, req->next_unit));
@@ -193,6 +193,6 @@ void rdssd_write_received(struct rdssd_hostif *hi, struct rdssd_request *req)
 	}
 	rdssd_write_resume(hi);
 	/* GC tries harder when a write is waiting for it, and breaks a hold. */
-	if (!list_empty(&hi->intake) && (!hi->bg->relocation.active || rdssd_bg_is_held(hi->bg)))
+	if (!list_empty(&hi->writers) && (!hi->bg->relocation.active || rdssd_bg_is_held(hi->bg)))
 		rdssd_wake_soon(hi->core);
 }

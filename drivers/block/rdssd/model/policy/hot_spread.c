@@ -64,7 +64,7 @@ static bool hot_spread_select(struct rdssd_model *m, const struct rdssd_page *pa
 static u32 hot_spread_place(struct rdssd_model *m, const struct rdssd_move *move,
 			    const struct rdssd_page *from, u32 unit, u32 units)
 {
-	if (!move->sift)
+	if (!move->by_page)
 		return RDSSD_STREAM_MOVED;
 	rdssd_policy_count(m, hot_spread_moved_bytes, units * RDSSD_UNIT_BYTES);
 	return RDSSD_STREAM_OWN;

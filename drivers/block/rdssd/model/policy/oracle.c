@@ -127,7 +127,7 @@ static u32 oracle_share(const struct rdssd_model *m, const struct rdssd_stripe *
 static u32 oracle_place(struct rdssd_model *m, const struct rdssd_move *move,
 			const struct rdssd_page *from, u32 unit, u32 units)
 {
-	if (!move->sift || !rdssd_page_is_hot(&m->nand, from, READ_PERCENT))
+	if (!move->by_page || !rdssd_page_is_hot(&m->nand, from, READ_PERCENT))
 		return RDSSD_STREAM_MOVED;
 	if (rdssd_stream_available(&m->bg, RDSSD_STREAM_HOT))
 		return RDSSD_STREAM_HOT;

@@ -82,7 +82,7 @@ static u32 page_type_place(struct rdssd_model *m, const struct rdssd_move *move,
 	const struct rdssd_stripe *open = m->ftl.streams[RDSSD_STREAM_OWN].stripe;
 	u32 bits = m->cfg.bits_per_cell;
 
-	if (move->sift)
+	if (move->by_page)
 		rdssd_policy_count(m, page_type_early_bytes, units * RDSSD_UNIT_BYTES);
 	if (endurance_percent(m, bits) == 100)
 		return RDSSD_STREAM_MOVED;

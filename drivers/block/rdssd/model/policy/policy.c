@@ -5,28 +5,15 @@
 /* What the profile's own settings say, and nothing more. */
 static const struct rdssd_policy baseline = { .name = "baseline" };
 
-/* These come first, so that they, their settings and their counters keep their places. */
 static const struct rdssd_policy *const policies[] = {
 	&baseline,
-	&rdssd_proactive_policy,
-	&rdssd_progressive_policy,
-	&rdssd_adaptive_policy,
-	&rdssd_wordline_policy,
-	&rdssd_page_type_policy,
-	&rdssd_cocktail_policy,
-	&rdssd_hot_spread_policy,
-	&rdssd_oracle_policy,
+#define RDSSD_LIST_POLICIES
+#include "rdssd-policies.h"
 };
 
 const struct rdssd_policy *rdssd_policy(u64 index)
 {
-	const struct rdssd_policy *const *found = rdssd_found_policies;
-
-	if (index < ARRAY_SIZE(policies))
-		return policies[index];
-	for (index -= ARRAY_SIZE(policies); *found && index; index--)
-		found++;
-	return *found;
+	return index < ARRAY_SIZE(policies) ? policies[index] : NULL;
 }
 
 /* Any policy can take over at any time, so the layers below are told what all of them need. */

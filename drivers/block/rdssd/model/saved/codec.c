@@ -274,7 +274,7 @@ u64 rdssd_get_run(struct rdssd_codec *io, u32 *count)
 		u64 zigzag = get_varint(io), step = zigzag >> 1 ^ -(zigzag & 1);
 		bool again = io->step_is_new && step == io->step;
 
-		io->repeats = 1 + (again ? min(get_varint(io), RDSSD_FACT_MAX) : 0);
+		io->repeats = 1 + (again ? min(get_varint(io), RDSSD_FIELD_MAX) : 0);
 		io->step = step;
 		io->step_is_new = !again;
 	}

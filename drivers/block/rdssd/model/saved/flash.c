@@ -1,34 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The saved facts of the flash: its dies, and the wear, stress and age of its cells. */
+/* The saved fields of the flash: its dies, and the wear, stress and age of its cells. */
 #include "saved/saved.h"
 
 #define MAX_ERASES	BIT(30)
 
-static const struct rdssd_fact flash_facts[] = {
-	RDSSD_FACT("page_reads", struct rdssd_cells, host_reads, .most = RDSSD_FACT_MAX),
-	RDSSD_FACT("clock_ms", struct rdssd_cells, clock_ms, .most = RDSSD_FACT_MAX),
-	RDSSD_FACT("aged_s", struct rdssd_cells, aged_s),
+static const struct rdssd_field flash_fields[] = {
+	RDSSD_FIELD("page_reads", struct rdssd_cells, host_reads, .most = RDSSD_FIELD_MAX),
+	RDSSD_FIELD("clock_ms", struct rdssd_cells, clock_ms, .most = RDSSD_FIELD_MAX),
+	RDSSD_FIELD("aged_s", struct rdssd_cells, aged_s),
 	{}
 };
 
-static const struct rdssd_fact die_facts[] = {
+static const struct rdssd_field die_fields[] = {
 	RDSSD_FLAG("failed", struct rdssd_die, failed),
-	RDSSD_FACT("host_ns", struct rdssd_die, host_ns, .most = RDSSD_FACT_MAX),
-	RDSSD_FACT("internal_ns", struct rdssd_die, internal_ns, .most = RDSSD_FACT_MAX),
-	RDSSD_FACT("host_owed_ns", struct rdssd_die, queues[0].host_owed_ns,
-		   .most = RDSSD_FACT_MAX),
-	RDSSD_FACT("reads_owed_ns", struct rdssd_die, queues[0].reads_owed_ns,
-		   .most = RDSSD_FACT_MAX),
-	RDSSD_FACTS("reused_steps", struct rdssd_die, reused_steps),
+	RDSSD_FIELD("host_ns", struct rdssd_die, host_ns, .most = RDSSD_FIELD_MAX),
+	RDSSD_FIELD("internal_ns", struct rdssd_die, internal_ns, .most = RDSSD_FIELD_MAX),
+	RDSSD_FIELD("host_owed_ns", struct rdssd_die, queues[0].host_owed_ns,
+		   .most = RDSSD_FIELD_MAX),
+	RDSSD_FIELD("reads_owed_ns", struct rdssd_die, queues[0].reads_owed_ns,
+		   .most = RDSSD_FIELD_MAX),
+	RDSSD_FIELDS("reused_steps", struct rdssd_die, reused_steps),
 	{}
 };
 
-static const struct rdssd_fact block_facts[] = {
-	RDSSD_FACT("id", struct rdssd_block, id),
-	RDSSD_FACT("erases", struct rdssd_block, erases, .most = MAX_ERASES),
-	RDSSD_FACT("reads", struct rdssd_block, reads, .most = RDSSD_FACT_MAX),
-	RDSSD_FACT("programmed_s", struct rdssd_block, programmed_s),
-	RDSSD_FACT("learnt", struct rdssd_block, learnt),
+static const struct rdssd_field block_fields[] = {
+	RDSSD_FIELD("id", struct rdssd_block, id),
+	RDSSD_FIELD("erases", struct rdssd_block, erases, .most = MAX_ERASES),
+	RDSSD_FIELD("reads", struct rdssd_block, reads, .most = RDSSD_FIELD_MAX),
+	RDSSD_FIELD("programmed_s", struct rdssd_block, programmed_s),
+	RDSSD_FIELD("learnt", struct rdssd_block, learnt),
 	RDSSD_FLAG("bad", struct rdssd_block, bad),
 	{}
 };
@@ -119,9 +119,9 @@ void rdssd_pass_flash(struct rdssd_codec *io)
 
 	pass_geometry(io, "flash.stripes", nand->geo.stripes);
 	pass_geometry(io, "flash.wordlines", nand->geo.wordlines);
-	rdssd_pass_array(io, "flash", flash_facts, &nand->cells, 1);
-	rdssd_pass_array(io, "die", die_facts, nand->dies, nand->geo.dies);
-	rdssd_pass_array(io, "block", block_facts, nand->cells.blocks, nand->geo.blocks);
+	rdssd_pass_array(io, "flash", flash_fields, &nand->cells, 1);
+	rdssd_pass_array(io, "die", die_fields, nand->dies, nand->geo.dies);
+	rdssd_pass_array(io, "block", block_fields, nand->cells.blocks, nand->geo.blocks);
 	pass_superblocks(io, "wordline.reads", pass_wordlines);
 	pass_superblocks(io, "stripe.cohorts", pass_cohorts);
 	if (io->loading)

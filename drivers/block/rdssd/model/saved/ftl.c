@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The saved facts of the FTL: stripes, streams and the map. */
+/* The saved fields of the FTL: stripes, streams and the map. */
 #include <linux/sched.h>
 
 #include "saved/saved.h"
@@ -7,29 +7,29 @@
 /* An entry of the saved map is one of these, or so much more than an address. */
 enum { SAVED_UNMAPPED, SAVED_LOST, SAVED_FIRST_ADDRESS };
 
-static const struct rdssd_fact ftl_facts[] = {
-	RDSSD_FACT("units_written", struct rdssd_ftl, units_written, .most = RDSSD_FACT_MAX),
-	RDSSD_FACT("map_reads", struct rdssd_ftl, map_cache.reads, .most = RDSSD_FACT_MAX),
-	RDSSD_FACT("bad_blocks", struct rdssd_ftl, bad.count, .most = S32_MAX),
-	RDSSD_FACT("stripes_owed", struct rdssd_ftl, bad.stripes_owed, .index = RDSSD_STRIPE_INDEX),
+static const struct rdssd_field ftl_fields[] = {
+	RDSSD_FIELD("units_written", struct rdssd_ftl, units_written, .most = RDSSD_FIELD_MAX),
+	RDSSD_FIELD("map_reads", struct rdssd_ftl, map_cache.reads, .most = RDSSD_FIELD_MAX),
+	RDSSD_FIELD("bad_blocks", struct rdssd_ftl, bad.count, .most = S32_MAX),
+	RDSSD_FIELD("stripes_owed", struct rdssd_ftl, bad.stripes_owed, .index = RDSSD_STRIPE_INDEX),
 	RDSSD_FLAG("read_only", struct rdssd_ftl, bad.read_only),
 	{}
 };
 
-static const struct rdssd_fact column_facts[] = {
+static const struct rdssd_field column_fields[] = {
 	{ .name = "bad_blocks", .width = sizeof(u32), .count = 1, .most = S32_MAX },
 	{}
 };
 
-static const struct rdssd_fact stripe_facts[] = {
-	RDSSD_FACT("state", struct rdssd_stripe, state, .most = RDSSD_STRIPE_RETIRED),
-	RDSSD_FACT("use", struct rdssd_stripe, use, .most = RDSSD_NR_USES - 1),
-	RDSSD_FACT("written", struct rdssd_stripe, sb.written),
-	RDSSD_FACT("appended", struct rdssd_stripe, appended),
-	RDSSD_FACT("skipped", struct rdssd_stripe, skipped),
-	RDSSD_FACT("opened", struct rdssd_stripe, opened),
-	RDSSD_FACT("patrol_at", struct rdssd_stripe, sb.report_reads),
-	RDSSD_FACT("reader", struct rdssd_stripe, sb.reader, .most = RDSSD_MAX_TENANTS - 1),
+static const struct rdssd_field stripe_fields[] = {
+	RDSSD_FIELD("state", struct rdssd_stripe, state, .most = RDSSD_STRIPE_RETIRED),
+	RDSSD_FIELD("use", struct rdssd_stripe, use, .most = RDSSD_NR_USES - 1),
+	RDSSD_FIELD("written", struct rdssd_stripe, sb.written),
+	RDSSD_FIELD("appended", struct rdssd_stripe, appended),
+	RDSSD_FIELD("skipped", struct rdssd_stripe, skipped),
+	RDSSD_FIELD("opened", struct rdssd_stripe, opened),
+	RDSSD_FIELD("patrol_at", struct rdssd_stripe, sb.report_reads),
+	RDSSD_FIELD("reader", struct rdssd_stripe, sb.reader, .most = RDSSD_MAX_TENANTS - 1),
 	{}
 };
 
@@ -271,9 +271,9 @@ void rdssd_pass_ftl(struct rdssd_codec *io)
 	struct rdssd_ftl *ftl = &io->m->ftl;
 	u32 id;
 
-	rdssd_pass_array(io, "ftl", ftl_facts, ftl, 1);
-	rdssd_pass_array(io, "column", column_facts, ftl->bad.by_column, ftl->geo.stripe_blocks);
-	rdssd_pass_array(io, "stripe", stripe_facts, ftl->stripes, ftl->geo.stripes);
+	rdssd_pass_array(io, "ftl", ftl_fields, ftl, 1);
+	rdssd_pass_array(io, "column", column_fields, ftl->bad.by_column, ftl->geo.stripe_blocks);
+	rdssd_pass_array(io, "stripe", stripe_fields, ftl->stripes, ftl->geo.stripes);
 	if (rdssd_record_open(io, true, "unit.address")) {
 		(io->loading ? load_map : save_map)(io);
 		rdssd_record_close(io);

@@ -5,28 +5,28 @@
 
 #include "saved/saved.h"
 
-static const struct rdssd_fact drive_facts[] = {
-	RDSSD_FACT("random", struct rdssd_model, core.random),
-	RDSSD_FACT("power_cuts", struct rdssd_model, hostif.power_cuts),
+static const struct rdssd_field drive_fields[] = {
+	RDSSD_FIELD("random", struct rdssd_model, core.random),
+	RDSSD_FIELD("power_cuts", struct rdssd_model, hostif.power_cuts),
 	{}
 };
 
-static const struct rdssd_fact life_facts[] = {
-	RDSSD_FACT("powered_ms", struct rdssd_life, powered_ms, .most = RDSSD_FACT_MAX),
-	RDSSD_FACT("errors", struct rdssd_life, errors, .most = RDSSD_FACT_MAX),
-	RDSSD_FACTS("error_offsets", struct rdssd_life, error_offsets),
+static const struct rdssd_field life_fields[] = {
+	RDSSD_FIELD("powered_ms", struct rdssd_life, powered_ms, .most = RDSSD_FIELD_MAX),
+	RDSSD_FIELD("errors", struct rdssd_life, errors, .most = RDSSD_FIELD_MAX),
+	RDSSD_FIELDS("error_offsets", struct rdssd_life, error_offsets),
 	{}
 };
 
 static void pass_counts(struct rdssd_codec *io, const char *prefix, const char *name, u64 *counts,
 			u32 count)
 {
-	const struct rdssd_fact facts[] = {
+	const struct rdssd_field fields[] = {
 		{ .name = name, .width = sizeof(*counts), .count = count },
 		{}
 	};
 
-	rdssd_pass_array(io, prefix, facts, counts, 1);
+	rdssd_pass_array(io, prefix, fields, counts, 1);
 }
 
 static void pass_stats(struct rdssd_codec *io)
@@ -46,7 +46,7 @@ static void pass_stats(struct rdssd_codec *io)
 			    RDSSD_HIST_BUCKETS);
 	for (i = 0; i < RDSSD_NR_DRIVE_COUNTERS; i++)
 		pass_counts(io, "earlier", rdssd_counters[i].name, &life->earlier[i], 1);
-	rdssd_pass_array(io, "life", life_facts, life, 1);
+	rdssd_pass_array(io, "life", life_fields, life, 1);
 }
 
 static void pass_policy(struct rdssd_codec *io, const struct rdssd_policy *policy)
@@ -55,14 +55,14 @@ static void pass_policy(struct rdssd_codec *io, const struct rdssd_policy *polic
 	char prefix[RDSSD_NAME_BYTES];
 
 	snprintf(prefix, sizeof(prefix), "policy.%s", policy->name);
-	rdssd_pass_facts(io, prefix, policy->facts, rdssd_policy_state(m, policy), 0, 1);
+	rdssd_pass_fields(io, prefix, policy->facts, rdssd_own_state(&m->bg, policy), 0, 1);
 	snprintf(prefix, sizeof(prefix), "policy.%s.stripe", policy->name);
-	rdssd_pass_facts(io, prefix, policy->stripe_facts,
-			 rdssd_policy_stripe(m, policy, m->ftl.stripes), m->bg.all_rooms.stripe,
+	rdssd_pass_fields(io, prefix, policy->stripe_facts,
+			 rdssd_own_stripe(&m->bg, policy, m->ftl.stripes), m->bg.all_rooms.stripe,
 			 m->geo.stripes);
 	snprintf(prefix, sizeof(prefix), "policy.%s.block", policy->name);
-	rdssd_pass_facts(io, prefix, policy->block_facts,
-			 rdssd_policy_block(m, policy, m->ftl.stripes, 0), m->bg.all_rooms.block,
+	rdssd_pass_fields(io, prefix, policy->block_facts,
+			 rdssd_own_block(&m->bg, policy, m->ftl.stripes, 0), m->bg.all_rooms.block,
 			 m->geo.blocks);
 }
 
@@ -71,7 +71,7 @@ static void pass_model(struct rdssd_codec *io)
 {
 	u32 i;
 
-	rdssd_pass_array(io, "drive", drive_facts, io->m, 1);
+	rdssd_pass_array(io, "drive", drive_fields, io->m, 1);
 	pass_stats(io);
 	rdssd_pass_flash(io);
 	rdssd_pass_ftl(io);

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Saving and loading are one walk over the model, so that they cannot disagree.
- * It passes each fact through a codec, which writes it down or replaces it by what
+ * It passes each field through a codec, which writes it down or replaces it by what
  * the file says. A load starts from a new, empty drive; whatever follows from the
- * facts, such as the reverse map and the lists, it works out as it goes.
+ * fields, such as the reverse map and the lists, it works out as it goes.
  *
  * The codec's first error sticks, and all values read as zero from then on.
  */
@@ -12,7 +12,7 @@
 
 #include <rdssd/state.h>
 
-#include "core/fact.h"
+#include "core/field.h"
 #include "layers.h"
 
 #define RDSSD_NAME_BYTES	128
@@ -67,12 +67,12 @@ u64 rdssd_get_run(struct rdssd_codec *io, u32 *count);
 u64 rdssd_pass(struct rdssd_codec *io, u64 value, u64 most);
 u64 rdssd_pass_one(struct rdssd_codec *io, const char *name, u64 value, u64 most);
 
-/* facts.c. The records are named @prefix.NAME, and hold @count structs that lie @stride apart. */
-void rdssd_pass_facts(struct rdssd_codec *io, const char *prefix, const struct rdssd_fact *facts,
+/* fields.c. The records are named @prefix.NAME, and hold @count structs that lie @stride apart. */
+void rdssd_pass_fields(struct rdssd_codec *io, const char *prefix, const struct rdssd_field *fields,
 		      void *first, size_t stride, u32 count);
 
-#define rdssd_pass_array(io, prefix, facts, first, count) \
-	rdssd_pass_facts(io, prefix, facts, first, sizeof((first)[0]), count)
+#define rdssd_pass_array(io, prefix, fields, first, count) \
+	rdssd_pass_fields(io, prefix, fields, first, sizeof((first)[0]), count)
 
 /* The parts of the walk, each in its file. */
 void rdssd_save_settings(struct rdssd_codec *io);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The saved facts of background work: what is due, and how far the running jobs have
+ * The saved fields of background work: what is due, and how far the running jobs have
  * got. Their operations in flight are not saved. A relocation reads those pages
  * again, and erases start afresh; a scrub takes its copies and scans for done.
  */
@@ -13,52 +13,53 @@ static const struct rdssd_scrub_ops *const scrub_kinds[] = {
 	NULL, &rdssd_copy_ops, &rdssd_erase_ops, &rdssd_patrol_ops, &rdssd_map_rewrite_ops,
 };
 
-static const struct rdssd_fact bg_facts[] = {
-	RDSSD_FACT("cold_reads", struct rdssd_bg, cold_reads, .most = RDSSD_FACT_MAX),
-	RDSSD_FACT("unpinned", struct rdssd_bg, pins.unpinned),
-	RDSSD_FACT("move_cause", struct rdssd_bg, relocation.move.cause,
+static const struct rdssd_field bg_fields[] = {
+	RDSSD_FIELD("cold_reads", struct rdssd_bg, cold_reads, .most = RDSSD_FIELD_MAX),
+	RDSSD_FIELD("unpinned", struct rdssd_bg, pins.unpinned),
+	RDSSD_FIELD("move_cause", struct rdssd_bg, relocation.move.cause,
 		   .most = RDSSD_NR_CAUSES - 1),
-	RDSSD_FACT("wear_cursor", struct rdssd_bg, rewrite.wear_cursor,
+	RDSSD_FIELD("wear_cursor", struct rdssd_bg, rewrite.wear_cursor,
 		   .index = RDSSD_STRIPE_INDEX),
-	RDSSD_FACT("rewrite_cause", struct rdssd_bg, rewrite.report.cause,
+	RDSSD_FIELD("rewrite_cause", struct rdssd_bg, rewrite.report.cause,
 		   .most = RDSSD_NR_CAUSES - 1),
-	RDSSD_FACT("rewrite_reads", struct rdssd_bg, rewrite.report.reads),
-	RDSSD_FACT("rewrite_bytes", struct rdssd_bg, rewrite.report.moved_bytes,
-		   .most = RDSSD_FACT_MAX),
-	RDSSD_FACT("patrol_not_before", struct rdssd_bg, patrol.not_before),
-	RDSSD_FACT("patrol_senses", struct rdssd_bg, patrol.senses, .most = MAX_SENSES),
-	RDSSD_FACT("patrol_steps", struct rdssd_bg, patrol.steps),
+	RDSSD_FIELD("rewrite_reads", struct rdssd_bg, rewrite.report.reads),
+	RDSSD_FIELD("rewrite_bytes", struct rdssd_bg, rewrite.report.moved_bytes,
+		   .most = RDSSD_FIELD_MAX),
+	RDSSD_FIELD("patrol_not_before", struct rdssd_bg, patrol.not_before),
+	RDSSD_FIELD("patrol_senses", struct rdssd_bg, patrol.senses, .most = MAX_SENSES),
+	RDSSD_FIELD("patrol_steps", struct rdssd_bg, patrol.steps),
 	RDSSD_FLAG("patrol_final", struct rdssd_bg, patrol.final),
 	{}
 };
 
-static const struct rdssd_fact stripe_facts[] = {
-	RDSSD_FACT("rewrite_cause", struct rdssd_stripe_work, cause, .most = RDSSD_NR_CAUSES - 1),
+static const struct rdssd_field stripe_fields[] = {
+	RDSSD_FIELD("rewrite_cause", struct rdssd_stripe_work, cause, .most = RDSSD_NR_CAUSES - 1),
 	RDSSD_FLAG("urgent", struct rdssd_stripe_work, urgent),
 	RDSSD_FLAG("demote", struct rdssd_stripe_work, demote),
 	RDSSD_FLAG("learnt", struct rdssd_stripe_work, learnt),
 	{}
 };
 
-static const struct rdssd_fact block_facts[] = {
+static const struct rdssd_field block_fields[] = {
 	{ .name = "rewrite", .width = 1, .count = 1, .most = RDSSD_BLOCK_COPYING },
 	{}
 };
 
-static const struct rdssd_fact sift_facts[] = {
-	{ .name = "sift", .width = 1, .count = 1, .most = RDSSD_SIFT_DUE | RDSSD_SIFT_RUNS },
+static const struct rdssd_field migration_fields[] = {
+	{ .name = "sift", .width = 1, .count = 1,
+	  .most = RDSSD_MIGRATION_DUE | RDSSD_MIGRATION_RUNS },
 	{}
 };
 
-static const struct rdssd_fact move_facts[] = {
-	RDSSD_FACT("cause", struct rdssd_move, cause, .most = RDSSD_NR_CAUSES - 1),
+static const struct rdssd_field move_fields[] = {
+	RDSSD_FIELD("cause", struct rdssd_move, cause, .most = RDSSD_NR_CAUSES - 1),
 	RDSSD_FLAG("logical", struct rdssd_move, logical),
 	RDSSD_FLAG("one_block", struct rdssd_move, one_block),
-	RDSSD_FLAG("sift", struct rdssd_move, sift),
-	RDSSD_FACT("next", struct rdssd_move, next),
-	RDSSD_FACT("end", struct rdssd_move, end),
-	RDSSD_FACT("share", struct rdssd_move, share, .most = RDSSD_STALL_SHARE),
-	RDSSD_FACT("tenant", struct rdssd_move, tenant, .most = RDSSD_MAX_TENANTS - 1),
+	RDSSD_FLAG("sift", struct rdssd_move, by_page),
+	RDSSD_FIELD("next", struct rdssd_move, next),
+	RDSSD_FIELD("end", struct rdssd_move, end),
+	RDSSD_FIELD("share", struct rdssd_move, share, .most = RDSSD_STALL_SHARE),
+	RDSSD_FIELD("tenant", struct rdssd_move, tenant, .most = RDSSD_MAX_TENANTS - 1),
 	{}
 };
 
@@ -111,10 +112,11 @@ static bool append_patrol(struct rdssd_model *m, struct rdssd_stripe *stripe)
 		       &m->bg.patrol.queue);
 }
 
-static bool append_sift(struct rdssd_model *m, struct rdssd_stripe *stripe)
+static bool append_migration(struct rdssd_model *m, struct rdssd_stripe *stripe)
 {
-	return rdssd_can_sift(stripe) &&
-	       enqueue(stripe, 0, &rdssd_work(&m->bg, stripe)->sift_link, &m->bg.sift_queue);
+	return rdssd_can_migrate(stripe) &&
+	       enqueue(stripe, 0, &rdssd_work(&m->bg, stripe)->migration_link,
+		       &m->bg.migration_queue);
 }
 
 static void pass_queues(struct rdssd_codec *io)
@@ -125,8 +127,8 @@ static void pass_queues(struct rdssd_codec *io)
 			 &bg->work->rewrite_link, sizeof(*bg->work), append_rewrite });
 	rdssd_pass_order(io, &(struct rdssd_order){ "order.patrol", &bg->patrol.queue, 1,
 			 &bg->work->patrol_link, sizeof(*bg->work), append_patrol });
-	rdssd_pass_order(io, &(struct rdssd_order){ "order.sift", &bg->sift_queue, 1,
-			 &bg->work->sift_link, sizeof(*bg->work), append_sift });
+	rdssd_pass_order(io, &(struct rdssd_order){ "order.sift", &bg->migration_queue, 1,
+			 &bg->work->migration_link, sizeof(*bg->work), append_migration });
 }
 
 /* Where the running relocation has to go on, so that it misses none of the units in hand. */
@@ -144,15 +146,15 @@ static u32 resume_at(const struct rdssd_bg *bg)
 	return next;
 }
 
-static bool sift_is_possible(const struct rdssd_bg *bg, const struct rdssd_move *move)
+static bool migration_is_possible(const struct rdssd_bg *bg, const struct rdssd_move *move)
 {
 	const struct rdssd_stripe *stripe;
 
 	if (move->stripe || move->logical || move->one_block || !move->end ||
 	    move->end > bg->geo.stripes * bg->geo.stripe_units)
 		return false;
-	stripe = rdssd_sifted_stripe(bg, move);
-	return rdssd_can_sift(stripe) && stripe->state == RDSSD_STRIPE_FULL &&
+	stripe = rdssd_migrated_stripe(bg, move);
+	return rdssd_can_migrate(stripe) && stripe->state == RDSSD_STRIPE_FULL &&
 	       move->stream->use == RDSSD_USE_NATIVE &&
 	       move->next >= rdssd_address(bg->ftl, stripe, 0) &&
 	       move->end == rdssd_address(bg->ftl, stripe, stripe->sb.written);
@@ -166,8 +168,8 @@ static bool move_is_possible(const struct rdssd_bg *bg, const struct rdssd_move 
 	if (move->stream->buffered || !move->stream->pool.size || !move->share ||
 	    move->next > move->end)
 		return false;
-	if (move->sift)
-		return sift_is_possible(bg, move);
+	if (move->by_page)
+		return migration_is_possible(bg, move);
 	if (stripe)
 		return rdssd_stripe_movable(stripe) && !move->logical && !move->one_block &&
 		       move->stream->use == RDSSD_USE_NATIVE &&
@@ -194,7 +196,7 @@ static bool pass_move(struct rdssd_codec *io, const char *prefix, struct rdssd_m
 	move->stream = &streams[number - 1];
 	snprintf(name, sizeof(name), "%s.stripe", prefix);
 	move->stripe = rdssd_pass_stripe(io, name, move->stripe);
-	rdssd_pass_array(io, prefix, move_facts, move, 1);
+	rdssd_pass_array(io, prefix, move_fields, move, 1);
 	return io->loading &&
 	       rdssd_require(io, move_is_possible(&io->m->bg, move), "%s makes no sense", prefix);
 }
@@ -242,7 +244,7 @@ static void pass_moves(struct rdssd_codec *io)
 		rdssd_relocation_begin(bg);
 	}
 	if (pass_move(io, "next_move", &bg->wanted))
-		rdssd_require(io, !bg->wanted.stripe && !bg->wanted.sift,
+		rdssd_require(io, !bg->wanted.stripe && !bg->wanted.by_page,
 			      "next_move makes no sense");
 }
 
@@ -326,18 +328,18 @@ static void settle_work(struct rdssd_codec *io, const struct rdssd_stripe_work *
 	const struct rdssd_stripe *stripe = work->stripe;
 	struct rdssd_bg *bg = &io->m->bg;
 	const struct rdssd_move *move = &bg->relocation.move;
-	u32 due = 0, copying = 0, sifts = 0, column;
+	u32 due = 0, copying = 0, migrations = 0, column;
 
 	for (column = 0; column < bg->geo.stripe_blocks; column++) {
 		due += work->blocks[column] == RDSSD_BLOCK_DUE;
 		copying += work->blocks[column] == RDSSD_BLOCK_COPYING;
-		sifts |= work->sifts[column];
+		migrations |= work->marks[column];
 	}
 	rdssd_require(io, (!due || stripe->sb.claims & RDSSD_CLAIM_REWRITE) &&
 		      (!copying || (stripe == bg->scrub.stripe && bg->rewrite.copy)) &&
-		      (!(sifts & RDSSD_SIFT_DUE) || !list_empty(&work->sift_link)) &&
-		      (!(sifts & RDSSD_SIFT_RUNS) ||
-		       (move->sift && rdssd_sifted_stripe(bg, move) == stripe)) &&
+		      (!(migrations & RDSSD_MIGRATION_DUE) || !list_empty(&work->migration_link)) &&
+		      (!(migrations & RDSSD_MIGRATION_RUNS) ||
+		       (move->by_page && rdssd_migrated_stripe(bg, move) == stripe)) &&
 		      (!work->demote || stripe->use == RDSSD_USE_HOT) &&
 		      (rdssd_stripe_in_use(stripe) ||
 		       !(work->urgent | work->demote | work->learnt)),
@@ -364,11 +366,11 @@ static void pass_times(struct rdssd_codec *io)
 	struct rdssd_bg *bg = &io->m->bg;
 	s64 since_ns = bg->last_write_ns ? max_t(s64, bg->core->now_ns - bg->last_write_ns, 1) : 0;
 
-	since_ns = rdssd_pass_one(io, "work.since_write_ns", since_ns, RDSSD_FACT_MAX);
+	since_ns = rdssd_pass_one(io, "work.since_write_ns", since_ns, RDSSD_FIELD_MAX);
 	if (io->loading)
 		bg->last_write_ns = -since_ns;
 	pass_timer(io, "work.hold", RDSSD_TIMER_HOLD, RDSSD_MAX_HOLD_NS);
-	pass_timer(io, "work.policy_timer", RDSSD_TIMER_POLICY, RDSSD_FACT_MAX);
+	pass_timer(io, "work.policy_timer", RDSSD_TIMER_POLICY, RDSSD_FIELD_MAX);
 }
 
 void rdssd_pass_work(struct rdssd_codec *io)
@@ -376,10 +378,10 @@ void rdssd_pass_work(struct rdssd_codec *io)
 	struct rdssd_bg *bg = &io->m->bg;
 	u32 i;
 
-	rdssd_pass_array(io, "work", bg_facts, bg, 1);
-	rdssd_pass_array(io, "stripe", stripe_facts, bg->work, bg->geo.stripes);
-	rdssd_pass_array(io, "block", block_facts, bg->block_work, bg->geo.blocks);
-	rdssd_pass_array(io, "block", sift_facts, bg->sift_marks, bg->geo.blocks);
+	rdssd_pass_array(io, "work", bg_fields, bg, 1);
+	rdssd_pass_array(io, "stripe", stripe_fields, bg->work, bg->geo.stripes);
+	rdssd_pass_array(io, "block", block_fields, bg->block_work, bg->geo.blocks);
+	rdssd_pass_array(io, "block", migration_fields, bg->migration_marks, bg->geo.blocks);
 	pass_pins(io);
 	pass_queues(io);
 	pass_moves(io);

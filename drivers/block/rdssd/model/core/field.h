@@ -1,20 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What a saved state holds of a struct: a table of facts, ended by an empty row.
- * A fact is an integer or bool member, or an array of them. The file knows it by
+ * What a saved state holds of a struct: a table of fields, ended by an empty row.
+ * A field is an integer or bool member, or an array of them. The file knows it by
  * its name alone, so the struct is free to change; a name keeps its meaning for
  * ever. A member that the file lacks stays as it is in a new drive.
  *
- * A file is not trusted. The loader refuses a value beyond the fact's bounds, and
+ * A file is not trusted. The loader refuses a value beyond the field's bounds, and
  * whoever owns the struct must be safe with any values within them.
  */
-#ifndef _RDSSD_FACT_H
-#define _RDSSD_FACT_H
+#ifndef _RDSSD_FIELD_H
+#define _RDSSD_FIELD_H
 
 #include <linux/types.h>
 
 /* Counts and times stay below this, so that they can go on growing and be added up. */
-#define RDSSD_FACT_MAX		((1ULL << 62) - 1)
+#define RDSSD_FIELD_MAX		((1ULL << 62) - 1)
 
 enum rdssd_index {
 	RDSSD_NO_INDEX,
@@ -25,7 +25,7 @@ enum rdssd_index {
 };
 
 /**
- * struct rdssd_fact - one row of such a table
+ * struct rdssd_field - one row of such a table
  * @name: lower case, digits and '_'
  * @offset: of the member
  * @width: of the member or of its elements: 1, 2, 4 or 8 bytes
@@ -34,7 +34,7 @@ enum rdssd_index {
  * @most: its highest value, or 0 for whatever it can hold
  * @index: or it is below the drive's number of these
  */
-struct rdssd_fact {
+struct rdssd_field {
 	const char *name;
 	u32 offset, width, count;
 	bool is_signed;
@@ -45,19 +45,19 @@ struct rdssd_fact {
 #define rdssd_member(type, member...)	(((type *)0)->member)
 
 /* @element is the member itself, or its first element. */
-#define RDSSD_FACT_AT(text, at, whole, element, ...) {					\
+#define RDSSD_FIELD_AT(text, at, whole, element, ...) {					\
 	.name = text, .offset = at, .width = sizeof(element),				\
 	.count = sizeof(whole) / (sizeof(element)),					\
 	.is_signed = (typeof(element))-1 < 1, __VA_ARGS__				\
 }
 
 /* These may end with ".most = N" or ".index = RDSSD_STRIPE_INDEX". A bool has RDSSD_FLAG(). */
-#define RDSSD_FACT(name, type, member, ...)						\
-	RDSSD_FACT_AT(name, offsetof(type, member), rdssd_member(type, member),		\
-		      rdssd_member(type, member), __VA_ARGS__)
-#define RDSSD_FACTS(name, type, array, ...)						\
-	RDSSD_FACT_AT(name, offsetof(type, array), rdssd_member(type, array),		\
-		      *rdssd_member(type, array), __VA_ARGS__)
+#define RDSSD_FIELD(name, type, member, ...)						\
+	RDSSD_FIELD_AT(name, offsetof(type, member), rdssd_member(type, member),	\
+		       rdssd_member(type, member), __VA_ARGS__)
+#define RDSSD_FIELDS(name, type, array, ...)						\
+	RDSSD_FIELD_AT(name, offsetof(type, array), rdssd_member(type, array),		\
+		       *rdssd_member(type, array), __VA_ARGS__)
 #define RDSSD_FLAG(text, type, member) \
 	{ .name = text, .offset = offsetof(type, member), .width = 1, .count = 1, .most = 1 }
 

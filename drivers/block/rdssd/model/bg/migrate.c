@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A sift relocates those pages of a block that the policy selects, and leaves the
- * rest. One pass over a stripe serves all its blocks that are marked by then.
+ * A page migration relocates those pages of a block that the policy selects,
+ * and leaves the rest. One pass over a stripe serves all its blocks that are marked by then.
  * A stripe that is left without data is erased. If there is no room for the
  * pages, the blocks are rewritten in their places instead.
  */
@@ -9,62 +9,63 @@
 
 static void enqueue(struct rdssd_bg *bg, struct rdssd_stripe_work *work)
 {
-	if (list_empty(&work->sift_link))
-		list_add_tail(&work->sift_link, &bg->sift_queue);
+	if (list_empty(&work->migration_link))
+		list_add_tail(&work->migration_link, &bg->migration_queue);
 	rdssd_wake(bg->core);
 }
 
-/* Ask for the block in @column to be sifted. False if its stripe cannot be. */
+/* Ask for the block in @column to have pages migrated. False if its stripe cannot be. */
 bool rdssd_sift_block(struct rdssd_bg *bg, struct rdssd_stripe *stripe, u32 column)
 {
 	struct rdssd_stripe_work *work = rdssd_work(bg, stripe);
 
-	if (!rdssd_can_sift(stripe))
+	if (!rdssd_can_migrate(stripe))
 		return false;
-	work->sifts[column] |= RDSSD_SIFT_DUE;
+	work->marks[column] |= RDSSD_MIGRATION_DUE;
 	enqueue(bg, work);
 	return true;
 }
 
 /* Take the next stripe off the queue. An open one is closed, lest its pages move within it. */
-struct rdssd_stripe *rdssd_sift_next(struct rdssd_bg *bg)
+struct rdssd_stripe *rdssd_migration_next(struct rdssd_bg *bg)
 {
-	struct rdssd_stripe_work *work = list_first_entry_or_null(&bg->sift_queue, typeof(*work),
-								  sift_link);
+	struct rdssd_stripe_work *work;
 	struct rdssd_stream *stream;
 
+	work = list_first_entry_or_null(&bg->migration_queue, typeof(*work), migration_link);
 	if (!work)
 		return NULL;
-	rdssd_assert(rdssd_can_sift(work->stripe));
+	rdssd_assert(rdssd_can_migrate(work->stripe));
 	for (stream = bg->ftl->streams; stream < bg->ftl->streams + RDSSD_NR_STREAMS; stream++)
 		if (stream->stripe == work->stripe && !rdssd_stream_close(stream))
 			return NULL;
-	list_del_init(&work->sift_link);
+	list_del_init(&work->migration_link);
 	return work->stripe;
 }
 
-/* Make a sift of @move, which would have emptied @stripe; unless that only has to erase it. */
-void rdssd_sift_begin(struct rdssd_bg *bg, struct rdssd_stripe *stripe, struct rdssd_move *move)
+/* Make a migration of @move, which would have emptied @stripe; unless that only has to erase it. */
+void rdssd_migration_begin(struct rdssd_bg *bg, struct rdssd_stripe *stripe,
+			   struct rdssd_move *move)
 {
 	u32 share = min(bg->cfg->reclaim_share, RDSSD_STALL_SHARE - 1ULL), column;
-	u8 *marks = rdssd_work(bg, stripe)->sifts;
+	u8 *marks = rdssd_work(bg, stripe)->marks;
 	bool empty = rdssd_stripe_is_garbage(stripe);
 
 	for (column = 0; column < bg->geo.stripe_blocks; column++)
-		marks[column] = marks[column] && !empty ? RDSSD_SIFT_RUNS : 0;
+		marks[column] = marks[column] && !empty ? RDSSD_MIGRATION_RUNS : 0;
 	if (empty)
 		return;
 	if (bg->policy->share)
 		share = bg->policy->share(bg->model, stripe, share);
 	move->stripe = NULL;
-	move->sift = true;
+	move->by_page = true;
 	move->share = clamp_t(u32, share, 1, RDSSD_STALL_SHARE);
 }
 
 /* Of the die's row at @place: the planes whose pages are to move, and their valid @units. */
-u32 rdssd_sift_planes(struct rdssd_bg *bg, const struct rdssd_place *place, u32 *units)
+u32 rdssd_migration_planes(struct rdssd_bg *bg, const struct rdssd_place *place, u32 *units)
 {
-	const u8 *marks = rdssd_work(bg, place->stripe)->sifts;
+	const u8 *marks = rdssd_work(bg, place->stripe)->marks;
 	u32 planes = 0, plane;
 
 	*units = 0;
@@ -72,7 +73,7 @@ u32 rdssd_sift_planes(struct rdssd_bg *bg, const struct rdssd_place *place, u32 
 		u32 column = place->die * bg->geo.planes + plane, valid;
 		struct rdssd_page page;
 
-		if (!(marks[column] & RDSSD_SIFT_RUNS))
+		if (!(marks[column] & RDSSD_MIGRATION_RUNS))
 			continue;
 		page = rdssd_page_at(bg->ftl, place->stripe, column, place->row);
 		valid = rdssd_page_valid(bg->ftl, &page);
@@ -84,20 +85,20 @@ u32 rdssd_sift_planes(struct rdssd_bg *bg, const struct rdssd_place *place, u32 
 	return planes;
 }
 
-void rdssd_sift_end(struct rdssd_bg *bg, struct rdssd_stripe *stripe, bool gave_up)
+void rdssd_migration_end(struct rdssd_bg *bg, struct rdssd_stripe *stripe, bool gave_up)
 {
 	struct rdssd_stripe_work *work = rdssd_work(bg, stripe);
 	u32 column;
 
 	for (column = 0; column < bg->geo.stripe_blocks; column++) {
-		if (!(work->sifts[column] & RDSSD_SIFT_RUNS))
+		if (!(work->marks[column] & RDSSD_MIGRATION_RUNS))
 			continue;
-		work->sifts[column] &= RDSSD_SIFT_DUE;
+		work->marks[column] &= RDSSD_MIGRATION_DUE;
 		stripe->sb.blocks[column].epoch = 0;
 		if (gave_up)
 			rdssd_rewrite_block(bg, stripe, column, RDSSD_CAUSE_RECLAIM);
 	}
-	bg->sifts++;
+	bg->migrations++;
 	if (rdssd_stripe_is_garbage(stripe))
 		enqueue(bg, work);
 }

@@ -1,19 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A leg: untimed running within one stratum, at the rates of its sample. */
-#ifndef _SIM_LEG_H
-#define _SIM_LEG_H
+/* A stretch: untimed running within one stratum, at the rates of its sample. */
+#ifndef _SIM_STRETCH_H
+#define _SIM_STRETCH_H
 
 #include "strata.h"
 
 /* A job keeps its rate if it falls behind by less than this part of the time. */
-#define LEG_KEEPS_RATE	0.02
+#define STRETCH_KEEPS_RATE	0.02
 
 /**
  * struct flow - one job's untimed requests, of each kind
  * @job: whose
- * @rate: requests a ns, in this leg
+ * @rate: requests a ns, in this stretch
  * @due: those that time has brought, and that are not made yet
- * @ios: those made in this leg
+ * @ios: those made in this stretch
  * @bytes: and their size; for reads, what is not credited yet
  * @falling: the part of the time by which it falls behind its schedule
  * @passes_ahead: of a trace, the part of a pass that its source counts as made, but is not
@@ -27,7 +27,7 @@ struct flow {
 
 struct flows {
 	struct rdssd_warming warming;
-	const struct sample *sample;	/* of the leg, or of the last one */
+	const struct sample *sample;	/* of the stretch, or of the last one */
 	u32 fineness;			/* see rdssd_warm_most_weight() */
 	double work_ns;			/* that the drive may do; negative if it is ahead */
 	u64 reads;			/* of pages, so far */
@@ -40,11 +40,11 @@ struct flows {
 struct flows *flows_create(const struct sim *sim, const struct strata *st);
 
 /* Run in st->current for up to @most_ns, and return how long. It ends when the stratum may have. */
-u64 leg_run(struct flows *fl, struct sim *sim, const struct strata *st, u64 most_ns);
+u64 stretch_run(struct flows *fl, struct sim *sim, const struct strata *st, u64 most_ns);
 
 /* Make the rest of any pass at once. */
-void leg_end_passes(struct flows *fl, struct sim *sim);
+void stretch_end_passes(struct flows *fl, struct sim *sim);
 
-double leg_passes_a_ns(const struct sample *s, const struct job_sample *js);
+double stretch_passes_a_ns(const struct sample *s, const struct job_sample *js);
 
 #endif

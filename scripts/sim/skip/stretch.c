@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A leg goes by slices. In each, the drive does its part of its own work, the clock
+ * A stretch goes by slices. In each, the drive does its part of its own work, the clock
  * moves, and the jobs make the requests that have come due: every write, and one
  * read for many. What has no bearing on the drive is credited once, at the end.
  */
@@ -8,10 +8,10 @@
 #include <stdlib.h>
 
 #include "../report/stats_log.h"
-#include "leg.h"
 #include "skip.h"
+#include "stretch.h"
 
-/* A leg has no more slices than the first, and may have the second however fast it disturbs. */
+/* A stretch has no more slices than the first, and may have the second however fast it disturbs. */
 #define MOST_SLICES		2048
 #define LEAST_SLICES		16
 /* Out of step with the programs, so that reads find the buffer at every level. */
@@ -173,7 +173,7 @@ static u64 run_slow_jobs(struct flows *fl, struct sim *sim)
 	return next_ns;
 }
 
-double leg_passes_a_ns(const struct sample *s, const struct job_sample *js)
+double stretch_passes_a_ns(const struct sample *s, const struct job_sample *js)
 {
 	const struct job_pass *pass = pass_of(js->job);
 
@@ -185,7 +185,7 @@ static double falling_behind(const struct sim *sim, const struct sample *s,
 			     const struct job_sample *js)
 {
 	double falling = js->lag_ns / s->ns;
-	bool keeps = falling <= LEG_KEEPS_RATE && job_lag_ns(sim, js->job) < job_slack_ns(js->job);
+	bool keeps = falling <= STRETCH_KEEPS_RATE && job_lag_ns(sim, js->job) < job_slack_ns(js->job);
 
 	return keeps || js->job->source.pass ? 0 : falling;
 }
@@ -198,7 +198,7 @@ static double rate_of(const struct sim *sim, const struct sample *s, const struc
 	double ios = js->op[op].ios;
 
 	if (job->source.pass)
-		return leg_passes_a_ns(s, js) * pass_of(job)->requests[op];
+		return stretch_passes_a_ns(s, js) * pass_of(job)->requests[op];
 	if (op < SIM_NR_DIRS && job->interval_ns[op] && !falling_behind(sim, s, js))
 		return 1 / job_gap_ns(job, op, mean_bytes(js, op) ?: job->spec.bs_bytes[op]);
 	if (job->spec.mixed && !js->lag_ns && op <= SIM_WRITE)
@@ -313,7 +313,7 @@ static void credit(struct flows *fl, struct sim *sim, u64 ns, u64 busy_ns)
 			draw_and_make(fl, sim, flow, SIM_READ, flow->due[SIM_READ]);
 		credit_flow(fl, sim, i, sim_now(sim) - ns, ns);
 		if (flow->job->source.pass)
-			move_passes(flow, leg_passes_a_ns(s, &s->jobs[i]) * busy_ns);
+			move_passes(flow, stretch_passes_a_ns(s, &s->jobs[i]) * busy_ns);
 	}
 	rdssd_warm_map_reads(&fl->warming,
 			     sample_credit_counter(s, sim, RDSSD_MAP_READS, busy_ns, random));
@@ -338,7 +338,7 @@ static u64 next_timer_ns(const struct sim *sim)
 	return ns == RDSSD_NEVER ? ns : ns * sim->time_scale;
 }
 
-u64 leg_run(struct flows *fl, struct sim *sim, const struct strata *st, u64 most_ns)
+u64 stretch_run(struct flows *fl, struct sim *sim, const struct strata *st, u64 most_ns)
 {
 	const struct sample *s = st->current->sample;
 	double page_reads_a_ns = (double)s->stats.counter[RDSSD_NAND_PAGE_READS] / s->ns;
@@ -350,7 +350,7 @@ u64 leg_run(struct flows *fl, struct sim *sim, const struct strata *st, u64 most
 	stats_log_mark(sim->stats_log);
 	fl->sample = s;
 	slice_ns = set_rates(fl, sim, weight);
-	slices = fmax(fmin(st->stride * st->now.reads.safe_reads / page_reads_a_ns / slice_ns,
+	slices = fmax(fmin(st->stride * st->now.cost.safe_reads / page_reads_a_ns / slice_ns,
 			   MOST_SLICES), LEAST_SLICES);
 	for (u32 i = 0; i < fl->nr_flows; i++)
 		fl->flow[i].falling = falling_behind(sim, s, &s->jobs[i]);
@@ -381,11 +381,11 @@ u64 leg_run(struct flows *fl, struct sim *sim, const struct strata *st, u64 most
 	return sim->clock_ns - start_ns;
 }
 
-void leg_end_passes(struct flows *fl, struct sim *sim)
+void stretch_end_passes(struct flows *fl, struct sim *sim)
 {
 	struct flow *flow = fl->flow;
 	const struct job_pass *pass = pass_of(flow->job);
-	u64 ns = flow->passes_ahead / leg_passes_a_ns(fl->sample, fl->sample->jobs);
+	u64 ns = flow->passes_ahead / stretch_passes_a_ns(fl->sample, fl->sample->jobs);
 
 	stats_log_mark(sim->stats_log);
 	wait(fl, sim, ns);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Passing tables of facts, and the order of lists, through the codec. */
+/* Passing tables of fields, and the order of lists, through the codec. */
 #include <linux/sched.h>
 
 #include "saved/saved.h"
@@ -23,7 +23,7 @@ static void write_member(void *at, u32 width, u64 value)
 		*(u64 *)at = value;
 }
 
-static u64 highest(const struct rdssd_geometry *geo, const struct rdssd_fact *fact)
+static u64 highest(const struct rdssd_geometry *geo, const struct rdssd_field *field)
 {
 	const u32 counts[] = {
 		[RDSSD_STRIPE_INDEX] = geo->stripes,
@@ -32,39 +32,39 @@ static u64 highest(const struct rdssd_geometry *geo, const struct rdssd_fact *fa
 		[RDSSD_UNIT_INDEX] = geo->user_units,
 	};
 
-	if (fact->index)
-		return counts[fact->index] - 1;
-	return fact->most ?: U64_MAX >> (64 - 8 * fact->width + fact->is_signed);
+	if (field->index)
+		return counts[field->index] - 1;
+	return field->most ?: U64_MAX >> (64 - 8 * field->width + field->is_signed);
 }
 
 /* A signed number is stored as its two's complement in 64 bits. */
-static void pass_member(struct rdssd_codec *io, const struct rdssd_fact *fact, void *at, u64 most)
+static void pass_member(struct rdssd_codec *io, const struct rdssd_field *field, void *at, u64 most)
 {
-	u64 sign = fact->is_signed ? BIT_ULL(8 * fact->width - 1) : 0;
-	u64 value = (read_member(at, fact->width) ^ sign) - sign;
-	u64 below_zero = fact->index ? 0 : most + !fact->most;
+	u64 sign = field->is_signed ? BIT_ULL(8 * field->width - 1) : 0;
+	u64 value = (read_member(at, field->width) ^ sign) - sign;
+	u64 below_zero = field->index ? 0 : most + !field->most;
 
 	value = rdssd_pass(io, value, sign ? U64_MAX : most);
 	if (io->loading && rdssd_require(io, !sign || value <= most || -value <= below_zero,
 					 "%s is out of range with %lld", io->name, (s64)value))
-		write_member(at, fact->width, value);
+		write_member(at, field->width, value);
 }
 
-void rdssd_pass_facts(struct rdssd_codec *io, const char *prefix, const struct rdssd_fact *facts,
+void rdssd_pass_fields(struct rdssd_codec *io, const char *prefix, const struct rdssd_field *fields,
 		      void *first, size_t stride, u32 count)
 {
-	const struct rdssd_fact *fact;
+	const struct rdssd_field *field;
 	u32 i, j;
 
-	for (fact = facts; fact && fact->name; fact++) {
-		u64 most = highest(&io->m->geo, fact);
-		u8 *member = (u8 *)first + fact->offset;
+	for (field = fields; field && field->name; field++) {
+		u64 most = highest(&io->m->geo, field);
+		u8 *member = (u8 *)first + field->offset;
 
-		if (!rdssd_record_open(io, false, "%s.%s", prefix, fact->name))
+		if (!rdssd_record_open(io, false, "%s.%s", prefix, field->name))
 			continue;
 		for (i = 0; i < count; i++) {
-			for (j = 0; j < fact->count; j++)
-				pass_member(io, fact, member + i * stride + j * fact->width, most);
+			for (j = 0; j < field->count; j++)
+				pass_member(io, field, member + i * stride + j * field->width, most);
 			if (i % 4096 == 0)
 				cond_resched();
 		}
