@@ -74,6 +74,10 @@ A setting is a ``KEY=VALUE`` word for ``rdssdctl create``, ``rdssd-sim --set`` a
 ``/sys/block/rdssdN/rdssd/``. A *live* one can change while the drive runs, through that file or
 ``rdssdctl set``.
 
+The first four groups are the settings that users set. The *fit parameters* after them describe a
+drive, and a profile has its own values of them. Change those to fit a drive of yours (see
+:doc:`drives`), or to ask what another design would do.
+
 Sizes take K, M, G or T (powers of 1,024), with or without ``iB`` or ``B``. Values ignore case. A
 bad value is refused, with a message that says what is allowed. The exception is a misspelt *name*
 given to ``insmod`` or ``modprobe``: the kernel logs "unknown parameter" and loads the module anyway.

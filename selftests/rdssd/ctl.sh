@@ -343,6 +343,9 @@ test_settings_change_all_or_not_at_all()
 	exits 2 "is fixed" ctl set time_scale=5 planes=1
 	exits 2 "multiple of 4K" ctl age --life 50 --reads 1 --length 5
 	exits 2 "unknown setting" ctl get colour
+	ctl get | sed '/^# Fit parameters/q' >first
+	grep -qE '^pages_per_block +24$' first
+	within "settings before the fit parameters" "$(grep -c '^[a-z]' first)" 20 30
 	equal "time_scale and lifetime_used" "$(<"$sys/time_scale") $(<"$sys/lifetime_used")" "3 0"
 }
 

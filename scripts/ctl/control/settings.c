@@ -52,7 +52,7 @@ static void change_apply(const struct drive *drive, char **words)
 	}
 }
 
-/* Besides the settings, a drive's directory has facts such as total_dies. */
+/* Besides the settings, a drive's directory has figures such as total_dies. */
 static struct attr_value value_of(const struct drive *drive, const char *key)
 {
 	const struct rdssd_setting *setting = rdssd_setting_find(key, strlen(key));
@@ -63,20 +63,38 @@ static struct attr_value value_of(const struct drive *drive, const char *key)
 	return value;
 }
 
+/* As text, each group has a heading. The table begins with the settings that users set. */
+static void print_all(const struct drive *drive)
+{
+	const struct rdssd_setting *end = rdssd_settings + RDSSD_NR_SETTINGS;
+
+	for (const struct rdssd_setting *row = rdssd_settings; row < end;) {
+		json_object *values = put_object(NULL, NULL);
+		const char *group = row->group;
+
+		if (!output_json)
+			printf("%s# %s\n", row == rdssd_settings ? "" : "\n", group);
+		for (; row < end && (output_json || !strcmp(row->group, group)); row++)
+			put_word(values, row->name, attr_read(drive->sys, row->name).text);
+		print_pairs(values, true);
+	}
+}
+
 static int run_get(char **words)
 {
 	struct drive drive = drive_take(&words);
 	json_object *values;
 
-	if (words[0] && !words[1] && !output_json) {
+	if (!words[0]) {
+		print_all(&drive);
+		return CTL_OK;
+	}
+	if (!words[1] && !output_json) {
 		puts(value_of(&drive, *words).text);
 		return CTL_OK;
 	}
 
 	values = put_object(NULL, NULL);
-	for (size_t i = 0; !*words && i < RDSSD_NR_SETTINGS; i++)
-		put_word(values, rdssd_settings[i].name,
-			 attr_read(drive.sys, rdssd_settings[i].name).text);
 	for (; *words; words++)
 		put_word(values, *words, value_of(&drive, *words).text);
 	print_pairs(values, true);
@@ -87,7 +105,8 @@ const struct ctl_command cmd_get = {
 	.name = "get",
 	.operands = "[DRIVE] [KEY]...",
 	.summary = "show a drive's settings",
-	.details = "With no key it shows them all, and with one key only its value.\n",
+	.details = "With no key it shows them all: first those that users set, then the fit\n"
+		   "parameters, which describe the drive. With one key it shows only its value.\n",
 	.examples = "  rdssdctl get\n"
 		    "  rdssdctl get /dev/rdssd1 reclaim_threshold\n",
 	.json = true,

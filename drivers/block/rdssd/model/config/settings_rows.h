@@ -10,7 +10,8 @@
  *	SWITCH(name, FIXED or LIVE, value, help)
  *	CHOICE(name, FIXED or LIVE, a function in ../settings.c that lists the words, value, help)
  *
- * A LIVE setting can change while the drive runs.
+ * A LIVE setting can change while the drive runs. The settings that users set come first. The
+ * others are fit parameters: they describe a drive, and its profile has their values.
  */
 #define GROUP "The drive"
 	CHOICE(profile, FIXED, profiles, "generic", "The drive to start from."),
@@ -52,21 +53,44 @@
 	       "Data ages twice as fast for every 10 C more; cold reads show a few more errors."),
 #undef GROUP
 
-#define GROUP "Geometry"
-	SIZE(native_capacity, FIXED, MIB, 16 * TIB, "512110190592", "What capacity=native means."),
+#define GROUP "Design choices"
 	NUMBER(spare_percent, FIXED, 1, 400, "%", "7",
 	       "Flash beyond the capacity. A drive gets at least five stripes of it."),
+	NUMBER(pages_per_block, FIXED, 4, 16384, NULL, "2112", "Pages of a block."),
+	SWITCH(protection, LIVE, "on", "When off, nothing is reclaimed and reads can fail."),
+	CHOICE(reclaim_policy, LIVE, policies, "baseline",
+	       "The one policy in force: when and how data is reclaimed, and where it is placed."),
+	NUMBER(reclaim_threshold, LIVE, 0, READS, "reads", "400000",
+	       "Page reads of a block that set off reclaim; 0 is no limit."),
+	CHOICE(retry_scheme, LIVE, retry_schemes, "regular",
+	       "pr2 pipelines retry steps, ar2 shortens them, pnar2 does both; none is free."),
+	CHOICE(isolation, LIVE, isolations, "off",
+	       "Share die time among cgroups, and charge internal work to the one that caused it."),
+#undef GROUP
+
+#define GROUP "Faults"
+	NUMBER(read_faults, LIVE, 0, 1000000, "per million", "0",
+	       "Host page reads that end in a medium error. The data is still there."),
+	NUMBER(program_faults, LIVE, 0, 1000000, "per million", "0",
+	       "Programs of new or moved data that fail, and so retire their block."),
+	NUMBER(erase_faults, LIVE, 0, 1000000, "per million", "0",
+	       "Erases that fail, and so retire their block."),
+	SWITCH(power_fault, FIXED, "off",
+	       "Keep what buffered writes replace, so that the power can be cut."),
+#undef GROUP
+
+#define GROUP "Fit parameters: geometry"
+	SIZE(native_capacity, FIXED, MIB, 16 * TIB, "512110190592", "What capacity=native means."),
 	NUMBER(channels, FIXED, 1, 32, NULL, "8", "Buses between the controller and the dies."),
 	NUMBER(dies_per_channel, FIXED, 1, 32, NULL, "1", "Dies that share each channel."),
 	NUMBER(planes, FIXED, 1, RDSSD_MAX_PLANES, NULL, "4", "Planes of a die."),
-	NUMBER(pages_per_block, FIXED, 4, 16384, NULL, "2112", "Pages of a block."),
 	SIZE(page_size, FIXED, 4 * KIB, 32 * KIB, "16K", "The size of a flash page."),
 	NUMBER(bits_per_cell, FIXED, 1, RDSSD_MAX_BITS, NULL, "3",
 	       "Bits in a cell: 3 is TLC, 4 is QLC."),
 	NUMBER(sub_blocks, FIXED, 1, 16, NULL, "4", "Strings that share each wordline layer."),
 #undef GROUP
 
-#define GROUP "Timing"
+#define GROUP "Fit parameters: timing"
 	NUMBER(sense_setup_ns, LIVE, 0, 1000000, "ns", "19000",
 	       "The fixed part of a sense's time."),
 	NUMBER(sense_ns, LIVE, 100, 1000000, "ns", "9000",
@@ -94,7 +118,7 @@
 	       "The time of hard decoding, after each transfer."),
 #undef GROUP
 
-#define GROUP "The controller"
+#define GROUP "Fit parameters: the controller"
 	NUMBER(read_firmware_ns, LIVE, 0, 1000000, "ns", "0",
 	       "Controller time that a read takes on top of firmware_ns."),
 	NUMBER(write_firmware_ns, LIVE, 0, 1000000, "ns", "200",
@@ -115,7 +139,7 @@
 	       "Die time that the host's programs claim against its reads."),
 #undef GROUP
 
-#define GROUP "Translation"
+#define GROUP "Fit parameters: translation"
 	SIZE(write_buffer, FIXED, 4 * KIB, GIB, "32M",
 	     "Volatile memory that holds writes until they are programmed."),
 	SWITCH(buffer_protected, FIXED, "off",
@@ -154,7 +178,7 @@
 	       "Reads of a block that send promoted data back; 0 follows reclaim_threshold."),
 #undef GROUP
 
-#define GROUP "Errors"
+#define GROUP "Fit parameters: errors"
 	NUMBER(rated_pe_cycles, FIXED, 1, 100000, "cycles", "3000", "The wear at 100% of life."),
 	NUMBER(fresh_errors, LIVE, 0, 1000, "per KiB", "10",
 	       "Bit errors of new data in new cells."),
@@ -184,7 +208,7 @@
 	       "Errors from disturbance in a weak region, against those elsewhere."),
 #undef GROUP
 
-#define GROUP "Decoding"
+#define GROUP "Fit parameters: decoding"
 	NUMBER(ecc_errors, LIVE, 1, 1000, "per KiB", "72",
 	       "Bit errors that hard decoding corrects."),
 	NUMBER(retry_step_errors, LIVE, 1, 1000, "per KiB", "16",
@@ -195,8 +219,6 @@
 	NUMBER(soft_senses, LIVE, 0, 32, NULL, "2", "Further senses that soft decoding takes."),
 	NUMBER(soft_decode_ns, LIVE, 0, 1000000, "ns", "10000",
 	       "Soft decoding time for 4 KiB, on one decoder that all dies share."),
-	CHOICE(retry_scheme, LIVE, retry_schemes, "regular",
-	       "pr2 pipelines retry steps, ar2 shortens them, pnar2 does both; none is free."),
 	SWITCH(voltage_reuse, LIVE, "off",
 	       "Start a retry from what worked for similar data (PSO)."),
 	NUMBER(reset_ns, LIVE, 0, 1000000, "ns", "5000",
@@ -205,14 +227,7 @@
 	       "The time to change a die's precharge time, for ar2."),
 #undef GROUP
 
-#define GROUP "Protection"
-	SWITCH(protection, LIVE, "on", "When off, nothing is reclaimed and reads can fail."),
-	CHOICE(reclaim_policy, LIVE, policies, "baseline",
-	       "The one policy in force: when and how data is reclaimed, and where it is placed."),
-	CHOICE(isolation, LIVE, isolations, "off",
-	       "Share die time among cgroups, and charge internal work to the one that caused it."),
-	NUMBER(reclaim_threshold, LIVE, 0, READS, "reads", "400000",
-	       "Page reads of a block that set off reclaim; 0 is no limit."),
+#define GROUP "Fit parameters: protection"
 	NUMBER(reclaim_stress, LIVE, 0, READS, "reads", "0",
 	       "The stress on a wordline that sets off reclaim; 0 is no limit."),
 	NUMBER(reclaim_errors, LIVE, 0, 100000, "per KiB", "136",
@@ -240,15 +255,4 @@
 	       "The part of the host's die time that reclaim and patrols also take at full life."),
 	NUMBER(refresh_days, LIVE, 0, 36500, "days", "0",
 	       "Rewrite data past this age; 0 is never."),
-#undef GROUP
-
-#define GROUP "Faults"
-	NUMBER(read_faults, LIVE, 0, 1000000, "per million", "0",
-	       "Host page reads that end in a medium error. The data is still there."),
-	NUMBER(program_faults, LIVE, 0, 1000000, "per million", "0",
-	       "Programs of new or moved data that fail, and so retire their block."),
-	NUMBER(erase_faults, LIVE, 0, 1000000, "per million", "0",
-	       "Erases that fail, and so retire their block."),
-	SWITCH(power_fault, FIXED, "off",
-	       "Keep what buffered writes replace, so that the power can be cut."),
 #undef GROUP
