@@ -412,7 +412,7 @@ test_top_and_record_warn_of_slc_and_the_minimum_spare()
 	create profile=ssd-l capacity=2G slc_keep=1G store=none timing=off
 	$load 2>/dev/null
 	exits 0 "came from SLC" ctl record -o run.csv -- sh -c "$load 2>/dev/null"
-	equal "the last columns" "$(head -n 1 run.csv | cut -d, -f43,44)" time_scale,slc_read_bytes
+	equal "the last columns" "$(head -n 1 run.csv | grep -o 'write_p99.*')" write_p99_ns,time_scale
 	exits 0 "replaces spare_percent" ctl record -o run.csv -- sh -c "$load 2>/dev/null"
 	while [[ ! -e stop ]]; do $load 2>/dev/null; done &
 	ctl top -n 4 -i 0.5 --json >top.json
@@ -456,7 +456,7 @@ test_released_names_are_still_offered()
 		ctl $name --json | json_keys | still_offered "${name%% *} keys"
 	done
 	ctl record --heat heat.csv -- true 2>/dev/null
-	head -n 1 rdssd.csv | still_offered "record columns"
+	head -n 1 rdssd.csv | still_offered "record names"
 	head -n 1 heat.csv | still_offered "heat columns"
 }
 

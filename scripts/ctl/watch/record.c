@@ -39,20 +39,14 @@ static void finish(FILE *file, const char *path)
 		die(CTL_FAILED, "%s", why.text);
 }
 
-/* Columns keep their places, so the counters from this one on come after all else. */
-#define LATER_COUNTERS	RDSSD_SLC_READ_BYTES
-
 static void write_heading(FILE *csv)
 {
 	fputs("time_s", csv);
-	for (int i = 0; i < LATER_COUNTERS; i++)
+	for (int i = 0; i < RDSSD_NR_COUNTERS; i++)
 		fprintf(csv, ",%s", rdssd_counters[i].name);
 	for (int i = 0; i < NR_LATENCIES; i++)
 		fprintf(csv, ",%s", latency_names[i]);
-	fputs(",time_scale", csv);
-	for (int i = LATER_COUNTERS; i < RDSSD_NR_COUNTERS; i++)
-		fprintf(csv, ",%s", rdssd_counters[i].name);
-	fputc('\n', csv);
+	fputs(",time_scale\n", csv);
 }
 
 static void write_row(struct recording *rec)
@@ -61,14 +55,11 @@ static void write_row(struct recording *rec)
 	u64 *total = rec->total.counter;
 
 	fprintf(rec->csv, "%.6f", sampler_elapsed(&rec->sampler));
-	for (int i = 0; i < LATER_COUNTERS; i++)
+	for (int i = 0; i < RDSSD_NR_COUNTERS; i++)
 		fprintf(rec->csv, ",%llu", total[i] += span->counter[i]);
 	for (int i = 0; i < NR_LATENCIES; i++)
 		fprintf(rec->csv, ",%llu", sample_latency_ns(span, i));
-	fprintf(rec->csv, ",%llu", span->time_scale);
-	for (int i = LATER_COUNTERS; i < RDSSD_NR_COUNTERS; i++)
-		fprintf(rec->csv, ",%llu", total[i] += span->counter[i]);
-	fputc('\n', rec->csv);
+	fprintf(rec->csv, ",%llu\n", span->time_scale);
 	fflush(rec->csv);
 }
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A skipping run takes a microsecond for a second, so a row has to be as cheap as that. */
+/*
+ * The CSV of --stats-log. While a run skips, a simulated second takes about a microsecond.
+ * A row must not take much longer, so this file formats its numbers without printf().
+ */
 #include <linux/math64.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,8 +10,6 @@
 #include "../../common/percentile.h"
 #include "stats_log.h"
 
-/* The latencies come after so many counters, and later counters after them. */
-#define LEADING_COUNTERS	(RDSSD_SLC_READ_BYTES + 1)
 /* Parts of a request in a histogram, as a skip's requests are shared out among rows. */
 #define PARTS			256
 #define NR_LATENCIES		2
@@ -72,16 +73,14 @@ static void put_row(struct stats_log *log, u64 time_ns, const u64 *counter)
 	char line[(ARRAY_SIZE(log->cells) + 3) * NUMBER_BYTES], *at = line + NUMBER_BYTES, *first;
 	u64 time_us = (time_ns + SIM_USEC / 2) / SIM_USEC;
 	struct cell *cell = log->cells;
-	u32 counters = RDSSD_NR_COUNTERS;
 
 	first = put_digits(at, time_us % 1000000, 6);
 	*--first = '.';
 	first = put_digits(first, time_us / 1000000, 1);
-	for (u32 i = 0; i < counters; i++) {
+	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++)
 		at = put_cell(at, cell++, counter[i]);
-		for (u32 n = 0; i + 1 == LEADING_COUNTERS && n < NR_FIGURES; n++)
-			at = put_cell(at, cell++, log->figure[n]);
-	}
+	for (u32 n = 0; n < NR_FIGURES; n++)
+		at = put_cell(at, cell++, log->figure[n]);
 	*at++ = '\n';
 	fwrite_unlocked(first, 1, at - first, log->csv);
 	log->row_ns = time_ns;
@@ -213,12 +212,11 @@ void stats_log_begin(struct sim *sim, FILE *csv, u64 interval_ns)
 	sim->next_row_ns = (sim_now(sim) / interval_ns + 1) * interval_ns;
 
 	fputs("time_s", csv);
-	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++) {
+	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++)
 		fprintf(csv, ",%s", rdssd_counters[i].name);
-		for (u32 n = 0; i + 1 == LEADING_COUNTERS && n < NR_FIGURES; n++)
-			fprintf(csv, ",%s_%s_ns", latency_names[n / ARRAY_SIZE(figures)],
-				figures[n % ARRAY_SIZE(figures)].name);
-	}
+	for (u32 n = 0; n < NR_FIGURES; n++)
+		fprintf(csv, ",%s_%s_ns", latency_names[n / ARRAY_SIZE(figures)],
+			figures[n % ARRAY_SIZE(figures)].name);
 	fputc('\n', csv);
 }
 
