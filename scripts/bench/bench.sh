@@ -5,13 +5,13 @@
 #
 # Measure the rows of scripts/bench/rows, or those that start with one of the
 # ROWs, and print the table.  Documentation/speed.rst explains them.  The exit
-# status is 1 unless the misses are those of scripts/bench/known-misses.txt.
+# status is 1 unless the sure misses are those of known-misses.txt: see table.py.
 # "make bench" builds what is needed first.
 #
 #   --nvmevirt DIR  has nvmev.ko: NVMeVirt's 970 Pro model, built for the 6.12 guest
 #   --mqsim DIR     has the program MQSim, and its ssdconfig.xml
-#   --native        measure throughput on this machine's kernel instead of a
-#                   guest's.  This loads rdssd.ko and null_blk, as root.
+#   --native        measure "timed" and the um- rows on this machine's kernel
+#                   instead.  This loads rdssd.ko and null_blk, as root.
 #   --rounds N      default 5
 #
 # The samples and the table are left in build/bench/.
@@ -65,16 +65,13 @@ measure()
 
 	shift
 	case $part in
-	throughput)
+	throughput | um)
 		((EUID == 0)) || as_root=(sudo)
 		if ((native)); then
 			"${as_root[@]}" env ROUNDS="$rounds" scripts/bench/throughput.sh "$@"
 		else
-			in_guest throughput "$*" --memory 3G
+			in_guest throughput "$*" --memory 3G --kernel "${part/throughput/6.12}"
 		fi
-		;;
-	um)
-		in_guest throughput "$*" --memory 3G --kernel um
 		;;
 	nvmevirt)
 		if [[ ! $nvmevirt ]]; then
@@ -120,8 +117,8 @@ main()
 	done
 
 	echo "$(sed -n 's/^model name\s*: //p;T;q' /proc/cpuinfo), $(nproc) CPUs;" \
-		"medians of $rounds rounds; ran for $SECONDS s"
-	awk -f scripts/bench/table.awk scripts/bench/{rows,known-misses.txt} "$out/samples" |
+		"means of $rounds rounds; ran for $SECONDS s"
+	scripts/bench/table.py scripts/bench/{rows,known-misses.txt} "$out/samples" |
 		tee "$out/table.rst"
 	((!status)) || die "some rows could not be measured; see above"
 }

@@ -99,6 +99,39 @@ race()
 		}'
 }
 
+# busy_and_reads DEVICE: the ns that the CPUs have been busy, interrupts included, and its reads.
+busy_and_reads()
+{
+	awk '/^now at/ { now = $3 } /\.idle_sleeptime/ { busy += now - $3 }
+	     END { printf "%.0f %d\n", busy, $1 }' /proc/timer_list "/sys/block/${1##*/}/stat"
+}
+
+# has_read DEVICE COUNT
+has_read()
+{
+	local reads
+
+	read -r reads _ <"/sys/block/${1##*/}/stat"
+	((reads > $2))
+}
+
+# cpu_per_read DEVICE FIO-OPTION...: the CPUs' ns for a random read, fio's share included.
+cpu_per_read()
+{
+	local before after job
+
+	read -ra before < <(busy_and_reads "$1")
+	fio_on "$@" --rw=randread --norandommap --thread --time_based --runtime=1 &
+	job=$!
+	eventually has_read "$1" $((before[1] + 1000))
+	read -ra before < <(busy_and_reads "$1")
+	sleep 0.5
+	read -ra after < <(busy_and_reads "$1")
+	kill -0 $job || fail "fio ended before the second sample"
+	wait $job
+	echo $(((after[0] - before[0]) / (after[1] - before[1])))
+}
+
 finish()
 {
 	remove_drives

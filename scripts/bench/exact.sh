@@ -124,36 +124,13 @@ row_idle()
 	echo "idle ours $(wakeups_in 100)"
 }
 
-# The nanoseconds that the CPU has been busy, interrupts included, and the reads done.
-busy_and_reads()
-{
-	awk '/^now at/ { now = $3 } /\.idle_sleeptime/ { idle = $3 } /^host_reads/ { reads = $2 }
-	     END { printf "%.0f %d\n", now - idle, reads }' /proc/timer_list "$debug/stats"
-}
-
-is_reading()
-{
-	(($(counter host_reads) > 1000))
-}
-
-# cost CAPACITY DEPTH: the CPU's nanoseconds for a random read, fio's share included.
-# The drive is slow enough that the whole depth waits in the model.
+# cost CAPACITY DEPTH: the drive is slow enough that the whole depth waits in the model.
 cost()
 {
-	local before after job
-
 	load capacity="$1" prefill=100 store=none queue_depth=512 time_scale=50
-	run_fio --rw=randread --bs=4k --norandommap --iodepth="$2" --thread --time_based \
-		--runtime=1 &
-	job=$!
-	eventually is_reading
-	read -ra before < <(busy_and_reads)
-	sleep 0.5
-	read -ra after < <(busy_and_reads)
-	kill -0 $job || fail "fio ended before the second sample"
-	wait $job
+	guard
+	cpu_per_read "$dev" --bs=4k --iodepth="$2"
 	unload
-	echo $(((after[0] - before[0]) / (after[1] - before[1])))
 }
 
 # tenfold ROW CAPACITY DEPTH: against 48 GiB at depth 32.

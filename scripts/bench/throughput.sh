@@ -1,13 +1,13 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# The rows that race the module against null_blk, by the wall clock.  Under user-mode
-# Linux their names start with "um-".
+# The rows that race the module against null_blk, by the wall clock.  Those whose names
+# start with "um-" need code to run at native speed: in user-mode Linux, or with --native.
 
 # shellcheck source=scripts/bench/drives.sh
 . "$(dirname "$0")/drives.sh"
 
-# A system call costs that kernel more than a request does, so small ones go in batches.
+# A system call costs user-mode Linux more than a request does, so small ones go in batches.
 # Page faults are dear too, so a turn first has time to touch its buffers.
 prefix='' small=(--bs=4k) large=(--bs=1M)
 if [[ $1 == um-* ]]; then
@@ -109,6 +109,22 @@ row_cpu_write()
 {
 	driver_time cpu-write --rw=randwrite
 	equal erased_blocks "$(counter erased_blocks)" 0
+}
+
+# The CPU may idle here, so its time does not follow from the rate.
+row_cpu_timed()
+{
+	local round ns
+
+	add_large
+	add_null 60000
+	for ((round = 0; round < ROUNDS; round++)); do
+		ns=$(cpu_per_read "$dev" "${small[@]}" --size=$RANGE)
+		echo "um-cpu-timed ours $ns"
+		ns=$(cpu_per_read $NULL_DEV "${small[@]}" --size=$RANGE)
+		echo "um-cpu-timed peer $ns"
+	done
+	read_the_flash
 }
 
 measure_rows "${@#um-}"

@@ -61,20 +61,29 @@ test_validate_passes_with_just_the_known_misses()
 bench()
 {
 	printf "$1 ours %s\\n$1 peer 1\\n" "${@:2}" >samples
-	awk -f "$top/scripts/bench/table.awk" "$top/scripts/bench/rows" known samples >&2
+	"$top/scripts/bench/table.py" "$top/scripts/bench/rows" known samples >&2
+}
+
+test_bench_fails_only_on_what_noise_cannot_explain()
+{
+	cp "$top/scripts/bench/known-misses.txt" known
+	ends_with bench 0 '1.45x (1.33 to 1.58) >= 1.3 met' timed 1.4 1.45 1.5
+	ends_with bench 0 unsure timed 1.1 1.2 1.5
+	ends_with bench 0 unsure timed 0.5
+	ends_with bench 1 "timed: new miss" timed 1.1 1.15 1.2
+	ends_with bench 0 MISSED lock-alone 600 610 620
+	ends_with bench 1 "module-depth: new miss" module-depth 1.1 1.6 2.1
+	ends_with bench 1 "idle: new miss" idle 1
 }
 
 test_bench_passes_with_just_the_known_misses()
 {
-	cp "$top/scripts/bench/known-misses.txt" known
-	ends_with bench 0 met timed 1.2 1.4 1.5
-	ends_with bench 1 "timed: new miss" timed 1.1 1.2 1.5
 	echo 'timed | >= 1 | Slow.' >known
-	ends_with bench 0 "timed: known miss: Slow." timed 1.1 1.2 1.5
+	ends_with bench 0 "timed: known miss: Slow." timed 1.1 1.15 1.2
 	says MISSED
 	ends_with bench 0 "known miss" timed 1.2 1.4 1.5
-	ends_with bench 1 "now holds" timed 1.3 1.4 1.5
-	ends_with bench 1 "worse than listed" timed 0.9
+	ends_with bench 1 "now holds" timed 1.4 1.45 1.5
+	ends_with bench 1 "worse than listed" timed 0.8 0.82 0.84
 	echo 'timid | >= 1 | Slow.' >known
 	ends_with bench 1 "timid: a known miss needs a row" timed 1.4
 }
