@@ -27,7 +27,7 @@ static int check_flags(struct command *cmd, struct sim_error *err)
 }
 
 static const struct output_kind stats_output = {
-	"a stats log", "^time_s,host_reads,[a-z_,]*,slc_read_bytes,read_mean_ns,"
+	"a stats log", "^time_s,host_reads,[a-z0-9_,]*,read_mean_ns,"
 };
 
 static const struct flag flags[] = {

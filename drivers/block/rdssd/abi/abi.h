@@ -31,26 +31,26 @@ void rdssd_debugfs_remove(void *added);
 extern const struct file_operations rdssd_load_fops, rdssd_state_fops, rdssd_image_fops;
 
 /**
- * struct rdssd_intake - a state that a user is writing; starts zeroed
+ * struct rdssd_upload - a state that a user is writing; starts zeroed
  * @state: all of it, once the header has told its size
  * @have: how many bytes have come
  * @claim: the RAM of @state
  * @header: until then
  */
-struct rdssd_intake {
+struct rdssd_upload {
 	struct rdssd_state state;
 	size_t have;
 	struct rdssd_claim claim;
 	u8 header[RDSSD_STATE_HEADER_BYTES];
 };
 
-/* intake.c */
+/* upload.c */
 ssize_t rdssd_gather(void *to, size_t size, size_t *have, const char __user *buf, size_t count);
-ssize_t rdssd_intake_add(struct rdssd_intake *in, const char __user *buf, size_t count,
+ssize_t rdssd_upload_add(struct rdssd_upload *in, const char __user *buf, size_t count,
 			 struct rdssd_error *why);
-void rdssd_intake_free(struct rdssd_intake *in);
+void rdssd_upload_free(struct rdssd_upload *in);
 
-static inline bool rdssd_intake_done(const struct rdssd_intake *in)
+static inline bool rdssd_upload_done(const struct rdssd_upload *in)
 {
 	return in->state.bytes && in->have == in->state.size;
 }
@@ -97,8 +97,8 @@ extern const struct rdssd_action rdssd_actions[];
 extern const unsigned int rdssd_nr_actions;
 
 /* actions.c. Whatever changes a drive stands between the first two. */
-int rdssd_meddle_begin(struct rdssd_drive *drive);
-void rdssd_meddle_end(struct rdssd_drive *drive);
+int rdssd_change_begin(struct rdssd_drive *drive);
+void rdssd_change_end(struct rdssd_drive *drive);
 int rdssd_action_run(struct rdssd_drive *drive, const struct rdssd_action *action, char *text);
 
 #endif

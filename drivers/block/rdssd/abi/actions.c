@@ -168,17 +168,17 @@ const struct rdssd_action rdssd_actions[] = {
 
 const unsigned int rdssd_nr_actions = ARRAY_SIZE(rdssd_actions);
 
-int rdssd_meddle_begin(struct rdssd_drive *drive)
+int rdssd_change_begin(struct rdssd_drive *drive)
 {
-	if (down_read_interruptible(&drive->meddling))
+	if (down_read_interruptible(&drive->change_lock))
 		return -EINTR;
-	atomic_inc(&drive->meddlings);
+	atomic_inc(&drive->changes);
 	return 0;
 }
 
-void rdssd_meddle_end(struct rdssd_drive *drive)
+void rdssd_change_end(struct rdssd_drive *drive)
 {
-	up_read(&drive->meddling);
+	up_read(&drive->change_lock);
 }
 
 /* @text, which the user wrote, is cut up. */
@@ -187,7 +187,7 @@ int rdssd_action_run(struct rdssd_drive *drive, const struct rdssd_action *actio
 	struct rdssd_args args = { .drive = drive, .file = action->name, .text = text };
 	int err;
 
-	err = rdssd_args_expect(&args, action->usage) ?: rdssd_meddle_begin(drive);
+	err = rdssd_args_expect(&args, action->usage) ?: rdssd_change_begin(drive);
 	if (err)
 		return err;
 
@@ -195,6 +195,6 @@ int rdssd_action_run(struct rdssd_drive *drive, const struct rdssd_action *actio
 	rdssd_pacer_run(&drive->engine);
 	err = action->run(drive, &args);
 	rdssd_pacer_run(&drive->engine);
-	rdssd_meddle_end(drive);
+	rdssd_change_end(drive);
 	return err;
 }

@@ -20,7 +20,7 @@
  * @id: that it is to have
  * @settings: to change
  * @force: the line began with that word, so store=none may leave out saved data
- * @intake: its state
+ * @upload: its state
  * @drive: once the state is loaded, and until it is published
  * @chain: the checksum of the frames so far
  * @have: bytes of @line or @frame
@@ -35,7 +35,7 @@ struct rdssd_arrival {
 	int id;
 	struct rdssd_options settings;
 	bool force;
-	struct rdssd_intake intake;
+	struct rdssd_upload upload;
 	struct rdssd_drive *drive;
 	u32 chain;
 	size_t have;
@@ -79,12 +79,12 @@ static ssize_t take_frame(struct rdssd_arrival *new, const char __user *buf, siz
 
 static ssize_t take_state(struct rdssd_arrival *new, const char __user *buf, size_t count)
 {
-	ssize_t taken = rdssd_intake_add(&new->intake, buf, count, &new->why);
-	const struct rdssd_state *state = &new->intake.state;
+	ssize_t taken = rdssd_upload_add(&new->upload, buf, count, &new->why);
+	const struct rdssd_state *state = &new->upload.state;
 	bool has_data;
 	int err;
 
-	if (taken < 0 || !rdssd_intake_done(&new->intake))
+	if (taken < 0 || !rdssd_upload_done(&new->upload))
 		return taken;
 
 	err = rdssd_drive_load(state, &new->settings, &rdssd_abi_ops, &new->drive, &new->why);
@@ -96,7 +96,7 @@ static ssize_t take_state(struct rdssd_arrival *new, const char __user *buf, siz
 				  "store=none would leave out the saved data; begin the line with 'force' to allow that");
 	new->chain = rdssd_state_checksum(state);
 	new->take = take_frame;
-	rdssd_intake_free(&new->intake);
+	rdssd_upload_free(&new->upload);
 	return has_data ? taken : publish(new) ?: taken;
 }
 
@@ -123,7 +123,7 @@ static ssize_t take_line(struct rdssd_arrival *new, const char __user *buf, size
 
 static void abandon(struct rdssd_arrival *new)
 {
-	rdssd_intake_free(&new->intake);
+	rdssd_upload_free(&new->upload);
 	if (new->drive)
 		rdssd_drive_free(new->drive);
 	new->drive = NULL;

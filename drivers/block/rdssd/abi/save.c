@@ -20,7 +20,7 @@
  * @nr_unread: its size
  * @more: further frames follow
  * @chain: their checksum so far
- * @intake: what has been written
+ * @upload: what has been written
  * @write_error: what further writes get
  * @frame: the latest
  */
@@ -32,7 +32,7 @@ struct rdssd_saving {
 	size_t nr_unread;
 	bool more;
 	u32 chain;
-	struct rdssd_intake intake;
+	struct rdssd_upload upload;
 	int write_error;
 	struct rdssd_frame frame;
 };
@@ -49,7 +49,7 @@ static int saving_release(struct inode *inode, struct file *file)
 	struct rdssd_saving *saving = file->private_data;
 
 	rdssd_snapshot_release(&saving->snap);
-	rdssd_intake_free(&saving->intake);
+	rdssd_upload_free(&saving->upload);
 	kfree(saving);
 	return 0;
 }
@@ -123,16 +123,16 @@ static ssize_t saving_read(struct file *file, char __user *buf, size_t count, lo
 /* The write that completes a state has the outcome of the replacement. */
 static ssize_t take_state(struct rdssd_saving *saving, const char __user *buf, size_t count)
 {
-	struct rdssd_intake *in = &saving->intake;
+	struct rdssd_upload *in = &saving->upload;
 	struct rdssd_error why;
-	ssize_t taken = rdssd_intake_add(in, buf, count, &why);
+	ssize_t taken = rdssd_upload_add(in, buf, count, &why);
 	int err = min_t(ssize_t, taken, 0);
 
-	if (!err && !rdssd_intake_done(in))
+	if (!err && !rdssd_upload_done(in))
 		return taken;
 
 	err = err ?: rdssd_snapshot_replace(&saving->snap, saving->drive, &in->state, &why);
-	rdssd_intake_free(in);
+	rdssd_upload_free(in);
 	saving->write_error = explain(saving, err, &why) ?: -EFBIG;
 	return err ?: taken;
 }

@@ -65,10 +65,10 @@ static ssize_t setting_store(struct device *dev, struct device_attribute *attr, 
 
 	err = rdssd_setting_parse(setting, buf, count, &value, &why);
 	if (!err) {
-		if (rdssd_meddle_begin(drive))
+		if (rdssd_change_begin(drive))
 			return -EINTR;
 		err = rdssd_pacer_set(&drive->engine, setting, value, &why);
-		rdssd_meddle_end(drive);
+		rdssd_change_end(drive);
 	}
 	if (err)
 		rdssd_err("%s: %s", drive->disk->disk_name, why.text);

@@ -101,7 +101,7 @@ static struct rdssd_drive *alloc_drive(const struct rdssd_drive_ops *ops)
 
 	if (drive) {
 		drive->ops = ops;
-		init_rwsem(&drive->meddling);
+		init_rwsem(&drive->change_lock);
 		INIT_LIST_HEAD(&drive->snapshots);
 	}
 	return drive;
@@ -189,11 +189,11 @@ static int bring_up(struct rdssd_drive *drive, unsigned int id)
 	drive->id = id;
 	drive->engine.id = id;
 	/* Its files appear before it can be paused. */
-	down_read(&drive->meddling);
+	down_read(&drive->change_lock);
 	err = publish_drive(drive);
 	if (!err)
 		announce_drive(drive);
-	up_read(&drive->meddling);
+	up_read(&drive->change_lock);
 	if (err) {
 		rdssd_err("cannot add rdssd%u: %pe", id, ERR_PTR(err));
 		rdssd_drive_free(drive);

@@ -54,8 +54,8 @@ struct rdssd_drive_ops {
  * @promised_bytes: the RAM that it would take when full
  * @ops: of whoever added it
  * @added: what their ->add() returned
- * @meddling: held shared to change a setting or run an action, and alone to pause the drive
- * @meddlings: how often the first has been done
+ * @change_lock: held shared to change a setting or run an action, and alone to pause the drive
+ * @changes: how often the first has been done
  * @snapshots: those that follow its writes; see snapshot.c
  * @engine: runs its model
  */
@@ -72,8 +72,8 @@ struct rdssd_drive {
 	u64 promised_bytes;
 	const struct rdssd_drive_ops *ops;
 	void *added;
-	struct rw_semaphore meddling;
-	atomic_t meddlings;
+	struct rw_semaphore change_lock;
+	atomic_t changes;
 	struct list_head snapshots;
 	struct rdssd_engine engine;
 };

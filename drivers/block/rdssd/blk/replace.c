@@ -78,7 +78,7 @@ static int agree(struct rdssd_successor *next, const unsigned long *changed, boo
 	return err;
 }
 
-static int pause_if_unmeddled(struct rdssd_successor *next, unsigned int *noio)
+static int pause_if_unchanged(struct rdssd_successor *next, unsigned int *noio)
 {
 	struct rdssd_drive *drive = next->drive;
 	int err = rdssd_drive_pause(drive, noio, next->why);
@@ -87,7 +87,7 @@ static int pause_if_unmeddled(struct rdssd_successor *next, unsigned int *noio)
 	if (err)
 		return err;
 	rdssd_model_health(drive->engine.model, &health);
-	if (health.powered && atomic_read(&drive->meddlings) == next->snap->meddlings)
+	if (health.powered && atomic_read(&drive->changes) == next->snap->changes)
 		return 0;
 	rdssd_drive_resume(drive, *noio);
 	return rdssd_fail(next->why, -ESTALE, "its state stays as it is, as %s",
@@ -138,13 +138,13 @@ static int succeed(struct rdssd_successor *next)
 	add_stats(snap->stats, rdssd_model_stats(next->model), -1, snap->stats);
 
 	/* In a pause, every change that has been noted has reached the old model too. */
-	err = pause_if_unmeddled(next, &noio);
+	err = pause_if_unchanged(next, &noio);
 	if (err)
 		return err;
 	swap(snap->changed, snap->spare);
 	rdssd_drive_resume(next->drive, noio);
 
-	err = agree(next, snap->spare, true) ?: pause_if_unmeddled(next, &noio);
+	err = agree(next, snap->spare, true) ?: pause_if_unchanged(next, &noio);
 	if (err)
 		return err;
 	err = agree(next, snap->changed, false);

@@ -44,11 +44,11 @@ int rdssd_drive_pause(struct rdssd_drive *drive, unsigned int *noio, struct rdss
 
 	*noio = memalloc_noio_save();
 	while (!(err = rdssd_engine_yield(&drive->engine))) {
-		if (down_write_trylock(&drive->meddling)) {
+		if (down_write_trylock(&drive->change_lock)) {
 			set_quiesced(drive, &quiesced, true);
 			if (rdssd_engine_try_pause(&drive->engine))
 				return 0;
-			up_write(&drive->meddling);
+			up_write(&drive->change_lock);
 		} else {
 			set_quiesced(drive, &quiesced, false);
 		}
@@ -65,7 +65,7 @@ void rdssd_drive_resume(struct rdssd_drive *drive, unsigned int noio)
 	rdssd_engine_resume(&drive->engine);
 	blk_mq_unquiesce_queue(drive->disk->queue);
 	memalloc_noio_restore(noio);
-	up_write(&drive->meddling);
+	up_write(&drive->change_lock);
 }
 
 static u32 power_cuts(struct rdssd_engine *engine)
@@ -119,7 +119,7 @@ static int capture(struct rdssd_snapshot *snap, struct rdssd_drive *drive, struc
 		return err;
 
 	snap->power_cuts = power_cuts(engine);
-	snap->meddlings = atomic_read(&drive->meddlings);
+	snap->changes = atomic_read(&drive->changes);
 	if (snap->stats)
 		*snap->stats = *rdssd_model_stats(engine->model);
 	err = follow(snap, drive, why) ?:

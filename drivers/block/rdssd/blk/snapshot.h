@@ -14,7 +14,7 @@ enum rdssd_snapshot_kind { RDSSD_SNAPSHOT_STATE, RDSSD_SNAPSHOT_DATA, RDSSD_SNAP
  * @state: its model, saved
  * @link: among the drive's, while it follows the writes since; it may outlive the drive
  * @power_cuts: the drive's count at that moment
- * @meddlings: likewise
+ * @changes: likewise
  * @image: for saving the data: its bytes
  * @stats: for replacing: its statistics
  * @changed: for replacing: a bit for each unit that has been written or discarded since
@@ -25,7 +25,7 @@ struct rdssd_snapshot {
 	enum rdssd_snapshot_kind kind;
 	struct rdssd_state state;
 	struct list_head link;
-	u32 power_cuts, meddlings;
+	u32 power_cuts, changes;
 	struct rdssd_image image;
 	struct rdssd_stats *stats;
 	unsigned long *changed, *spare;

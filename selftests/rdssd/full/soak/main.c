@@ -10,7 +10,7 @@
 #include "values.h"
 
 #define CONTROL		"/sys/kernel/rdssd/%s"
-#define MEDDLERS	3
+#define CONTROLLERS	3
 #define FIRST_ID	10
 
 struct soak_drive soak_drives[SOAK_DRIVES];
@@ -177,9 +177,9 @@ static void come_and_go(struct soak_drive *drive, u64 random)
 
 int main(int argc, char **argv)
 {
-	struct thread owners[SOAK_DRIVES], meddlers[SOAK_DRIVES * MEDDLERS];
-	typeof(read_files) *const meddle[MEDDLERS] = {
-		meddle_with_settings, meddle_with_actions, read_files,
+	struct thread owners[SOAK_DRIVES], controllers[SOAK_DRIVES * CONTROLLERS];
+	typeof(read_files) *const control[CONTROLLERS] = {
+		change_settings, run_actions, read_files,
 	};
 	u64 random;
 
@@ -194,15 +194,15 @@ int main(int argc, char **argv)
 		owners[i].run = come_and_go;
 		start(&owners[i], &soak_drives[i], &random);
 	}
-	for (u32 i = 0; i < ARRAY_SIZE(meddlers); i++) {
-		meddlers[i].run = meddle[i % MEDDLERS];
-		start(&meddlers[i], &soak_drives[i / MEDDLERS], &random);
+	for (u32 i = 0; i < ARRAY_SIZE(controllers); i++) {
+		controllers[i].run = control[i % CONTROLLERS];
+		start(&controllers[i], &soak_drives[i / CONTROLLERS], &random);
 	}
 	for (u32 i = 0; i < SOAK_DRIVES; i++)
 		pthread_join(owners[i].id, NULL);
 	soak_over = true;
-	for (u32 i = 0; i < ARRAY_SIZE(meddlers); i++)
-		pthread_join(meddlers[i].id, NULL);
+	for (u32 i = 0; i < ARRAY_SIZE(controllers); i++)
+		pthread_join(controllers[i].id, NULL);
 
 	printf("drives: %llu\nrequests: %llu, of which %llu failed\nverified: %llu MiB\n",
 	       soak_totals.drives, soak_totals.requests, soak_totals.failed_requests,

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The soak: threads that verify I/O on drives which come and go, and threads
- * that meddle with whatever files those drives have. soak.sh runs it.
+ * that use whatever files those drives have. soak.sh runs it.
  */
 #ifndef _SOAK_H
 #define _SOAK_H
@@ -46,10 +46,10 @@ void nap_ms(u64 ms);
 /* worker.c */
 void work_on_region(struct soak_drive *drive, u64 offset_bytes, u64 seed);
 
-/* meddle.c */
+/* control.c */
 void discover_files(void);
-void meddle_with_settings(struct soak_drive *drive, u64 seed);
-void meddle_with_actions(struct soak_drive *drive, u64 seed);
+void change_settings(struct soak_drive *drive, u64 seed);
+void run_actions(struct soak_drive *drive, u64 seed);
 void read_files(struct soak_drive *drive, u64 seed);
 void begin_life(struct soak_drive *drive, bool faulty);
 u32 report_files(void);

@@ -155,7 +155,7 @@ static bool get(struct soak_drive *drive, struct file *file, const char *query, 
 	return ok;
 }
 
-void meddle_with_settings(struct soak_drive *drive, u64 random)
+void change_settings(struct soak_drive *drive, u64 random)
 {
 	struct change {
 		struct file *file;
@@ -236,7 +236,7 @@ static timer_t create_alarm(void)
 	return timer;
 }
 
-void meddle_with_actions(struct soak_drive *drive, u64 random)
+void run_actions(struct soak_drive *drive, u64 random)
 {
 	const struct timespec period = { .tv_nsec = ACTION_MS * SIM_MSEC };
 	timer_t alarm = create_alarm();

@@ -16,7 +16,7 @@ ssize_t rdssd_gather(void *to, size_t size, size_t *have, const char __user *buf
 	return count;
 }
 
-static int begin_state(struct rdssd_intake *in, struct rdssd_error *why)
+static int begin_state(struct rdssd_upload *in, struct rdssd_error *why)
 {
 	u64 size;
 	int err;
@@ -36,7 +36,7 @@ static int begin_state(struct rdssd_intake *in, struct rdssd_error *why)
 }
 
 /* Returns how many bytes it took: none beyond the state's end. */
-ssize_t rdssd_intake_add(struct rdssd_intake *in, const char __user *buf, size_t count,
+ssize_t rdssd_upload_add(struct rdssd_upload *in, const char __user *buf, size_t count,
 			 struct rdssd_error *why)
 {
 	ssize_t taken;
@@ -50,9 +50,9 @@ ssize_t rdssd_intake_add(struct rdssd_intake *in, const char __user *buf, size_t
 	return begin_state(in, why) ?: taken;
 }
 
-void rdssd_intake_free(struct rdssd_intake *in)
+void rdssd_upload_free(struct rdssd_upload *in)
 {
 	kvfree(in->state.bytes);
 	rdssd_ram_uncharge(in->claim.bytes);
-	*in = (struct rdssd_intake){ };
+	*in = (struct rdssd_upload){ };
 }
