@@ -19,11 +19,11 @@ demo:
 test:
 	@scripts/install-deps.sh build guest plot json fit fuzz sweep fio
 	@$(MAKE) --no-print-directory -j2 tools host-tests
-	@scripts/run-tests.sh $(KERNEL:%=--kernel %) $(TESTS)
+	@scripts/dev/run-tests.sh $(KERNEL:%=--kernel %) $(TESTS)
 
 lint:
 	@scripts/install-deps.sh build headers lint fit
-	@scripts/lint.sh $(FILES)
+	@scripts/dev/lint.sh $(FILES)
 
 clean:
 	rm -rf build rdssd.ko
@@ -36,7 +36,7 @@ help::
 	@echo 'make lint        run the static checks [FILES=FILE]'
 	@echo 'make clean       remove rdssd.ko and build/'
 
-include $(sort $(wildcard scripts/*/targets.mk))
+include $(sort $(wildcard scripts/*/targets.mk)) $(sort $(wildcard scripts/dev/*/targets.mk))
 
 help::
 	@echo

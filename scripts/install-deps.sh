@@ -7,7 +7,7 @@
 # --list only name them all.
 #
 # Groups: build, headers, guest, lint, plot, json, fit; NAME, for the list in the
-# file scripts/NAME/packages; or all of these.  None of their packages touches
+# file scripts/[dev/]NAME/packages; or all of these.  None of their packages touches
 # the initramfs or the boot loader: guest/fetch.sh unpacks such packages instead.
 
 set -euo pipefail
@@ -26,7 +26,7 @@ declare -A groups=(
 	[fit]="python3 python3-numpy python3-scipy"
 )
 groups[guest]="${groups[headers]} qemu-system-x86 cpio mount"
-for list in "$top"/scripts/*/packages; do
+for list in "$top"/scripts/{,dev/}*/packages; do
 	[[ ! -f $list ]] || groups[$(basename "${list%/*}")]=$(sed 's/#.*//' "$list")
 done
 

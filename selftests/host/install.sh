@@ -77,7 +77,7 @@ test_example_jobs_run()
 
 test_reference_is_current()
 {
-	"$top/scripts/reference/generate.sh" | diff "$top/Documentation/reference.rst" - ||
+	"$top/scripts/dev/reference/generate.sh" | diff "$top/Documentation/reference.rst" - ||
 		fail "run 'make reference', and commit the result"
 }
 

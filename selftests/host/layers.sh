@@ -20,7 +20,7 @@ finds()
 
 	echo 'int rdssd_public(void); /* Unlike rdssd_private(). */' >public.h
 	echo '/* A policy may call rdssd_offered(). */' >policy.h
-	"$top/scripts/check-layers.sh" . policy.h public.h >out || status=$?
+	"$top/scripts/dev/check-layers.sh" . policy.h public.h >out || status=$?
 	[[ $status == "$#" && $(<out) == "${1-}" ]] || fail "status $status: $(<out)"
 }
 

@@ -61,12 +61,12 @@ test_validate_passes_with_just_the_known_misses()
 bench()
 {
 	printf "$1 ours %s\\n$1 peer 1\\n" "${@:2}" >samples
-	"$top/scripts/bench/table.py" "$top/scripts/bench/rows" known samples >&2
+	"$top/scripts/dev/bench/table.py" "$top/scripts/dev/bench/rows" known samples >&2
 }
 
 test_bench_fails_only_on_what_noise_cannot_explain()
 {
-	cp "$top/scripts/bench/known-misses.txt" known
+	cp "$top/scripts/dev/bench/known-misses.txt" known
 	ends_with bench 0 '1.45x (1.33 to 1.58) >= 1.3 met' timed 1.4 1.45 1.5
 	ends_with bench 0 unsure timed 1.1 1.2 1.5
 	ends_with bench 0 unsure timed 0.5

@@ -11,7 +11,7 @@ FUZZ_FLAGS = -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-san
 FUZZ_SECONDS ?= 300
 EXTREMES_FLAGS = -O1 -gline-tables-only -fno-sanitize-recover=all \
 	-fsanitize=undefined,unsigned-integer-overflow,implicit-integer-truncation \
-	-fsanitize-ignorelist=scripts/fuzz/wrapping.txt
+	-fsanitize-ignorelist=scripts/dev/fuzz/wrapping.txt
 
 # Only gcc-multilib makes the link to asm/, whose files serve both sizes.
 I386_CC = gcc-12 -m32 -msse2 -mfpmath=sse -idirafter /usr/include/x86_64-linux-gnu
@@ -24,9 +24,9 @@ host-tests: $(FUZZERS) build/host-tests/property_32bit_test
 
 FUZZ_CC = clang $(HOST_FLAGS) -Iscripts/sim $(FUZZ_FLAGS) $(FUZZ_COVERAGE)
 EXTREMES_CC = clang $(HOST_FLAGS) $(EXTREMES_FLAGS) -fsanitize-coverage=trace-pc
-$(eval $(call objects,fuzz,$$(FUZZ_CC),fuzzing,scripts/fuzz/targets.mk))
-$(eval $(call objects,i386,$$(I386_CC) $$(HOST_FLAGS) -Werror -O1,32 bits,scripts/fuzz/targets.mk))
-$(eval $(call objects,extremes,$$(EXTREMES_CC),overflow checks,$(wildcard scripts/fuzz/*)))
+$(eval $(call objects,fuzz,$$(FUZZ_CC),fuzzing,scripts/dev/fuzz/targets.mk))
+$(eval $(call objects,i386,$$(I386_CC) $$(HOST_FLAGS) -Werror -O1,32 bits,scripts/dev/fuzz/targets.mk))
+$(eval $(call objects,extremes,$$(EXTREMES_CC),overflow checks,$(wildcard scripts/dev/fuzz/*)))
 
 # Tracing comparisons helps to guess text, and only slows the model down.
 build/fuzz/drivers/%.o: FUZZ_COVERAGE = -fno-sanitize-coverage=trace-cmp

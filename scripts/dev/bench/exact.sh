@@ -3,11 +3,11 @@
 #
 # The rows that need a guest's exact time, in which an instruction takes 1 ns.
 
-# shellcheck source=scripts/bench/drives.sh
+# shellcheck source=scripts/dev/bench/drives.sh
 . "$(dirname "$0")/drives.sh"
 
 readonly NULL_DELAY_NS=60000
-PERCENTILE=$(realpath "$(dirname "$0")/../common/percentile.awk")
+PERCENTILE=$(realpath "$(dirname "$0")/percentile.awk")
 
 # sample_us ROW SIDE NANOSECONDS
 sample_us()

@@ -9,7 +9,7 @@ bench-repair:
 	@mkdir -p build/repair
 	@head -c 384M /dev/urandom >build/repair/data
 	@scripts/guest/run.sh $(KERNEL:%=--kernel %) --icount --memory 3G --timeout 1800 \
-		--out build/repair scripts/repair/in-guest.sh; \
+		--out build/repair scripts/dev/repair/in-guest.sh; \
 		status=$$?; rm build/repair/data; exit $$status
 
 help::

@@ -4,7 +4,7 @@
 # The rows that race the module against null_blk, by the wall clock.  Those whose names
 # start with "um-" need code to run at native speed: in user-mode Linux, or with --native.
 
-# shellcheck source=scripts/bench/drives.sh
+# shellcheck source=scripts/dev/bench/drives.sh
 . "$(dirname "$0")/drives.sh"
 
 # A system call costs user-mode Linux more than a request does, so small ones go in batches.

@@ -5,7 +5,7 @@
 # two CPUs set aside for it.  fio runs on the third.  NVMeVirt's threads spin, so
 # it is loaded only for its own turns.
 
-# shellcheck source=scripts/bench/drives.sh
+# shellcheck source=scripts/dev/bench/drives.sh
 . "$(dirname "$0")/drives.sh"
 
 readonly NVME=/dev/nvme0n1

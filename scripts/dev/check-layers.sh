@@ -9,7 +9,7 @@
 # more than six files form a circle.
 
 set -euo pipefail
-. "$(dirname "$0")/lib.sh"
+. "$(dirname "$0")/../lib.sh"
 
 # From the top down.  Folders that a comma joins do not use each other.
 readonly LAYERS=". abi blk engine store model/saved model model/hostif,model/policy model/bg model/ftl

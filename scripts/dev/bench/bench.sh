@@ -3,7 +3,7 @@
 #
 # Usage: bench.sh [OPTION...] [ROW...]
 #
-# Measure the rows of scripts/bench/rows, or those that start with one of the
+# Measure the rows of scripts/dev/bench/rows, or those that start with one of the
 # ROWs, and print the table.  Documentation/speed.rst explains them.  The exit
 # status is 1 unless the sure misses are those of known-misses.txt: see table.py.
 # "make bench" builds what is needed first.
@@ -18,7 +18,7 @@
 
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../../lib.sh"
 
 out=$top/build/bench nvmevirt='' mqsim='' native='' rounds=5
 
@@ -48,14 +48,14 @@ rows()
 		for prefix in "${@:2}"; do
 			[[ $name != "$prefix"* ]] || { echo "$name" && break; }
 		done
-	done <scripts/bench/rows
+	done <scripts/dev/bench/rows
 }
 
 # in_guest PART ROWS [OPTION...]
 in_guest()
 {
 	scripts/guest/run.sh --timeout 1800 --out "$out" "${@:3}" \
-		bash -c "ROUNDS=$rounds scripts/bench/$1.sh $2"
+		bash -c "ROUNDS=$rounds scripts/dev/bench/$1.sh $2"
 }
 
 # measure PART ROW...: print their samples.
@@ -68,7 +68,7 @@ measure()
 	throughput | um)
 		((EUID == 0)) || as_root=(sudo)
 		if ((native)); then
-			"${as_root[@]}" env ROUNDS="$rounds" scripts/bench/throughput.sh "$@"
+			"${as_root[@]}" env ROUNDS="$rounds" scripts/dev/bench/throughput.sh "$@"
 		else
 			in_guest throughput "$*" --memory 3G --kernel "${part/throughput/6.12}"
 		fi
@@ -85,7 +85,7 @@ measure()
 		in_guest exact "$*" --icount
 		;;
 	*)
-		ROUNDS=$rounds MQSIM=$mqsim "scripts/bench/$part.sh" "$@"
+		ROUNDS=$rounds MQSIM=$mqsim "scripts/dev/bench/$part.sh" "$@"
 		;;
 	esac
 }
@@ -118,7 +118,7 @@ main()
 
 	echo "$(sed -n 's/^model name\s*: //p;T;q' /proc/cpuinfo), $(nproc) CPUs;" \
 		"means of $rounds rounds; ran for $SECONDS s"
-	scripts/bench/table.py scripts/bench/{rows,known-misses.txt} "$out/samples" |
+	scripts/dev/bench/table.py scripts/dev/bench/{rows,known-misses.txt} "$out/samples" |
 		tee "$out/table.rst"
 	((!status)) || die "some rows could not be measured; see above"
 }

@@ -8,7 +8,7 @@
 # Without options, fio reads 4 KiB at random.
 
 set -euo pipefail
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../../lib.sh"
 
 (($#)) || usage_error "no settings given"
 need_packages linux-perf:perf

@@ -3,7 +3,7 @@
 .PHONY: bench
 
 # The module's pacer runs on the host with linux/threads.h in place of these headers.
-PACER_SRC := scripts/bench/lock.c $(addprefix drivers/block/rdssd/engine/,pacer.c lateness.c)
+PACER_SRC := scripts/dev/bench/lock.c $(addprefix drivers/block/rdssd/engine/,pacer.c lateness.c)
 PACER_OBJ := $(call fast,$(PACER_SRC)) $(call asan,$(PACER_SRC) selftests/host/completion_test.c)
 PACER_BLANKS := $(patsubst %,build/blank/%.h,trace/events/rdssd $(addprefix linux/,hrtimer \
 	ktime llist lockdep mutex prefetch sched/stat spinlock workqueue))
@@ -13,7 +13,7 @@ $(PACER_BLANKS):
 
 $(PACER_OBJ): $(PACER_BLANKS)
 $(PACER_OBJ): HOST_FLAGS := -Ibuild/blank -Idrivers/block/rdssd \
-	-include scripts/bench/linux/threads.h $(HOST_FLAGS)
+	-include scripts/dev/bench/linux/threads.h $(HOST_FLAGS)
 
 build/bench-lock: $(call fast,$(PACER_SRC) $(MODEL_SRC))
 	$(call link,$(FAST_FLAGS) -pthread)
@@ -31,7 +31,7 @@ host-tests: build/asan/bench-lock build/host-tests/completion_test
 bench:
 	@scripts/install-deps.sh build guest json fit bench um
 	@$(MAKE) --no-print-directory -j2 build/rdssd-sim build/bench-lock $(if $(NATIVE),module)
-	@scripts/bench/bench.sh $(if $(NATIVE),--native) $(if $(MQSIM),--mqsim '$(MQSIM)') \
+	@scripts/dev/bench/bench.sh $(if $(NATIVE),--native) $(if $(MQSIM),--mqsim '$(MQSIM)') \
 		$(if $(NVMEVIRT),--nvmevirt '$(NVMEVIRT)') $(ROWS)
 
 help::

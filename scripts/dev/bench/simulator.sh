@@ -15,7 +15,7 @@
 set -euo pipefail
 shopt -s inherit_errexit
 # shellcheck source=scripts/lib.sh
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../../lib.sh"
 
 readonly SHORT_RUN=100
 

@@ -16,7 +16,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parents[1]))  # for the package rdssd
+sys.path.append(str(Path(__file__).resolve().parents[2]))  # for the package rdssd
 
 import numpy as np
 from rdssd import finish, say

@@ -14,7 +14,7 @@
 # Any warning is a failure.
 
 set -euo pipefail
-. "$(dirname "$0")/lib.sh"
+. "$(dirname "$0")/../lib.sh"
 
 c_files=() shell_files=() python_files=() typed_files=() module=''
 passed=0 failed=0
@@ -111,7 +111,7 @@ check_module()
 	trap 'rm -rf "$build"' EXIT
 	check "W=1 and sparse on 6.1" build_module 6.1
 	check "W=1 and sparse on 6.12" build_module 6.12
-	check layers scripts/check-layers.sh "$build"/6.12/kernel-*/drivers/block/rdssd \
+	check layers scripts/dev/check-layers.sh "$build"/6.12/kernel-*/drivers/block/rdssd \
 		drivers/block/rdssd/model/policy/state.h include/rdssd/*.h
 } 3>&2
 

@@ -4,7 +4,7 @@
 # The guest's part of "make bench-repair": fail one die of a RAID5 member and
 # repair it, then have md rebuild the same member on a new drive.
 
-. "$(dirname "$0")/../../selftests/rdssd/md_lib.sh"
+. "$(dirname "$0")/../../../selftests/rdssd/md_lib.sh"
 
 # The drives are slowed until they, and not the guest's one CPU, set the pace.
 readonly DRIVE=(capacity=193M spare_percent=30 channels=8 planes=2 pages_per_block=12

@@ -13,7 +13,7 @@ test-full: $(if $(KERNEL)$(TESTS),,test)
 	@$(MAKE) --no-print-directory -j2 tools full-tests
 	@scripts/guest/debug-kernel.sh >/dev/null
 	@scripts/um/kernel.sh >/dev/null
-	@scripts/run-tests.sh --full $(KERNEL:%=--kernel %) $(BLKTESTS:%=--blktests %) \
+	@scripts/dev/run-tests.sh --full $(KERNEL:%=--kernel %) $(BLKTESTS:%=--blktests %) \
 		$(XFSTESTS:%=--xfstests %) $(TESTS)
 
 full-tests: build/full/soak build/full/fail_each

@@ -7,7 +7,7 @@
 # tables of settings, profiles and counters, and rdssdctl's commands.
 
 set -euo pipefail
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../../lib.sh"
 
 sim=$top/build/rdssd-sim
 
@@ -24,7 +24,7 @@ table()
 
 	echo
 	# shellcheck disable=SC2016
-	{ echo "$*"; sed 's/^[^\t]*/``&``/'; } | awk -F '\t' -f "$top/scripts/reference/table.awk"
+	{ echo "$*"; sed 's/^[^\t]*/``&``/'; } | awk -F '\t' -f "$top/scripts/dev/reference/table.awk"
 }
 
 settings()

@@ -8,7 +8,7 @@
 set -euo pipefail
 shopt -s inherit_errexit
 # shellcheck source=selftests/rdssd/lib.sh
-. "$(dirname "${BASH_SOURCE[0]}")/../../selftests/rdssd/lib.sh"
+. "$(dirname "${BASH_SOURCE[0]}")/../../../selftests/rdssd/lib.sh"
 
 readonly NULL_CONFIG=/sys/kernel/config/nullb
 readonly NULL_DEV=/dev/rdssd_bench_null EMPTY_DEV=/dev/rdssd_bench_empty

@@ -30,7 +30,7 @@
 # wrong plan or exit status.  Output is kept under build/test-results/.
 
 set -euo pipefail
-. "$(dirname "$0")/lib.sh"
+. "$(dirname "$0")/../lib.sh"
 
 kernels=() jobs=2 timeout='' list='' verbose='' full=''
 # Other projects' test suites, by the test that runs each: the directory, if given.

@@ -7,7 +7,7 @@
 
 set -euo pipefail
 # shellcheck source=scripts/lib.sh
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../../lib.sh"
 
 for ((round = 0; round < ROUNDS; round++)); do
 	for row; do
