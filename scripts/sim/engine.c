@@ -10,6 +10,8 @@
 /* Few, so that the model's pool of tables is refilled before work has to wait for it. */
 #define EVENTS_PER_STEP		16
 #define STEPS_PER_PROGRESS	16384
+/* Linux holds back a batch of so many requests or more, and merges those that are adjacent. */
+#define PLUGGED_BATCH		3
 
 struct sim *sim_adopt(struct rdssd_model *model, struct sim_error *err)
 {
@@ -81,6 +83,8 @@ static void enlist(struct sim *sim, struct sim_job *job, bool first_copy)
 	if (first_copy && (spec->stonewall || spec->new_group) && sim->nr_jobs)
 		sim->last_group++;
 	job->queue_room = rdssd_model_config(sim->model)->queue_depth;
+	if ((spec->engine == ENGINE_POSIXAIO || spec->engine == ENGINE_VSYNC) && !spec->offload)
+		job->queue_room = 1;
 	job->phase = sim->last_phase;
 	job->group = sim->last_group;
 	job->earliest_ns = sim_now(sim) + delay_ns[0] +
@@ -181,10 +185,50 @@ static void submit(struct sim *sim, struct sim_job *job, struct sim_io *io)
 	rdssd_model_submit(sim->model, &io->req);
 }
 
+static bool joins(const struct sim_io *first, const struct sim_io *io)
+{
+	const struct rdssd_request *req = &first->req;
+
+	return io->op == first->op && io->op <= SIM_WRITE &&
+	       io->req.offset_bytes == req->offset_bytes + req->length_bytes &&
+	       req->length_bytes + io->req.length_bytes <= RDSSD_MAX_TRANSFER_BYTES;
+}
+
+static void fill_pages(struct rdssd_request *req, u64 capacity_bytes)
+{
+	u64 end_bytes = round_up(req->offset_bytes + req->length_bytes, SPEC_PAGE_BYTES);
+
+	req->offset_bytes -= req->offset_bytes % SPEC_PAGE_BYTES;
+	req->length_bytes = min(end_bytes, capacity_bytes) - req->offset_bytes;
+}
+
+/* Submit the @count requests that begin at @io, each run of adjacent ones as one. */
+static void submit_batch(struct sim *sim, struct sim_job *job, struct sim_io *io, u32 count)
+{
+	bool merges = count >= PLUGGED_BATCH || job->spec.engine == ENGINE_VSYNC;
+
+	while (count) {
+		struct sim_io *first = io, *last;
+		struct rdssd_request *req = &first->req;
+
+		first->own = (struct written){ req->offset_bytes, req->length_bytes };
+		for (last = first, io = io->next; --count && merges && joins(first, io);
+		     last = io, io = io->next) {
+			last->merged = io;
+			req->length_bytes += io->req.length_bytes;
+		}
+		last->merged = NULL;
+		if (spec_fills_pages(&job->spec))
+			fill_pages(req, rdssd_model_config(sim->model)->capacity);
+		submit(sim, job, first);
+	}
+}
+
 static void issue(struct sim *sim, struct sim_job *job)
 {
+	struct sim_io *io, *batch = NULL, **tail = &batch;
 	enum job_step step = JOB_HOLD;
-	struct sim_io *io;
+	u32 batched = 0;
 
 	while (!sim->pause && (io = job->free_ios)) {
 		step = job_next(job, io, sim->clock_ns, &sim->error);
@@ -192,8 +236,19 @@ static void issue(struct sim *sim, struct sim_job *job)
 			break;
 		job->free_ios = io->next;
 		job->in_flight++;
-		submit(sim, job, io);
+		if (!job->reshaped) {
+			submit(sim, job, io);
+			continue;
+		}
+		*tail = io;
+		tail = &io->next;
+		if (++batched == job->batch) {
+			submit_batch(sim, job, batch, batched);
+			tail = &batch;
+			batched = 0;
+		}
 	}
+	submit_batch(sim, job, batch, batched);
 	if (step == JOB_SLEEP)
 		timer_arm(&sim->paces, &job->pace, job->wake_ns);
 	else if (step == JOB_END)
@@ -230,6 +285,41 @@ static void record(struct sim *sim, struct sim_job *job, struct sim_io *io)
 		job->observe(job->observer, io, latency_ns, sim_now(sim));
 }
 
+/* The job takes @io back. Unless it @takes_more first, it then goes on. */
+static void reap(struct sim *sim, struct sim_job *job, struct sim_io *io, bool takes_more)
+{
+	record(sim, job, io);
+	io->next = job->free_ios;
+	job->free_ios = io;
+	job->in_flight--;
+	if (job->awaited == io)
+		job->awaited = NULL;
+	if (job->state != JOB_RUNNING || (job->results.error && !sim->state_only))
+		sim_stop_job(sim, job);
+	else if (!job->pace.position && !takes_more)
+		issue(sim, job);
+}
+
+/* Merged requests end together, but fio refills its queue after each few that it reaps. */
+static void reap_merged(struct sim *sim, struct sim_job *job, struct sim_io *io)
+{
+	const struct job_spec *spec = &job->spec;
+	u64 few = spec->engine == ENGINE_VSYNC ? U64_MAX :
+		  max(spec->batch_complete_min, spec->batch_complete_max);
+	const struct rdssd_request whole = io->req;
+
+	io->req.offset_bytes = io->own.offset_bytes;
+	io->req.length_bytes = io->own.length_bytes;
+	for (u64 reaped = 1; io; reaped++) {
+		struct sim_io *next = io->merged;
+
+		io->req.status = whole.status;
+		io->req.flash_ns = whole.flash_ns;
+		reap(sim, job, io, next && reaped % (few ?: 1));
+		io = next;
+	}
+}
+
 static void complete(struct sim *sim, struct sim_io *io)
 {
 	struct sim_job *job = io->job;
@@ -241,14 +331,10 @@ static void complete(struct sim *sim, struct sim_io *io)
 		job->waiting = waiting->next;
 		submit(sim, job, waiting);
 	}
-	record(sim, job, io);
-	io->next = job->free_ios;
-	job->free_ios = io;
-	job->in_flight--;
-	if (job->state != JOB_RUNNING || (job->results.error && !sim->state_only))
-		sim_stop_job(sim, job);
-	else if (!job->pace.position)
-		issue(sim, job);
+	if (job->reshaped)
+		reap_merged(sim, job, io);
+	else
+		reap(sim, job, io, false);
 }
 
 static void fire_timers(struct sim *sim)

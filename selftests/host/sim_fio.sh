@@ -20,7 +20,7 @@ readonly chosen=(
 	'rw=read:12k' 'rw=read:8k loops=2' 'rw=write:8k io_size=6m' 'rw=read:-8k'
 	'rw=read io_size=10m loops=2' 'rw=read number_ios=5 loops=2'
 	'rw=read zonemode=strided zonesize=16k zonerange=8k zoneskip=8k'
-	'rw=write zonemode=strided zonesize=64k zonerange=256k'
+	'rw=write zonemode=strided zonesize=64k zonerange=256k filename=file'
 	'rw=write verify=null verify_backlog=4 verify_backlog_batch=2'
 	'rw=write verify=null io_size=12m' 'rw=write verify=null verify_only'
 	'rw=write:4k verify=null' 'rw=write verify=null do_verify=0'
@@ -30,13 +30,6 @@ readonly chosen=(
 	'rw=randwrite loops=2 norandommap' 'rw=randrw loops=3' 'rw=randrw loops=3 randrepeat=0'
 	'rw=randread bs=4k,16k bs_is_seq_rand=1 percentage_random=50 norandommap size=1t io_size=32m'
 )
-
-# pick VARIABLE CHOICE...: bash's own random numbers differ between its versions.
-pick()
-{
-	seed=$(((seed * 1103515245 + 12345) % 2 ** 31))
-	printf -v "$1" %s "${@:2 + seed / 65536 % ($# - 1):1}"
-}
 
 # Print a job.  What is left out is where fio's result hangs on its luck, or on its version.
 generate()

@@ -15,6 +15,9 @@ test_amounts_and_groups_match_fio()
 		'[ragged]' size=100k '[loops]' loops=3 '[more]' io_size=3m loops=2 \
 		'[less]' io_size=256k loops=3 '[between]' io_size=1536k loops=2 \
 		'[share]' io_size=50% '[odd]' io_size=100k \
+		'[Mi]' size=8Mi bs=512Ki '[Ki]' bs=4Ki '[si]' kb_base=1000 size=1Mi bs=64Ki \
+		'[endless]' rw=randread size=8m io_size=24m loops=2 norandommap \
+		'[verified]' rw=randwrite size=8m io_size=24m verify=null norandommap do_verify=0 \
 		'[random]' rw=randread loops=2 name=renamed \
 		'[pair]' rw=write bs=4k,128k fsync=2 new_group '[trim]' rw=randtrim \
 		'[writes]' rw=rw rwmixwrite=100 \
@@ -25,17 +28,20 @@ test_amounts_and_groups_match_fio()
 
 test_spelling_changes_nothing()
 {
+	# The report also repeats the options as they were typed.
+	local results='del(."global options", .jobs[]."job options")' plain
+
 	job '[a]' rw=randread size=1m iodepth=4
 	run job.fio
-	mv out.json plain.json
+	plain=$(jq -c "$results" out.json)
 	# shellcheck disable=SC2016
 	printf '\xef\xbb\xbf; title\r\n [global] \r\nioengine = libaio\r\nDirect=1\r\n\r\n%s\r\n%s\r\n%b' \
 		'filename=${UNSET}' '[a] # note' '\trw=randread ; note\r\nsize=${SIZE}m\r\niodepth=4' \
 		>job.fio
 	SIZE=1 run job.fio
-	cmp plain.json out.json
+	is "$results" "$plain"
 	tail -c +4 job.fio | iconv -t UTF-16 | SIZE=1 run -
-	cmp plain.json out.json
+	is "$results" "$plain"
 }
 
 # unread LINE...: write as the lines say, then count the bytes of 8m that were missed.
@@ -137,6 +143,66 @@ test_depth()
 	within "$depth" 15.5 16
 }
 
+# on_ssd_l OPTION...: run one job of the command line.
+on_ssd_l()
+{
+	run --profile ssd-l --name=a --direct=1 "$@"
+}
+
+test_posixaio_serves_one_request_at_a_time()
+{
+	local iops
+
+	on_ssd_l --rw=randread --io_size=4m
+	iops=$(jq '.jobs[0].read.iops' out.json)
+	on_ssd_l --rw=randread --io_size=4m --ioengine=posixaio --iodepth=32
+	within ".jobs[0].read.iops / $iops" 0.99 1.01
+	within '.jobs[0].read | .iops * .clat_ns.mean / 1e9' 31 32
+}
+
+test_batches_of_adjacent_requests_are_merged()
+{
+	local counts='[.jobs[0].read.total_ios, .rdssd.host_reads, .rdssd.host_read_bytes]'
+	local batch=(--size=16m --iodepth=32 --iodepth_batch=32)
+
+	on_ssd_l "${batch[@]}" --ioengine=vsync
+	is "$counts" '[4096,128,16777216]'
+	on_ssd_l "${batch[@]}" --ioengine=libaio --iodepth_batch_complete_max=32
+	is "$counts" '[4096,128,16777216]'
+	# It reaps one request at a time, so only its first batch is full.
+	on_ssd_l "${batch[@]}" --ioengine=libaio
+	is "$counts" '[4096,4065,16777216]'
+}
+
+test_io_size_with_loops_or_verification()
+{
+	on_ssd_l --rw=randread --size=8m --io_size=24m --loops=2 --norandommap
+	is .jobs[0].read.io_bytes $((48 << 20))
+	on_ssd_l --rw=randwrite --size=8m --io_size=24m --verify=crc32c --norandommap
+	is .jobs[0].write.io_bytes $((24 << 20))
+}
+
+test_strided_zones_go_past_size()
+{
+	on_ssd_l --bs=64k --size=16m --zonemode=strided --zonesize=1m --zoneskip=1m --write_iolog=log
+	same "$(awk 'NF == 5 { print $4 / 65536 }' log)" "$(seq 0 495 | awk '$1 % 32 < 16')"
+}
+
+# fio 3.42 would make 1,000 requests.
+test_rate_iops_counts_the_least_size_as_in_fio_3_33()
+{
+	on_ssd_l --bssplit=4k/50:64k/50 --rate_iops=1000 --time_based --runtime=20
+	within .jobs[0].read.iops 110 126
+}
+
+test_options_that_only_fios_source_names()
+{
+	job '[a]' size=4k flow_watermark=1024 data_placement=none deac=1 gpu_dev_id=0 \
+		write_zone_remainder=0 chunck_size=1m single_instance=1 hdfs_use_direct=0 svcl=0
+	run job.fio
+	is .jobs[0].read.total_ios 1
+}
+
 test_time_scale_stretches_the_drive_only()
 {
 	job '[a]' rw=randread io_size=1m iodepth=4
@@ -166,8 +232,6 @@ test_patterns_that_are_not_compared_with_fio()
 	same "$(offsets rw=write size=16k filename=a:b fsync_on_close=1 \
 		file_service_type=sequential)" 'w0 w1 s0 w2 w3 s0 s0'
 	same "$(offsets rw=trimwrite size=16k bs=4k,4k,8k)" 't0 w0 w1 t2 w2 w3'
-	same "$(offsets rw=write size=8k verify=md5 trim_percentage=100 trim_backlog=2)" \
-		'w0 w1 t0 t1 r0 r1'
 	same "$(offsets rw=randread:2 rw_sequencer=identical size=16k | xargs -n 1 | uniq -c |
 		awk '{ print $1 }' | xargs)" '2 2'
 }
@@ -175,7 +239,7 @@ test_patterns_that_are_not_compared_with_fio()
 test_numbers_as_the_manual_writes_them()
 {
 	# shellcheck disable=SC2016
-	job '[si]' size=64Ki bs=4KiB kb_base=1000 '[sum]' 'size=(2^10 * (3 + 1) * 5 - 8k)' \
+	job '[si]' size=64KiB bs=4KiB kb_base=1000 '[sum]' 'size=(2^10 * (3 + 1) * 5 - 8k)' \
 		'[pages]' 'size=64*$pagesize' '[time]' time_based rate_iops=1000 'runtime=(20*1000)'
 	run job.fio
 	is '[.jobs[].read.total_ios]' "[16,3,$(($(getconf PAGESIZE) / 64)),20]"
@@ -202,7 +266,11 @@ test_a_queue_that_drains_or_avoids_overlap()
 	job '[a]' rw=randread iodepth=16 io_size=8m iodepth_low=4
 	run job.fio
 	within "$depth" 5 14
-	job '[a]' size=4k loops=100 iodepth=16 serialize_overlap=1
+	job '[a]' rw=randwrite norandommap size=4k io_size=400k iodepth=16 serialize_overlap=1
+	run job.fio
+	within "${depth/read/write}" 0.999 1.001
+	# The queue runs empty at the end of each pass.
+	job '[a]' size=4k loops=100 iodepth=16
 	run job.fio
 	within "$depth" 0.999 1.001
 }
@@ -309,8 +377,12 @@ test_verification_is_timed_apart_from_writing()
 
 test_errors_can_be_ignored()
 {
-	job '[a]' size=4k loops=100000 ignore_error=EIO:ENODATA
-	run --set protection=off disturb_scale=100000 job.fio
+	local advised
+
+	advised=$(grep -o 'ignore_error=\w*' "$top/Documentation/jobs.rst")
+	quietly fio --parse-only --name=a --size=4k "--$advised"
+	job '[a]' size=4k loops=100000 "$advised:EIO"
+	run --set read_faults=1000 job.fio
 	within '.jobs[0].total_err' 2 100000
 	is '.jobs[0] | [.error, .first_error, .total_err + .read.total_ios]' '[0,61,100000]'
 }
@@ -441,6 +513,31 @@ test_bad_jobs_are_refused_by_name_and_line()
 	bad 'zonemode=zbd: a plain block device has no zones' zonemode=zbd
 	bad 'fdp=1: a plain block device has no data placement' fdp=0 fdp=1
 	bad 'ioengine=cpuio: this engine neither reads nor writes' ioengine=cpuio
+	bad 'data_placement=fdp: a plain block device has no data placement' data_placement=fdp
+	bad 'exitall=0: fio turns exitall on whatever its value' exitall=0
+	bad "flow_sleep=1ms: fio reads a unit here as a size's" flow_sleep=1ms
+	bad "runtime=2min: fio takes 'min' for microseconds; use 'm'" runtime=2min
+	bad "thinktime=1sec: fio takes 'sec' for microseconds; use 's'" thinktime=1sec
+	bad 'ioengine=mmap: this engine' ioengine=mmap
+	bad 'repeats a flush until one completes' ioengine=io_uring rw=write iodepth=2 fsync=1
+	bad "posixaio's thread for each file" ioengine=posixaio iodepth=2 filename=a:b
+	bad 'vsync needs iodepth_batch=0' ioengine=vsync iodepth=2
+	bad 'fio drops zonemode=strided' zonemode=strided zonesize=1m filename=a:b
+	bad 'trim_backlog=2: fio 3.33 aborts' rw=write verify=md5 trim_percentage=100 trim_backlog=2
+	bad 'drops the flushes' rw=trimwrite fsync=1
+	bad 'parts trims from their writes' rw=trimwrite zonemode=strided zonesize=1m
+	bad 'first zone past size' filename=/dev/sda size=4m bsrange=4k-8k zonemode=strided zonesize=1m
+	bad 'vsync takes a trim for a write' ioengine=vsync rw=trim
+	bad 'how batches merge' rw=rw iodepth=8 iodepth_batch=8
+	bad 'adds offset to a write twice' rw=randtrimwrite offset=1m
+	bad 'thinktime is modelled only at iodepth=1' rw=trimwrite thinktime=1ms iodepth=2
+	bad 'with holes in both directions' rw=rw:4k
+	bad 'give one bs' rw=randwrite bs=4k,8k
+	bad 'fio doubles number_ios' rw=trimwrite number_ios=5 loops=2
+	bad 'happens to pass size' filename=/dev/sda rw=randread size=1m percentage_random=50
+	bad 'bs is 1700 bytes' rw=write bs=1700 fdatasync=1
+	bad 'bs is 1700 bytes' rw=write bs=1700 direct=0
+	bad 'spdk_mem=512: fio has no such option' spdk_mem=512
 	bad 'the shares add up to 110%' bssplit=4k/60:8k/50
 	bad 'the skip after rw is 4 bytes' rw=read:4
 	bad 'no earlier job has that name' wait_for=a

@@ -23,6 +23,13 @@ fio()
 	"$("$top/scripts/guest/fetch.sh" programs)/usr/bin/fio" "$@"
 }
 
+# pick VARIABLE CHOICE...: bash's own random numbers differ between its versions.
+pick()
+{
+	seed=$(((seed * 1103515245 + 12345) % 2 ** 31))
+	printf -v "$1" %s "${@:2 + seed / 65536 % ($# - 1):1}"
+}
+
 # job LINE...: write job.fio, for the drive and an asynchronous engine unless it says otherwise.
 job()
 {

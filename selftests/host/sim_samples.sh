@@ -147,4 +147,31 @@ test_two_files()
 	is .rdssd.unmapped_read_bytes 4194304
 }
 
+test_deep_trim()
+{
+	sample deep-trim --profile 980pro-1t --set capacity=16G
+	within .jobs[1].read.iops 15800 16800
+	says 'job trimmer runs at depth 1'
+}
+
+# Of 1,700 bytes each, 415 lie across two pages.  fio does not flush after the last.
+test_odd_sized_appends()
+{
+	sample odd-sized-appends "${empty[@]}"
+	is "$amounts" '[0,0,1000,1700000]'
+	is '.rdssd | [.host_writes, .host_write_bytes / 4096, .host_flushes]' '[1000,1415,999]'
+}
+
+test_plug_in_engines()
+{
+	sample spdk-options
+	is "$amounts" '[1024,4194304,0,0]'
+	says 'spdk_mem is taken for an option of the plug-in engine'
+	sample plugin-engine
+	is "$amounts" '[0,0,4096,67108864]'
+	job '[a]' size=4k own_option=1 ioengine=external:/opt/engine
+	run job.fio
+	is "$amounts" '[1,4096,0,0]'
+}
+
 run_tests

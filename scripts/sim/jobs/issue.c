@@ -40,6 +40,8 @@ static enum job_step issue(struct sim_job *job, struct sim_io *io, enum sim_op o
 	io->req.fua = op == SIM_WRITE && (job->spec.sync || job->spec.writefua || job->arrival.fua);
 	io->req.offset_bytes = offset_bytes;
 	io->req.length_bytes = length_bytes;
+	if (op == SIM_TRIM && !spec_queues(&job->spec, op) && !job->spec.offload)
+		job->awaited = io;
 	job->filled = job->in_flight + 1 == job->depth;
 	if (job->observe_issue)
 		job->observe_issue(job->observer, io);
@@ -76,20 +78,27 @@ static enum job_step next_arrival(struct sim_job *job, struct sim_io *io, u64 no
 static enum job_step next_flush(struct sim_job *job, struct sim_io *io, u64 now_ns)
 {
 	job->flushes_due--;
-	begin_pause(job, 0);
+	job->awaited = io;
 	return issue(job, io, SIM_FLUSH, 0, 0, now_ns);
+}
+
+static void count_request(struct sim_job *job, struct written range)
+{
+	job->done_bytes += range.length_bytes;
+	if (job->left_ios && job->left_ios != U64_MAX && !--job->left_ios)
+		job->left_bytes = 0;
 }
 
 /* Verification is not paced, and does not count towards size. */
 static enum job_step next_check(struct sim_job *job, struct sim_io *io, u64 now_ns)
 {
-	struct written range;
-	enum sim_op op = verify_next(&job->verifier, &range);
+	struct written range = verify_next(&job->verifier);
 
-	job->done_bytes += range.length_bytes;
-	if (op == SIM_TRIM)
-		begin_pause(job, 0);
-	return issue(job, io, op, range.offset_bytes, range.length_bytes, now_ns);
+	count_request(job, range);
+	/* A job thinks between the reads of a backlog, but does not count them as issued. */
+	job->issued += !job->pass_closing && !job->spec.think_by_issue;
+	job->may_think = !job->pass_closing && job->spec.thinktime_ns;
+	return issue(job, io, SIM_READ, range.offset_bytes, range.length_bytes, now_ns);
 }
 
 /* A direction that is ahead of its rate yields to the other, so rates override the mix. */
@@ -147,13 +156,21 @@ static struct walk_step next_range(struct sim_job *job, enum sim_op op)
 	return step;
 }
 
+/* fio asks this after each request of any kind, so reads that follow the write flush again. */
+static bool flush_is_due(const struct sim_job *job)
+{
+	const struct job_spec *spec = &job->spec;
+
+	return job->writes &&
+	       ((spec->fsync_blocks && job->writes % spec->fsync_blocks == 0) ||
+		(spec->fdatasync_blocks && job->writes % spec->fdatasync_blocks == 0));
+}
+
 static void account_write(struct sim_job *job, struct written range)
 {
 	const struct job_spec *spec = &job->spec;
 
 	job->writes++;
-	job->flushes_due += (spec->fsync_blocks && job->writes % spec->fsync_blocks == 0) ||
-			    (spec->fdatasync_blocks && job->writes % spec->fdatasync_blocks == 0);
 	if (!job->verifies)
 		return;
 	verify_note_write(&job->verifier, spec, range);
@@ -173,16 +190,15 @@ static void account_request(struct sim_job *job, enum sim_op op, struct written 
 	job->issued++;
 	job->may_think = spec->thinktime_ns;
 	if (spec->trimwrite && op == SIM_TRIM) {
+		job->done_bytes += range.length_bytes;
 		job->trimmed = range;
-		begin_pause(job, 0);
 		return;
 	}
 	job->left_bytes -= min_t(u64, job->left_bytes, range.length_bytes);
-	job->done_bytes += range.length_bytes;
-	if (job->left_ios != U64_MAX && !--job->left_ios)
-		job->left_bytes = 0;
+	count_request(job, range);
 	if (op == SIM_WRITE && !spec->verify.only)
 		account_write(job, range);
+	job->flushes_due += flush_is_due(job);
 }
 
 /* As in fio, a time_based job goes on past number_ios. */
@@ -272,16 +288,39 @@ static bool thinks_now(struct sim_job *job, u64 now_ns)
 
 static bool pass_is_over(const struct sim_job *job)
 {
+	/* A backlog that is due belongs to the pass, unless the job has issued all that it may. */
+	if (verify_is_due(&job->verifier) && job->left_bytes && !job->pass_closing)
+		return false;
 	return job->left_bytes <= job->pass_floor_bytes ||
 	       (job->pass_cut && !job->trimmed.length_bytes);
 }
 
-/* What verification read counts towards io_size here, as in fio. */
+/* Only these do not come back to their start by themselves. */
+static void rewind_ranges(struct sim_job *job)
+{
+	if (!job->spec.strided && (job->spec.random || !job->spec.mixed))
+		return;
+	if (job->walk)
+		walk_rewind(job->walk);
+	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++)
+		job->patterns[op].position = 0;
+}
+
+/* What verification read and trimwrite trimmed counts towards io_size here, as in fio. */
 static enum job_step next_pass(struct sim_job *job, u64 now_ns)
 {
 	job->loops_left -= !!job->loops_left;
-	if (!job->left_bytes || (!job->loops_left && job->done_bytes >= job->extent.io_bytes))
+	/* With loops to go and nothing to issue, fio makes one empty pass, and flushes after it. */
+	if (!job->left_bytes && job->loops_left) {
+		job->loops_left = 0;
+		job->flushes_due = job_end_flushes(job);
+		return sleep_until(job, now_ns);
+	}
+	if (!job->left_bytes || (job->has_passes && !job->spec.time_based && !job->loops_left &&
+				 job->done_bytes >= job->extent.io_bytes))
 		return JOB_END;
+	rewind_ranges(job);
+	job->flushes_due = flush_is_due(job);
 	job->pass_cut = false;
 	job->pass_closing = false;
 	job->pass_floor_bytes = job->left_bytes - min(job->left_bytes, job->extent.pass_bytes);
@@ -292,6 +331,11 @@ static enum job_step next_pass(struct sim_job *job, u64 now_ns)
 static enum job_step close_pass(struct sim_job *job, struct sim_io *io, u64 now_ns)
 {
 	if (!job->pass_closing) {
+		/* fio makes a flush that is due before it finds that no block is left. */
+		if (job->flushes_due && flush_is_due(job) &&
+		    (job->left_bytes || job->extent.under_limit) &&
+		    (job->pass_cut || !spec_queues(&job->spec, SIM_WRITE)))
+			return next_flush(job, io, now_ns);
 		if (job->in_flight)
 			return JOB_HOLD;
 		job->pass_closing = true;
@@ -311,6 +355,7 @@ bool job_wind_up(struct sim_job *job)
 		return false;
 	verify_clear(&job->verifier);
 	job->left_bytes = 0;
+	job->loops_left = 0;
 	job->pause_ns = 0;
 	return true;
 }
@@ -318,7 +363,9 @@ bool job_wind_up(struct sim_job *job)
 enum job_step job_next_paced(struct sim_job *job, struct sim_io *io, u64 now_ns,
 			     struct sim_error *err)
 {
-	if (!job->source.next && !job->left_bytes && !job->has_passes)
+	if (job->awaited)
+		return JOB_HOLD;
+	if (!job->source.next && !job->left_bytes && !job->has_passes && !job->flushes_due)
 		return JOB_END;
 	if (job->pausing)
 		return continue_pause(job, now_ns);

@@ -25,7 +25,7 @@ static inline bool job_has_short_passes(const struct sim_job *job)
 {
 	const struct job_spec *spec = &job->spec;
 
-	return !spec->random && spec->modifier > 0 && !spec->time_based && !job->extent.io_bytes;
+	return !spec->random && spec->modifier > 0 && !spec->time_based && !spec->strided;
 }
 
 /* To a block device, a synchronous direct write is one with forced unit access. */

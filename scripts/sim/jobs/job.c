@@ -11,6 +11,11 @@ static struct sim_job *job_alloc(const struct job_spec *spec, u32 number)
 	job->spec = *spec;
 	job->number = number;
 	job->depth = depth;
+	job->batch = spec_merge_batch(spec);
+	job->reshaped = job->batch > 1 || spec_fills_pages(spec);
+	/* fio looks for overlap only where something is written or trimmed. */
+	if (!spec->offload && !spec_uses(spec, SIM_WRITE) && !spec_uses(spec, SIM_TRIM))
+		job->spec.serialize_overlap = false;
 	job->random = spec->randseed;
 	job->random = sim_random(&job->random) + number;
 	job->ios = sim_zalloc(depth, sizeof(*job->ios));
@@ -62,10 +67,9 @@ static void init_passes(struct sim_job *job)
 	job->left_bytes = job->extent.total_bytes;
 	job->loops_left = spec->time_based ? 1 : spec->loops;
 	job->verifies = verify_is_needed(spec);
-	job->verifier.random = job->number;
-	job->has_passes = job->verifies || job_end_flushes(job) || job_has_short_passes(job);
-	if (job->has_passes && !spec->time_based)
-		job->pass_floor_bytes = job->left_bytes - job->extent.pass_bytes;
+	job->has_passes = job->verifies || job_end_flushes(job) || job_has_short_passes(job) ||
+			  spec->trimwrite;
+	job->pass_floor_bytes = job->left_bytes - min(job->left_bytes, job->extent.pass_bytes);
 	job_count_afresh(job);
 }
 
@@ -91,7 +95,7 @@ static bool is_governed(const struct sim_job *job)
 	const struct job_spec *spec = &job->spec;
 
 	return job->verifies || job->left_ios != U64_MAX || spec->verify.only || spec->flow ||
-	       spec->latency_target_ns || spec->serialize_overlap;
+	       spec->latency_target_ns || spec->serialize_overlap || job->reshaped;
 }
 
 void job_keep_bins(struct sim_job *job)
@@ -187,6 +191,17 @@ static u64 typical_read(struct sim_job *job)
 						    pattern_any_offset(pattern);
 }
 
+/* Count @bytes as issued, and leave behind the ends of passes that they cross. */
+static void pass_over(struct sim_job *job, u64 bytes)
+{
+	u64 pass_bytes = job->extent.pass_bytes, *floor_bytes = &job->pass_floor_bytes;
+
+	job->left_bytes -= min(job->left_bytes, bytes);
+	if (job->left_bytes < *floor_bytes)
+		*floor_bytes -= min(*floor_bytes, pass_bytes *
+				    DIV_ROUND_UP(*floor_bytes - job->left_bytes, pass_bytes));
+}
+
 void job_draw(struct sim_job *job, enum sim_op op, struct arrival *arrival)
 {
 	struct pattern *pattern = job->pattern[op];
@@ -206,7 +221,7 @@ void job_draw(struct sim_job *job, enum sim_op op, struct arrival *arrival)
 	arrival->offset_bytes = step.offset_bytes;
 	arrival->length_bytes = step.length_bytes;
 	if (op != SIM_READ)
-		job->left_bytes -= min(job->left_bytes, step.length_bytes);
+		pass_over(job, step.length_bytes);
 }
 
 void job_forward(struct sim_job *job, enum sim_op op, u64 requests, u64 bytes)
@@ -217,5 +232,5 @@ void job_forward(struct sim_job *job, enum sim_op op, u64 requests, u64 bytes)
 		walk_forward(job->walk, op, requests, bytes);
 	else
 		pattern_forward(job->pattern[op], requests);
-	job->left_bytes -= min(job->left_bytes, bytes);
+	pass_over(job, bytes);
 }

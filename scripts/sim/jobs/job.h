@@ -50,10 +50,12 @@ struct job_source {
 struct sim_io {
 	struct rdssd_request req;
 	struct sim_job *job;
-	struct sim_io *next;	/* free, or waiting for room in the drive's queue */
+	struct sim_io *next;	/* free, or in a batch, or waiting for room in the drive's queue */
 	enum sim_op op;
 	bool busy;		/* in flight, if the job has serialize_overlap */
 	u64 issued_ns;
+	struct sim_io *merged;	/* the next of the requests that the drive gets as one */
+	struct written own;	/* the job's range, while @req has the drive's */
 };
 
 enum job_state {
@@ -87,6 +89,7 @@ struct sim_job {
 	double due_ns[SIM_NR_DIRS];		/* since origin_ns */
 	bool pausing;		/* it waits for all in flight, and then for pause_ns */
 	u64 pause_ns;
+	const struct sim_io *awaited;		/* it issues nothing until this one is done */
 	u64 issued, writes;	/* requests of the pattern, so far */
 	u64 thought_at, thought_ns;		/* the count and the time of the last thinktime */
 	bool may_think;		/* it has issued since it last looked */
@@ -101,7 +104,10 @@ struct sim_job {
 	struct verifier verifier;
 	bool verifies;
 
-	/* A job has passes if something happens at the end of each, or they may end early. */
+	/*
+	 * Every job lets its queue run empty at the end of a pass. It has_passes if more happens
+	 * there, or if they may end early.
+	 */
 	bool has_passes, pass_cut, pass_closing;
 	u64 pass_floor_bytes;	/* left_bytes at the end of this one */
 	u64 loops_left, done_bytes, left_ios;
@@ -126,6 +132,8 @@ struct sim_job {
 	u32 group, phase;
 	u64 earliest_ns;	/* the end of its startdelay, in simulation time */
 	struct timer pace, deadline;
+	u32 batch;		/* spec_merge_batch() */
+	bool reshaped;		/* its requests are merged or grown on their way to the drive */
 	u32 queue_room;		/* requests that its queue to the drive would still take */
 	struct sim_io *waiting, **waiting_tail;
 
@@ -193,10 +201,8 @@ static inline void job_take(struct sim_job *job, enum sim_op op, struct sim_io *
 static inline enum job_step job_next(struct sim_job *job, struct sim_io *io, u64 now_ns,
 				     struct sim_error *err)
 {
-	if (!job->plain)
+	if (!job->plain || job->left_bytes <= job->pass_floor_bytes)
 		return job_next_paced(job, io, now_ns, err);
-	if (!job->left_bytes)
-		return JOB_END;
 	job_take(job, job->spec.op, io, now_ns);
 	return JOB_ISSUE;
 }

@@ -20,7 +20,7 @@ struct job_memory {
 	u64 bytes[];
 };
 
-/* An option that waits for the end of its section, as kb_base holds for all of that. */
+/* An option that waits for the end of its section, as kb_base and ioengine hold for all of it. */
 struct setting {
 	struct setting *next;
 	const char *origin;		/* "FILE:LINE: ", or the two dashes */
@@ -163,16 +163,16 @@ static int set_option(struct parser *p, const char *name, char *value)
 	return spec_set(p->section, name, value ? keep(p, text_trim(expanded)) : NULL, p->err);
 }
 
-static bool is_unit(const struct setting *s)
+static bool comes_first(const struct setting *s)
 {
-	return !strcasecmp(s->name, "kb_base");
+	return !strcasecmp(s->name, "kb_base") || !strcasecmp(s->name, "ioengine");
 }
 
 static int end_section(struct parser *p)
 {
-	for (int units = 1; units >= 0; units--)
+	for (int first = 1; first >= 0; first--)
 		for (const struct setting *s = p->settings; s; s = s->next)
-			if (is_unit(s) == units && set_option(p, s->name, s->value))
+			if (comes_first(s) == first && set_option(p, s->name, s->value))
 				return sim_prefix(p->err, "%s%.80s%s%.200s", s->origin, s->name,
 						  s->value ? "=" : "", s->value ?: "");
 	p->settings = NULL;

@@ -321,8 +321,9 @@ static int give_ranges(struct planner *p, struct job_spec *spec, const struct us
 			       p->nr_files == 1 && !use->bytes ? "drive" : "file",
 			       &ranges[i], p->err))
 			return -EINVAL;
-		ranges[i].ends_file |= ranges[i].offset_bytes + ranges[i].size_bytes ==
-				       room_bytes - file->spare_bytes;
+		/* Zones go on over the drive, unless the job names a file that ends at its size. */
+		if (!spec->strided || *file->name)
+			ranges[i].tail_bytes -= min(ranges[i].tail_bytes, file->spare_bytes);
 		ranges[i].offset_bytes += file->base_bytes + use->skip_bytes;
 	}
 	return 0;

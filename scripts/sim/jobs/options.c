@@ -80,6 +80,8 @@ static const struct job_option queue_options[] = {
 	{ "iodepth_low", parse_number, AT(iodepth_low) },
 	{ "iodepth_batch_complete_min iodepth_batch_complete", parse_number,
 	  AT(batch_complete_min) },
+	{ "iodepth_batch_complete_max", parse_number, AT(batch_complete_max) },
+	{ "iodepth_batch_submit iodepth_batch", parse_number, AT(batch_submit) },
 	{ "io_submit_mode", parse_choice, AT(offload), .choices = "inline=0 offload=1" },
 	{ "serialize_overlap", parse_flag, AT(serialize_overlap) },
 	{ "numjobs", parse_number, AT(numjobs), .min = 1, .max = SPEC_MAX_JOBS },
@@ -98,7 +100,7 @@ static const struct job_option pace_options[] = {
 	{ "thinktime_iotime", parse_time, AT(thinktime_iotime_ns), SECONDS },
 	{ "flow", parse_number, AT(flow), .max = U32_MAX },
 	{ "flow_id", parse_number, AT(flow_id) },
-	{ "flow_sleep", parse_time, AT(flow_sleep_ns), MICROSECONDS },
+	{ "flow_sleep", parse_flow_sleep, AT(flow_sleep_ns), MICROSECONDS },
 	{ "latency_target", parse_time, AT(latency_target_ns), MICROSECONDS },
 	{ "latency_window", parse_time, AT(latency_window_ns), MICROSECONDS },
 	{ "latency_percentile", parse_real, AT(latency_percentile), .max = 100 },
@@ -124,10 +126,6 @@ static const struct job_option verify_options[] = {
 	{ "verify_only", parse_flag, AT(verify.only) },
 	{ "verify_backlog", parse_number, AT(verify.backlog) },
 	{ "verify_backlog_batch", parse_number, AT(verify.backlog_batch) },
-	{ "trim_percentage", parse_number, AT(verify.trim_percent), .max = 100 },
-	{ "trim_backlog", parse_number, AT(verify.trim_backlog) },
-	{ "trim_backlog_batch", parse_number, AT(verify.trim_backlog_batch) },
-	{ "trim_verify_zero", parse_flag, AT(verify.trim_verify_zero) },
 	{}
 };
 
@@ -151,7 +149,7 @@ static const struct job_option time_options[] = {
 	{ "startdelay", parse_time_range, AT(startdelay_ns), SECONDS },
 	{ "stonewall wait_for_previous", parse_flag, AT(stonewall) },
 	{ "wait_for", parse_name, AT(wait_for) },
-	{ "exitall", parse_flag, AT(exitall) },
+	{ "exitall", parse_exitall, AT(exitall) },
 	{ "exit_what", parse_choice, AT(exit_what), .choices = "group=0 stonewall=1 all=2" },
 	{ "steadystate ss", parse_steadystate, AT(steady) },
 	{ "steadystate_duration ss_dur", parse_time, AT(steady.duration_ns), SECONDS },
@@ -249,13 +247,12 @@ static const struct option_group groups[] = {
 		"cgroup_nodelete clocksource= gtod_reduce gtod_cpu= job_start_clock_id=",
 		"thinktime_spin= verify_async= verify_async_cpus=") },
 	{ IGNORED, "how a request is submitted or reaped takes no time",
-	  NAMES("iodepth_batch_submit= iodepth_batch= iodepth_batch_complete_max=",
-		"userspace_reap hipri hipri_percentage= nowait fixedbufs registerfiles",
+	  NAMES("userspace_reap hipri hipri_percentage= nowait fixedbufs registerfiles",
 		"nonvectored= force_async= sqthread_poll sqthread_poll_cpu= cmd_type= cdb_len=",
 		"libaio_vectored thp= no_completion_thread") },
 	{ IGNORED, "the host's memory takes no time",
 	  NAMES("iomem= mem= iomem_align= mem_align= hugepage-size= lockmem= softrandommap",
-		"read_iolog_chunked") },
+		"read_iolog_chunked gpu_dev_id=") },
 	{ IGNORED, "the drive treats all data alike",
 	  NAMES("zero_buffers refill_buffers scramble_buffers buffer_pattern=",
 		"buffer_compress_percentage= buffer_compress_chunk= dedupe_percentage=",
@@ -288,11 +285,12 @@ static const struct option_group groups[] = {
 		"libblkio_pre_connect_props= libblkio_pre_start_props= libblkio_num_entries=",
 		"libblkio_queue_size= libblkio_vectored libblkio_wait_mode=",
 		"libblkio_force_enable_completion_eventfd spdk_conf= spdk_json_conf= serverip=",
-		"direct_write_to_pmem busy_wait_polling") },
+		"direct_write_to_pmem busy_wait_polling chunck_size= single_instance",
+		"hdfs_use_direct svcl=") },
 	{ IGNORED, "it acts only with an option or a value that is refused",
 	  NAMES("zonecapacity= read_beyond_wp max_open_zones= job_max_open_zones=",
 		"ignore_zone_limits zone_reset_threshold= zone_reset_frequency=",
-		"recover_zbd_write_error write_zone_remainders plid_select= fdp_pli_select=",
+		"recover_zbd_write_error write_zone_remainder plid_select= fdp_pli_select=",
 		"plids= fdp_pli= dp_scheme= pi_act= apptag= apptag_mask= verify_bytchk=",
 		"spr_num_regions= spr_op= spr_cs= merge_blktrace_scalars= merge_blktrace_iters=",
 		"cpuload= cpuchunks= cpumode= exit_on_io_done interface= ttl= nodelay protocol=",
@@ -303,10 +301,13 @@ static const struct option_group groups[] = {
 		"http_s3_sse_customer_algorithm= http_s3_storage_class= http_swift_auth_token=",
 		"http_verbose= http_object_mode= block= dir= numruns= device-names= load= prep",
 		"test-duration= threads-per-queue= read-req-num-512-blocks=",
-		"large-block-op-kbytes=") },
+		"large-block-op-kbytes= deac trim_percentage=",
+		"trim_backlog_batch= trim_verify_zero") },
+	{ IGNORED, "fio no longer acts on it", NAMES("flow_watermark=") },
 
 	{ REFUSED, "a plain block device has no data placement or protection information",
-	  NAMES("fdp dataplacement= md_per_io_size= pi_chk="), .harmless = "0 none" },
+	  NAMES("fdp dataplacement= data_placement= md_per_io_size= pi_chk="),
+	  .harmless = "0 none" },
 	{ REFUSED, "the simulator sends only reads, writes, trims and flushes",
 	  NAMES("write_mode= sg_write_mode= read_mode= verify_mode=",
 		"libblkio_write_zeroes_on_trim"), .harmless = "0 read write" },
@@ -324,6 +325,10 @@ static const struct option_group groups[] = {
 	  NAMES("merge_blktrace_file=") },
 	{ REFUSED, "its order is not modelled; use --set prefill=100 prefill_pattern=random",
 	  NAMES("sprandom"), .harmless = "0" },
+	{ REFUSED, "fio 3.33 aborts at such a trim; use a job that trims, or trimwrite",
+	  NAMES("trim_backlog="), .harmless = "0" },
+	{ REFUSED, "fio no longer takes it; use percentage_random",
+	  NAMES("percentage_sequential=") },
 	{ REFUSED, "fio's built-in workloads are not known here; write out their jobs",
 	  NAMES("profile=") },
 	{}
@@ -354,7 +359,7 @@ typedef void visit_fn(const struct name_visit *visit, void *context);
 static bool is_switch(const struct job_option *option)
 {
 	return option->parse == parse_flag || option->parse == parse_direct ||
-	       option->parse == parse_buffered;
+	       option->parse == parse_buffered || option->parse == parse_exitall;
 }
 
 static void visit_names(const struct option_group *group, const struct job_option *option,
@@ -468,6 +473,10 @@ int spec_set(struct job_spec *spec, const char *name, char *value, struct sim_er
 	const struct option_group *group = find(name, &option);
 	static char none[1];
 
+	if (!group && spec->engine == ENGINE_PLUGIN) {
+		sim_warn("%.80s is taken for an option of the plug-in engine, and ignored", name);
+		return 0;
+	}
 	if (!group)
 		return sim_fail(err, "fio has no such option; see --list-job-options");
 	value = value ?: none;

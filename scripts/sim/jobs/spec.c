@@ -2,6 +2,8 @@
 /* What follows from a job's options, once the drive is known. */
 #include <stdlib.h>
 
+#include <rdssd/model.h>
+
 #include "spec.h"
 
 const char * const sim_op_names[SIM_NR_OPS] = { "read", "write", "trim", "sync" };
@@ -15,11 +17,13 @@ void spec_init(struct job_spec *spec)
 		.bs_bytes = { 4096, 4096, 4096 },
 		.randrepeat = true,
 		.iodepth = 1,
+		.batch_submit = 1,
+		.batch_complete_min = 1,
 		.synchronous = true,
 		.numjobs = 1,
 		.loops = 1,
 		.files = { .nrfiles = 1, .may_create = true, .service_ios = 1 },
-		.verify = { .do_verify = true, .trim_verify_zero = true },
+		.verify.do_verify = true,
 		.replay = { .time_scale_percent = 100, .scale = 1 },
 		.steady.interval_ns = SIM_SEC,
 		.latency_percentile = 100,
@@ -41,10 +45,56 @@ bool spec_repeats(const struct job_spec *spec)
 	return spec->randrepeat && !spec->randseed && !spec->time_based;
 }
 
+bool spec_sizes_vary(const struct job_spec *spec, enum sim_op op)
+{
+	return spec->sizes[op].min_bytes != spec->sizes[op].max_bytes || spec->bs_is_seq_rand;
+}
+
+bool spec_is_blended(const struct job_spec *spec, enum sim_op op)
+{
+	return spec->random && spec_uses(spec, op) &&
+	       (spec->modifier > 1 || spec->random_percent[op] < 100);
+}
+
+static bool blends(const struct job_spec *spec)
+{
+	return spec_is_blended(spec, SIM_READ) || spec_is_blended(spec, SIM_WRITE) ||
+	       spec_is_blended(spec, SIM_TRIM);
+}
+
+bool spec_fills_pages(const struct job_spec *spec)
+{
+	return !spec->direct && spec->op == SIM_WRITE && !spec->mixed && !spec->trimwrite &&
+	       (spec->fsync_blocks == 1 || spec->fdatasync_blocks == 1 || spec->sync);
+}
+
+bool spec_queues(const struct job_spec *spec, enum sim_op op)
+{
+	if (spec->synchronous || (spec->engine == ENGINE_NULL && spec->iodepth == 1))
+		return false;
+	return op != SIM_TRIM || spec->engine == ENGINE_OTHER || spec->engine > ENGINE_VSYNC;
+}
+
 /* To offload, fio starts a thread for each request in flight, so any engine can go deep. */
 u32 spec_depth(const struct job_spec *spec)
 {
-	return spec->synchronous && !spec->offload ? 1 : spec->iodepth;
+	if (spec->offload)
+		return spec->iodepth;
+	/* A job that is told to reap no requests waits for one after each that it issues. */
+	if (!spec->batch_complete_min && !spec->batch_complete_max)
+		return 1;
+	return spec_queues(spec, spec->mixed ? SIM_READ : spec->op) ? spec->iodepth : 1;
+}
+
+u32 spec_merge_batch(const struct job_spec *spec)
+{
+	bool merges = spec->engine == ENGINE_LIBAIO || spec->engine == ENGINE_IO_URING ||
+		      spec->engine == ENGINE_VSYNC;
+
+	if (!merges || spec->offload || (spec->random && !blends(spec)) ||
+	    spec_smallest_bs(spec) > RDSSD_MAX_TRANSFER_BYTES / 2)
+		return 1;
+	return min_t(u64, spec->batch_submit ?: U64_MAX, spec_depth(spec));
 }
 
 u64 spec_min_bs(const struct job_spec *spec, enum sim_op op)
@@ -89,6 +139,8 @@ static int check_sizes(const struct job_spec *spec, enum sim_op op, u64 size_byt
 	if (bs_bytes > size_bytes)
 		return sim_fail(err, "bs (%llu bytes) is larger than size (%llu bytes)",
 				bs_bytes, size_bytes);
+	if (spec_fills_pages(spec))
+		return 0;
 	if (spec->bs_unaligned && !mix->split.count && mix->min_bytes != mix->max_bytes)
 		return sim_fail(err, "bs_unaligned makes requests that no block device takes");
 	for (u32 i = 0; spec->bs_unaligned && i < mix->split.count; i++)
@@ -123,11 +175,32 @@ static int check_direction(const struct job_spec *spec, enum sim_op op, u64 size
 	return check_distribution(spec, op, size_bytes, err);
 }
 
+static bool map_is_too_large(const struct job_spec *spec)
+{
+	u64 least_bytes = min(min(spec_min_bs(spec, SIM_READ), spec_min_bs(spec, SIM_WRITE)),
+			      spec_min_bs(spec, SIM_TRIM));
+
+	/* A program's own job has no ranges, and sets only the size that it uses. */
+	return spec->random && !spec->norandommap && !spec->lfsr &&
+	       spec->distribution.kind == DIST_UNIFORM && least_bytes < spec_smallest_bs(spec) &&
+	       spec->ranges;
+}
+
 static int check_range(const struct job_spec *spec, const struct job_range *range,
 		       const struct rdssd_config *cfg, struct sim_error *err)
 {
+	bool counts_passes = !spec->time_based && (!spec->io_size.value || spec->loops > 1);
 	u64 size_bytes = range->size_bytes;
 
+	if (blends(spec) && range->tail_bytes && counts_passes)
+		return sim_fail(err,
+				"fio ends this job when a sequential request happens to pass size; use time_based, or io_size without loops");
+	if (map_is_too_large(spec) && counts_passes)
+		return sim_fail(err,
+				"fio can end this job early, as its random map is for another direction's smaller bs; give one bs");
+	if (spec->strided && range->tail_bytes && spec_sizes_vary(spec, spec->op))
+		return sim_fail(err,
+				"with several request sizes, fio ends a pass at the first zone past size; leave size out");
 	if (spec->strided)
 		size_bytes = min(size_bytes, spec_zone_bytes(spec));
 	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++)
@@ -144,12 +217,63 @@ static int check_jumps(const struct job_spec *spec, const struct rdssd_config *c
 		return sim_fail(err, "a random job's number after rw cannot be negative");
 	if (!spec->random && check_aligned("the skip after rw", llabs(spec->modifier), cfg, err))
 		return -EINVAL;
+	if (!spec->random && spec->mixed && spec->modifier)
+		return sim_fail(err,
+				"with holes in both directions, fio ends a pass when one happens to reach the end");
 	if (!spec->strided)
 		return spec->zonesize_bytes ? sim_fail(err, "zonesize needs zonemode=strided") : 0;
 	if (!spec->zonesize_bytes)
 		return sim_fail(err, "zonemode=strided needs a zonesize");
+	if (spec->nr_ranges > 1)
+		return sim_fail(err, "fio drops zonemode=strided for a job with several files");
 	return check_aligned("zonerange", spec_zone_bytes(spec), cfg, err) ?:
 	       check_aligned("zoneskip", spec->zoneskip_bytes, cfg, err);
+}
+
+/* Refuse the queues in which fio's requests depend on its version, or are miscounted. */
+static int check_engine(const struct job_spec *spec, struct sim_error *err)
+{
+	bool flushes = (spec->fsync_blocks || spec->fdatasync_blocks) && spec_uses(spec, SIM_WRITE);
+
+	if (spec->engine == ENGINE_VSYNC && spec_uses(spec, SIM_TRIM))
+		return sim_fail(err, "vsync takes a trim for a write; use psync");
+	if (spec->iodepth == 1 || spec->offload)
+		return 0;
+	if (flushes && (spec->engine == ENGINE_IO_URING || spec->engine == ENGINE_POSIXAIO))
+		return sim_fail(err,
+				"with this engine, fio 3.33 repeats a flush until one completes; use libaio or iodepth=1");
+	if (spec->engine == ENGINE_POSIXAIO && spec->nr_ranges > 1)
+		return sim_fail(err,
+				"posixaio's thread for each file is not modelled; use libaio or iodepth=1");
+	if (spec->engine == ENGINE_VSYNC &&
+	    ((spec->batch_submit ?: U64_MAX) < spec->iodepth || spec->mixed || spec->modifier ||
+	     spec->random || spec_sizes_vary(spec, spec->op) || spec->verify.backlog))
+		return sim_fail(err,
+				"above iodepth=1, vsync needs iodepth_batch=0, and sequential reads or writes of one size");
+	if (spec_merge_batch(spec) > 1 && (flushes || spec->mixed))
+		return sim_fail(err,
+				"how batches merge between flushes, or between reads and writes, is not modelled; use iodepth_batch=1");
+	return 0;
+}
+
+static int check_trimwrite(const struct job_spec *spec, struct sim_error *err)
+{
+	if (!spec->trimwrite)
+		return 0;
+	if (spec->number_ios && (spec->loops > 1 || spec->verify.backlog))
+		return sim_fail(err,
+				"with trimwrite, fio doubles number_ios in each loop, and for a backlog; use io_size");
+	if (spec->fsync_blocks || spec->fdatasync_blocks)
+		return sim_fail(err,
+				"with trimwrite, fio 3.33 drops the flushes of fsync and fdatasync");
+	if (spec->strided)
+		return sim_fail(err,
+				"with trimwrite, fio parts trims from their writes at a zone's end");
+	if (spec->random && (spec->offset.value || spec->offset_increment.value))
+		return sim_fail(err, "with randtrimwrite, fio 3.33 adds offset to a write twice");
+	if (spec->thinktime_ns && spec_depth(spec) > 1)
+		return sim_fail(err, "with trimwrite, thinktime is modelled only at iodepth=1");
+	return 0;
 }
 
 int spec_check(const struct job_spec *spec, struct sim_error *err)
@@ -167,7 +291,7 @@ int spec_check(const struct job_spec *spec, struct sim_error *err)
 	    (steady->interval_ns < SIM_MSEC || !samples || samples > SPEC_MAX_SAMPLES))
 		return sim_fail(err, "ss_dur must be 1 to %d times an ss_interval of 1ms or more",
 				SPEC_MAX_SAMPLES);
-	return 0;
+	return check_trimwrite(spec, err) ?: check_engine(spec, err);
 }
 
 static u64 amount_bytes(const struct amount *amount, u64 whole_bytes)
@@ -210,29 +334,57 @@ int spec_range(const struct job_spec *spec, u32 copy, u32 nr_files, u64 file_byt
 		return sim_fail(err,
 				"offset %llu + size %llu is past the end of the %s (capacity %llu)",
 				offset_bytes, size_bytes, what, file_bytes);
-	*range = (struct job_range){ offset_bytes, size_bytes,
-				     offset_bytes + size_bytes == file_bytes };
+	*range = (struct job_range){ offset_bytes, size_bytes, offset_bytes,
+				     file_bytes - offset_bytes - size_bytes };
 	return 0;
 }
 
+/* Does it come to a point, after about size bytes, where no block is left to reach? */
+static bool runs_out(const struct job_spec *spec)
+{
+	u64 align_bytes = spec->blockalign_bytes[spec->mixed ? SIM_READ : spec->op];
+
+	if (spec->strided || !spec->random)
+		return !spec->strided && !spec->mixed;
+	return spec->distribution.kind == DIST_UNIFORM && !blends(spec) &&
+	       (spec->lfsr ||
+		(!spec->norandommap && (!align_bytes || align_bytes == spec_smallest_bs(spec))));
+}
+
 /*
- * In fio, an io_size under size holds for each loop. A larger one holds for them all,
- * and if there are several loops the last is finished.
+ * A pass of fio's ends when it runs out of blocks, or has queued size bytes; a request that
+ * completes at once is not counted as queued. fio makes @loops passes, and then more until it
+ * has transferred io_size. But it stops as soon as it has issued @loops times io_size.
  */
 static void count_bytes(const struct job_spec *spec, u64 size_bytes, struct job_extent *extent)
 {
 	u64 io_bytes = amount_bytes(&spec->io_size, size_bytes), pass_bytes = extent->pass_bytes;
+	bool queues = spec_queues(spec, spec->mixed ? SIM_READ : spec->op) && !spec->offload;
+	bool verifies = spec->verify.method || spec->verify.has_pattern;
+	u64 most_bytes, passes;
 
 	if (!io_bytes && spec->files.filesize_bytes[0] && !spec->size.percent && spec->size.value)
 		pass_bytes = min(pass_bytes, spec->size.value);
+	most_bytes = spec->time_based ? U64_MAX : times(io_bytes ?: pass_bytes, spec->loops);
+	if (spec->time_based ? !queues || !verifies : !queues && !runs_out(spec)) {
+		pass_bytes = most_bytes;
+	} else if (spec->time_based || !runs_out(spec)) {
+		if (spec->random && spec_uses(spec, SIM_WRITE) && !runs_out(spec) &&
+		    (!spec->strided || spec->norandommap))
+			pass_bytes = max(pass_bytes, io_bytes);
+		/* A backlog adds size to the limit, but its reads count towards that. */
+		if (verifies && spec->verify.backlog)
+			pass_bytes = (pass_bytes + size_bytes) / 2;
+		if (spec->trimwrite)
+			pass_bytes += times(io_bytes ?: size_bytes, spec->loops);
+	}
 	extent->io_bytes = io_bytes;
-	if (io_bytes && io_bytes < pass_bytes)
-		pass_bytes = io_bytes;
-	if (spec->loops > 1)
-		io_bytes = DIV_ROUND_UP(io_bytes, pass_bytes) * pass_bytes;
 	extent->pass_bytes = pass_bytes;
-	extent->total_bytes = spec->time_based ? U64_MAX :
-						 max(times(pass_bytes, spec->loops), io_bytes);
+	extent->total_bytes = most_bytes;
+	passes = max(spec->loops, DIV_ROUND_UP(io_bytes, pass_bytes));
+	if (!spec->time_based)
+		extent->total_bytes = min(most_bytes, times(pass_bytes, passes));
+	extent->under_limit = extent->total_bytes < most_bytes;
 }
 
 int spec_place(const struct job_spec *spec, u32 copy, const struct rdssd_config *cfg,
@@ -258,7 +410,7 @@ int spec_place(const struct job_spec *spec, u32 copy, const struct rdssd_config 
 	}
 	extent->offset_bytes = first_bytes;
 	extent->size_bytes = end_bytes - first_bytes;
-	extent->ends_file = ranges->ends_file;
+	extent->first = *ranges;
 	count_bytes(spec, size_bytes, extent);
 	return 0;
 }

@@ -15,6 +15,7 @@
 #define SPEC_MAX_DEPTH		65536
 #define SPEC_MAX_FILES		1048576
 #define SPEC_MAX_SAMPLES	1000000
+#define SPEC_PAGE_BYTES		4096	/* of the page cache */
 
 /* Numbered as in fio's logs. The first SIM_NR_DIRS move data. */
 enum sim_op { SIM_READ, SIM_WRITE, SIM_TRIM, SIM_FLUSH, SIM_NR_OPS };
@@ -70,8 +71,6 @@ struct verify_spec {
 	u32 method;		/* zero: none */
 	bool has_pattern, do_verify, only;
 	u64 backlog, backlog_batch;
-	u64 trim_percent, trim_backlog, trim_backlog_batch;
-	bool trim_verify_zero;
 };
 
 struct replay_spec {
@@ -97,7 +96,18 @@ struct log_spec {
 /* The part of one file that a job works on, as it lies on the drive. */
 struct job_range {
 	u64 offset_bytes, size_bytes;
-	bool ends_file;
+	u64 head_bytes, tail_bytes;	/* of the file, before and after this part */
+};
+
+/* What sets an ioengine apart, beyond whether it is synchronous. */
+enum engine_kind {
+	ENGINE_OTHER,
+	ENGINE_LIBAIO,		/* it waits for each trim and flush; Linux merges its batches */
+	ENGINE_IO_URING,	/* as libaio, but it does not wait for a flush */
+	ENGINE_POSIXAIO,	/* glibc serves one request of a file at a time */
+	ENGINE_VSYNC,		/* a batch of adjacent requests is one system call */
+	ENGINE_NULL,		/* it is synchronous at depth 1 */
+	ENGINE_PLUGIN,		/* it has options of its own */
 };
 
 enum { EXIT_GROUP, EXIT_STONEWALL, EXIT_ALL };
@@ -144,7 +154,8 @@ struct job_spec {
 	const struct job_range *ranges;		/* @nr_ranges for each copy; NULL: the drive */
 	u32 nr_ranges;
 
-	u64 iodepth, iodepth_low, batch_complete_min;
+	u64 iodepth, iodepth_low, batch_submit, batch_complete_min, batch_complete_max;
+	enum engine_kind engine;
 	bool synchronous;	/* the ioengine holds one request at a time */
 	bool direct, serialize_overlap;
 	u32 offload;		/* requests go out on time, whatever is in flight */
@@ -191,8 +202,9 @@ struct job_spec {
 /* What one of a section's @numjobs copies works on. */
 struct job_extent {
 	u64 offset_bytes, size_bytes;	/* from its first file to its last */
-	bool ends_file;
-	u64 pass_bytes, io_bytes;	/* to transfer in one loop, and by io_size */
+	struct job_range first;
+	u64 pass_bytes, io_bytes;	/* to transfer in one pass, and by io_size */
+	bool under_limit;		/* it ends by its passes, before loops times io_size */
 	u64 total_bytes;		/* over all loops; U64_MAX if time_based */
 	const struct job_range *ranges;	/* if it has several files */
 	u32 nr_ranges;
@@ -209,6 +221,20 @@ bool spec_uses(const struct job_spec *spec, enum sim_op op);
 /* fio seeds its generators again once it has reached every block, and so repeats itself. */
 bool spec_repeats(const struct job_spec *spec);
 u32 spec_depth(const struct job_spec *spec);
+
+/* Its engine returns from a request of @op before the request is done. */
+bool spec_queues(const struct job_spec *spec, enum sim_op op);
+
+/* How many requests it submits at once, if they may then be merged; or else 1. */
+u32 spec_merge_batch(const struct job_spec *spec);
+
+bool spec_sizes_vary(const struct job_spec *spec, enum sim_op op);
+
+/* Some of its offsets are random, and some follow the request before. */
+bool spec_is_blended(const struct job_spec *spec, enum sim_op op);
+
+/* It flushes each buffered write, which the page cache therefore sends on as whole pages. */
+bool spec_fills_pages(const struct job_spec *spec);
 u64 spec_min_bs(const struct job_spec *spec, enum sim_op op);
 u64 spec_smallest_bs(const struct job_spec *spec);
 

@@ -30,9 +30,9 @@ static u64 size_factor(const char *suffix, u64 kb_base)
 	prefix = strchr(prefixes, tolower((unsigned char)*suffix++));
 	if (!prefix)
 		return 0;
-	if (!strcasecmp(suffix, "i") || !strcasecmp(suffix, "ib"))
+	if (!strcasecmp(suffix, "ib"))
 		kb_base = kb_base == 1000 ? 1024 : 1000;
-	else if (*suffix && strcasecmp(suffix, "b"))
+	else if (*suffix && strcasecmp(suffix, "b") && strcasecmp(suffix, "i"))
 		return 0;
 	for (const char *p = prefixes; p <= prefix; p++)
 		factor *= kb_base;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Numbers as fio reads them. Its units are not the settings': 4k and 4KB are
+ * Numbers as fio reads them. Its units are not the settings': 4k, 4Ki and 4KB are
  * 4,096 bytes, but 4KiB is 4,000. Arithmetic goes in parentheses.
  */
 #ifndef _SIM_UNITS_H

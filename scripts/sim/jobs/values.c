@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +43,13 @@ int parse_flag(const struct option_value *v)
 	return 0;
 }
 
+int parse_exitall(const struct option_value *v)
+{
+	if (*v->text == '0')
+		return sim_fail(v->err, "fio turns exitall on whatever its value; leave it out");
+	return parse_flag(v);
+}
+
 int parse_mention(const struct option_value *v)
 {
 	*(bool *)v->field = true;
@@ -74,7 +82,19 @@ int parse_real(const struct option_value *v)
 
 int parse_time(const struct option_value *v)
 {
+	const char *unit = v->text + strspn(v->text, "0123456789");
+
+	if (word_is_listed("sec min", unit))
+		return sim_fail(v->err, "fio takes '%s' for microseconds; use '%c'", unit, *unit);
 	return units_parse_time(v->text, v->option->max, v->field, v->err);
+}
+
+int parse_flow_sleep(const struct option_value *v)
+{
+	if (isalpha((unsigned char)v->text[strspn(v->text, "0123456789")]))
+		return sim_fail(v->err,
+				"fio reads a unit here as a size's; give microseconds alone");
+	return parse_time(v);
 }
 
 static int read_choice(const char *choices, const char *text, u32 *value, struct sim_error *err)
@@ -486,13 +506,17 @@ int parse_file_service(const struct option_value *v)
 int parse_ioengine(const struct option_value *v)
 {
 	static const char * const synchronous[] = {
-		"sync psync vsync pvsync pvsync2 mmap splice libzbc mtd gfapi libhdfs libcufile",
+		"sync psync pvsync pvsync2 sg libzbc mtd gfapi libhdfs libcufile",
 		"libhipfile libpmem pmemblk dev-dax ime_psync ime_psyncv", NULL
 	};
 	static const char * const asynchronous[] = {
-		"libaio aio io_uring io_uring_cmd posixaio solarisaio windowsaio null cpp_null sg",
-		"xnvme libblkio spdk spdk_nvme spdk_bdev libiscsi nbd rbd rados nfs dfs",
+		"io_uring_cmd solarisaio windowsaio xnvme libblkio libiscsi nbd rbd rados nfs dfs",
 		"gfapi_async ime_aio", NULL
+	};
+	static const char * const kinds[] = {
+		[ENGINE_LIBAIO] = "libaio aio", [ENGINE_IO_URING] = "io_uring",
+		[ENGINE_POSIXAIO] = "posixaio", [ENGINE_VSYNC] = "vsync",
+		[ENGINE_NULL] = "null cpp_null", [ENGINE_PLUGIN] = "spdk spdk_nvme spdk_bdev",
 	};
 	static const char * const blockless[] = {
 		"cpuio exec net netsplice rdma librpma_apm_client librpma_gpspm_client http",
@@ -501,10 +525,21 @@ int parse_ioengine(const struct option_value *v)
 	};
 	/* One that comes as a library, as SPDK's do, is named by its path. */
 	const char *name = basename(v->text);
+	struct job_spec *spec = v->spec;
 
-	v->spec->synchronous = word_is_in_lists(synchronous, name);
-	if (v->spec->synchronous || word_is_in_lists(asynchronous, name))
+	spec->engine = ENGINE_PLUGIN;
+	while (spec->engine && !word_is_listed(kinds[spec->engine], name))
+		spec->engine--;
+	spec->synchronous = word_is_in_lists(synchronous, name);
+	if (spec->engine || spec->synchronous || word_is_in_lists(asynchronous, name))
 		return 0;
+	if (strpbrk(v->text, "/:") || strstr(name, ".so")) {
+		spec->engine = ENGINE_PLUGIN;
+		return 0;
+	}
+	if (word_is_listed("mmap splice", name))
+		return sim_fail(v->err,
+				"this engine's requests are made by the page cache or a pipe, which are not modelled");
 	if (word_is_in_lists(blockless, name))
 		return sim_fail(v->err, "this engine neither reads nor writes a drive's blocks");
 	return sim_fail(v->err, "fio has no such engine; try libaio, io_uring or psync");

@@ -49,7 +49,8 @@ value_fn parse_name, parse_path, parse_log, parse_mention;
 /* For one option each. */
 value_fn parse_rw, parse_write_percent, parse_bsrange, parse_bssplit, parse_distribution;
 value_fn parse_file_service, parse_ioengine, parse_direct, parse_buffered, parse_kb_base;
-value_fn parse_filename, parse_iolog_paths, parse_zonemode, parse_verify;
+value_fn parse_filename, parse_iolog_paths, parse_zonemode, parse_verify, parse_exitall;
+value_fn parse_flow_sleep;
 value_fn parse_steadystate, parse_percentiles, parse_ignore_error, parse_replay_skip;
 
 #endif

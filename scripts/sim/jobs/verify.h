@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The reads, and trims, that fio's verification adds to a job's writes. It starts zeroed. */
+/* The reads that fio's verification adds to a job's writes. It starts zeroed. */
 #ifndef _SIM_VERIFY_H
 #define _SIM_VERIFY_H
 
@@ -10,19 +10,14 @@ struct written {
 	u32 length_bytes;
 };
 
-struct written_queue {
+/* A queue of the writes that have yet to be read. */
+struct verifier {
 	struct written *items;
 	size_t first, end, room;
 	u64 due;		/* how many are to go out now */
 };
 
-struct verifier {
-	struct written_queue reads, trims;
-	u64 writes;
-	u64 random;
-};
-
-/* Does a job of @spec read or trim what it wrote? */
+/* Does a job of @spec read what it wrote? */
 bool verify_is_needed(const struct job_spec *spec);
 
 void verify_note_write(struct verifier *v, const struct job_spec *spec, struct written write);
@@ -32,11 +27,11 @@ void verify_end_pass(struct verifier *v, const struct job_spec *spec);
 
 static inline bool verify_is_due(const struct verifier *v)
 {
-	return v->reads.due || v->trims.due;
+	return v->due;
 }
 
 /* Take the next request that is due. */
-enum sim_op verify_next(struct verifier *v, struct written *range);
+struct written verify_next(struct verifier *v);
 
 /* Forget all that is noted, and free it. */
 void verify_clear(struct verifier *v);

@@ -44,22 +44,13 @@ struct walk {
 	struct walk_file files[];
 };
 
-static bool sizes_vary(const struct job_spec *spec, enum sim_op op)
-{
-	return spec->sizes[op].min_bytes != spec->sizes[op].max_bytes || spec->bs_is_seq_rand;
-}
-
-static bool is_blended(const struct job_spec *spec, enum sim_op op)
-{
-	return spec->random && (spec->modifier > 1 || spec->random_percent[op] < 100);
-}
-
 bool walk_is_needed(const struct job_spec *spec, const struct job_extent *extent)
 {
 	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++)
-		if (spec_uses(spec, op) && (sizes_vary(spec, op) || is_blended(spec, op) ||
-					    (spec->random && spec->blockalign_bytes[op] &&
-					     spec->blockalign_bytes[op] != spec_min_bs(spec, op))))
+		if (spec_uses(spec, op) &&
+		    (spec_sizes_vary(spec, op) || spec_is_blended(spec, op) ||
+		     (spec->random && spec->blockalign_bytes[op] &&
+		      spec->blockalign_bytes[op] != spec_min_bs(spec, op))))
 			return true;
 	return extent->ranges || spec->modifier || spec->strided || spec->trimwrite;
 }
@@ -77,16 +68,17 @@ static u64 largest_least_bs(const struct job_spec *spec)
 	return spec_min_bs(spec, op_of_lane(spec, 0));
 }
 
-/* Go to the zone at @at_bytes, or to the first if no request fits there. */
+/* Go to the zone at @at_bytes, or to the first if no request fits there. Zones go past size. */
 static void enter_zone(struct walk *w, struct walk_file *file, u64 at_bytes)
 {
 	const struct job_spec *spec = w->spec;
+	u64 end_bytes = file->range.size_bytes + (spec->strided ? file->range.tail_bytes : 0);
 
-	if (at_bytes + largest_least_bs(spec) > file->range.size_bytes)
+	if (at_bytes + largest_least_bs(spec) > end_bytes)
 		at_bytes = 0;
 	file->zone_at_bytes = at_bytes;
 	file->zone_done_bytes = 0;
-	file->zone_bytes = file->range.size_bytes - at_bytes;
+	file->zone_bytes = end_bytes - at_bytes;
 	if (spec->strided)
 		file->zone_bytes = min(file->zone_bytes, spec_zone_bytes(spec));
 	for (u32 i = 0; i < w->nr_lanes; i++) {
@@ -115,7 +107,7 @@ static void open_files(struct walk *w)
 		w->slots[i] = i;
 }
 
-static void begin(struct walk *w)
+void walk_rewind(struct walk *w)
 {
 	w->random = w->seed;
 	for (u32 i = 0; i < w->nr_files; i++)
@@ -124,7 +116,6 @@ static void begin(struct walk *w)
 
 struct walk *walk_create(const struct job_spec *spec, const struct job_extent *extent, u64 seed)
 {
-	struct job_range one = { extent->offset_bytes, extent->size_bytes, extent->ends_file };
 	u32 nr_files = extent->ranges ? extent->nr_ranges : 1;
 	struct walk *w = sim_zalloc(1, sizeof(*w) + nr_files * sizeof(*w->files));
 
@@ -137,17 +128,17 @@ struct walk *walk_create(const struct job_spec *spec, const struct job_extent *e
 	for (u32 i = 0; i < nr_files; i++) {
 		struct walk_file *file = &w->files[i];
 
-		file->range = extent->ranges ? extent->ranges[i] : one;
+		file->range = extent->ranges ? extent->ranges[i] : extent->first;
 		file->lanes = &w->lanes[i * w->nr_lanes];
 		w->largest_bytes = max(w->largest_bytes, file->range.size_bytes);
 		w->pass_bytes += file->range.size_bytes;
 	}
-	begin(w);
+	walk_rewind(w);
 	for (u32 i = 0; i < w->nr_lanes; i++) {
 		enum sim_op op = op_of_lane(spec, i);
 
-		w->blended |= is_blended(spec, op);
-		w->mapped |= sizes_vary(spec, op) && !spec->norandommap &&
+		w->blended |= spec_is_blended(spec, op);
+		w->mapped |= spec_sizes_vary(spec, op) && !spec->norandommap && !spec->lfsr &&
 			     w->lanes[i].pattern.kind == PATTERN_SHUFFLED;
 	}
 	sampler_init(&w->skew, &spec->files.skew, NULL, (u64)nr_files * RANKS_PER_FILE, 0,
@@ -235,8 +226,8 @@ static u64 follow(const struct walk *w, const struct walk_file *file, const stru
 	if (at_bytes < 0)
 		return max_t(s64, file->zone_bytes - file->zone_bytes % lane->pattern.bs_bytes +
 				  spec->modifier, 0);
-	/* In fio, a hole that reaches the end of the file leads to its start within the pass. */
-	if (file->range.ends_file && at_bytes >= file->zone_bytes &&
+	/* In fio, a hole that reaches the end of a whole file leads to its start in the pass. */
+	if (!file->range.head_bytes && !file->range.tail_bytes && at_bytes >= file->zone_bytes &&
 	    lane->next_bytes < file->zone_bytes)
 		return 0;
 	return at_bytes;
@@ -317,7 +308,7 @@ struct walk_step walk_next(struct walk *w, enum sim_op op)
 		enter_zone(w, file, file->zone_at_bytes + file->zone_bytes + spec->zoneskip_bytes);
 	step.repeats = step.ends_pass && spec_repeats(spec) && !spec->strided && runs_out(w);
 	if (step.repeats)
-		begin(w);
+		walk_rewind(w);
 	return step;
 }
 

@@ -24,6 +24,9 @@ struct walk *walk_create(const struct job_spec *spec, const struct job_extent *e
 void walk_destroy(struct walk *walk);
 struct walk_step walk_next(struct walk *walk, enum sim_op op);
 
+/* Go back to the start of each file. */
+void walk_rewind(struct walk *walk);
+
 /* As job_is_steady(), job_draw() of a read, and job_forward(). */
 bool walk_is_steady(const struct walk *walk);
 struct walk_step walk_any(struct walk *walk, enum sim_op op);

@@ -64,7 +64,7 @@ static void write_line(const struct job_log *log, enum log_kind kind, const stru
 	u32 shown = spec->log_avg_msec ? spec->log_window_value : WINDOW_AVG;
 	FILE *file = log->file[kind];
 
-	if (!file || (kind == LOG_SLAT && spec->synchronous))
+	if (!file || (kind == LOG_SLAT && (spec->synchronous || spec->engine == ENGINE_VSYNC)))
 		return;
 	fprintf(file, "%llu, %.0f", line->time_ns / SIM_MSEC, shown == WINDOW_MAX ? most : value);
 	if (shown == WINDOW_BOTH)

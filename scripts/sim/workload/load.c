@@ -53,8 +53,10 @@ static void warn(const struct job_file *jobs, const struct layout *layout)
 
 	for (const struct job_spec *spec = jobs->specs; spec < jobfile_end(jobs); spec++) {
 		if (spec_depth(spec) < spec->iodepth)
-			sim_warn("%s: job %s runs at depth 1, as in fio; for iodepth=%llu add ioengine=libaio",
-				 spec->origin, spec->name, spec->iodepth);
+			sim_warn("%s: job %s runs at depth 1, as in fio; for iodepth=%llu %s",
+				 spec->origin, spec->name, spec->iodepth,
+				 spec->synchronous && spec->op != SIM_TRIM ? "add ioengine=libaio" :
+									     "use as many numjobs");
 		if (!spec->direct && !said_buffered)
 			sim_warn("%s: job %s is buffered, but runs as with direct=1: there is no page cache",
 				 spec->origin, spec->name);
