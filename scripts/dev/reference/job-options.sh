@@ -7,7 +7,7 @@
 
 set -euo pipefail
 
-sed '/^\.\. "make reference" writes the rest/q' "$(dirname "$0")/../../Documentation/jobs.rst"
+sed '/^\.\. "make reference" writes the rest/q' "$(dirname "$0")/../../../Documentation/jobs.rst"
 "$1" --list-job-options | awk -F '\t' '
 	function end_line()
 	{
