@@ -208,7 +208,7 @@ const struct ctl_command cmd_record = {
 	.details =
 	"Without a command it records until it is interrupted. A row has time_s; every counter,\n"
 	"as a total since the start; the model's latency percentiles since the row before; and\n"
-	"time_scale, which is 0 while timing is off. The counters from slc_read_bytes on come last.\n"
+	"time_scale, which is 0 while timing is off.\n"
 	"\n"
 	"The exit status is the command's; 125 if rdssdctl itself fails; 126 or 127 if the\n"
 	"command cannot be run or found.\n",
