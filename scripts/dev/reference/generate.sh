@@ -60,7 +60,7 @@ cat <<'END'
 
 ``rdssdctl COMMAND --help`` and ``man rdssdctl`` give options, examples and exit statuses.
 END
-"$top/build/rdssdctl" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\)  */\1\t/p' |
+"$top/build/rdssdctl" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\)  */\1\t/p' |
 	table Command "What it does"
 
 heading '=' Profiles
