@@ -80,11 +80,12 @@ drive, and a profile has its own values of them. Change those to fit a drive of 
 
 Sizes take K, M, G or T (powers of 1,024), with or without ``iB`` or ``B``. Values ignore case. A
 bad value is refused, with a message that says what is allowed. The exception is a misspelt *name*
-given to ``insmod`` or ``modprobe``: the kernel logs "unknown parameter" and loads the module anyway.
+given to ``insmod`` or ``modprobe``: the kernel logs "unknown parameter" and loads the module
+anyway.
 
 The defaults are those of ``generic``; ``rdssd-sim --profile NAME --list-settings`` prints another
-profile's. ``capacity`` is ``native`` in the simulator. In the module it is 8G, or what ``ram_limit``
-has not yet promised to other drives if that is less.
+profile's. ``capacity`` is ``native`` in the simulator. In the module it is 8G, or what
+``ram_limit`` has not yet promised to other drives if that is less.
 END
 settings
 
