@@ -6,7 +6,9 @@
 
 MODEL_DIR := drivers/block/rdssd/model
 MODEL_SRC := $(wildcard $(MODEL_DIR)/*.c $(MODEL_DIR)/*/*.c)
-SIM_SRC := $(wildcard scripts/sim/*.c scripts/sim/*/*.c)
+CLI_SRC := $(wildcard scripts/sim/cli/*.c)
+LIB_SRC := $(filter-out $(CLI_SRC),$(wildcard scripts/common/*.c scripts/sim/*.c scripts/sim/*/*.c)) \
+	$(MODEL_SRC)
 TEST_SRC := $(wildcard selftests/model/*_test.c)
 TEST_LIB_SRC := $(filter-out $(TEST_SRC),$(wildcard selftests/model/*.c))
 
@@ -14,9 +16,9 @@ CFLAGS ?= -O2 -g
 # The tools cannot see the model's private headers.
 # The two -fno options are the kernel's; gcc 12 drops stores to the settings without the second.
 HOST_FLAGS = -std=gnu11 -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare \
-	-Wmissing-prototypes -D_GNU_SOURCE -MMD -MP \
+	-Wno-missing-field-initializers -Wmissing-prototypes -D_GNU_SOURCE -MMD -MP \
 	-fno-strict-aliasing -fno-delete-null-pointer-checks \
-	-Iscripts/shim -Iinclude $(if $(filter scripts/sim/%,$<),-Iscripts/sim) \
+	-Iscripts/shim -Iinclude -Iscripts -Iscripts/sim \
 	$(if $(filter-out scripts/sim/model/%,$(filter scripts/%,$<)),,-I$(MODEL_DIR) -Ibuild/include) \
 	$(CPPFLAGS)
 FAST_FLAGS = $(CFLAGS) -DNDEBUG -flto=auto
@@ -59,22 +61,21 @@ define link
 @$(CC) $(1) $(LDFLAGS) -o $@.new$$$$ $^ $(HOST_LIBS) && mv $@.new$$$$ $@
 endef
 
-build/rdssd-sim: $(call fast,$(SIM_SRC) $(MODEL_SRC))
+build/rdssd-sim: $(call fast,$(CLI_SRC) $(LIB_SRC))
 	$(call link,$(FAST_FLAGS))
 
 # For experiments of the user's own.  It needs gcc, as it holds code for link-time optimisation.
-build/librdssd-sim.a: $(call fast,$(filter-out %/main.c,$(SIM_SRC)) $(MODEL_SRC))
+build/librdssd-sim.a: $(call fast,$(LIB_SRC))
 	@echo "  AR      $@"
 	@rm -f $@ && gcc-ar qcs $@ $^
 
-build/asan/rdssd-sim: $(call asan,$(SIM_SRC) $(MODEL_SRC))
+build/asan/rdssd-sim: $(call asan,$(CLI_SRC) $(LIB_SRC))
 	$(call link,$(ASAN_FLAGS))
 
 build/host-tests/%: $(call asan,selftests/model/%.c $(TEST_LIB_SRC) $(MODEL_SRC))
 	$(call link,$(ASAN_FLAGS))
 
 # Built for speed, like the simulator whose results it pins.
-build/host/selftests/model/digest_test.o: HOST_FLAGS += -Iscripts/sim
 build/host-tests/digest_test: $(call fast,selftests/model/digest_test.c $(TEST_LIB_SRC)) \
 		build/librdssd-sim.a
 	$(call link,$(FAST_FLAGS))

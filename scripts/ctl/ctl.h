@@ -7,8 +7,8 @@
 #include <stdnoreturn.h>
 #include <sys/types.h>
 
-#include "../common/json.h"
-#include "../sim/files.h"
+#include "common/flags.h"
+#include "common/json.h"
 
 enum ctl_status {
 	CTL_OK,
@@ -51,14 +51,6 @@ int child_run(const char *const *argv);
  */
 #define CTL_MAX_OPTIONS		12
 
-struct ctl_option {
-	const char *name;
-	char letter;		/* or 0 */
-	const char *argument;	/* NULL for a flag */
-	const char **value;	/* set if the option is given; to "" for a flag */
-	const char *help;
-};
-
 #define FORCE_OPTION(help)	{ "force", 'f', NULL, &output_force, help }
 
 struct ctl_command {
@@ -67,7 +59,7 @@ struct ctl_command {
 	const char *summary;
 	const char *details;
 	const char *examples;
-	struct ctl_option options[CTL_MAX_OPTIONS];
+	struct flag options[CTL_MAX_OPTIONS];
 	bool json;		/* takes --json */
 	bool wraps;		/* "--" and a command follow, whose status becomes ours */
 

@@ -29,7 +29,7 @@ static int hand_on(char **words)
 	argv = must(calloc(CTL_MAX_OPTIONS + count + 3, sizeof(*argv)));
 	next = argv;
 	*next++ = text_of("%s/rdssd-plot", dirname(self));
-	for (const struct ctl_option *opt = cmd_plot.options; opt->name; opt++)
+	for (const struct flag *opt = cmd_plot.options; opt->name; opt++)
 		if (*opt->value)
 			*next++ = text_of("--%s=%s", opt->name, *opt->value);
 	*next++ = "--";

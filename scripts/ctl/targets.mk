@@ -17,7 +17,7 @@ build/rdssdctl build/asan/rdssdctl: HOST_LIBS += -lblkid -lncurses -pthread
 build/rdssdctl: $(call fast,$(CTL_SRC)) build/librdssd-sim.a
 	$(call link,$(FAST_FLAGS))
 
-build/asan/librdssd-sim.a: $(call asan,$(filter-out %/main.c,$(SIM_SRC)) $(MODEL_SRC))
+build/asan/librdssd-sim.a: $(call asan,$(LIB_SRC))
 	@rm -f $@ && $(AR) qcs $@ $^
 
 build/asan/rdssdctl: $(call asan,$(CTL_SRC)) build/asan/librdssd-sim.a
@@ -26,7 +26,7 @@ build/asan/rdssdctl: $(call asan,$(CTL_SRC)) build/asan/librdssd-sim.a
 LOAD_SRC := $(addprefix scripts/ctl/forward/,describe.c load.c pace.c rounds.c sample.c source.c)
 
 host-tests: build/host-tests/forward_test
-build/host/selftests/host/forward_test.o: HOST_FLAGS += -Iscripts -Iselftests/model
+build/host/selftests/host/forward_test.o: HOST_FLAGS += -Iselftests/model
 build/host-tests/forward_test: $(call fast,selftests/host/forward_test.c $(LOAD_SRC) $(TEST_LIB_SRC)) \
 		build/librdssd-sim.a
 	$(call link,$(FAST_FLAGS))

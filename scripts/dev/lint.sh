@@ -9,7 +9,7 @@
 #   shell    shellcheck
 #   Python   flake8, and mypy outside selftests/
 #   Kbuild   a clean build of the module with W=1 and sparse, on 6.1 and 6.12,
-#            and check-layers.sh on its objects
+#            check-layers.sh on its objects, and check-includes.sh
 #
 # Any warning is a failure.
 
@@ -113,6 +113,7 @@ check_module()
 	check "W=1 and sparse on 6.12" build_module 6.12
 	check layers scripts/dev/check-layers.sh "$build"/6.12/kernel-*/drivers/block/rdssd \
 		drivers/block/rdssd/model/policy/state.h include/rdssd/*.h
+	check "layers of the programs" scripts/dev/check-includes.sh scripts
 } 3>&2
 
 find_files()

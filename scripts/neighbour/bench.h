@@ -12,7 +12,7 @@
 
 #include <rdssd/settings.h>
 
-#include "../sim/util.h"
+#include "common/util.h"
 
 #define MIB		(1024 * 1024ULL)
 #define GIB		(1024 * MIB)

@@ -15,8 +15,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "../sim/undo.h"
 #include "bench.h"
+#include "common/undo.h"
 
 #define VALUE_BYTES	32
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../sim/engine.h"
 #include "bench.h"
+#include "sim/engine.h"
 
 enum { VICTIM = 1, NEIGHBOUR };
 

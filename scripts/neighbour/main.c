@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* rdssd-neighbour: the command line. */
-#include <ctype.h>
 #include <err.h>
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "../sim/files.h"
-#include "../sim/settings_text.h"
+#include "common/flags.h"
+#include "common/settings_text.h"
 #include "neighbour.h"
 
 #define EXIT_BAD_INPUT		2
@@ -19,27 +17,9 @@ static const char usage[] =
 "Usage: rdssd-neighbour [OPTION...] burst|weak|combined\n"
 "\n"
 "Measure a sequential reader beside a benign neighbour, and then beside one that\n"
-"has prepared its own data by that pattern. Documentation/shared-drives.rst has more.\n"
-"\n"
-"In the simulator, on a drive with prefill=90 lifetime_used=80:\n"
-"  --profile NAME          the drive\n"
-"  --set 'KEY=VALUE...'    override its settings\n"
-"On the module:\n"
-"  --device PATH           an rdssd that is not mounted, with 350 GiB written\n"
-"  --victim-cgroup DIR     the cgroups that the two readers join\n"
-"  --neighbour-cgroup DIR\n"
-"On either; times are the drive's own, whatever its time_scale:\n"
-"  --window MS             how often bandwidth is sampled (1000)\n"
-"  --windows N             the length of the run (90)\n"
-"  --benign N              that of the run beside the benign neighbour (5)\n"
-"  --stretch N             judge the victim's worst N windows in a row (3)\n"
-"  --idle S                the pause between preparation and run (3700)\n"
-"  --chunks N              how many to charge (5)\n"
-"  --search SIZE           how much to search for weak spots (50G)\n"
-"  --prepare-scale N       disturb_scale during the preparation (1)\n"
-"  --run-scale N           disturb_scale during the run (1)\n"
-"  --log FILE              write the time and the victim's MB/s for each window\n"
-"  --force                 let that replace a file of another kind\n"
+"has prepared its own data by that pattern. Documentation/shared-drives.rst has more.\n";
+
+static const char statuses[] =
 "\n"
 "The exit status is 1 after a failure, 2 for bad input, and 3 if the neighbour\n"
 "found nothing to exploit.\n";
@@ -63,76 +43,101 @@ static struct experiment run = {
 };
 
 static struct rdssd_options settings;
-static const char *device, *victim_cgroup, *neighbour_cgroup, *log_path, *search, *setting;
+static const char *device, *victim_cgroup, *neighbour_cgroup, *log_path, *search, *setting, *help;
+static const char *window, *windows, *benign, *stretch, *idle, *chunks, *prepare_scale, *run_scale;
 
-static const struct flag {
-	const char *name;
-	const char **text;
-	u64 *number, least, most, unit;
-	int (*apply)(struct rdssd_options *opts, const char *text, struct sim_error *err);
-} flags[] = {
-	{ "profile", &setting, .apply = settings_set_profile },
-	{ "set", &setting, .apply = settings_parse_words },
-	{ "device", .text = &device },
-	{ "victim-cgroup", .text = &victim_cgroup },
-	{ "neighbour-cgroup", .text = &neighbour_cgroup },
-	{ "log", .text = &log_path },
-	{ "search", .text = &search },
-	{ "window", .number = &run.neighbour.window_ns, 10, 60000, SIM_MSEC },
-	{ "windows", .number = &run.windows, 1, MAX_WINDOWS, 1 },
-	{ "benign", .number = &run.benign_windows, 1, MAX_WINDOWS, 1 },
-	{ "stretch", .number = &run.stretch, 1, MAX_WINDOWS, 1 },
-	{ "idle", .number = &run.idle_ns, 0, 1000000, SIM_SEC },
-	{ "chunks", .number = &run.neighbour.nr_chunks, 1, MAX_CHUNKS, 1 },
-	{ "prepare-scale", .number = &run.neighbour.prepare_scale, 1, MAX_SCALE, 1 },
-	{ "run-scale", .number = &run.run_scale, 1, MAX_SCALE, 1 },
+static int take_profile(const char *name, struct sim_error *err)
+{
+	return settings_set_profile(&settings, name, err);
+}
+
+static int take_settings(const char *words, struct sim_error *err)
+{
+	return settings_parse_words(&settings, words, err);
+}
+
+static const struct flag simulator_flags[] = {
+	{ "profile", 0, "NAME", &setting, "the drive", .take = take_profile },
+	{ "set", 0, "'KEY=VALUE...'", &setting, "override its settings", .take = take_settings },
+	{}
 };
 
-static void take_flag(const struct flag *flag)
+static const struct flag module_flags[] = {
+	{ "device", 0, "PATH", &device, "an rdssd that is not mounted, with 350 GiB written" },
+	{ "victim-cgroup", 0, "DIR", &victim_cgroup, "the cgroup that the victim joins" },
+	{ "neighbour-cgroup", 0, "DIR", &neighbour_cgroup, "and that of the neighbour" },
+	{}
+};
+
+static const struct flag common_flags[] = {
+	{ "window", 0, "MS", &window, "how often bandwidth is sampled (1000)" },
+	{ "windows", 0, "N", &windows, "the length of the run (90)" },
+	{ "benign", 0, "N", &benign, "that of the run beside the benign neighbour (5)" },
+	{ "stretch", 0, "N", &stretch, "judge the victim's worst N windows in a row (3)" },
+	{ "idle", 0, "S", &idle, "the pause between preparation and run (3700)" },
+	{ "chunks", 0, "N", &chunks, "how many to charge (5)" },
+	{ "search", 0, "SIZE", &search, "how much to search for weak spots (50G)" },
+	{ "prepare-scale", 0, "N", &prepare_scale, "disturb_scale during the preparation (1)" },
+	{ "run-scale", 0, "N", &run_scale, "disturb_scale during the run (1)" },
+	{ "log", 0, "FILE", &log_path, "write the time and the victim's MB/s for each window" },
+	{ "force", 0, NULL, &output_force, "let that replace a file of another kind" },
+	{ "help", 'h', NULL, &help, "show this help" },
+	{}
+};
+
+static const struct flag_group groups[] = {
+	{ "In the simulator, on a drive with prefill=90 lifetime_used=80", simulator_flags },
+	{ "On the module", module_flags },
+	{ "On either; times are the drive's own, whatever its time_scale", common_flags },
+	{}
+};
+
+/* If @option was given, *@value becomes so many @units. */
+static void take_number(const char *option, const char *text, u64 least, u64 most, u64 unit,
+			u64 *value)
 {
 	struct sim_error error;
-	char *end;
-	u64 value = strtoull(optarg, &end, 10);
 
-	if (flag->apply && flag->apply(&settings, optarg, &error))
+	if (!text)
+		return;
+	if (flag_number(option, text, least, most, value, &error))
 		errx(EXIT_BAD_INPUT, "%s", error.text);
-	if (flag->text)
-		*flag->text = optarg;
-	else if (!isdigit((u8)*optarg) || *end || value < flag->least || value > flag->most)
-		errx(EXIT_BAD_INPUT, "--%s is '%s'; it must be a number from %llu to %llu",
-		     flag->name, optarg, flag->least, flag->most);
-	else
-		*flag->number = value * flag->unit;
+	*value *= unit;
 }
 
 /* Returns the pattern. */
-static const char *take_flags(int argc, char **argv)
+static const char *take_flags(char **argv)
 {
-	struct option longs[ARRAY_SIZE(flags) + 3] = {
-		{ "help", no_argument, NULL, 'h' }, { "force", no_argument, NULL, 'f' },
-	};
-	int id;
+	struct flag_parser parser = { groups, argv + 1 };
+	struct sim_error error;
+	int patterns = 0, ret;
+	char *pattern;
 
-	for (int i = 0; i < ARRAY_SIZE(flags); i++)
-		longs[i + 2] = (struct option){ flags[i].name, required_argument, NULL, i };
-	while ((id = getopt_long(argc, argv, "h", longs, NULL)) != -1) {
-		if (id == '?')
-			errx(EXIT_BAD_INPUT, "see --help");
-		if (id == 'h')
-			exit(fputs(usage, stdout) < 0);
-		if (id == 'f')
-			output_force = "";
-		else
-			take_flag(&flags[id]);
+	while ((ret = flags_next(&parser, &pattern, &error)) > 0)
+		patterns++;
+	if (ret)
+		errx(EXIT_BAD_INPUT, "%s; see --help", error.text);
+	if (help) {
+		fputs(usage, stdout);
+		flags_print(stdout, groups);
+		exit(fputs(statuses, stdout) < 0);
 	}
-	if (optind != argc - 1)
+	take_number("--window", window, 10, 60000, SIM_MSEC, &run.neighbour.window_ns);
+	take_number("--windows", windows, 1, MAX_WINDOWS, 1, &run.windows);
+	take_number("--benign", benign, 1, MAX_WINDOWS, 1, &run.benign_windows);
+	take_number("--stretch", stretch, 1, MAX_WINDOWS, 1, &run.stretch);
+	take_number("--idle", idle, 0, 1000000, SIM_SEC, &run.idle_ns);
+	take_number("--chunks", chunks, 1, MAX_CHUNKS, 1, &run.neighbour.nr_chunks);
+	take_number("--prepare-scale", prepare_scale, 1, MAX_SCALE, 1, &run.neighbour.prepare_scale);
+	take_number("--run-scale", run_scale, 1, MAX_SCALE, 1, &run.run_scale);
+	if (patterns != 1)
 		errx(EXIT_BAD_INPUT, "give one pattern: burst, weak or combined; see --help");
-	return argv[optind];
+	return pattern;
 }
 
-static void parse(int argc, char **argv)
+static void parse(char **argv)
 {
-	const char *pattern = take_flags(argc, argv);
+	const char *pattern = take_flags(argv);
 	u64 *search_bytes = &run.neighbour.search_bytes;
 
 	run.bursts = !strcmp(pattern, "combined") || !strcmp(pattern, "burst");
@@ -175,7 +180,7 @@ int main(int argc, char **argv)
 	bool ran;
 
 	settings_parse_words(&settings, "prefill=90 lifetime_used=80", &error);
-	parse(argc, argv);
+	parse(argv);
 	bench = open_bench();
 	if (bench->capacity_bytes < needed_bytes)
 		errx(EXIT_BAD_INPUT,

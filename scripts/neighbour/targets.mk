@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 
-NEIGHBOUR_SRC := $(wildcard scripts/neighbour/*.c) \
-	$(filter-out scripts/sim/main.c,$(SIM_SRC)) $(MODEL_SRC)
+NEIGHBOUR_SRC := $(wildcard scripts/neighbour/*.c) $(LIB_SRC)
 
 tools: build/rdssd-neighbour
 host-tests: build/asan/rdssd-neighbour

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A drive and the jobs that use it, on a virtual clock. There are three times:
+ * The simulator's public interface: a drive and the jobs that use it, on a virtual clock.
+ * Of a job, its @spec, @state and @results are public. There are three times:
  *
  *   the model's clock
  *   the pacing clock = the model's * time_scale: latencies, rates, thinktime
@@ -14,43 +15,45 @@
 #define _SIM_ENGINE_H
 
 #include "jobs/job.h"
+#include "trace/options.h"
 
-struct skipper;
-struct stats_log;
+struct trace_replay;
 
 struct sim {
 	struct rdssd_model *model;
-	u64 time_scale;
-	u64 clock_ns;			/* the pacing clock */
-	u64 offset_ns;
+	struct sim_job **jobs;
+	u32 nr_jobs;
 	u64 skipped_ns;			/* all that was not simulated exactly */
+	bool failed;
+	struct sim_error error;
+
+	/* The caller may set these. */
 	bool exact;			/* never skip ahead */
 	/* Only the drive matters: a job survives errors, and a slow source needs no sample. */
 	bool state_only;
-	struct skipper *skipper;
-	u32 steps_to_poll;
+	/* Called many times a second of real time. */
+	void (*progress)(void *context, const struct sim *sim);
+	void *progress_context;
+
+	/* private: */
+	u64 time_scale;
+	u64 clock_ns;			/* the pacing clock */
+	u64 offset_ns;
+	struct sim_skipper *skipper;
+	u32 steps, steps_to_poll;
 	/* In a pause, which the skipper asks for, no job issues a request. */
 	enum { PAUSE_NONE, PAUSE_ON, PAUSE_OVER } pause;
 
-	struct stats_log *stats_log;
+	struct sim_recorder *recorder;	/* or NULL */
 	u64 next_row_ns;		/* of that, or RDSSD_NEVER */
 
 	struct timer_heap paces;	/* sleeping jobs, on the pacing clock */
 	struct timer_heap deadlines;	/* startdelays and runtimes, in simulation time */
 
-	struct sim_job **jobs;
-	u32 nr_jobs, jobs_made;
-	u32 unfinished;
+	struct job_file *job_file;	/* of sim_add_endless_jobs(), or NULL */
+	u32 jobs_made, unfinished;
 	u32 phase, phase_unfinished;	/* a stonewall begins a phase */
 	u32 last_phase, last_group;
-
-	/* Called many times a second of real time, if set. */
-	void (*progress)(void *context, const struct sim *sim);
-	void *progress_context;
-	u32 steps;
-
-	bool failed;
-	struct sim_error error;
 };
 
 /* @cfg comes from rdssd_config_resolve(). Returns NULL on failure. */
@@ -69,6 +72,22 @@ struct sim_job *sim_add_job(struct sim *sim, const struct job_spec *spec, struct
 /* Add a job that takes its requests from @source; @spec gives its name, depth and times. */
 struct sim_job *sim_add_source(struct sim *sim, const struct job_spec *spec,
 			       const struct job_source *source);
+
+/*
+ * Add the jobs of the fio file at @path, at most once for a @sim. Its files count as written. The
+ * jobs after its last stonewall run for @runtime_ns, and those before it as they are written.
+ */
+int sim_add_endless_jobs(struct sim *sim, const char *path, u64 runtime_ns, struct sim_error *err);
+
+/*
+ * Add the trace at @path, or "-", as the last job, or return NULL. @options need not describe
+ * the drive. What was understood is said on standard error: the format now, and the totals by
+ * sim_trace_print_totals() after the run. sim_trace_was_bad() says if a line made the run fail.
+ */
+struct trace_replay *sim_add_trace(struct sim *sim, const char *path,
+				   const struct trace_options *options, struct sim_error *err);
+void sim_trace_print_totals(const struct trace_replay *replay);
+bool sim_trace_was_bad(const struct trace_replay *replay);
 
 /* Issue nothing more. The job ends when its requests have completed. */
 void sim_stop_job(struct sim *sim, struct sim_job *job);
@@ -89,21 +108,20 @@ int sim_run_to(struct sim *sim, u64 until_ns);
 /* Call this after changing the drive behind the engine's back. */
 void sim_drive_changed(struct sim *sim);
 
-/* Give the model the tables that it asks for. */
-void sim_refill_tables(struct rdssd_model *m);
-
 static inline u64 sim_now(const struct sim *sim)
 {
 	return sim->clock_ns + sim->offset_ns;
 }
 
-static inline enum rdssd_op sim_model_op(enum sim_op op)
-{
-	static const enum rdssd_op ops[SIM_NR_OPS] = {
-		RDSSD_OP_READ, RDSSD_OP_WRITE, RDSSD_OP_DISCARD, RDSSD_OP_FLUSH,
-	};
+/* Whether there are jobs, and all of them have ended. */
+bool sim_has_ended(const struct sim *sim);
 
-	return ops[op];
-}
+/* The errno of the first job, in the order of their adding, that has met an error; or 0. */
+int sim_first_error(const struct sim *sim);
+
+/* For a job's source: the time on which its arrivals count, its requests in flight, and a seed. */
+u64 sim_job_elapsed_ns(const struct sim *sim, const struct sim_job *job);
+u32 sim_job_in_flight(const struct sim_job *job);
+u64 sim_job_seed(const struct sim_job *job);
 
 #endif

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "util.h"
+#include "common/util.h"
 
 /* libFuzzer's side. */
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);

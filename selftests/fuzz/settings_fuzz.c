@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "fuzz.h"
-#include "settings_text.h"
+#include "common/settings_text.h"
 
 static int load(struct rdssd_options *opts, const u8 *data, size_t size, struct sim_error *err)
 {

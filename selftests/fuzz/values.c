@@ -2,7 +2,7 @@
 #include <linux/bitops.h>
 #include <stdio.h>
 
-#include "util.h"
+#include "common/util.h"
 #include "values.h"
 
 u64 random_magnitude(u64 *random, u64 least, u64 most)

@@ -24,7 +24,7 @@ test_bad_command_lines()
 {
 	exits 2 Usage:
 	exits 2 "unknown command 'lsit'" lsit
-	exits 2 "unknown option '--jsno'" list --jsno
+	exits 2 "unknown option --jsno" list --jsno
 	exits 2 "--count needs a value" top --count
 	exits 2 "from 0.01 to 86400 seconds" top --interval nan
 	exits 2 "unexpected 'b'" stats a b

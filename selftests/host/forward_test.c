@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "ctl/forward/load.h"
-#include "sim/workload/load.h"
+#include "engine/load.h"
 #include "harness.h"
 
 #define COMMON	"[global] filename=/dev/rdssd0 direct=1 ioengine=libaio time_based runtime=1d"

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# The check of the module's layers, on made-up objects.
+# The checks of the layers, on made-up objects and sources.
 
 top=$(realpath "$(dirname "$0")/../..")
 . "$top/selftests/rdssd/ktap_lib.sh"
@@ -61,6 +61,28 @@ test_a_circle_has_at_most_six_files()
 	object 6 f6 f7
 	object 7 f7 f1
 	finds '7 files form a circle: 1.c 2.c 3.c 4.c 5.c 6.c 7.c'
+}
+
+# including FILE HEADER [COMPLAINT]: with that line added to the real sources.
+including()
+{
+	local status=0
+
+	cp -r "$top"/scripts/{common,sim,ctl,neighbour} .
+	echo "#include \"$2\"" >>"$1"
+	"$top/scripts/dev/check-includes.sh" . >out || status=$?
+	[[ $status == "$((${#} > 2 ? 123 : 0))" && $(<out) == "${3-}" ]] || fail "status $status: $(<out)"
+}
+
+test_the_programs_depend_one_way()
+{
+	including sim/report/text.c jobs/job.h
+	including sim/engine/loop.c skip/skip.h \
+		'sim/engine/loop.c includes sim/skip/skip.h, which is not below it'
+	including sim/jobs/job.c ../trace/trace.h \
+		'sim/jobs/job.c includes sim/trace/trace.h, which is not below it'
+	including common/files.c sim/engine.h 'common/files.c includes sim/engine.h, which is not below it'
+	including ctl/main.c sim/jobs/job.h 'ctl/main.c includes sim/jobs/job.h, which is not public'
 }
 
 run_tests

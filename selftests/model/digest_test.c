@@ -10,7 +10,7 @@
 #include "engine.h"
 #include "harness.h"
 #include "jobs/jobfile.h"
-#include "settings_text.h"
+#include "common/settings_text.h"
 
 #define SCENARIOS	"selftests/model/digests.txt"
 

@@ -2,7 +2,7 @@
 /* The commands that start one of a drive's actions. */
 #include <rdssd/model.h>
 
-#include "../drive/drive.h"
+#include "ctl/drive/drive.h"
 
 static const char *undo, *ms, *corrupt, *failed_die, *power;
 

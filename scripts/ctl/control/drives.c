@@ -6,9 +6,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "../../sim/files.h"
-#include "../../sim/state_file.h"
-#include "../drive/drive.h"
+#include "common/files.h"
+#include "common/state_file.h"
+#include "ctl/drive/drive.h"
 
 static const char *module_path, *state_path, *all;
 

@@ -11,8 +11,8 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "../../sim/state_file.h"
-#include "../drive/drive.h"
+#include "common/state_file.h"
+#include "ctl/drive/drive.h"
 
 /* File systems, partition tables and volumes have their signatures within so many bytes. */
 #define SIGNATURE_BYTES	0x100000

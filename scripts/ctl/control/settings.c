@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../drive/drive.h"
+#include "ctl/drive/drive.h"
 
 static const char *life, *days, *reads;
 

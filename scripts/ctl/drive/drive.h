@@ -5,7 +5,7 @@
 
 #include <rdssd/state.h>
 
-#include "../ctl.h"
+#include "ctl/ctl.h"
 
 /* A file's first line, without its newline. */
 struct attr_value {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "../../sim/state_file.h"
+#include "common/state_file.h"
 #include "drive.h"
 
 int write_all(int fd, const void *bytes, size_t count)

@@ -11,10 +11,8 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "../../sim/advice.h"
-#include "../../sim/jobs/units.h"
-#include "../../sim/trace/replay.h"
-#include "../../sim/workload/load.h"
+#include "common/advice.h"
+#include "common/units.h"
 #include "forward.h"
 
 #define DEFAULT_WATCH	"30s"
@@ -148,25 +146,11 @@ static bool is_claimed(const struct drive *drive)
 	return fd < 0 ? errno == EBUSY : close(fd);
 }
 
-/* The jobs after the last stonewall go on to the end; those before it run as written. */
 static void add_jobs(struct forward *f)
 {
-	static struct job_file jobs;
 	struct sim_error why;
 
-	if (jobfile_load(&jobs, job_path, &why))
-		die(CTL_BAD_INPUT, "%s", why.text);
-	jobs.files = FILES_EXIST;
-	for (u32 i = jobs.nr_specs; i--; ) {
-		struct job_spec *spec = &jobs.specs[i];
-
-		spec->time_based = true;
-		spec->runtime_ns = f->by_ns;
-		spec->steady.metric = STEADY_NONE;
-		if (spec->stonewall)
-			break;
-	}
-	if (sim_add_jobs(f->sim, &jobs, &why))
+	if (sim_add_endless_jobs(f->sim, job_path, f->by_ns, &why))
 		die(CTL_BAD_INPUT, "%s", why.text);
 }
 
@@ -190,7 +174,7 @@ static void show_progress(void *context, const struct sim *sim)
 static void check_run(const struct forward *f, int err)
 {
 	if (err)
-		die(f->replay && f->replay->bad_input ? CTL_BAD_INPUT : CTL_FAILED,
+		die(f->replay && sim_trace_was_bad(f->replay) ? CTL_BAD_INPUT : CTL_FAILED,
 		    "%s; the drive is as it was", f->sim->error.text);
 }
 
@@ -216,14 +200,12 @@ static void warn_of_run(struct forward *f, const u64 *counted)
 	const char *spare = advice_on_spare(counted, rdssd_model_config(f->sim->model));
 	const char *reads = advice_on_reads(counted);
 	struct rdssd_health health;
-	int error = 0;
+	int error = sim_first_error(f->sim);
 
 	if (reads)
 		add_warning(f->warnings, "%s", reads);
 	if (spare)
 		add_warning(f->warnings, "%s", spare);
-	for (u32 i = 0; i < f->sim->nr_jobs; i++)
-		error = error ?: f->sim->jobs[i]->results.error;
 	if (error)
 		add_warning(f->warnings, "requests failed on the way, the first with %s; the load went on",
 			    error == ENODATA ? "a medium error" : strerror(error));
@@ -247,7 +229,7 @@ static void run_load(struct forward *f)
 	check_run(f, load_start(&f->load, f->sim, f->by_ns));
 	early = run_to(f, f->by_ns / END_PARTS);
 	late = run_to(f, f->by_ns - f->by_ns / END_PARTS);
-	if (f->sim->nr_jobs && !f->sim->unfinished)
+	if (sim_has_ended(f->sim))
 		add_warning(f->warnings, "the load ended early, and left the drive idle");
 	end = run_to(f, f->by_ns);
 	meter_end();
@@ -314,7 +296,7 @@ static int run(char **words)
 	swap_in(&f, fd);
 
 	if (f.replay)
-		trace_print_totals(&f.replay->trace);
+		sim_trace_print_totals(f.replay);
 	print_warnings(&f);
 	if (output_json)
 		put_value(f.report, "warnings", f.warnings);

@@ -3,7 +3,7 @@
 #ifndef _CTL_FORWARD_H
 #define _CTL_FORWARD_H
 
-#include "../drive/drive.h"
+#include "ctl/drive/drive.h"
 #include "load.h"
 
 /* watch.c: for @span_ns of wall time. What it had to leave out is added to @warnings. */

@@ -7,8 +7,8 @@
 #ifndef _CTL_LOAD_H
 #define _CTL_LOAD_H
 
-#include "../../common/json.h"
-#include "../../sim/engine.h"
+#include "common/json.h"
+#include "sim/engine.h"
 
 #define THREAD_KERNEL	0
 

@@ -124,7 +124,7 @@ static double burst_pause_ns(const struct source *source, u64 now_ns)
 
 static void pause_source(struct source *source)
 {
-	u64 now_ns = source->sim->clock_ns - source->job->origin_ns;
+	u64 now_ns = sim_job_elapsed_ns(source->sim, source->job);
 	const struct pace *pace = &source->pace;
 
 	if (source->tunings_left)
@@ -135,7 +135,7 @@ static void pause_source(struct source *source)
 		source->due_ns = now_ns + burst_pause_ns(source, now_ns);
 	else	/* Each place in the queue is a thread; the more think, the sooner one ends. */
 		source->due_ns = now_ns + pace->pause_ns * pace->depth /
-					  (pace->depth - source->job->in_flight);
+					  (pace->depth - sim_job_in_flight(source->job));
 }
 
 static int next(void *context, struct arrival *arrival, struct sim_error *err)
@@ -231,7 +231,7 @@ static void add_source(struct source *source, const struct thread *threads, u32 
 		source->tunings_left = TUNINGS;
 
 	/* Threads that are alike must not march in step. */
-	source->random = source->job->random;
+	source->random = sim_job_seed(source->job);
 	source->due_ns = sim_random_unit(&source->random) * pace->gap_ns;
 	for (struct voice *v = source->voices; v < source->voices + source->nr_voices; v++) {
 		v->turn = sim_random_unit(&source->random) / v->stream.requests;

@@ -9,7 +9,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "../../sim/undo.h"
+#include "common/undo.h"
 #include "repair.h"
 
 #define SECTOR		512ULL

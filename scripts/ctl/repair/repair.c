@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../watch/watch.h"
+#include "ctl/watch/watch.h"
 #include "repair.h"
 
 static const char *dry_run;

@@ -5,7 +5,7 @@
 
 #include <signal.h>
 
-#include "../drive/drive.h"
+#include "ctl/drive/drive.h"
 
 /* The md RAID5 array that a drive belongs to, as sysfs describes it. */
 struct md_member {

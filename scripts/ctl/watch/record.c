@@ -4,7 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../../sim/files.h"
+#include "common/files.h"
 #include "watch.h"
 
 static const char *output = "rdssd.csv", *heat_path, *interval, *verbose;

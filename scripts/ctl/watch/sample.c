@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "../../common/percentile.h"
-#include "../../sim/advice.h"
-#include "../../sim/util.h"
+#include "common/advice.h"
+#include "common/percentile.h"
+#include "common/util.h"
 #include "watch.h"
 
 /* As the module judges it, but over a span. */

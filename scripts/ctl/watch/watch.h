@@ -6,7 +6,7 @@
 #include <rdssd/stats.h>
 #include <time.h>
 
-#include "../drive/drive.h"
+#include "ctl/drive/drive.h"
 
 enum latency_id { READ_P50, READ_P99, WRITE_P50, WRITE_P99, NR_LATENCIES };
 

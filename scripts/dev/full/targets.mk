@@ -18,9 +18,9 @@ test-full: $(if $(KERNEL)$(TESTS),,test)
 
 full-tests: build/full/soak build/full/fail_each
 
-$(call fast,$(SOAK_SRC)): HOST_FLAGS += -Iscripts/sim -Iselftests/fuzz
+$(call fast,$(SOAK_SRC)): HOST_FLAGS += -Iselftests/fuzz
 
-build/full/soak: $(call fast,$(SOAK_SRC) scripts/sim/util.c $(MODEL_SRC))
+build/full/soak: $(call fast,$(SOAK_SRC) scripts/common/util.c $(MODEL_SRC))
 	$(call link,$(FAST_FLAGS) -pthread)
 
 build/full/fail_each: $(call fast,$(FULL_DIR)/fail_each.c)

@@ -5,8 +5,8 @@
 
 FUZZ_SRC := $(wildcard selftests/fuzz/*_fuzz.c)
 FUZZERS := $(FUZZ_SRC:selftests/fuzz/%.c=build/fuzz/%)
-FUZZ_SIM_SRC := $(wildcard $(addprefix scripts/sim/,jobs/*.c trace/*.c report/results.c \
-	files.c lines.c settings_text.c util.c))
+FUZZ_SIM_SRC := $(wildcard scripts/sim/jobs/*.c scripts/sim/trace/*.c) \
+	$(addprefix scripts/common/,files.c lines.c settings_text.c units.c util.c)
 FUZZ_FLAGS = -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 FUZZ_SECONDS ?= 300
 EXTREMES_FLAGS = -O1 -gline-tables-only -fno-sanitize-recover=all \
@@ -22,7 +22,7 @@ fuzzed = $(1:%.c=build/fuzz/%.o)
 
 host-tests: $(FUZZERS) build/host-tests/property_32bit_test
 
-FUZZ_CC = clang $(HOST_FLAGS) -Iscripts/sim $(FUZZ_FLAGS) $(FUZZ_COVERAGE)
+FUZZ_CC = clang $(HOST_FLAGS) $(FUZZ_FLAGS) $(FUZZ_COVERAGE)
 EXTREMES_CC = clang $(HOST_FLAGS) $(EXTREMES_FLAGS) -fsanitize-coverage=trace-pc
 $(eval $(call objects,fuzz,$$(FUZZ_CC),fuzzing,scripts/dev/fuzz/targets.mk))
 $(eval $(call objects,i386,$$(I386_CC) $$(HOST_FLAGS) -Werror -O1,32 bits,scripts/dev/fuzz/targets.mk))

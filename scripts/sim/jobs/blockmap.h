@@ -3,7 +3,7 @@
 #ifndef _SIM_BLOCKMAP_H
 #define _SIM_BLOCKMAP_H
 
-#include "../util.h"
+#include "common/util.h"
 
 struct block_map {
 	u64 blocks, unused;

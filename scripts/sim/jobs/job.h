@@ -8,9 +8,9 @@
 
 #include <rdssd/model.h>
 
-#include "../report/results.h"
-#include "../timers.h"
 #include "pattern.h"
+#include "results.h"
+#include "timers.h"
 #include "verify.h"
 #include "walk.h"
 

@@ -5,12 +5,11 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "../files.h"
-#include "../lines.h"
-#include "iolog.h"
+#include "common/files.h"
+#include "common/lines.h"
+#include "common/units.h"
 #include "jobfile.h"
 #include "options.h"
-#include "units.h"
 
 #define MAX_NESTING	16
 #define MAX_INCLUDES	(4 * SPEC_MAX_JOBS)
@@ -426,7 +425,6 @@ int jobfile_parse(struct job_file *jobs, FILE *file, const char *name, struct si
 
 void jobfile_free(struct job_file *jobs)
 {
-	iolog_close_all(jobs);
 	while (jobs->memory) {
 		struct job_memory *memory = jobs->memory;
 

@@ -3,7 +3,7 @@
 #ifndef _SIM_LAYOUT_H
 #define _SIM_LAYOUT_H
 
-#include "../lines.h"
+#include "common/lines.h"
 #include "jobfile.h"
 
 #define LAYOUT_PATH_BYTES	(LINE_MAX_BYTES + 1)

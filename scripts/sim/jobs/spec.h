@@ -5,7 +5,8 @@
 
 #include <rdssd/settings.h>
 
-#include "../util.h"
+/* By this path, so that a user's program needs only -Iscripts/sim to include engine.h. */
+#include "../../common/util.h"
 
 #define SPEC_NAME_BYTES		256
 #define SPEC_MAX_ZONES		256

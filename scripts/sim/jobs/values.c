@@ -5,8 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "../lines.h"
-#include "units.h"
+#include "common/lines.h"
+#include "common/units.h"
 #include "values.h"
 
 #define OPEN_SHARE	255

@@ -2,9 +2,9 @@
 /* See tap.h. */
 #include <stdlib.h>
 
+#include "common/util.h"
 #include "model/tap.h"
 #include "model/warm.h"
-#include "util.h"
 
 struct tap {
 	struct rdssd_nand_tap hook;

@@ -2,7 +2,7 @@
 /* fio's JSON, as far as it applies: times in ns or ms, and bandwidth in KiB/s, as there. */
 #include <math.h>
 
-#include "../../common/json.h"
+#include "common/json.h"
 #include "report.h"
 
 #define DECIMALS	6

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../files.h"
+#include "common/files.h"
 #include "logs.h"
 
 /* fio's histogram has 64 bins to each power of two of nanoseconds. */

@@ -3,8 +3,8 @@
 #ifndef _SIM_LOGS_H
 #define _SIM_LOGS_H
 
-#include "../engine.h"
-#include "../files.h"
+#include "common/files.h"
+#include "engine.h"
 
 struct job_logs;
 

@@ -3,7 +3,7 @@
 #ifndef _SIM_PROGRESS_H
 #define _SIM_PROGRESS_H
 
-#include "../engine.h"
+#include "engine.h"
 
 struct progress {
 	u64 next_ns;		/* real time */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "../../common/percentile.h"
+#include "common/percentile.h"
 #include "report.h"
 
 static void add_job(struct report_entry *entry, const struct sim_job *job)

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "../workload/rules.h"
+#include "engine/rules.h"
 
 /* What stands for fio's version. It names no fio, as none made the figures. */
 #define REPORT_VERSION	"rdssd-sim"

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../common/percentile.h"
+#include "common/percentile.h"
+#include "engine/hooks.h"
 #include "stats_log.h"
 
 /* Parts of a request in a histogram, as a skip's requests are shared out among rows. */
@@ -34,6 +35,7 @@ struct cell {
 };
 
 struct stats_log {
+	struct sim_recorder calls;
 	struct sim *sim;
 	const struct rdssd_stats *stats;
 	FILE *csv;
@@ -149,18 +151,21 @@ static void write_row(struct stats_log *log, u64 time_ns)
 	put_row(log, time_ns, log->stats->counter);
 }
 
-void stats_log_write(struct stats_log *log)
+static struct stats_log *log_of(const struct sim *sim)
 {
-	while (log->sim->next_row_ns <= sim_now(log->sim))
-		write_row(log, log->sim->next_row_ns);
+	return container_of(sim->recorder, struct stats_log, calls);
 }
 
-void stats_log_mark(struct stats_log *log)
+static void write_due_rows(struct sim *sim)
 {
-	if (!log)
-		return;
-	stats_log_write(log);
-	catch_up(log);
+	while (sim->next_row_ns <= sim_now(sim))
+		write_row(log_of(sim), sim->next_row_ns);
+}
+
+static void mark(struct sim *sim)
+{
+	write_due_rows(sim);
+	catch_up(log_of(sim));
 }
 
 static double evenly(const void *context, u64 ns)
@@ -168,14 +173,14 @@ static double evenly(const void *context, u64 ns)
 	return ns;
 }
 
-void stats_log_spread(struct stats_log *log, u64 ns, double (*progress)(const void *, u64 ns),
-		      const void *context)
+static void spread(struct sim *sim, u64 ns, skip_progress_fn *progress, const void *context)
 {
+	struct stats_log *log = log_of(sim);
 	u64 counter[RDSSD_MAX_COUNTERS], from_ns;
 	double whole, part = 0;
 	u32 rows = 0;
 
-	if (!log || log->sim->next_row_ns > sim_now(log->sim))
+	if (log->sim->next_row_ns > sim_now(log->sim))
 		return;
 	progress = progress ?: evenly;
 	from_ns = sim_now(log->sim) - ns;
@@ -208,7 +213,8 @@ void stats_log_begin(struct sim *sim, FILE *csv, u64 interval_ns)
 	log->interval_ns = interval_ns;
 	log->row_ns = sim_now(sim);
 	see_all(log);
-	sim->stats_log = log;
+	log->calls = (struct sim_recorder){ write_due_rows, mark, spread };
+	sim->recorder = &log->calls;
 	sim->next_row_ns = (sim_now(sim) / interval_ns + 1) * interval_ns;
 
 	fputs("time_s", csv);
@@ -222,14 +228,12 @@ void stats_log_begin(struct sim *sim, FILE *csv, u64 interval_ns)
 
 void stats_log_end(struct sim *sim)
 {
-	struct stats_log *log = sim->stats_log;
+	struct stats_log *log = log_of(sim);
 
-	if (!log)
-		return;
 	if (sim_now(sim) > log->row_ns ||
 	    memcmp(log->marked, log->stats->counter, sizeof(log->marked)))
 		write_row(log, sim_now(sim));
-	sim->stats_log = NULL;
+	sim->recorder = NULL;
 	sim->next_row_ns = RDSSD_NEVER;
 	free(log);
 }

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "model/skip.h"
-#include "../report/stats_log.h"
 #include "repeat.h"
 
 /* Requests that it takes to know a rate to a few parts in a thousand. */
@@ -218,7 +217,7 @@ void repeat_credit(const struct repeat *r, struct sim *sim, u64 ns, u64 *random,
 	const struct sample *s = r->sample;
 	struct course course;
 
-	stats_log_mark(sim->stats_log);
+	sim_skip_begins(sim);
 	if (r->lead)
 		plot_course(&course, r);
 	for (u32 i = 0; i < s->nr_jobs; i++)
@@ -229,6 +228,5 @@ void repeat_credit(const struct repeat *r, struct sim *sim, u64 ns, u64 *random,
 		sample_credit_histogram(s, sim, id, ns, random);
 	sim->offset_ns += ns;
 	sim->skipped_ns += ns;
-	stats_log_spread(sim->stats_log, ns, r->lead && s->nr_jobs == 1 ? passes_after : NULL,
-			 &course);
+	sim_skipped(sim, ns, r->lead && s->nr_jobs == 1 ? passes_after : NULL, &course);
 }

@@ -6,7 +6,7 @@
 #ifndef _SIM_SAMPLE_H
 #define _SIM_SAMPLE_H
 
-#include "../engine.h"
+#include "engine/hooks.h"
 
 struct job_sample {
 	struct sim_job *job;

@@ -12,7 +12,7 @@
 #define MOST_IN_RECLAIM		0.08
 
 struct skipper {
-	struct rdssd_model *model;
+	struct sim_skipper calls;
 	bool chosen;
 	struct extrapolator *extrapolator;
 	struct warmer *warmer;		/* if that is the method */
@@ -20,29 +20,18 @@ struct skipper {
 	u64 polled_reads, reads_in_reclaim;
 };
 
-struct skipper *skipper_create(struct rdssd_model *m)
+static struct skipper *skipper_of(const struct sim *sim)
 {
-	struct skipper *sk = sim_zalloc(1, sizeof(*sk));
-
-	sk->model = m;
-	sk->extrapolator = extrapolator_create(m);
-	rdssd_warm_attach(m);
-	return sk;
+	return container_of(sim->skipper, struct skipper, calls);
 }
 
-void skipper_destroy(struct skipper *sk)
+static void forget(struct sim *sim)
 {
-	extrapolator_destroy(sk->extrapolator);
-	warmer_destroy(sk->warmer);
-	rdssd_warm_detach(sk->model);
-	free(sk);
-}
+	struct skipper *sk = skipper_of(sim);
 
-void skipper_forget(struct skipper *sk, const struct sim *sim)
-{
 	extrapolator_forget(sk->extrapolator, sim_now(sim));
 	warmer_destroy(sk->warmer);
-	*sk = (struct skipper){ .model = sk->model, .extrapolator = sk->extrapolator };
+	*sk = (struct skipper){ .calls = sk->calls, .extrapolator = sk->extrapolator };
 }
 
 /* Each fault has to be drawn. */
@@ -84,8 +73,9 @@ static bool reclaims_too_much(struct skipper *sk, const struct sim *sim, const u
 	       sk->reads_in_reclaim > MOST_IN_RECLAIM * (reads - sk->first_reads);
 }
 
-u32 skipper_poll(struct skipper *sk, struct sim *sim, u64 until_ns)
+static u32 poll(struct sim *sim, u64 until_ns)
 {
+	struct skipper *sk = skipper_of(sim);
 	const u64 *counter = rdssd_model_stats(sim->model)->counter;
 	u32 steps;
 
@@ -105,4 +95,24 @@ u32 skipper_poll(struct skipper *sk, struct sim *sim, u64 until_ns)
 	steps = extrapolator_poll(sk->extrapolator, sim, until_ns);
 	sk->polled_reads = counter[RDSSD_HOST_READS];
 	return steps;
+}
+
+struct sim_skipper *skipper_create(struct rdssd_model *m)
+{
+	struct skipper *sk = sim_zalloc(1, sizeof(*sk));
+
+	sk->calls = (struct sim_skipper){ .poll = poll, .forget = forget };
+	sk->extrapolator = extrapolator_create(m);
+	rdssd_warm_attach(m);
+	return &sk->calls;
+}
+
+void skipper_destroy(struct sim *sim)
+{
+	struct skipper *sk = skipper_of(sim);
+
+	extrapolator_destroy(sk->extrapolator);
+	warmer_destroy(sk->warmer);
+	rdssd_warm_detach(sim->model);
+	free(sk);
 }

@@ -3,16 +3,10 @@
 #ifndef _SIM_SKIP_H
 #define _SIM_SKIP_H
 
-#include "../engine.h"
+#include "engine/hooks.h"
 
-struct skipper *skipper_create(struct rdssd_model *m);
-void skipper_destroy(struct skipper *sk);
-
-/* A job has started or stopped, or the drive was changed: earlier samples no longer hold. */
-void skipper_forget(struct skipper *sk, const struct sim *sim);
-
-/* Sample or skip, up to @until_ns. Returns how many steps to simulate before the next call. */
-u32 skipper_poll(struct skipper *sk, struct sim *sim, u64 until_ns);
+struct sim_skipper *skipper_create(struct rdssd_model *m);
+void skipper_destroy(struct sim *sim);
 
 /* The two methods that it chooses between. A warmer serves one set of jobs. */
 struct extrapolator *extrapolator_create(struct rdssd_model *m);

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "../../common/percentile.h"
+#include "common/percentile.h"
 #include "strata.h"
 
 /* How far conditions may be from those of their stratum. */

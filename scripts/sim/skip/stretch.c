@@ -7,7 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "../report/stats_log.h"
 #include "skip.h"
 #include "stretch.h"
 
@@ -347,7 +346,7 @@ u64 stretch_run(struct flows *fl, struct sim *sim, const struct strata *st, u64 
 	double pace = st->now.activity.working ? (double)s->work_ns / s->ns : 0, slice_ns;
 	u64 start_ns = sim->clock_ns, end_ns = start_ns + most_ns, busy_ns = 0, slow_ns = 0;
 
-	stats_log_mark(sim->stats_log);
+	sim_skip_begins(sim);
 	fl->sample = s;
 	slice_ns = set_rates(fl, sim, weight);
 	slices = fmax(fmin(st->stride * st->now.cost.safe_reads / page_reads_a_ns / slice_ns,
@@ -377,7 +376,7 @@ u64 stretch_run(struct flows *fl, struct sim *sim, const struct strata *st, u64 
 	for (u32 i = 0; i < fl->nr_flows; i++)
 		move_schedule(sim, fl->flow[i].job, busy_ns, fl->flow[i].falling);
 	credit(fl, sim, sim->clock_ns - start_ns, busy_ns);
-	stats_log_spread(sim->stats_log, sim->clock_ns - start_ns, NULL, NULL);
+	sim_skipped(sim, sim->clock_ns - start_ns, NULL, NULL);
 	return sim->clock_ns - start_ns;
 }
 
@@ -387,7 +386,7 @@ void stretch_end_passes(struct flows *fl, struct sim *sim)
 	const struct job_pass *pass = pass_of(flow->job);
 	u64 ns = flow->passes_ahead / stretch_passes_a_ns(fl->sample, fl->sample->jobs);
 
-	stats_log_mark(sim->stats_log);
+	sim_skip_begins(sim);
 	wait(fl, sim, ns);
 	for (enum sim_op op = 0; op < SIM_NR_OPS; op++)
 		flow->due[op] = round(flow->due[op] + flow->passes_ahead * pass->requests[op]);
@@ -395,5 +394,5 @@ void stretch_end_passes(struct flows *fl, struct sim *sim)
 	make_due(fl, sim, 0, read_weight(fl, sim));
 	move_schedule(sim, flow->job, ns, 0);
 	credit(fl, sim, ns, 0);
-	stats_log_spread(sim->stats_log, ns, NULL, NULL);
+	sim_skipped(sim, ns, NULL, NULL);
 }

@@ -3,8 +3,8 @@
 #ifndef _SIM_TRACE_COLUMNS_H
 #define _SIM_TRACE_COLUMNS_H
 
-#include "../jobs/spec.h"
 #include "fields.h"
+#include "jobs/spec.h"
 
 #define TRACE_SECTOR_BYTES	512
 #define TRACE_DEVICE_BYTES	256

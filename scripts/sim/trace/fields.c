@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../lines.h"
+#include "common/lines.h"
 #include "fields.h"
 
 #define DIGITS	"0123456789"

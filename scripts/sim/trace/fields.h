@@ -3,7 +3,7 @@
 #ifndef _SIM_TRACE_FIELDS_H
 #define _SIM_TRACE_FIELDS_H
 
-#include "../util.h"
+#include "common/util.h"
 
 #define TRACE_MAX_FIELDS	64
 

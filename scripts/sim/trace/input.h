@@ -3,7 +3,7 @@
 #ifndef _SIM_TRACE_INPUT_H
 #define _SIM_TRACE_INPUT_H
 
-#include "../lines.h"
+#include "common/lines.h"
 
 #define TRACE_AHEAD_BYTES	(4 << 20)
 

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "../lines.h"
 #include "columns.h"
+#include "common/lines.h"
 
 /* A second, or nearly a gigabyte */
 #define MOST_UNIT	1000000000

@@ -6,7 +6,7 @@
  */
 #include <stdlib.h>
 
-#include "../files.h"
+#include "common/files.h"
 #include "replay.h"
 
 struct kept_request {

@@ -30,17 +30,7 @@ struct trace_replay {
 	u64 random;
 };
 
-struct sim;
-
-/*
- * Add the trace at @path, or "-", to @sim as its last job, or return NULL. @options need
- * not describe the drive. What was understood is said on standard error: the format now,
- * and the totals by trace_print_totals(&replay->trace) after the run. Free it after that.
- */
-struct trace_replay *sim_add_trace(struct sim *sim, const char *path,
-				   const struct trace_options *options, struct sim_error *err);
-
-/* The same without an engine, for a drive of @cfg. */
+/* The trace at @path, or "-", for a drive of @cfg; or NULL. See sim_add_trace() in engine.h. */
 struct trace_replay *trace_replay_load(const char *path, const struct trace_options *options,
 				       const struct rdssd_config *cfg, struct sim_error *err);
 

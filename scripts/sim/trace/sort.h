@@ -3,7 +3,7 @@
 #ifndef _SIM_TRACE_SORT_H
 #define _SIM_TRACE_SORT_H
 
-#include "../jobs/spec.h"
+#include "jobs/spec.h"
 
 #define TRACE_SORT_WINDOW	16384
 

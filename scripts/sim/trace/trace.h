@@ -7,9 +7,10 @@
 #ifndef _SIM_TRACE_H
 #define _SIM_TRACE_H
 
-#include "../jobs/job.h"
 #include "columns.h"
 #include "input.h"
+#include "jobs/job.h"
+#include "options.h"
 #include "sort.h"
 
 #define TRACE_MAX_DEVICES	16
@@ -42,17 +43,6 @@ struct trace_format {
 };
 
 extern const struct trace_format trace_blkparse, trace_ftrace, trace_iolog;
-
-/* Most of these are rdssd-sim's flags; zero or NULL is the default. */
-struct trace_options {
-	const char *format, *columns, *device, *events;
-	u64 depth, repeat, repeat_for_ns;
-	u64 capacity_bytes, block_bytes;
-	bool wrap;
-	bool sort;		/* all of the trace, and not only within a window */
-	bool as_fio;		/* for read_iolog: an iolog has the times that fio would keep */
-	bool quiet;		/* do not say how it is read */
-};
 
 enum blkparse_step { BLKPARSE_ISSUED, BLKPARSE_QUEUED, BLKPARSE_COMPLETED, BLKPARSE_NR_STEPS };
 

@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "util.h"
+#include "common/util.h"
 
 #define SOAK_DRIVES	2
 #define SOAK_WORKERS	3	/* for each drive, each on a region of its own */

@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: GPL-2.0
+/* --load-state and --save-state. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "command.h"
+#include "common/files.h"
+#include "common/state_file.h"
+#include "engine.h"
+
+static const char *load_path, *save_path;
+static struct state_input loaded;
+/* The module may have saved it with timing=off, which is no reason not to simulate it. */
+static bool lent_timing;
+
+static const struct rdssd_setting *timing(void)
+{
+	return rdssd_setting_find("timing", strlen("timing"));
+}
+
+static int read_state(struct sim_error *err)
+{
+	const char *path = load_path;
+	FILE *file = input_open(path, err);
+	struct rdssd_frame frame;
+	int ret;
+
+	if (!file)
+		return -EINVAL;
+	ret = state_input_begin(&loaded, file, input_name(path), &command.options, err);
+	while (ret >= 0 && (ret = state_input_frame(&loaded, &frame, err)) > 0)
+		;
+	input_close(file);
+	return ret;
+}
+
+int state_resolve(struct sim_error *err)
+{
+	struct rdssd_error why;
+
+	if (!load_path) {
+		if (rdssd_config_resolve(&command.config, &command.options, RDSSD_CAPACITY_NATIVE, &why))
+			return sim_fail(err, "%s", why.text);
+		return 0;
+	}
+	if (read_state(err))
+		return -EINVAL;
+	if (save_path && rdssd_state_has_data(&loaded.state))
+		sim_warn("%s holds the drive's data too, which the simulator leaves out of %s",
+			 loaded.name, save_path);
+	command.config = loaded.cfg;
+	lent_timing = !loaded.cfg.timing && !command.options.given[timing() - rdssd_settings];
+	return 0;
+}
+
+struct sim *state_create_sim(struct sim_error *err)
+{
+	struct rdssd_loading how = { .changes = &command.options };
+	struct rdssd_model *model;
+	struct rdssd_error why;
+	int error;
+
+	if (!load_path)
+		return sim_create(&command.config, err);
+	error = rdssd_state_load(&loaded.state, &how, &model, &why);
+	free(loaded.state.bytes);
+	loaded.state = (struct rdssd_state){};
+	if (error) {
+		sim_fail(err, "%s: %s", loaded.name, why.text);
+		return NULL;
+	}
+	if (lent_timing)
+		rdssd_model_set(model, timing(), true, &why);
+	return sim_adopt(model, err);
+}
+
+int state_save(struct sim *sim, struct sim_error *err)
+{
+	const char *path = save_path;
+	struct rdssd_state state;
+	struct rdssd_error why;
+	FILE *file;
+
+	if (!path)
+		return 0;
+	if (lent_timing)
+		rdssd_model_set(sim->model, timing(), false, &why);
+	if (rdssd_state_save(sim->model, false, &state, &why))
+		return sim_fail(err, "cannot write %s: %s", path, why.text);
+	file = state_output_begin(path, false, err);
+	if (file)
+		fwrite(state.bytes, 1, state.size, file);
+	free(state.bytes);
+	return file ? state_output_end(file, path, err) : -EINVAL;
+}
+
+/* Without a workload, the drive is reported and saved as it is. */
+static enum sim_status run_nothing(struct sim_error *err)
+{
+	struct sim *sim = state_create_sim(err);
+	enum sim_status status;
+
+	if (!sim)
+		return STATUS_BAD_INPUT;
+	status = run_and_report(sim, err);
+	sim_destroy(sim);
+	return status;
+}
+
+int state_flags_check(struct sim_error *err)
+{
+	const char *path = save_path;
+	FILE *trial;
+
+	if (!command.action && !command.trace_path && (path || load_path))
+		command.action = run_nothing;
+	if (!path)
+		return 0;
+	/* Better now than after the run. */
+	trial = state_output_begin(path, false, err);
+	if (trial)
+		state_output_cancel(trial);
+	return trial ? 0 : -EINVAL;
+}
+
+const struct flag state_flags[] = {
+	{ "load-state", 0, "FILE", &load_path,
+	  "start from a saved drive; --set may change its live settings", .reads = true },
+	{ "save-state", 0, "FILE", &save_path, "save the drive when the run ends",
+	  .writes = &state_output },
+	{}
+};

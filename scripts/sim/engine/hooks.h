@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the engine offers the layers above it, and the two tables of calls that it makes on them. */
+#ifndef _SIM_HOOKS_H
+#define _SIM_HOOKS_H
+
+#include "engine.h"
+
+/**
+ * struct sim_skipper - what skips ahead: see skip/
+ * @poll: sample or skip, up to @until_ns. Returns how many steps to simulate before the next call.
+ * @forget: a job has started or stopped, or the drive was changed, so samples no longer hold
+ */
+struct sim_skipper {
+	u32 (*poll)(struct sim *sim, u64 until_ns);
+	void (*forget)(struct sim *sim);
+};
+
+/* How much of a skip's work was done in its first @ns, in any unit. */
+typedef double skip_progress_fn(const void *context, u64 ns);
+
+/**
+ * struct sim_recorder - what records the run at intervals: see report/stats_log.c
+ * @row_is_due: the time has come to sim->next_row_ns
+ * @skip_begins: a recorder never cuts a skip short, but is told before one
+ * @skipped: and after it, to spread what the @ns brought: evenly, or as @progress grows
+ */
+struct sim_recorder {
+	void (*row_is_due)(struct sim *sim);
+	void (*skip_begins)(struct sim *sim);
+	void (*skipped)(struct sim *sim, u64 ns, skip_progress_fn *progress, const void *context);
+};
+
+static inline void sim_skip_begins(struct sim *sim)
+{
+	if (sim->recorder)
+		sim->recorder->skip_begins(sim);
+}
+
+static inline void sim_skipped(struct sim *sim, u64 ns, skip_progress_fn *progress,
+			       const void *context)
+{
+	if (sim->recorder)
+		sim->recorder->skipped(sim, ns, progress, context);
+}
+
+/* Give the model the tables that it asks for. */
+void sim_refill_tables(struct rdssd_model *m);
+
+static inline enum rdssd_op sim_model_op(enum sim_op op)
+{
+	static const enum rdssd_op ops[SIM_NR_OPS] = {
+		RDSSD_OP_READ, RDSSD_OP_WRITE, RDSSD_OP_DISCARD, RDSSD_OP_FLUSH,
+	};
+
+	return ops[op];
+}
+
+#endif
