@@ -3,8 +3,8 @@
 #
 # Usage: kernel.sh
 #
-# Build Debian's 6.12 source as user-mode Linux, with um.config and pace.c, unless
-# the cache has that kernel already, and print its directory.  That is laid out as
+# Build Debian's 6.12 source as user-mode Linux, with um.config, pace.c and xstate.h,
+# unless the cache has that kernel already, and print its directory.  That is laid out as
 # guest/fetch.sh lays out a stock kernel.  Its vmlinux is a program of the host.
 
 set -euo pipefail
@@ -15,10 +15,14 @@ readonly here=$top/scripts/um
 # The machine's RAM would be a file in /dev/shm, which a container keeps small and noexec.
 readonly RAM_IN_MEMFD='s/= make_tempfile(.*)/= memfd_create("ram", MFD_CLOEXEC)/
 	s/^static int __init make_tempfile/__attribute__((unused)) &/'
+readonly WHOLE_XSTATE='s/ptrace(PTRACE_SETREGSET, pid, NT_X86_XSTATE,/set_whole_xstate(pid,/
+	/^#include <registers.h>/a #include "xstate.h"'
 
 adapt()
 {
 	sed -i "$RAM_IN_MEMFD" arch/um/os-Linux/mem.c
+	sed -i "$WHOLE_XSTATE" arch/x86/um/os-Linux/registers.c
+	cp "$here/xstate.h" arch/x86/um/os-Linux/
 	cp "$here/pace.c" arch/um/kernel/
 	echo 'obj-y += pace.o' >>arch/um/kernel/Makefile
 }
@@ -43,6 +47,7 @@ build()
 }
 
 (($# == 0)) || usage_error "expected no argument"
-dir=$cache/linux-um-$(digest "$(kernel_options "$here/um.config")" "$(<"$here/pace.c")" "$RAM_IN_MEMFD")
+dir=$cache/linux-um-$(digest "$(kernel_options "$here/um.config")" "$(cat "$here"/*.[ch])" \
+	"$RAM_IN_MEMFD" "$WHOLE_XSTATE")
 cached "$dir" build
 echo "$dir"
