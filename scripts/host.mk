@@ -7,8 +7,8 @@
 MODEL_DIR := drivers/block/rdssd/model
 MODEL_SRC := $(wildcard $(MODEL_DIR)/*.c $(MODEL_DIR)/*/*.c)
 CLI_SRC := $(wildcard scripts/sim/cli/*.c)
-LIB_SRC := $(filter-out $(CLI_SRC),$(wildcard scripts/common/*.c scripts/sim/*.c scripts/sim/*/*.c)) \
-	$(MODEL_SRC)
+LIB_SRC := $(filter-out $(CLI_SRC),$(wildcard scripts/sim/*.c scripts/sim/*/*.c)) \
+	$(wildcard scripts/common/*.c) $(MODEL_SRC)
 TEST_SRC := $(wildcard selftests/model/*_test.c)
 TEST_LIB_SRC := $(filter-out $(TEST_SRC),$(wildcard selftests/model/*.c))
 

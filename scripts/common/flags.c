@@ -65,7 +65,8 @@ static u32 find(const struct flag_group *groups, const char *name, size_t length
 	u32 count = 0;
 
 	for (int n = 0; (flag = flags_nth(groups, n)); n++) {
-		if (strncmp(flag->name, name, length) || (shortened ? !flag->help : flag->name[length]))
+		if (strncmp(flag->name, name, length) ||
+		    (shortened ? !flag->help : flag->name[length]))
 			continue;
 		*found = flag;
 		count++;
@@ -77,6 +78,7 @@ static int take_name(struct flag_parser *parser, const char *word, struct sim_er
 {
 	const char *name = word + 1 + (word[1] == '-');
 	int length = strcspn(name, "=");
+	const char *value = name[length] ? name + length + 1 : NULL;
 
 	for (int shortened = 0; shortened < 2; shortened++) {
 		const struct flag *flag;
@@ -86,7 +88,7 @@ static int take_name(struct flag_parser *parser, const char *word, struct sim_er
 		if (matches > 1)
 			return sim_fail(err, "ambiguous option --%.*s", length, name);
 		if (matches)
-			return take(parser, flag, word, name[length] ? name + length + 1 : NULL, err);
+			return take(parser, flag, word, value, err);
 		taken = parser->foreign ? parser->foreign(word, shortened, &parser->words, err) : 0;
 		if (taken)
 			return min(taken, 0);

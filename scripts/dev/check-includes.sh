@@ -16,9 +16,12 @@ readonly LAYERS="ctl,neighbour,sim/cli sim sim/report sim/skip sim/engine,sim/mo
 
 (($# == 1)) || usage_error "expected SCRIPTS"
 cd "$1"
-find common sim ctl neighbour -name '*.[ch]' | sort | xargs awk -F '"' -v layers="${LAYERS//$'\n'/}" '
+find common sim ctl neighbour -name '*.[ch]' | sort |
+	xargs awk -F '"' -v layers="${LAYERS//$'\n'/}" '
 function folder(file) { return sub("/[^/]*$", "", file) ? file : "." }
-function layer(file) { return file == "sim/engine.h" ? "sim/engine" : file ~ "^ctl/" ? "ctl" : folder(file) }
+function layer(file) {
+	return file == "sim/engine.h" ? "sim/engine" : file ~ "^ctl/" ? "ctl" : folder(file)
+}
 function fail(text) { print FILENAME " " text; failed = 1 }
 
 BEGIN {

@@ -35,7 +35,7 @@ checkpatch_ignores()
 		# libFuzzer chose the names of its entry points.
 		echo CAMELCASE
 		;;
-	scripts/um/*)
+	scripts/um/pace.c)
 		# No header of the kernel declares the host's C library.
 		echo AVOID_EXTERNS
 		;;

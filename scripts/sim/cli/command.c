@@ -140,7 +140,8 @@ static bool is_zero_or_one(const char *word)
 static int take_job_option(const char *text, bool shortened, char ***words, struct sim_error *err)
 {
 	struct job_word *word = &command.input.words[command.input.nr_words];
-	const char *start = text + 1 + (text[1] == '-'), *equals = strchr(start, '='), *next = **words;
+	const char *start = text + 1 + (text[1] == '-');
+	const char *equals = strchr(start, '='), *next = **words;
 	char name[SPEC_NAME_BYTES];
 	bool needs_value;
 	u32 matches;

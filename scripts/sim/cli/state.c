@@ -39,7 +39,8 @@ int state_resolve(struct sim_error *err)
 	struct rdssd_error why;
 
 	if (!load_path) {
-		if (rdssd_config_resolve(&command.config, &command.options, RDSSD_CAPACITY_NATIVE, &why))
+		if (rdssd_config_resolve(&command.config, &command.options, RDSSD_CAPACITY_NATIVE,
+					 &why))
 			return sim_fail(err, "%s", why.text);
 		return 0;
 	}
