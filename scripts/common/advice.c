@@ -39,6 +39,15 @@ const char *advice_on_spare(const u64 *counter, const struct rdssd_config *cfg)
 	return line;
 }
 
+const char *const *advice_on_load(const u64 *counter, const struct rdssd_config *cfg)
+{
+	static const char *lines[3];
+
+	lines[0] = advice_on_reads(counter);
+	lines[1] = advice_on_spare(counter, cfg);
+	return lines[0] ? lines : lines + 1;
+}
+
 /* The group of a policy's setting ends in the policy's name. */
 const char *advice_on_policy(const struct rdssd_config *cfg)
 {

@@ -10,4 +10,7 @@ const char *advice_on_reads(const u64 *counter);
 const char *advice_on_spare(const u64 *counter, const struct rdssd_config *cfg);
 const char *advice_on_policy(const struct rdssd_config *cfg);
 
+/* The advice on reads and on spare space, as a list that ends with NULL. */
+const char *const *advice_on_load(const u64 *counter, const struct rdssd_config *cfg);
+
 #endif

@@ -35,6 +35,12 @@ void *sim_must(void *memory);
 void *sim_zalloc(size_t count, size_t size);
 void *sim_resize(void *old, size_t count, size_t size);
 
+/* Make room for one more item in an @array of @count, by doubling it at each power of two. */
+static inline void *sim_grow(void *array, size_t count, size_t size)
+{
+	return count & (count - 1) ? array : sim_resize(array, 2 * count, size);
+}
+
 /* SplitMix64: any seed will do, and neighbouring seeds give unrelated streams. */
 static inline u64 sim_random(u64 *state)
 {

@@ -6,9 +6,8 @@
 
 #include "ctl.h"
 
-pid_t child_start(const char *const *argv, int input, int output)
+pid_t child_start(const char *const *argv)
 {
-	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attr;
 	sigset_t none;
 	pid_t pid;
@@ -20,14 +19,8 @@ pid_t child_start(const char *const *argv, int input, int output)
 	posix_spawnattr_init(&attr);
 	posix_spawnattr_setsigmask(&attr, &none);
 	posix_spawnattr_setflags(&attr, POSIX_SPAWN_SETSIGMASK);
-	posix_spawn_file_actions_init(&actions);
-	if (input != STDIN_FILENO)
-		posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-	if (output != STDOUT_FILENO)
-		posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
 
-	cause = posix_spawnp(&pid, *argv, &actions, &attr, (char *const *)argv, environ);
-	posix_spawn_file_actions_destroy(&actions);
+	cause = posix_spawnp(&pid, *argv, NULL, &attr, (char *const *)argv, environ);
 	posix_spawnattr_destroy(&attr);
 	errno = cause;
 	return cause ? -1 : pid;
@@ -44,7 +37,7 @@ int child_wait(pid_t pid)
 
 int child_run(const char *const *argv)
 {
-	pid_t pid = child_start(argv, STDIN_FILENO, STDOUT_FILENO);
+	pid_t pid = child_start(argv);
 
 	if (pid < 0)
 		die(CTL_ABSENT, "cannot run %s: %m", *argv);

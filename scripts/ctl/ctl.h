@@ -30,18 +30,15 @@ void on_failure(void (*undo)(void));
 /* Have die() exit with @status, whatever the cause. */
 void fail_with(int status);
 
-void *must(void *memory);
+/* As sprintf(), into memory that the caller frees. */
 __printf(1, 2) char *text_of(const char *format, ...);
 
 #define CHILD_CANNOT_RUN	126
 #define CHILD_NOT_FOUND		127
 #define CHILD_SIGNALLED		128
 
-/*
- * Start @argv with those descriptors as its standard input and output, and with
- * no signal blocked. Returns -1 and sets errno if it cannot be run.
- */
-pid_t child_start(const char *const *argv, int input, int output);
+/* Start @argv with no signal blocked. Returns -1 and sets errno if it cannot be run. */
+pid_t child_start(const char *const *argv);
 int child_wait(pid_t pid);
 int child_run(const char *const *argv);
 

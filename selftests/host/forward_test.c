@@ -50,9 +50,7 @@ static struct sim *start_jobs(const char *words)
 
 static void observe(void *context, const struct sim_io *io, u64 latency_ns, u64 now_ns)
 {
-	if (!(watched.count & (watched.count - 1)))
-		watched.requests = sim_resize(watched.requests, 2 * watched.count,
-					      sizeof(*watched.requests));
+	watched.requests = sim_grow(watched.requests, watched.count, sizeof(*watched.requests));
 	watched.requests[watched.count++] = (struct seen){
 		.start_ns = now_ns - latency_ns, .done_ns = now_ns, .end_ns = now_ns,
 		.offset_bytes = io->req.offset_bytes, .length_bytes = io->req.length_bytes,
@@ -65,7 +63,6 @@ static void watch(const char *words, u64 ms)
 	struct sim *sim = start_jobs(words);
 	json_object *lines = put_array(NULL, NULL);
 
-	load_free(&inferred);
 	watched.count = 0;
 	watched.span_ns = ms * SIM_MSEC;
 	for (u32 i = 0; i < sim->nr_jobs; i++)

@@ -6,7 +6,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "common/files.h"
 #include "common/state_file.h"
 #include "ctl/drive/drive.h"
 

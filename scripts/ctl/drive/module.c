@@ -10,7 +10,8 @@
 #include "drive.h"
 
 /* The module always starts with a drive. This one costs little, and is removed at once. */
-#define PLACEHOLDER	"capacity=1M", "store=none"
+#define FIRST_CAPACITY	"capacity=1M"
+#define FIRST_STORE	"store=none"
 
 /* udev opens a drive for a moment when it appears, and after it is written. */
 #define BUSY_TRIES	20
@@ -126,15 +127,12 @@ static noreturn void explain_signatures(void)
 
 static void load_file(const char *path)
 {
-	static const char *const words[] = { PLACEHOLDER };
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	struct utsname system;
-	char params[64];
 
 	if (fd < 0)
 		die(CTL_ABSENT, "cannot read %s: %s; 'make' builds it", path, strerror(errno));
-	snprintf(params, sizeof(params), "%s %s", words[0], words[1]);
-	if (!syscall(SYS_finit_module, fd, params, 0)) {
+	if (!syscall(SYS_finit_module, fd, FIRST_CAPACITY " " FIRST_STORE, 0)) {
 		close(fd);
 		return;
 	}
@@ -149,7 +147,7 @@ static void load_file(const char *path)
 static void load_installed(void)
 {
 	static const char *const probe[] = { "modprobe", "--quiet", "--dry-run", "rdssd", NULL };
-	static const char *const load[] = { "modprobe", "rdssd", PLACEHOLDER, NULL };
+	static const char *const load[] = { "modprobe", "rdssd", FIRST_CAPACITY, FIRST_STORE, NULL };
 
 	if (child_run(probe))
 		die(CTL_ABSENT, "the rdssd module is not installed for this kernel; %s",

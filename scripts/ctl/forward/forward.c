@@ -2,6 +2,7 @@
 /*
  * The simulator runs a load on a snapshot of the drive, while the drive goes on.
  * Only the last step, which swaps the result in, changes anything.
+ * Documentation/fast-forward.rst tells how it works.
  */
 #include <fcntl.h>
 #include <rdssd/state.h>
@@ -13,13 +14,14 @@
 
 #include "common/advice.h"
 #include "common/units.h"
-#include "forward.h"
+#include "ctl/drive/drive.h"
+#include "load.h"
 
 #define DEFAULT_WATCH	"30s"
 /* The bandwidths at the start and at the end are over this part of the time. */
 #define END_PARTS	100
 
-static const char *by, *watch, *pace, *job_path, *trace_path, *wrap, *sort;
+static const char *by, *watch, *pace, *job_path, *trace_path;
 static struct trace_options trace;
 
 struct forward {
@@ -67,8 +69,8 @@ static void check_options(void)
 		usage_error("give one of --watch, --job and --trace");
 	if (pace && (job_path || trace_path))
 		usage_error("--pace is for a load that is watched");
-	if (!trace_path && (wrap || sort || trace.format || trace.columns || trace.device ||
-			    trace.events))
+	if (!trace_path && (trace.wrap || trace.sort || trace.format || trace.columns ||
+			    trace.device || trace.events))
 		usage_error("--wrap and the --trace- options need --trace");
 }
 
@@ -146,23 +148,16 @@ static bool is_claimed(const struct drive *drive)
 	return fd < 0 ? errno == EBUSY : close(fd);
 }
 
-static void add_jobs(struct forward *f)
-{
-	struct sim_error why;
-
-	if (sim_add_endless_jobs(f->sim, job_path, f->by_ns, &why))
-		die(CTL_BAD_INPUT, "%s", why.text);
-}
-
-static void add_trace(struct forward *f)
+/* A load that was watched has no file, and is added by load_start(). */
+static void add_load_from_file(struct forward *f)
 {
 	struct sim_error why;
 
 	trace.repeat_for_ns = f->by_ns;
-	trace.wrap = wrap;
-	trace.sort = sort;
-	f->replay = sim_add_trace(f->sim, trace_path, &trace, &why);
-	if (!f->replay)
+	if (trace_path)
+		f->replay = sim_add_trace(f->sim, trace_path, &trace, &why);
+	if ((trace_path && !f->replay) ||
+	    (job_path && sim_add_endless_jobs(f->sim, job_path, f->by_ns, &why)))
 		die(CTL_BAD_INPUT, "%s", why.text);
 }
 
@@ -197,15 +192,12 @@ static void put_mbps(struct forward *f, const char *key, const struct moment *fr
 
 static void warn_of_run(struct forward *f, const u64 *counted)
 {
-	const char *spare = advice_on_spare(counted, rdssd_model_config(f->sim->model));
-	const char *reads = advice_on_reads(counted);
+	const char *const *advice = advice_on_load(counted, rdssd_model_config(f->sim->model));
 	struct rdssd_health health;
 	int error = sim_first_error(f->sim);
 
-	if (reads)
-		add_warning(f->warnings, "%s", reads);
-	if (spare)
-		add_warning(f->warnings, "%s", spare);
+	for (int i = 0; advice[i]; i++)
+		add_warning(f->warnings, "%s", advice[i]);
 	if (error)
 		add_warning(f->warnings, "requests failed on the way, the first with %s; the load went on",
 			    error == ENODATA ? "a medium error" : strerror(error));
@@ -288,10 +280,7 @@ static int run(char **words)
 		add_warning(f.warnings, "%s is mounted, but the jobs' offsets are the drive's, not a file's; --watch finds the files",
 			    drive.name);
 	print_warnings(&f);
-	if (job_path)
-		add_jobs(&f);
-	if (trace_path)
-		add_trace(&f);
+	add_load_from_file(&f);
 	run_load(&f);
 	swap_in(&f, fd);
 
@@ -325,8 +314,10 @@ const struct ctl_command cmd_fast_forward = {
 		{ "trace-columns", 0, "LIST", &trace.columns, "a format of your own" },
 		{ "trace-device", 0, "NAME", &trace.device, "only this volume of the trace" },
 		{ "trace-events", 0, "D|Q|C", &trace.events, "which of blkparse's events" },
-		{ "trace-sort", 0, NULL, &sort, "sort all of it, not only within a window" },
-		{ "wrap", 0, NULL, &wrap, "take the trace's addresses modulo the capacity" },
+		{ "trace-sort", 0, NULL, NULL, "sort all of it, not only within a window",
+		  .set = &trace.sort },
+		{ "wrap", 0, NULL, NULL, "take the trace's addresses modulo the capacity",
+		  .set = &trace.wrap },
 	},
 	.json = true,
 	.run = run,

@@ -243,17 +243,3 @@ void load_infer(struct app_load *load, struct watched *watched, enum pace_kind k
 	for (u32 g = 0; g < load->nr_groups; g++)
 		infer_group(&load->groups[g], kind);
 }
-
-void load_free(struct app_load *load)
-{
-	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++) {
-		for (u32 g = 0; g < load->nr_groups; g++)
-			places_free(&load->groups[g].samples[op]);
-		for (u32 t = 0; t < load->nr_threads; t++)
-			for (u32 i = 0; i < MAX_ROUNDS; i++)
-				places_free(&load->threads[t].rounds[op][i]);
-	}
-	load_drop_sources(load);
-	free(load->groups);
-	free(load->threads);
-}

@@ -12,6 +12,8 @@
 
 #define THREAD_KERNEL	0
 
+struct drive;
+
 /* A request that was watched. */
 struct seen {
 	u64 start_ns;
@@ -115,7 +117,6 @@ void places_sample(struct places *sample, const struct watched *group, enum sim_
 
 /* @where, in [0, 1), is the spot in its extent for a place that has one. */
 void places_take(const struct places *places, size_t index, double where, struct arrival *arrival);
-void places_free(struct places *places);
 
 /* load.c */
 struct stream {
@@ -155,15 +156,20 @@ struct app_load {
 
 /* @load points into @watched, which this reorders. A known @kind holds for all user threads. */
 void load_infer(struct app_load *load, struct watched *watched, enum pace_kind kind);
-void load_free(struct app_load *load);
 
 /* source.c: add jobs that run for @runtime_ns, and run @sim until they have found their pace. */
 int load_start(struct app_load *load, struct sim *sim, u64 runtime_ns);
-void load_drop_sources(struct app_load *load);
 
 /* describe.c: an array with a row for each kind of stream; and lines for an array of warnings. */
 json_object *load_table(const struct app_load *load);
 void load_doubt(const struct app_load *load, json_object *warnings);
 __printf(2, 3) void add_warning(json_object *warnings, const char *format, ...);
+
+/* watch.c: for @span_ns of wall time. What it had to leave out is added to @warnings. */
+struct watched watch_drive(const struct drive *drive, u64 span_ns, json_object *warnings);
+
+/* meter.c: progress on standard error. A terminal has one line for it, which meter_end() clears. */
+void meter_show(const char *doing, u64 done_ns, u64 all_ns);
+void meter_end(void);
 
 #endif

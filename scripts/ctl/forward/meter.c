@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <unistd.h>
 
-#include "forward.h"
+#include "load.h"
 
 #define TERMINAL_NS	(250 * SIM_MSEC)
 #define LOG_NS		(5 * SIM_SEC)

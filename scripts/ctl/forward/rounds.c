@@ -102,8 +102,7 @@ static void extend(struct places *round, u64 offset_bytes, u64 bytes, u32 size)
 
 		if (!last || last->length_bytes == size ||
 		    last->offset_bytes + last->length_bytes != offset_bytes) {
-			if (!(round->count & (round->count - 1)))
-				round->at = sim_resize(round->at, 2 * round->count, sizeof(*last));
+			round->at = sim_grow(round->at, round->count, sizeof(*last));
 			last = &round->at[round->count++];
 			*last = (struct place){ .offset_bytes = offset_bytes };
 		}

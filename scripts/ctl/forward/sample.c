@@ -228,9 +228,3 @@ void places_take(const struct places *places, size_t index, double where, struct
 	arrival->length_bytes = min_t(u64, place->length_bytes,
 				      extent->end_bytes - arrival->offset_bytes);
 }
-
-void places_free(struct places *places)
-{
-	free(places->at);
-	free(places->extents);
-}

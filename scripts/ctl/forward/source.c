@@ -241,20 +241,13 @@ static void add_source(struct source *source, const struct thread *threads, u32 
 	}
 }
 
-void load_drop_sources(struct app_load *load)
-{
-	while (load->nr_sources)
-		free(load->sources[--load->nr_sources].voices);
-	free(load->sources);
-}
-
 int load_start(struct app_load *load, struct sim *sim, u64 runtime_ns)
 {
 	bool exact = sim->exact;
 	double tuning_ns = 0;
 	int ret;
 
-	load_drop_sources(load);
+	load->nr_sources = 0;
 	load->sources = sim_zalloc(load->nr_threads, sizeof(*load->sources));
 	for (const struct group *g = load->groups; g < load->groups + load->nr_groups; g++) {
 		u32 each = g->nr_threads > MOST_APART ? g->nr_threads : 1;

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "forward.h"
+#include "ctl/drive/drive.h"
+#include "load.h"
 
 #define POLL_US		10000
 #define BATCH_RECORDS	4096
@@ -13,7 +14,6 @@
 /* The requests are those that arrived from @from_ns on, in wall time. */
 struct watch {
 	struct watched seen;
-	size_t room;
 	u64 time_scale;
 	u64 from_ns, until_ns;
 	u64 last_ns;		/* when the latest of them ended */
@@ -60,10 +60,7 @@ static bool note_request(struct watch *watch, const struct rdssd_request_record 
 		watch->until_ns = watch->last_ns;
 		return false;
 	}
-	if (seen->count == watch->room) {
-		watch->room = 2 * watch->room ?: BATCH_RECORDS;
-		seen->requests = sim_resize(seen->requests, watch->room, sizeof(*seen->requests));
-	}
+	seen->requests = sim_grow(seen->requests, seen->count, sizeof(*seen->requests));
 	start_ns = (record->start_ns - watch->from_ns) / watch->time_scale;
 	end_ns = (record->end_ns - watch->from_ns) / watch->time_scale;
 	seen->requests[seen->count++] = (struct seen){

@@ -104,7 +104,7 @@ static void find_members(struct md_array *md, const struct drive *drive)
 	DIR *dir = open_dir(md->dir);
 	struct dirent *entry;
 
-	md->peers = must(calloc(disks, sizeof(*md->peers)));
+	md->peers = sim_zalloc(disks, sizeof(*md->peers));
 	while ((entry = readdir(dir)) && md->nr_peers < disks) {
 		struct md_member member;
 
@@ -235,14 +235,6 @@ void md_open(struct md_array *md, const struct drive *drive)
 	md->data_bytes = attr_number(md->dir, "component_size") * 1024;
 	require_known_format(md);
 	find_bitmap(md);
-}
-
-void md_close(struct md_array *md)
-{
-	close(md->self.fd);
-	for (int i = 0; i < md->nr_peers; i++)
-		close(md->peers[i].fd);
-	free(md->peers);
 }
 
 static void require_sound(const struct md_array *md, const struct md_member *member)

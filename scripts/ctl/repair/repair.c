@@ -17,14 +17,9 @@ static struct loss read_loss(const struct drive *drive)
 {
 	struct loss loss = { };
 	struct rows rows;
-	size_t room = 0;
 
 	for (rows_open(&rows, drive_debug(drive), "lost", true); rows_next(&rows); loss.count++) {
-		if (loss.count == room) {
-			room = 2 * room ?: 1024;
-			loss.extents = must(reallocarray(loss.extents, room,
-							 sizeof(*loss.extents)));
-		}
+		loss.extents = sim_grow(loss.extents, loss.count, sizeof(*loss.extents));
 		loss.extents[loss.count].offset = rows_number_at(&rows, 0);
 		loss.extents[loss.count].length = rows_number_at(&rows, 1);
 		loss.bytes += loss.extents[loss.count].length;
@@ -110,10 +105,6 @@ static int run(char **words)
 	print_pairs(report, false);
 	if (!dry_run)
 		judge(&md, &result, left.bytes);
-
-	free(loss.extents);
-	free(left.extents);
-	md_close(&md);
 	return CTL_OK;
 }
 

@@ -25,9 +25,8 @@ struct md_array {
 	int nr_peers;
 };
 
-/* Find the array, and see that its parity can be trusted. */
+/* Find the array, and see that its parity can be trusted. Its members stay open until we exit. */
 void md_open(struct md_array *md, const struct drive *drive);
-void md_close(struct md_array *md);
 
 /* End the program unless every member is in sync, with no bad block. */
 void md_require_whole(const struct md_array *md);

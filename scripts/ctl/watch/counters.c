@@ -78,8 +78,6 @@ static void put_health(json_object *smart, const struct drive *drive)
 {
 	struct rows rows;
 
-	if (!attr_exists(drive_debug(drive), "health"))
-		return;
 	for (rows_open(&rows, drive_debug(drive), "health", false); rows_next(&rows);)
 		put_word(smart, rows.words[0], rows.nr_words > 1 ? rows.words[1] : "");
 }

@@ -2,9 +2,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "common/files.h"
 #include "watch.h"
 
 static const char *output = "rdssd.csv", *heat_path, *interval, *verbose;
@@ -96,7 +94,7 @@ static void follow(struct recording *rec, pid_t child, const sigset_t *signals)
 static void summarise(const struct recording *rec)
 {
 	const u64 *count = rec->total.counter;
-	const char *advice[MOST_ADVICE];
+	const char *const *advice = advice_on_load(count, &rec->sampler.config);
 
 	say("%s has %.1f s: %s read, %s written, %llu retry steps, %llu blocks reclaimed", output,
 	    sampler_elapsed(&rec->sampler), size_text(count[RDSSD_HOST_READ_BYTES]).text,
@@ -105,7 +103,7 @@ static void summarise(const struct recording *rec)
 	if (!count[RDSSD_HOST_READS] && !count[RDSSD_HOST_WRITES])
 		say("warning: no request reached %s; did the page cache answer them?",
 		    rec->sampler.drive->node);
-	for (int i = 0; i < span_advice(&rec->total, &rec->sampler.config, advice); i++)
+	for (int i = 0; advice[i]; i++)
 		say("warning: %s", advice[i]);
 	if (span_too_late(&rec->total))
 		say("warning: the host is too slow: %.0f%% of requests were late; raise time_scale",
@@ -148,8 +146,7 @@ static void outlast_command(void)
 
 static int record(struct recording *rec, char **command, const sigset_t *signals)
 {
-	pid_t child = command ? child_start((const char *const *)command, STDIN_FILENO,
-					    STDOUT_FILENO) : 0;
+	pid_t child = command ? child_start((const char *const *)command) : 0;
 
 	if (child < 0) {
 		fail_with(errno == ENOENT ? CHILD_NOT_FOUND : CHILD_CANNOT_RUN);

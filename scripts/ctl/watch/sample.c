@@ -2,9 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/advice.h"
 #include "common/percentile.h"
-#include "common/util.h"
 #include "watch.h"
 
 /* As the module judges it, but over a span. */
@@ -89,16 +87,6 @@ double span_too_late(const struct sample *span)
 	if (requests < LEAST_JUDGED || late * 100 < requests * LATE_PERCENT)
 		return 0;
 	return 100.0 * late / requests;
-}
-
-int span_advice(const struct sample *span, const struct rdssd_config *cfg, const char *lines[])
-{
-	int count;
-
-	lines[0] = advice_on_reads(span->counter);
-	count = !!lines[0];
-	lines[count] = advice_on_spare(span->counter, cfg);
-	return count + !!lines[count];
 }
 
 /* Counts only grow, unless someone resets them; they then run from zero. */

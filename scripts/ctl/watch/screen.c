@@ -82,7 +82,7 @@ static void draw_figures(const struct sampler *sampler)
 {
 	const struct sample *span = &sampler->span;
 	const struct drive *drive = sampler->drive;
-	const char *advice[MOST_ADVICE];
+	const char *const *advice = advice_on_load(span->counter, &sampler->config);
 
 	line(0, A_BOLD, "%s  %s  %s  time_scale %s  disturb_scale %s  (q quits)", drive->node,
 	     attr_read(drive->sys, "profile").text,
@@ -104,7 +104,7 @@ static void draw_figures(const struct sampler *sampler)
 	     span_mbps(span, RDSSD_RECLAIM_WRITE_BYTES),
 	     sampler->last.counter[RDSSD_RECLAIMED_BLOCKS], sampler->last.counter[RDSSD_PATROLS],
 	     span_other_mbps(span));
-	for (int i = 0; i < span_advice(span, &sampler->config, advice); i++)
+	for (int i = 0; advice[i]; i++)
 		line(7 + i, A_BOLD | COLOR_PAIR(RETRY), "Warning: %s", advice[i]);
 }
 

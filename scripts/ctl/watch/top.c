@@ -24,7 +24,7 @@ static void print_state(const struct sampler *sampler, const struct nearest *nea
 {
 	json_object *state = put_object(NULL, NULL), *warnings;
 	const struct sample *span = &sampler->span;
-	const char *advice[MOST_ADVICE];
+	const char *const *advice = advice_on_load(span->counter, &sampler->config);
 
 	put_real(state, "time_s", sampler_elapsed(sampler), 3);
 	put_number(state, "time_scale", span->time_scale);
@@ -40,7 +40,7 @@ static void print_state(const struct sampler *sampler, const struct nearest *nea
 	put_value(state, "too_slow", json_object_new_boolean(!!span_too_late(span)));
 	put_nearest(state, nearest);
 	warnings = put_array(state, "warnings");
-	for (int i = 0; i < span_advice(span, &sampler->config, advice); i++)
+	for (int i = 0; advice[i]; i++)
 		put_text(warnings, NULL, advice[i]);
 	print_json(stdout, state, JSON_C_TO_STRING_PLAIN);
 }
@@ -49,9 +49,9 @@ static void print_state(const struct sampler *sampler, const struct nearest *nea
 static void warn_once(const struct sampler *sampler)
 {
 	static const char *said[8];
-	const char *advice[MOST_ADVICE];
+	const char *const *advice = advice_on_load(sampler->span.counter, &sampler->config);
 
-	for (int i = 0; i < span_advice(&sampler->span, &sampler->config, advice); i++) {
+	for (int i = 0; advice[i]; i++) {
 		const char **slot = said;
 
 		while (*slot && *slot != advice[i])

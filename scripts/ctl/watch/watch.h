@@ -6,6 +6,7 @@
 #include <rdssd/stats.h>
 #include <time.h>
 
+#include "common/advice.h"
 #include "ctl/drive/drive.h"
 
 enum latency_id { READ_P50, READ_P99, WRITE_P50, WRITE_P99, NR_LATENCIES };
@@ -42,10 +43,6 @@ double span_other_mbps(const struct sample *span);
 
 /* The part of the requests that were late, in percent, if that distorts the results; else 0. */
 double span_too_late(const struct sample *span);
-
-/* What makes @span a poor picture of the drive, as lines that last until the next call. */
-#define MOST_ADVICE	2
-int span_advice(const struct sample *span, const struct rdssd_config *cfg, const char *lines[]);
 
 void sampler_start(struct sampler *sampler, const struct drive *drive, double interval);
 void sampler_step(struct sampler *sampler);

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdlib.h>
 #include <string.h>
 
 #include "command.h"
-#include "common/files.h"
 #include "common/settings_text.h"
 #include "jobs/options.h"
 #include "jobs/values.h"
@@ -239,11 +237,4 @@ int command_parse(int argc, char **argv, struct sim_error *err)
 	if (!command.action)
 		return sim_fail(err, "give a fio job file, --name or --trace FILE; see --help");
 	return 0;
-}
-
-void command_free(void)
-{
-	free(command.input.words);
-	free(command.input.paths);
-	free(command.input.sections);
 }

@@ -26,12 +26,11 @@ struct command {
 	bool exact;
 };
 
-/* command.c. Free the command even if parsing fails. */
+/* command.c */
 extern struct command command;
 extern const struct flag_group flag_groups[];
 extern const struct output_kind report_output;
 int command_parse(int argc, char **argv, struct sim_error *err);
-void command_free(void);
 
 /*
  * The flags of run_jobs.c, state.c, run.c, run_trace.c and help.c. Each file's check is made once

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "command.h"
-#include "common/files.h"
 #include "jobs/options.h"
 
 static const char usage[] =

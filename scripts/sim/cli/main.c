@@ -13,6 +13,5 @@ int main(int argc, char **argv)
 		status = command.action(&err);
 	if (status != STATUS_OK)
 		fprintf(stderr, "rdssd-sim: %s\n", err.text);
-	command_free();
 	return status;
 }

@@ -2,14 +2,9 @@
 /* A run, from the opening of its outputs to its report and its warnings. */
 #include "command.h"
 #include "common/advice.h"
-#include "common/files.h"
 #include "common/units.h"
-#include "engine/rules.h"
 #include "model/skip.h"
-#include "report/logs.h"
-#include "report/progress.h"
 #include "report/report.h"
-#include "report/stats_log.h"
 
 static const char *stats_path;
 static u64 stats_interval_ns;
@@ -151,22 +146,20 @@ static enum sim_status check_jobs(const struct sim *sim, struct sim_error *err)
 	return STATUS_OK;
 }
 
-static enum sim_status simulate(struct sim *sim,
-				const struct outputs *out, struct sim_error *err)
+static enum sim_status simulate(struct sim *sim, const struct outputs *out, struct sim_error *err)
 {
-	struct progress progress;
 	int ret;
 
 	sim->exact = command.exact;
 	if (!sim->exact && rdssd_config_needs_exact(rdssd_model_config(sim->model)))
 		sim_warn("this reclaim_policy needs --exact, so nothing is skipped; disturb_scale saves time");
-	progress_start(&progress, sim);
+	progress_start(sim);
 	if (out->stats)
 		stats_log_begin(sim, out->stats, stats_interval_ns ?: SIM_SEC);
 	ret = sim_run(sim, RDSSD_NEVER);
 	if (out->stats)
 		stats_log_end(sim);
-	progress_end(&progress, sim);
+	progress_end(sim);
 	if (ret) {
 		*err = sim->error;
 		return STATUS_FAILED;

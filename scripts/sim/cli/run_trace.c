@@ -3,9 +3,8 @@
 #include <string.h>
 
 #include "command.h"
-#include "common/files.h"
 #include "common/units.h"
-#include "report/logs.h"
+#include "report/report.h"
 #include "trace/replay.h"
 
 /* fio reads the name with a fixed-size, space-delimited scan. */
@@ -108,8 +107,8 @@ int trace_flags_check(struct sim_error *err)
 	const struct trace_options *o = &options;
 
 	if (!command.trace_path && (o->format || o->columns || o->device || o->events || o->sort ||
-			     o->depth || o->wrap || o->repeat || o->repeat_for_ns ||
-			     iolog_path))
+				    o->depth || o->wrap || o->repeat || o->repeat_for_ns ||
+				    iolog_path))
 		return sim_fail(err, "--wrap, --repeat, --to-iolog and their like need --trace");
 	if (device && !iolog_path)
 		return sim_fail(err,

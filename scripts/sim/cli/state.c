@@ -4,9 +4,7 @@
 #include <string.h>
 
 #include "command.h"
-#include "common/files.h"
 #include "common/state_file.h"
-#include "engine.h"
 
 static const char *load_path, *save_path;
 static struct state_input loaded;
@@ -20,14 +18,13 @@ static const struct rdssd_setting *timing(void)
 
 static int read_state(struct sim_error *err)
 {
-	const char *path = load_path;
-	FILE *file = input_open(path, err);
+	FILE *file = input_open(load_path, err);
 	struct rdssd_frame frame;
 	int ret;
 
 	if (!file)
 		return -EINVAL;
-	ret = state_input_begin(&loaded, file, input_name(path), &command.options, err);
+	ret = state_input_begin(&loaded, file, input_name(load_path), &command.options, err);
 	while (ret >= 0 && (ret = state_input_frame(&loaded, &frame, err)) > 0)
 		;
 	input_close(file);
@@ -50,7 +47,7 @@ int state_resolve(struct sim_error *err)
 		sim_warn("%s holds the drive's data too, which the simulator leaves out of %s",
 			 loaded.name, save_path);
 	command.config = loaded.cfg;
-	lent_timing = !loaded.cfg.timing && !command.options.given[timing() - rdssd_settings];
+	lent_timing = !loaded.cfg.timing && !rdssd_options_give(&command.options, "timing");
 	return 0;
 }
 
@@ -77,22 +74,21 @@ struct sim *state_create_sim(struct sim_error *err)
 
 int state_save(struct sim *sim, struct sim_error *err)
 {
-	const char *path = save_path;
 	struct rdssd_state state;
 	struct rdssd_error why;
 	FILE *file;
 
-	if (!path)
+	if (!save_path)
 		return 0;
 	if (lent_timing)
 		rdssd_model_set(sim->model, timing(), false, &why);
 	if (rdssd_state_save(sim->model, false, &state, &why))
-		return sim_fail(err, "cannot write %s: %s", path, why.text);
-	file = state_output_begin(path, false, err);
+		return sim_fail(err, "cannot write %s: %s", save_path, why.text);
+	file = state_output_begin(save_path, false, err);
 	if (file)
 		fwrite(state.bytes, 1, state.size, file);
 	free(state.bytes);
-	return file ? state_output_end(file, path, err) : -EINVAL;
+	return file ? state_output_end(file, save_path, err) : -EINVAL;
 }
 
 /* Without a workload, the drive is reported and saved as it is. */
@@ -110,15 +106,14 @@ static enum sim_status run_nothing(struct sim_error *err)
 
 int state_flags_check(struct sim_error *err)
 {
-	const char *path = save_path;
 	FILE *trial;
 
-	if (!command.action && !command.trace_path && (path || load_path))
+	if (!command.action && !command.trace_path && (save_path || load_path))
 		command.action = run_nothing;
-	if (!path)
+	if (!save_path)
 		return 0;
 	/* Better now than after the run. */
-	trial = state_output_begin(path, false, err);
+	trial = state_output_begin(save_path, false, err);
 	if (trial)
 		state_output_cancel(trial);
 	return trial ? 0 : -EINVAL;

@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/files.h"
-#include "logs.h"
+#include "report.h"
 
 /* fio's histogram has 64 bins to each power of two of nanoseconds. */
 #define HIST_STEP_BITS	6

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
-#include <stdio.h>
 #include <unistd.h>
 
-#include "progress.h"
+#include "report.h"
 
 #define REDRAW_NS	(250 * SIM_MSEC)
 #define CLEAR_LINE	"\r\033[K"
+
+static u64 redraw_ns;	/* when the line is next drawn, in real time */
+static bool shown;
 
 /* A job ends with its runtime or its bytes, whichever it uses up first. */
 static double job_fraction(const struct sim_job *job, u64 now_ns)
@@ -23,14 +25,13 @@ static double job_fraction(const struct sim_job *job, u64 now_ns)
 
 static void draw(void *context, const struct sim *sim)
 {
-	struct progress *progress = context;
 	double done = 0;
 	u64 ios = 0;
 
-	if (wall_ns() < progress->next_ns)
+	if (wall_ns() < redraw_ns)
 		return;
-	progress->next_ns = wall_ns() + REDRAW_NS;
-	progress->shown = true;
+	redraw_ns = wall_ns() + REDRAW_NS;
+	shown = true;
 	for (u32 i = 0; i < sim->nr_jobs; i++) {
 		const struct sim_job *job = sim->jobs[i];
 
@@ -45,18 +46,16 @@ static void draw(void *context, const struct sim *sim)
 		fprintf(stderr, ", %.0f%% done", 100 * done / sim->nr_jobs);
 }
 
-void progress_start(struct progress *progress, struct sim *sim)
+void progress_start(struct sim *sim)
 {
-	*progress = (struct progress){ .next_ns = wall_ns() + REDRAW_NS };
-	if (!isatty(STDERR_FILENO))
-		return;
-	sim->progress = draw;
-	sim->progress_context = progress;
+	redraw_ns = wall_ns() + REDRAW_NS;
+	if (isatty(STDERR_FILENO))
+		sim->progress = draw;
 }
 
-void progress_end(struct progress *progress, struct sim *sim)
+void progress_end(struct sim *sim)
 {
 	sim->progress = NULL;
-	if (progress->shown)
+	if (shown)
 		fputs(CLEAR_LINE, stderr);
 }

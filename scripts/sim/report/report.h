@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The results of a finished simulation, for people and as fio's JSON. */
+/* What a simulation writes: its report, for people or in fio's formats; its logs; its progress. */
 #ifndef _SIM_REPORT_H
 #define _SIM_REPORT_H
 
-#include <stdio.h>
-
+#include "common/files.h"
 #include "engine/rules.h"
 
 /* What stands for fio's version. It names no fio, as none made the figures. */
@@ -63,5 +62,31 @@ void report_print(FILE *out, const struct sim *sim, u32 formats);
 void report_text(FILE *out, const struct sim *sim);
 void report_terse(FILE *out, const struct sim *sim);
 void report_json(FILE *out, const struct sim *sim, bool bins);
+
+/* logs.c: fio's logs of bandwidth, IOPS, latency and requests, under fio's names. */
+struct job_logs;
+
+/*
+ * Open them before the run, so that a path that cannot be written costs no
+ * waiting. *@list has to be closed even after a failure.
+ */
+int logs_open(struct job_logs **list, struct sim *sim, struct sim_error *err);
+
+/* Write the averaged logs, close them all and free @logs. */
+int logs_close(struct job_logs *logs, struct sim_error *err);
+
+/* What write_iolog and --to-iolog write. */
+extern const struct output_kind iolog_output;
+
+/*
+ * stats_log.c: for --stats-log, a row of the drive's counters and latencies for each interval.
+ * The log is sim->recorder until it ends, with a last row for what is left of an interval.
+ */
+void stats_log_begin(struct sim *sim, FILE *csv, u64 interval_ns);
+void stats_log_end(struct sim *sim);
+
+/* progress.c: a line of progress on standard error, if that is a terminal. */
+void progress_start(struct sim *sim);
+void progress_end(struct sim *sim);
 
 #endif

@@ -9,7 +9,7 @@
 
 #include "common/percentile.h"
 #include "engine/hooks.h"
-#include "stats_log.h"
+#include "report.h"
 
 /* Parts of a request in a histogram, as a skip's requests are shared out among rows. */
 #define PARTS			256
@@ -180,13 +180,13 @@ static void spread(struct sim *sim, u64 ns, skip_progress_fn *progress, const vo
 	double whole, part = 0;
 	u32 rows = 0;
 
-	if (log->sim->next_row_ns > sim_now(log->sim))
+	if (sim->next_row_ns > sim_now(sim))
 		return;
 	progress = progress ?: evenly;
-	from_ns = sim_now(log->sim) - ns;
+	from_ns = sim_now(sim) - ns;
 	whole = progress(context, ns);
-	for (; log->sim->next_row_ns <= from_ns + ns; rows++) {
-		part = whole ? progress(context, log->sim->next_row_ns - from_ns) / whole : 1;
+	for (; sim->next_row_ns <= from_ns + ns; rows++) {
+		part = whole ? progress(context, sim->next_row_ns - from_ns) / whole : 1;
 		for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++) {
 			u64 gain = log->stats->counter[i] - log->marked[i];
 
@@ -197,7 +197,7 @@ static void spread(struct sim *sim, u64 ns, skip_progress_fn *progress, const vo
 			add_gain(log, rows ? 1 : part);
 			close_interval(log);
 		}
-		put_row(log, log->sim->next_row_ns, counter);
+		put_row(log, sim->next_row_ns, counter);
 	}
 	add_gain(log, fmax(1 - part, 0));
 	see_all(log);

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "columns.h"
 #include "common/lines.h"
-#include "fields.h"
 
 #define DIGITS	"0123456789"
 

@@ -73,16 +73,11 @@ static int take_options(struct trace_reader *trace, struct sim_error *err)
 	return sim_prefix(err, "%s", options->format);
 }
 
-static char *copy_line(char *copy, const char *line)
-{
-	return memcpy(copy, line, strlen(line) + 1);
-}
-
 static bool read_heading(const char *line, const struct trace_format *format,
 			 struct trace_layout *heading, bool *named)
 {
-	char copy[LINE_MAX_BYTES + 1], *fields[TRACE_MAX_FIELDS];
-	u32 count = trace_split_cells(copy_line(copy, line), fields);
+	char *copy = strdupa(line), *fields[TRACE_MAX_FIELDS];
+	u32 count = trace_split_cells(copy, fields);
 
 	return layout_from_heading(heading, fields, count, format->heading, named);
 }
@@ -90,8 +85,8 @@ static bool read_heading(const char *line, const struct trace_format *format,
 /* Unlike a title, a request has many numbers, even if it is damaged. */
 static bool is_request(const struct trace_reader *trace, const char *line, bool after_heading)
 {
-	char copy[LINE_MAX_BYTES + 1], *fields[TRACE_MAX_FIELDS];
-	u32 count = trace_split(copy_line(copy, line), " \t,;|\"", fields), numbers = 0, signs;
+	char *copy = strdupa(line), *fields[TRACE_MAX_FIELDS];
+	u32 count = trace_split(copy, " \t,;|\"", fields), numbers = 0, signs;
 	bool leading = isdigit((unsigned char)line[strspn(line, "\"+-.")]);
 	struct trace_record record;
 	struct sim_error ignored;
@@ -102,18 +97,16 @@ static bool is_request(const struct trace_reader *trace, const char *line, bool 
 	signs = leading + (numbers >= 3) + (numbers * 2 >= count) + after_heading;
 	if (signs >= 2)
 		return true;
-	count = layout_split(&trace->layout, copy_line(copy, line), fields);
+	count = layout_split(&trace->layout, strdupa(line), fields);
 	return trace->options.columns &&
 	       layout_parse(&trace->layout, fields, count, &record, &ignored) > 0;
 }
 
 static const struct trace_format *begins_at(const struct trace_format *wanted, const char *line)
 {
-	char copy[LINE_MAX_BYTES + 1];
-
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
 		if ((!wanted || wanted == formats[i]) && formats[i]->begins &&
-		    formats[i]->begins(copy_line(copy, line)))
+		    formats[i]->begins(strdupa(line)))
 			return formats[i];
 	return NULL;
 }
@@ -134,7 +127,7 @@ static int find_start(struct trace_reader *trace, char *heading, struct sim_erro
 			return 0;
 		}
 		if (line && read_heading(line->text, &own_columns, &layout, &named))
-			copy_line(heading, line->text);
+			memcpy(heading, line->text, strlen(line->text) + 1);
 		else if (line && is_request(trace, line->text, *heading))
 			return 0;
 		ret = trace_input_take(&trace->input, &text, err);
@@ -163,9 +156,9 @@ static void take_places(struct trace_layout *layout, const struct trace_layout *
 
 static u32 count_cells(struct trace_input *in)
 {
-	char copy[LINE_MAX_BYTES + 1], *fields[TRACE_MAX_FIELDS];
+	char *copy = strdupa(trace_input_peek(in, NULL)->text), *fields[TRACE_MAX_FIELDS];
 
-	return trace_split_cells(copy_line(copy, trace_input_peek(in, NULL)->text), fields);
+	return trace_split_cells(copy, fields);
 }
 
 /* What has more words than the requests have cells may be only a title. */

@@ -16,12 +16,6 @@ struct kept_request {
 	bool fua;
 };
 
-/* Room for one more after @count; an array doubles when it is full. */
-static void *grow(void *array, u32 count, size_t size)
-{
-	return count & (count - 1) ? array : sim_resize(array, 2 * count, size);
-}
-
 static void forget(struct trace_replay *replay)
 {
 	free(replay->kept);
@@ -50,9 +44,9 @@ static int keep(struct trace_replay *replay, const struct arrival *a, struct sim
 		return replay->start < 0 && !replay->trace.options.repeat_for_ns ?
 		       refuse_pipe(replay, err) : 0;
 	}
-	kind->index = grow(kind->index, kind->count, sizeof(*kind->index));
+	kind->index = sim_grow(kind->index, kind->count, sizeof(*kind->index));
 	kind->index[kind->count++] = replay->nr_kept;
-	replay->kept = grow(replay->kept, replay->nr_kept, sizeof(*replay->kept));
+	replay->kept = sim_grow(replay->kept, replay->nr_kept, sizeof(*replay->kept));
 	replay->kept[replay->nr_kept++] = (struct kept_request){
 		a->offset_bytes, a->time_ns, a->length_bytes, a->op, a->fua
 	};

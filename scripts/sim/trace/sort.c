@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "sort.h"
+#include "trace.h"
 
 /* One line may give a flush, and then a write. */
 static bool before(const struct trace_request *a, const struct trace_request *b)

@@ -11,7 +11,6 @@
 #include "input.h"
 #include "jobs/job.h"
 #include "options.h"
-#include "sort.h"
 
 #define TRACE_MAX_DEVICES	16
 #define TRACE_MAX_DOUBTS	3	/* of the format, the sizes and the times */
@@ -53,6 +52,32 @@ struct blkparse_state {
 	u64 requeued[TRACE_MAX_REQUEUED];	/* their offsets, plus their ops */
 	u32 nr_requeued;
 };
+
+/* sort.c puts a stream of requests in order of time, as far as a window of them allows. */
+#define TRACE_SORT_WINDOW	16384
+
+/* It fits the drive, but has the trace's own time. */
+struct trace_request {
+	u64 time_ns, line, offset_bytes;
+	u32 length_bytes;
+	u8 op;			/* enum sim_op */
+	bool fua;
+};
+
+struct trace_sorter {
+	struct trace_request *heap;
+	size_t count, room;
+	u64 latest_ns;
+};
+
+/* Returns whether @request comes before one that was added earlier. */
+bool trace_sorter_add(struct trace_sorter *sorter, const struct trace_request *request);
+
+/* How many have the earliest time. */
+size_t trace_sorter_count_earliest(const struct trace_sorter *sorter);
+
+/* The earliest, and of those the first in the file. There must be one. */
+struct trace_request trace_sorter_take(struct trace_sorter *sorter);
 
 struct trace_totals {
 	struct job_pass pass;		/* as the drive gets it; its period comes at the end */
