@@ -8,6 +8,23 @@
 
 const char *output_force;
 
+/* The files, other than those without a name, that have been opened as inputs or outputs. */
+static struct stat *used;
+static size_t nr_used;
+
+static bool same_file(const struct stat *a, const struct stat *b)
+{
+	return S_ISREG(a->st_mode) && a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static FILE *note_use(FILE *file)
+{
+	used = sim_grow(used, nr_used, sizeof(*used));
+	if (file && !fstat(fileno(file), &used[nr_used]) && used[nr_used].st_nlink)
+		nr_used++;
+	return file;
+}
+
 static bool is_standard(const char *path)
 {
 	return !strcmp(path, "-");
@@ -24,7 +41,7 @@ FILE *input_open(const char *path, struct sim_error *err)
 
 	if (!file)
 		sim_fail(err, "cannot read %s: %s", path, strerror(errno));
-	return file;
+	return note_use(file);
 }
 
 void input_close(FILE *file)
@@ -55,13 +72,17 @@ int output_check(const char *path, const struct output_kind *kind, struct sim_er
 {
 	struct stat old;
 
-	if (output_force || is_standard(path) || stat(path, &old))
+	if (is_standard(path) || stat(path, &old))
 		return 0;
 	/* An empty file, a pipe and a terminal have nothing to lose. */
-	if (S_ISBLK(old.st_mode) ||
-	    (S_ISREG(old.st_mode) && old.st_size && !is_of_kind(path, kind)))
+	if (!output_force && (S_ISBLK(old.st_mode) ||
+			      (S_ISREG(old.st_mode) && old.st_size && !is_of_kind(path, kind))))
 		return sim_fail(err, "%s exists and is not %s; --force replaces it", path,
 				kind->name);
+	for (size_t i = 0; i < nr_used; i++)
+		if (same_file(&old, &used[i]))
+			return sim_fail(err, "cannot write %s: this run already reads or writes it",
+					path);
 	return 0;
 }
 
@@ -71,10 +92,12 @@ FILE *output_open(const char *path, const struct output_kind *kind, struct sim_e
 
 	if (output_check(path, kind, err))
 		return NULL;
-	file = is_standard(path) ? stdout : fopen(path, "we");
+	if (is_standard(path))
+		return stdout;
+	file = fopen(path, "we");
 	if (!file)
 		sim_fail(err, "cannot write %s: %s", path, strerror(errno));
-	return file;
+	return note_use(file);
 }
 
 int output_close(FILE *file, const char *path, struct sim_error *err)
@@ -100,7 +123,7 @@ bool output_overwrites(const char *output, const char *input)
 		return false;
 	if (is_standard(input) ? fstat(STDIN_FILENO, &in) : stat(input, &in))
 		return false;
-	return S_ISREG(in.st_mode) && in.st_dev == out.st_dev && in.st_ino == out.st_ino;
+	return same_file(&in, &out);
 }
 
 bool outputs_collide(const char *a, const char *b)

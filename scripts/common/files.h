@@ -23,7 +23,7 @@ struct output_kind {
 /* Set by --force, which lets an output replace any file. */
 extern const char *output_force;
 
-/* Fails if writing @path would destroy anything but a file of that @kind. */
+/* Fails if writing @path would destroy a file of another @kind, or one that was opened here. */
 int output_check(const char *path, const struct output_kind *kind, struct sim_error *err);
 
 /* Makes that check first. */

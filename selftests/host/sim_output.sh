@@ -295,6 +295,20 @@ test_an_output_replaces_only_its_own_kind()
 	refuses 2 "name the same file" --output new --stats-log new job.fio
 }
 
+test_a_run_never_writes_over_a_file_that_it_uses()
+{
+	job '[a]' size=64k write_iolog=a.iolog
+	run job.fio
+	cp a.iolog before
+	job '[a]' read_iolog=a.iolog write_iolog=a.iolog
+	refuses 1 'cannot write a.iolog: this run already' job.fio
+	cmp before a.iolog
+	job '[a]' size=64k write_iolog=log
+	refuses 1 'cannot write log: this run already' --output log job.fio
+	job '[a]' size=64k
+	refuses 1 'cannot write ./new: this run already' --output new --stats-log ./new job.fio
+}
+
 test_every_report_can_be_written_again()
 {
 	local flag
