@@ -21,7 +21,7 @@ const char *advice_on_reads(const u64 *counter)
 #define MISPLACED \
 	"the policy chose streams that had no room (misplaced_bytes); each of its .streams needs a spare stripe, so lower prefill or pages_per_block, or raise spare_percent"
 
-/* Spare space matters only to writes, and to a policy's streams. */
+/* Spare space is worth a warning only if the run wrote, or a policy's streams ran out of it. */
 const char *advice_on_spare(const u64 *counter, const struct rdssd_config *cfg)
 {
 	static char line[160];
@@ -48,7 +48,7 @@ const char *const *advice_on_load(const u64 *counter, const struct rdssd_config 
 	return lines[0] ? lines : lines + 1;
 }
 
-/* The group of a policy's setting ends in the policy's name. */
+/* Warn of a setting of a policy that is not in use. A setting's group ends in its policy's name. */
 const char *advice_on_policy(const struct rdssd_config *cfg)
 {
 	static const char key[] = "reclaim_policy";

@@ -26,7 +26,7 @@ extern const char *output_force;
 /* Fails if writing @path would destroy a file of another @kind, or one that was opened here. */
 int output_check(const char *path, const struct output_kind *kind, struct sim_error *err);
 
-/* Makes that check first. */
+/* Open @path for writing, if output_check() allows it. Returns NULL on failure. */
 FILE *output_open(const char *path, const struct output_kind *kind, struct sim_error *err);
 
 /* Fails if any write to @file did. */

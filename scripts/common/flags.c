@@ -16,7 +16,7 @@ const struct flag *flags_nth(const struct flag_group *groups, int n)
 	return NULL;
 }
 
-/* @value is what @word itself holds after the flag, or NULL. */
+/* Act on @flag. @value is the text after it in @word; if NULL, a value is the next word. */
 static int take(struct flag_parser *parser, const struct flag *flag, const char *word,
 		const char *value, struct sim_error *err)
 {
@@ -37,7 +37,7 @@ static int take(struct flag_parser *parser, const struct flag *flag, const char 
 	return flag->take ? flag->take(value, err) : 0;
 }
 
-/* As in -j, -jo FILE or -oFILE. */
+/* Take a word of short flags, as in -j, -jo FILE or -oFILE. */
 static int take_letters(struct flag_parser *parser, const char *word, struct sim_error *err)
 {
 	for (const char *at = word + 1; *at; at++) {
@@ -57,7 +57,7 @@ static int take_letters(struct flag_parser *parser, const char *word, struct sim
 	return 0;
 }
 
-/* How many flags have that @name or, if it is @shortened, begin with it. One is in *@found. */
+/* Count the flags called @name or, if @shortened, that begin with it. *@found gets the last. */
 static u32 find(const struct flag_group *groups, const char *name, size_t length, bool shortened,
 		const struct flag **found)
 {

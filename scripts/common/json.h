@@ -32,7 +32,7 @@ static inline void put_real(json_object *parent, const char *key, double value, 
 	put_value(parent, key, json_object_new_double_s(value, text));
 }
 
-/* It frees @root. */
+/* Print @root and a newline, and free it. */
 static inline void print_json(FILE *out, json_object *root, int style)
 {
 	style |= JSON_C_TO_STRING_NOSLASHESCAPE;

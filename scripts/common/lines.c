@@ -25,7 +25,7 @@ char *text_trim(char *text)
 	return text;
 }
 
-/* Spreadsheets and R put quotes around a field. */
+/* Trim @field, and remove the quotes that spreadsheets and R put around it. */
 char *text_unquote(char *field)
 {
 	size_t len;

@@ -12,7 +12,7 @@ static inline u64 percentile_index(u64 count, double percent)
 	return fmax(ceil(count * percent / 100), 1) - 1;
 }
 
-/* The middle of the bucket that holds it: within 1/64 of the true value. 0 if @hist is empty. */
+/* A percentile of @hist, as the middle of its bucket, so within 1/64; 0 if @hist is empty. */
 static inline u64 percentile_of(const struct rdssd_histogram *hist, double percent)
 {
 	u64 total = 0, index;

@@ -23,7 +23,7 @@ int settings_parse_words(struct rdssd_options *opts, const char *words, struct s
 	return rdssd_options_parse(opts, words, &cause) ? sim_fail(err, "%s", cause.text) : 0;
 }
 
-/* People write key = "value" in files, and the model wants one word. */
+/* Turn key = "value", as people write it in files, into the key=value that the model takes. */
 static void join_assignments(char *line)
 {
 	char *out = line;

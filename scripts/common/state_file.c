@@ -33,7 +33,7 @@ static int cannot_read(const struct state_input *in, struct sim_error *err)
 	return sim_fail(err, "cannot read %s: %s", in->name, strerror(errno));
 }
 
-/* The memory grows with what is there, as the header's size may be wrong. */
+/* Read until the state has @size bytes. Allocate as they come, as a damaged header may lie. */
 static void read_up_to(struct state_input *in, u64 size)
 {
 	struct rdssd_state *state = &in->state;

@@ -13,16 +13,16 @@ struct state_input {
 	const char *name;
 	struct rdssd_state state;	/* for the caller to free, even after a failure */
 	struct rdssd_config cfg;
-	u32 chain;
+	u32 chain;			/* the checksum so far, which the next frame continues */
 	u32 unit;			/* of the latest frame */
-	bool more;
+	bool more;			/* frames of data are still to come */
 };
 
 /* Read the state at the start of @file, and check its checksum, its settings and @changes. */
 int state_input_begin(struct state_input *in, FILE *file, const char *name,
 		      const struct rdssd_options *changes, struct sim_error *err);
 
-/* Then its frames, the last included: returns 1 for each, and 0 at the end of the file. */
+/* Read the next frame of data. Returns 1, even for the closing frame; 0 at the end; or -errno. */
 int state_input_frame(struct state_input *in, struct rdssd_frame *frame, struct sim_error *err);
 
 extern const struct output_kind state_output;

@@ -11,7 +11,7 @@
  */
 int undo_later(void (*undo)(void), struct sim_error *err);
 
-/* Have the pending one called, if any, and wait for it. False if it exited with a failure. */
+/* Have the helper, if there is one, call its @undo now, and wait. Returns false if that failed. */
 bool undo_now(void);
 
 #endif

@@ -18,7 +18,7 @@ struct number {
 	struct sim_error *err;
 };
 
-/* These two return 0 for what is no unit. */
+/* size_factor() and time_factor() return the bytes or ns that a suffix means, or 0 if none. */
 static u64 size_factor(const char *suffix, u64 kb_base)
 {
 	static const char prefixes[] = "kmgtp";
@@ -62,7 +62,7 @@ static char peek(struct number *n)
 	return *n->at;
 }
 
-/* Returns 0 on failure. */
+/* Read a suffix, up to any of @ends, and return its factor; or 0 on failure. */
 static u64 read_unit(struct number *n, const char *ends)
 {
 	char suffix[32];

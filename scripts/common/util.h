@@ -51,13 +51,13 @@ static inline u64 sim_random(u64 *state)
 	return x ^ (x >> 31);
 }
 
-/* Uniform in [0, 1). */
+/* Uniform in [0, 1), from the 53 bits that a double holds. */
 static inline double sim_random_unit(u64 *state)
 {
 	return (s64)(sim_random(state) >> 11) / 0x1p53;
 }
 
-/* A whole number whose mean is @value. */
+/* Round @value up or down at random, so that the mean of the results is @value. */
 static inline u64 dither(u64 *random, double value)
 {
 	return value + sim_random_unit(random);
@@ -69,7 +69,7 @@ static inline u64 sim_random_below(u64 *state, u64 limit)
 	return (s64)(sim_random_unit(state) * (s64)limit);
 }
 
-/* The same by steps of the golden ratio, which spread evenly however few they are. */
+/* A number in [0, @limit). Steps of 2^64 over the golden ratio spread even a few of them evenly. */
 static inline u64 sim_even_below(u64 *phase, u64 limit)
 {
 	*phase += 0x9e3779b97f4a7c15ULL;

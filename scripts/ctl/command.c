@@ -59,7 +59,7 @@ double parse_seconds(const char *option, const char *text)
 	return seconds;
 }
 
-/* The command's own options, then the common ones. They last until the next call. */
+/* List @cmd's own options, then --json and --help. The list lasts until the next call. */
 static const struct flag_group *options_of(const struct ctl_command *cmd)
 {
 	static struct flag all[CTL_MAX_OPTIONS + 3];

@@ -84,10 +84,10 @@ double parse_seconds(const char *option, const char *text);
 
 extern const char *output_json;		/* set by --json */
 
-/* As a number if it reads as one. */
+/* Add @word to @object: as a number if it is all digits, else as text. */
 void put_word(json_object *object, const char *key, const char *word);
 
-/* Such as "1.5G". */
+/* A size as people read it, such as "1.5G". */
 struct size_text {
 	char text[16];
 };

@@ -51,7 +51,7 @@ struct bench {
 	void (*close)(void);
 };
 
-/* The one that is open. */
+/* The bench that this run uses. */
 extern const struct bench *bench;
 
 const struct bench *bench_open_model(const struct rdssd_config *cfg);

@@ -16,7 +16,7 @@
 #define REST_NS		(20 * SIM_SEC)
 /* A dip is timed to a window, at each end of a period and at the start of a charge. */
 #define MARGIN_WINDOWS	3
-/* Of reading one chunk, without disturb_scale. */
+/* Give up on a chunk after reading it for this long, counted as without disturb_scale. */
 #define PATIENCE_S	200000
 
 struct charge {
@@ -46,7 +46,7 @@ static bool read_until_dip(struct charge *c)
 	return false;
 }
 
-/* Internal work ends by itself. Retries do not: they are the start of a long drop. */
+/* Is the dip over after a rest? One from internal work is; one from retries is not. */
 static bool dip_passes(struct charge *c)
 {
 	double mbps;
@@ -123,7 +123,7 @@ void spread_chunks(struct neighbour *n)
 		};
 }
 
-/* True if the drop came before the time was up. */
+/* Read @chunk until its drop is over, or @total reaches @ns. Returns whether it dropped. */
 static bool read_through_drop(struct neighbour *n, struct range chunk, u64 ns, struct timing *total)
 {
 	double best_mbps = 0, worst_mbps = INFINITY, last_mbps = 0;

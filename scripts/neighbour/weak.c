@@ -8,7 +8,7 @@
 
 #include "neighbour.h"
 
-/* Against the region's time when fresh, and against its time when it was found. */
+/* A region is slow at SLOW times its fresh read time; wear then slows it by SLOWER_STILL. */
 #define SLOW		1.25
 #define SLOWER_STILL	1.5
 /* A spot is worn in steps of this part of the search's time, and for at most this many. */
@@ -16,9 +16,9 @@
 #define FOCUS_STEPS	4
 /* Spots lie this part of the searched range apart, so that they share no block. */
 #define SPACING_DIVISOR	10
-/* Long enough for the patrols of that much of the range to end. */
+/* The rest for each GiB of the searched range: long enough for its patrols to end. */
 #define REST_NS_A_GIB	(6 * SIM_SEC)
-/* Of reading the range, without disturb_scale. */
+/* Give up after reading the range for this long, counted as without disturb_scale. */
 #define PATIENCE_S	3000000
 
 struct region {
@@ -56,7 +56,7 @@ static void survey(struct neighbour *n, struct region *regions, u32 count)
 			r->ns = min(r->ns, bench->read_once(r->range));
 }
 
-/* False if the drive rewrites the spot instead. */
+/* Wear @spot until it is slower still. Returns false if the drive rewrites it instead. */
 static bool focus(struct neighbour *n, struct region *spot, u64 step_ns)
 {
 	u64 found_ns = spot->ns;

@@ -73,7 +73,7 @@ const struct ctl_command cmd_profiles = {
 /* The kernel takes a page at most, and would take a longer text for two. */
 #define MAX_TEXT	4000
 
-/* Parse the words, and join them. Returns the id, or -1. */
+/* Parse the KEY=VALUE @words into @opts, and join them in @text. Returns the id= given, or -1. */
 static int gather(char **words, struct rdssd_options *opts, char *text)
 {
 	struct rdssd_error why;
@@ -93,7 +93,7 @@ static int gather(char **words, struct rdssd_options *opts, char *text)
 	return id;
 }
 
-/* A mistake in the settings or in the saved state is to load no module. */
+/* Check the settings and the saved state first, so that a mistake in them loads no module. */
 static void check(const struct rdssd_options *opts, struct state_input *saved)
 {
 	struct rdssd_error why;
@@ -101,6 +101,7 @@ static void check(const struct rdssd_options *opts, struct state_input *saved)
 	FILE *file;
 
 	if (!state_path) {
+		/* Any default capacity will do for the check; the module applies its own. */
 		if (rdssd_config_resolve(&saved->cfg, opts, 1ULL << 30, &why))
 			die(CTL_BAD_INPUT, "%s", why.text);
 		return;

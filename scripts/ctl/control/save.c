@@ -19,7 +19,7 @@
 
 static const char *with_data, *no_data;
 
-/* Is it the drive, or one of its partitions? */
+/* Is @device the drive, or one of its partitions? */
 static bool lies_on(dev_t device, const struct drive *drive)
 {
 	char link[64], dir[PATH_MAX], disk[PATH_MAX];
@@ -29,7 +29,7 @@ static bool lies_on(dev_t device, const struct drive *drive)
 	       !strncmp(dir, disk, strlen(disk)) && strchr("/", dir[strlen(disk)]);
 }
 
-/* The module freezes the drive's file systems, but cannot find one of several devices, as btrfs. */
+/* Sync the drive's file systems. The module freezes them, but misses some, such as btrfs. */
 static void write_back(const struct drive *drive)
 {
 	FILE *mounts = attr_open("/proc/self", "mounts");
@@ -49,7 +49,7 @@ static void write_back(const struct drive *drive)
 	fclose(mounts);
 }
 
-/* A file that begins as the drive does. It comes from an image, as a read would disturb flash. */
+/* Copy the drive's start to a temporary file. It uses a snapshot, as a read would disturb flash. */
 static int copy_start(const struct drive *drive)
 {
 	FILE *image = sim_must(fdopen(drive_open_saved(drive, "image", O_RDONLY), "r"));

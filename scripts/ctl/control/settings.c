@@ -24,7 +24,7 @@ static const struct rdssd_setting *setting_in(const char *word, const char **val
 	return setting;
 }
 
-/* So that a mistake in one of the KEY=VALUE @words changes none. */
+/* Check all the KEY=VALUE @words before any is applied, so that a mistake changes nothing. */
 static void change_check(const struct drive *drive, char **words)
 {
 	struct rdssd_options opts;

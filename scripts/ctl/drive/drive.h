@@ -38,7 +38,7 @@ struct rows {
 /* A first line that starts with a letter names the columns, if @headed. */
 void rows_open(struct rows *rows, const char *dir, const char *name, bool headed);
 
-/* Closes the file at its end. */
+/* Read the next line into @words. At the end, close the file and return false. */
 bool rows_next(struct rows *rows);
 const char *rows_word(const struct rows *rows, const char *heading);
 u64 rows_number(const struct rows *rows, const char *heading);
@@ -89,10 +89,10 @@ bool drive_is_name(const char *word);
 /* drive_find() for the first of *@words, which is taken off if it can be a drive's name. */
 struct drive drive_take(char ***words);
 
-/* The same where @words may hold nothing else. */
+/* drive_find() for a command whose only operand, which is optional, is the drive. */
 struct drive drive_operand(char **words);
 
-/* Its directory in debugfs, once that is known to be readable. */
+/* The drive's directory in debugfs. It ends the program if that cannot be read. */
 const char *drive_debug(const struct drive *drive);
 
 /* The same for the module's directory there. */
@@ -111,7 +111,7 @@ void drive_replace(int fd, const struct rdssd_state *state);
 /* Returns -1 and sets errno unless all of it was written. */
 int write_all(int fd, const void *bytes, size_t count);
 
-/* Its settings as they are now. */
+/* The drive's settings as they are now. */
 void drive_options(const struct drive *drive, struct rdssd_options *opts);
 struct rdssd_config drive_config(const struct drive *drive);
 

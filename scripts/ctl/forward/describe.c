@@ -5,9 +5,11 @@
 
 #include "load.h"
 
+/* A watch that saw fewer requests than this gets a warning. */
 #define FEW_REQUESTS	500
-/* A stream or group with less of the bytes than this is not worth a doubt. */
+/* A stream or group with less than this share of the bytes gets no warning. */
 #define MINOR		0.02
+/* The ratio allowed between the bytes of the watch's halves; chance adds 4 / sqrt(requests). */
 #define HALVES_RATIO	1.3
 
 static double mean_bytes(const struct places *places)

@@ -120,7 +120,7 @@ static void watch_load(struct forward *f, const struct drive *drive, u64 span_ns
 	print_warnings(f);
 }
 
-/* On the drive's own clock. The driver keeps its own settings at the swap. */
+/* Make a simulation of @state, at time_scale=1. The swap keeps the driver's timing settings. */
 static struct sim *simulate(struct rdssd_state *state)
 {
 	struct rdssd_options opts = { };

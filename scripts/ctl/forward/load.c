@@ -8,20 +8,20 @@
 
 /* Threads that came and went, or did little, are taken together as this one. */
 #define THREAD_OTHERS	U32_MAX
-#define MOST_THREADS	512
-#define LEAST_REQUESTS	64
-#define LEAST_LIFE	0.8
+#define MOST_THREADS	512	/* a thread stays apart with 1/512 of all requests, */
+#define LEAST_REQUESTS	64	/* at least this many, */
+#define LEAST_LIFE	0.8	/* and requests over this part of the watch */
 /* A kind of request that is rarer than this, and keeps to a third of the watch, is left out. */
 #define RARE		0.01
 
-/* What tells one thread's work from another's. */
+/* A thread's share of each op and of sequential requests, and its mean request size. */
 struct manner {
 	struct watched seen;
 	double share[SIM_NR_OPS], sequential, bytes;
 	u32 group;
 };
 
-/* The kernel comes last. The requests of a batch start together, and a sequential one's go up. */
+/* Order by thread (the kernel last), tenant and start; in a batch of one start, by offset. */
 static int compare_requests(const void *left, const void *right)
 {
 	const struct seen *a = left, *b = right;
@@ -71,7 +71,7 @@ static void pool_threads(struct watched *all)
 		qsort(all->requests, all->count, sizeof(*all->requests), compare_requests);
 }
 
-/* One commit of a journal, repeated for ever, would keep the drive from ever being idle. */
+/* Drop rare, brief requests: a journal's commit, repeated for ever, would keep the drive busy. */
 static size_t leave_out_one_offs(struct watched *all)
 {
 	size_t count = all->count, kept = 0;
@@ -116,6 +116,7 @@ static bool is_pool(const struct watched *thread)
 	return id == THREAD_KERNEL || id == THREAD_OTHERS;
 }
 
+/* Alike threads have close shares, and sizes and counts within e^0.4, or about 1.5 times. */
 static bool are_alike(const struct manner *a, const struct manner *b)
 {
 	for (enum sim_op op = 0; op < SIM_NR_OPS; op++)

@@ -61,20 +61,20 @@ struct pace {
 	double cycle_ns;
 };
 
-/* For the requests of one thread, in the order of their start. */
+/* Tell a thread's kind of pace from its requests, in order of their start; it may be unknown. */
 enum pace_kind pace_judge(const struct watched *thread);
 
-/* The likelier kind, where that is unknown. */
+/* The likelier kind of pace, for a thread that pace_judge() cannot tell. */
 enum pace_kind pace_guess(const struct watched *thread);
 
-/* The thread is to issue @requests in the time of the watch. */
+/* Work out the pace, of that @kind, at which @thread issues @requests in the time of the watch. */
 struct pace pace_measure(const struct watched *thread, enum pace_kind kind, double requests);
 
 /* rounds.c and sample.c. Their tables begin with an offset, for compare_u64(). */
 struct place {
 	u64 offset_bytes;
 	u32 length_bytes;
-	u32 extent;		/* from 1: the offset is to be drawn from that one */
+	u32 extent;		/* to draw the offset from, counting from 1; 0 keeps the offset */
 };
 
 struct extent {
@@ -112,10 +112,10 @@ void places_find_runs(const struct watched *thread);
 /* Make rounds of a thread's sequential requests of @op, and return their number. */
 u32 places_rounds(struct places rounds[MAX_ROUNDS], const struct watched *thread, enum sim_op op);
 
-/* Make a sample of the other requests of @op. */
+/* Make a sample of a group's requests of @op that are not sequential. */
 void places_sample(struct places *sample, const struct watched *group, enum sim_op op);
 
-/* @where, in [0, 1), is the spot in its extent for a place that has one. */
+/* Give @arrival the range of place @index. If that has an extent, @where in [0, 1) picks within. */
 void places_take(const struct places *places, size_t index, double where, struct arrival *arrival);
 
 /* load.c */

@@ -22,14 +22,17 @@
 #define DEEP_QUEUE	8
 #define OFTEN		0.5
 #define AT_TIMES	0.1
-#define LEAST_POINTS	32
-#define SLOPE_ERROR	0.17
+#define LEAST_POINTS	32	/* for fitting a slope */
+#define SLOPE_ERROR	0.17	/* its standard error at most: three of them part 0 or 1 from 0.5 */
 /* One cycle in this many is left out at either end. */
 #define OUTLIERS	32
-/* Blocks this many times as long vary four times as much, unless a schedule holds them. */
+/*
+ * The time of a block of 16 times the requests varies sqrt(16) = 4 times as much by chance.
+ * If it varies less than SCHEDULED times as much, a schedule holds it.
+ */
 #define LONGER		16
 #define SCHEDULED	2
-/* A deep queue runs dry in a pause, which matters little once in so many cycles. */
+/* A waiting thread pauses once in this many turns of its queue, as each pause drains that. */
 #define BURST_CYCLES	32
 /* A drive may take a pause this long for idleness. */
 #define LONG_PAUSE_NS	(50 * SIM_MSEC)
@@ -87,7 +90,7 @@ static double mean_depth(const struct watched *thread)
 	return sum_ns / thread->span_ns;
 }
 
-/* By least squares. NAN if its standard error is too large to tell 0 from 1. */
+/* The least-squares slope of cycle over response; NAN if too uncertain to tell 0 from 1. */
 static double slope_of(const struct point *points, size_t count)
 {
 	double x = 0, y = 0, xx = 0, xy = 0, yy = 0, slope;
@@ -109,7 +112,7 @@ static double slope_of(const struct point *points, size_t count)
 	       pow(fmax(SLOPE_ERROR, fabs(slope - 0.5) / 3), 2) ? slope : NAN;
 }
 
-/* Each point is the sum over @block requests. */
+/* Fit the slope to points that each sum the responses and cycles of @block requests. */
 static double slope_by_blocks(const struct watched *thread, const u64 *done_ns, u32 depth,
 			      size_t block)
 {
@@ -194,7 +197,7 @@ enum pace_kind pace_judge(const struct watched *thread)
 	return isnan(slope) || (kind == PACE_WAITS && depth > 1) ? kind : PACE_RATE;
 }
 
-/* Either is near the truth for a thread that seldom has a request in flight. */
+/* Guess "waits" if the queue is a quarter full on average. For an emptier one, either will do. */
 enum pace_kind pace_guess(const struct watched *thread)
 {
 	double filling;

@@ -11,10 +11,10 @@
 
 /* A request continues a run if it begins where one of so many before it ended. */
 #define RUN_WINDOW	64
-#define LEAST_RUN	8
-/* With this many in runs, the rest are the runs' cut-off ends. */
+#define LEAST_RUN	8	/* requests, for a run to count as sequential */
+/* If this share of a thread's requests is in runs, the rest count as their cut-off ends. */
 #define NEARLY_ALL	0.97
-#define LEAST_PASSES	1.05
+#define LEAST_PASSES	1.05	/* over a round, to show that it does come round */
 
 /* Where a request begins or ends, and then how often the bytes up to the next edge were covered. */
 struct edge {
@@ -56,7 +56,7 @@ void places_find_runs(const struct watched *thread)
 	free(runs);
 }
 
-/* The usual size keeps requests aligned as they were, but the mean keeps their number. */
+/* A round's request size: the median, which keeps alignment, unless it is far from the mean. */
 static u32 request_bytes(u64 *lengths, size_t count)
 {
 	double mean = 0;

@@ -15,11 +15,11 @@
 #define LEAST_ADDRESSES	8
 /* Chance makes a gap of ln(n) + this many mean gaps once in 400 extents. */
 #define HOLE_GAPS	6
-/* And a running sum this many deviations off its line once in 1,500. */
+/* Chance puts the running sum of hits this many deviations off its line once in 1,500 extents. */
 #define UNEVEN		2.0
-#define MOST_CUTS	48
-#define HALF_BINS	16
-#define HALVES_APART	0.2
+#define MOST_CUTS	48	/* the depth to which extents are cut again */
+#define HALF_BINS	16	/* ranges of addresses in which the watch's halves are compared */
+#define HALVES_APART	0.2	/* the share of requests that must move, beyond chance */
 
 /* The places from @first on, @hits of them, have this address. */
 struct address {
@@ -52,7 +52,7 @@ static u32 most_by_chance(double mean, double slots)
 	return hits;
 }
 
-/* Hot addresses raise the mean, which hides the warm ones until they are taken out. */
+/* The most hits of a cold address. Hot ones raise the mean, so take them out and try again. */
 static u32 most_cold_hits(const struct address *at, size_t count, double slots)
 {
 	u32 limit = U32_MAX, before;

@@ -9,14 +9,14 @@
 #define MOST_APART	8
 /* Requests that are further apart than this are made one by one, even in a skip. */
 #define SLOW_NS		(2 * SIM_MSEC)
-#define TUNINGS		16
-/* Beyond this it was a stall. */
+#define TUNINGS		16	/* the pauses in which a source adjusts their length */
+/* A burst that took more than this many times its usual time counts as stalled, not as slowed. */
 #define MOST_SLOWDOWN	8
 /* The fractions of the golden ratio and of the root of two, whose multiples never line up. */
 #define GOLDEN_STEP	0x9e3779b97f4a7c15ULL
 #define SILVER_STEP	0x6a09e667f3bcc909ULL
 
-/* A stream as it is played. The one with the least @turn goes next. */
+/* The state of one stream of a source. The stream with the least @turn issues the next request. */
 struct voice {
 	struct stream stream;
 	size_t position;
@@ -24,12 +24,12 @@ struct voice {
 	u64 draws;
 };
 
-/* Its times are on the pacing clock, from the start of its job. */
+/* The requests of one job. Its times are on the pacing clock, from the job's start. */
 struct source {
 	struct pace pace;
 	struct voice *voices;
 	u32 nr_voices;
-	double requests[SIM_NR_OPS];	/* of those */
+	double requests[SIM_NR_OPS];	/* of all its voices, in the time of the watch */
 	const struct sim *sim;
 	struct sim_job *job;
 	u64 random, in_burst, paused_ns;
@@ -78,7 +78,7 @@ static void take(struct source *source, struct voice *voice, struct arrival *arr
 	places_take(places, index, sim_random_unit(&source->random), arrival);
 }
 
-/* A drawn read stands for many, so they are spread more evenly than chance would. */
+/* Draw a request for a skip. A drawn read stands for many, so reads are spread evenly. */
 static void draw(void *context, enum sim_op op, struct arrival *arrival)
 {
 	struct voice *voice = any_voice(context, op);
@@ -111,7 +111,7 @@ static void tune(struct source *source, u64 now_ns)
 	source->tunings_left--;
 }
 
-/* What tuning added stands for a queue that drains, which takes a slower drive longer. */
+/* The pause after a burst. The part that tune() added grows as the drive gets slower. */
 static double burst_pause_ns(const struct source *source, u64 now_ns)
 {
 	const struct pace *pace = &source->pace;
@@ -190,7 +190,10 @@ static struct pace joint_pace(const struct thread *threads, u32 count)
 	return joint;
 }
 
-/* The drive makes use of pauses between writes, which no sample would hold. */
+/*
+ * May skipping draw this source's requests from a sample? If so, a rate loses its pauses.
+ * Not if it is slow, or writes in bursts: the drive uses those pauses, and a sample has none.
+ */
 static bool is_sampled(struct source *source)
 {
 	struct pace *pace = &source->pace;

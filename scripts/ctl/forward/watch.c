@@ -21,7 +21,7 @@ struct watch {
 	u64 dropped;
 };
 
-/* Rates and depths cannot be told across a gap, so keep the longer side. False if that is past. */
+/* Records were dropped: keep the longer side of the gap. Returns false if that is the past. */
 static bool survive_gap(struct watch *watch, const struct rdssd_request_record *record)
 {
 	watch->dropped += record->dropped;
@@ -35,7 +35,7 @@ static bool survive_gap(struct watch *watch, const struct rdssd_request_record *
 	return true;
 }
 
-/* False if the watch has to end. */
+/* Add the request of @record to the watch. Returns false if the watch has to end. */
 static bool note_request(struct watch *watch, const struct rdssd_request_record *record)
 {
 	static const enum sim_op ops[] = {
@@ -95,7 +95,7 @@ static int read_records(struct watch *watch, const struct drive *drive, int fd)
 	return bytes / sizeof(*records);
 }
 
-/* Of the last requests to arrive, only the quick ones have been seen. */
+/* Cut off the watch's end, where only the quick requests have completed and been seen. */
 static void trim_end(struct watch *watch)
 {
 	u64 wall_span_ns = watch->until_ns - watch->from_ns;

@@ -76,6 +76,7 @@ static void require_kind(const struct md_array *md)
 		    md->name);
 }
 
+/* The superblock is 8K to 12K before the end in format 1.0, at 0 in 1.1, and at 4K in 1.2. */
 static u64 super_offset(const struct md_array *md, const struct md_member *member)
 {
 	if (attr_is(md->dir, "metadata_version", "1.0"))
@@ -128,7 +129,7 @@ static void find_members(struct md_array *md, const struct drive *drive)
 		open_member(md, &md->peers[i], O_RDONLY);
 }
 
-/* In bytes from the superblock; 0 without an internal bitmap. */
+/* The bitmap's offset in bytes from the superblock; 0 without an internal bitmap. */
 static s64 bitmap_location(const struct md_array *md)
 {
 	if (!attr_exists(md->dir, "bitmap/location"))
@@ -162,7 +163,7 @@ static bool read_metadata(const struct md_member *member, s64 from_super, void *
 #define unknown(md, format, value) \
 	die(CTL_BAD_INPUT, "%s has " format ", which repair does not know", (md)->name, value)
 
-/* False if @peer's metadata cannot be read. */
+/* End the program if @peer's metadata has an unknown format. Returns false if it is unreadable. */
 static bool check_format(const struct md_array *md, const struct md_member *peer)
 {
 	struct { __le32 magic, version; } bitmap;

@@ -7,7 +7,7 @@
 
 /* A long recording gets fewer snapshots: each gap is at least this part of its length so far. */
 #define LEAST_GAP	0.02
-/* The same for the time that a snapshot takes. */
+/* Each gap is also at least this many times as long as the last snapshot took. */
 #define REST_FACTOR	20
 
 static struct {
@@ -26,7 +26,7 @@ static void put_words(const char *first, char *const *words, int count)
 	fputc('\n', heat.csv);
 }
 
-/* Returns when the next is due. */
+/* Write the drive's ranges to the file, and return when the next snapshot is due. */
 static double snapshot(bool first)
 {
 	double now = clock_seconds();

@@ -5,7 +5,7 @@
 #include "common/percentile.h"
 #include "watch.h"
 
-/* As the module judges it, but over a span. */
+/* The host is too slow if this share of at least so many requests was late, as in the module. */
 #define LATE_PERCENT		25
 #define LEAST_JUDGED		20
 

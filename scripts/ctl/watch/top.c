@@ -45,7 +45,7 @@ static void print_state(const struct sampler *sampler, const struct nearest *nea
 	print_json(stdout, state, JSON_C_TO_STRING_PLAIN);
 }
 
-/* Each line only once. They last, and so are told apart by their addresses. */
+/* Print each warning only once. Each kind has its own fixed address, which tells them apart. */
 static void warn_once(const struct sampler *sampler)
 {
 	static const char *said[8];

@@ -32,7 +32,7 @@ struct sampler {
 double clock_seconds(void);
 void sample_take(const struct drive *drive, struct sample *now);
 
-/* In the model's time; 0 if there was no such request. */
+/* A percentile of latency, in the model's time; 0 if there was no such request. */
 u64 sample_latency_ns(const struct sample *sample, enum latency_id id);
 
 double span_rate(const struct sample *span, enum rdssd_counter counter);

@@ -229,7 +229,7 @@ int command_parse(int argc, char **argv, struct sim_error *err)
 	input->sections = sim_zalloc(argc, sizeof(*input->sections));
 	if (take_arguments(argv + 1, err) || check_files(err))
 		return -EINVAL;
-	/* The first to choose an action has it. A saved drive's is for when there is no load. */
+	/* The first check to set command.action wins. state.c sets it only if there is no load. */
 	list_flags_check();
 	if (job_flags_check(err) || state_flags_check(err) || run_flags_check(err) ||
 	    trace_flags_check(err) || state_resolve(err))

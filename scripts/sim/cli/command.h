@@ -14,7 +14,7 @@ enum sim_status {
 	STATUS_IO_ERROR,	/* the drive failed a request; the report is complete */
 };
 
-/* What several files need of it. Each keeps the values of its other flags to itself. */
+/* The parts of the command line that several files need. Each keeps its other flags to itself. */
 struct command {
 	/* On any status but STATUS_OK, @err says why. */
 	enum sim_status (*action)(struct sim_error *err);

@@ -11,7 +11,8 @@ static u64 stats_interval_ns;
 
 static int take_interval(const char *text, struct sim_error *err)
 {
-	if (units_parse_time(text, SIM_SEC, &stats_interval_ns, err) || stats_interval_ns < SIM_USEC)
+	if (units_parse_time(text, SIM_SEC, &stats_interval_ns, err) ||
+	    stats_interval_ns < SIM_USEC)
 		return sim_fail(err, "--stats-interval=%s: use 1us or more, as in 100ms", text);
 	return 0;
 }

@@ -10,7 +10,7 @@
 /* fio reads the name with a fixed-size, space-delimited scan. */
 #define IOLOG_NAME_BYTES	256
 
-/* Without the last, fio before 3.36 reaps nothing until its queue is full, and times that wait. */
+/* Without the last flag, fio before 3.36 reaps nothing until its queue is full, and times that. */
 #define IOLOG_FIO_FLAGS	"--ioengine=libaio --direct=1 --iodepth=128 --iodepth_batch_complete_min=0"
 
 static const char *iolog_path, *device;

@@ -8,7 +8,7 @@
 
 static const char *load_path, *save_path;
 static struct state_input loaded;
-/* The module may have saved it with timing=off, which is no reason not to simulate it. */
+/* The drive was saved with timing=off: it is simulated with timing on, and saved with it off. */
 static bool lent_timing;
 
 static const struct rdssd_setting *timing(void)
@@ -112,7 +112,7 @@ int state_flags_check(struct sim_error *err)
 		command.action = run_nothing;
 	if (!save_path)
 		return 0;
-	/* Better now than after the run. */
+	/* Try the file now, so that a path that cannot be written does not waste the run. */
 	trial = state_output_begin(save_path, false, err);
 	if (trial)
 		state_output_cancel(trial);

@@ -6,7 +6,7 @@
 
 #include "report.h"
 
-/* fio's histogram has 64 bins to each power of two of nanoseconds. */
+/* fio's histogram has 29 groups of 64 bins: one to each power of two of nanoseconds. */
 #define HIST_STEP_BITS	6
 #define HIST_BINS	(29 << HIST_STEP_BITS)
 #define IOLOG_DEVICE	"/dev/rdssd0"
@@ -15,12 +15,12 @@ enum log_kind { LOG_BW, LOG_IOPS, LOG_LAT, LOG_CLAT, LOG_SLAT, LOG_HIST, LOG_REQ
 
 static const struct output_kind log_output = { "a log in fio's format", "^[0-9]+(, [0-9]+){3}" };
 
-/* The times tell it from an iolog that fio has recorded. */
+/* Our iologs add and open their file at time 1, which tells them from those that fio records. */
 const struct output_kind iolog_output = {
 	"an iolog of rdssd-sim", "^fio version 3 iolog\n1 [^\n]* add\n1 [^\n]* open\n"
 };
 
-/* Jobs that name the same path share one. */
+/* An open log. Jobs that name the same path share one. */
 struct log_file {
 	struct log_file *next;
 	FILE *file;
@@ -77,7 +77,7 @@ static void write_line(const struct job_log *log, enum log_kind kind, const stru
 	fputc('\n', file);
 }
 
-/* Submission takes no time. */
+/* Write a line to each of the job's logs of samples. slat is 0, as submission takes no time. */
 static void write_lines(const struct job_log *log, const struct log_line *line, u64 bytes,
 			u64 span_ns, double iops, const struct bin_detail *latency)
 {
@@ -196,7 +196,7 @@ static FILE *open_shared(struct job_logs *logs, const struct log_file *wanted,
 	return log->file;
 }
 
-/* Returns whether @job has such a log. */
+/* Put the path of @job's log of that @kind in @log. Returns whether the job has such a log. */
 static bool name_log(const struct sim_job *job, enum log_kind kind, struct log_file *log)
 {
 	static const char * const names[] = { "bw", "iops", "lat", "clat", "slat", "clat_hist" };

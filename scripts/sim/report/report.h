@@ -38,7 +38,7 @@ void report_each(const struct sim *sim, void (*show)(void *context, const struct
 void report_windows(const struct job_results *res, enum sim_op op, struct window_summary *sum);
 double report_per_second(const struct job_results *res, enum sim_op op, u64 amount);
 
-/* Its mean bandwidth as a percentage of @group's; zero if it had no whole window. */
+/* The mean bandwidth of @windows as a percentage of @group's; zero if there is no window. */
 double report_share(const struct window_summary *windows, const struct job_results *group,
 		    enum sim_op op);
 
@@ -46,7 +46,7 @@ double report_share(const struct window_summary *windows, const struct job_resul
 u32 report_range_top(u32 range);
 void report_ranges(const struct report_entry *entry, double percents[REPORT_RANGES]);
 
-/* Does it go on from some errors, and so report how many there were? */
+/* Does the job go on after some errors, and so report how many there were? */
 bool report_counts_errors(const struct job_spec *spec);
 
 /* The job's description, or an empty string. */
@@ -57,7 +57,7 @@ u32 report_percents(const struct job_spec *spec, const double **percents);
 
 enum report_format { REPORT_NORMAL = 1, REPORT_JSON = 2, REPORT_BINS = 4, REPORT_TERSE = 8 };
 
-/* @formats is a set of those. */
+/* @formats is a set of enum report_format. */
 void report_print(FILE *out, const struct sim *sim, u32 formats);
 void report_text(FILE *out, const struct sim *sim);
 void report_terse(FILE *out, const struct sim *sim);

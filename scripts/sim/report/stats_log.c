@@ -11,7 +11,7 @@
 #include "engine/hooks.h"
 #include "report.h"
 
-/* Parts of a request in a histogram, as a skip's requests are shared out among rows. */
+/* An interval's histograms count in 1/256 of a request, as rows share a skip's requests. */
 #define PARTS			256
 #define NR_LATENCIES		2
 #define NUMBER_BYTES		24
@@ -47,7 +47,7 @@ struct stats_log {
 	struct cell cells[RDSSD_MAX_COUNTERS + NR_FIGURES];
 };
 
-/* Backwards from @end, with at least so many digits. Returns where it begins. */
+/* Write @value so that it ends at @end, with at least so many @digits. Returns its start. */
 static char *put_digits(char *end, u64 value, int digits)
 {
 	for (; value || digits > 0; value /= 10, digits--)

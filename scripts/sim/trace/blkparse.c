@@ -206,7 +206,7 @@ static int parse_request(char **fields, u32 count, struct trace_record *record,
 	return ret ?: record->length_bytes || record->preflush;
 }
 
-/* For comparing the steps. One trim can outweigh all the rest, and a flush has no bytes. */
+/* A request's weight in comparing steps: its bytes plus 1, so flushes count; a huge trim only 1. */
 static u64 weight(const struct trace_record *record)
 {
 	return record->op == SIM_TRIM ? 1 : min_t(u64, record->length_bytes, U32_MAX) + 1;
@@ -334,7 +334,7 @@ static const char *blkparse_describe(const struct trace_reader *trace)
 	return texts[trace->blkparse.step];
 }
 
-/* The step was chosen by the trace's beginning, and the whole of it may speak for another. */
+/* The step was chosen from the trace's start. Warn or fail if the whole trace favours another. */
 static int blkparse_review(const struct trace_reader *trace, struct sim_error *err)
 {
 	const struct blkparse_state *b = &trace->blkparse;

@@ -22,7 +22,7 @@ u32 trace_split(char *line, const char *separators, char **fields)
 	return count;
 }
 
-/* A request has at least three cells, so a mark that stands alone is part of one. */
+/* The separator is the first mark to occur twice, as a request has three cells or more; or 0. */
 static char find_separator(const char *line)
 {
 	for (const char *mark = ";\t|,"; *mark; mark++)
@@ -102,7 +102,7 @@ bool trace_has_fraction(const char *text)
 	return scan(text, &n) && n.digits > n.point;
 }
 
-/* In integers, since a double would lose the nanoseconds of a long trace. */
+/* Read @text times @unit, in integers, as a double would lose the nanoseconds of a long trace. */
 static int convert(const char *text, const char *what, u64 unit, bool whole, u64 *value,
 		   struct sim_error *err)
 {

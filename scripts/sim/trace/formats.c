@@ -82,7 +82,7 @@ static bool read_heading(const char *line, const struct trace_format *format,
 	return layout_from_heading(heading, fields, count, format->heading, named);
 }
 
-/* Unlike a title, a request has many numbers, even if it is damaged. */
+/* Is @line a request, perhaps damaged, and not a title? Two of four signs make it one. */
 static bool is_request(const struct trace_reader *trace, const char *line, bool after_heading)
 {
 	char *copy = strdupa(line), *fields[TRACE_MAX_FIELDS];
@@ -161,7 +161,7 @@ static u32 count_cells(struct trace_input *in)
 	return trace_split_cells(copy, fields);
 }
 
-/* What has more words than the requests have cells may be only a title. */
+/* Is this heading only a title? It may be, if it has more words than a request has cells. */
 static bool is_prose(const char *line, const struct trace_layout *heading,
 		     const struct trace_format *format, struct trace_input *in)
 {
@@ -289,7 +289,7 @@ int trace_find_format(struct trace_reader *trace, struct sim_error *err)
 	return 0;
 }
 
-/* Files that were joined have a heading each. */
+/* Pass over a heading within the trace, as joined files have. Returns false if it is none. */
 static bool take_later_heading(struct trace_reader *trace, char **fields, u32 count)
 {
 	struct trace_layout heading;

@@ -8,7 +8,7 @@
 #include "columns.h"
 #include "common/lines.h"
 
-/* A second, or nearly a gigabyte */
+/* The largest unit of a column, in ns or bytes: a second, or nearly a gigabyte. */
 #define MOST_UNIT	1000000000
 
 const char * const trace_role_names[] = { "time", "offset", "length", "op", "device", "text", "-" };

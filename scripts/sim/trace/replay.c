@@ -122,7 +122,7 @@ static int next(void *context, struct arrival *arrival, struct sim_error *err)
 	return 1;
 }
 
-/* Writes have an order of their own here, so that a pass of draws has each of them once. */
+/* Draw a request for a skip: reads evenly spread, the rest in turn so that a pass has each once. */
 static void draw(void *context, enum sim_op op, struct arrival *arrival)
 {
 	struct trace_replay *replay = context;

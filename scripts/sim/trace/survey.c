@@ -7,7 +7,7 @@
 #define FIRST_DATE_NS		(1100000000 * SIM_SEC)
 #define LAST_DATE_NS		(2200000000 * SIM_SEC)
 
-/* What real traces keep within; the gaps are means. */
+/* The limits of real traces: the mean gap between requests, their lengths and their offsets. */
 #define LEAST_GAP_NS		SIM_USEC
 #define MOST_GAP_NS		(60 * SIM_SEC)
 #define MOST_LENGTH_BYTES	(32 << 20)
@@ -16,7 +16,7 @@
 /* A trace that counts bytes has some request of a page or more. */
 #define PAGE_BYTES		4096
 
-/* Fewer requests were written by hand, at any pace. */
+/* A trace of fewer requests may be written by hand, so its pace and sizes prove nothing. */
 #define PACED_REQUESTS		8
 
 static void add_record(struct trace_survey *s, const struct trace_record *record)
@@ -75,6 +75,7 @@ bool survey_is_ragged(const struct trace_survey *s)
 	return s->layout.unit[TRACE_LENGTH] == 1 && s->round_lengths * 2 < s->requests;
 }
 
+/* An odd pace is weaker evidence than the other signs, so it counts half. */
 u32 survey_oddness(const struct trace_survey *s)
 {
 	return 2 * (lacks_dates(s) + survey_is_ragged(s) + !!s->empty) + has_odd_pace(s);

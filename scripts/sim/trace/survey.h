@@ -21,10 +21,10 @@ struct trace_survey {
 	struct sim_error first_error;
 };
 
-/* Fill in the rest, given the format and layout. */
+/* Read the trace's first lines by @survey's format and layout, and fill in its other members. */
 void survey_lines(struct trace_survey *survey, struct trace_input *in);
 
-/* Lengths in bytes that are mostly not whole sectors */
+/* Are the lengths read as bytes, yet mostly not whole sectors? */
 bool survey_is_ragged(const struct trace_survey *survey);
 
 /* For choosing among layouts that fit alike: the lower the likelier. */

@@ -6,7 +6,7 @@
 
 #include "trace.h"
 
-/* So 8:16 names the device 8,16, and web_0 the host and disk web,0. */
+/* Device names ignore case, and take : and _ for a comma: 8:16 is 8,16, and web_0 is web,0. */
 static int fold(char c)
 {
 	return c == ':' || c == '_' ? ',' : tolower((unsigned char)c);
@@ -29,7 +29,7 @@ bool trace_wants_device(const struct trace_reader *trace, const char *device)
 	return comma && same_name(wanted, comma + 1);
 }
 
-/* The list has the devices that are replayed or, until there is one, those that could be. */
+/* Is @device replayed? Also list the replayed devices or, until there is one, all that are seen. */
 static bool choose_device(struct trace_reader *trace, const char *device)
 {
 	bool wanted = trace_wants_device(trace, device);
@@ -137,7 +137,7 @@ static int read_ahead(struct trace_reader *trace, size_t count, struct sim_error
 	return 0;
 }
 
-/* Its clock, which counts seconds, has shown no fraction. */
+/* Does the trace count in seconds, with no fraction so far? */
 static bool has_whole_seconds(const struct trace_reader *trace)
 {
 	return trace->layout.unit[TRACE_TIME] == SIM_SEC && !trace->totals.subsecond;

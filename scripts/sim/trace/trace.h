@@ -26,7 +26,8 @@ struct trace_reader;
  * @heading: its own names for the time, offset, length and op. A heading that has
  *	     those may put the columns in any order.
  * @begins: for what is not columns: does such a trace begin at this line? It may change the line.
- * @parse: likewise: read a line. Returns 1 for a record, 0 for none, or -errno.
+ * @parse: likewise: read a line. Returns 1 for a record, 0 for none, or -errno. -ENODATA
+ *	   means that fields are missing, which is forgiven in a last line that was cut off.
  * @describe: likewise: what is read, and in which units
  * @review: optional; at the end, refuse or warn of what only the whole trace shows
  */
@@ -56,7 +57,7 @@ struct blkparse_state {
 /* sort.c puts a stream of requests in order of time, as far as a window of them allows. */
 #define TRACE_SORT_WINDOW	16384
 
-/* It fits the drive, but has the trace's own time. */
+/* A request that has been fitted to the drive, but still has the trace's own time. */
 struct trace_request {
 	u64 time_ns, line, offset_bytes;
 	u32 length_bytes;
@@ -73,10 +74,10 @@ struct trace_sorter {
 /* Returns whether @request comes before one that was added earlier. */
 bool trace_sorter_add(struct trace_sorter *sorter, const struct trace_request *request);
 
-/* How many have the earliest time. */
+/* Count the requests that have the earliest time. */
 size_t trace_sorter_count_earliest(const struct trace_sorter *sorter);
 
-/* The earliest, and of those the first in the file. There must be one. */
+/* Remove the earliest request; of equals, the first in the file. There must be one. */
 struct trace_request trace_sorter_take(struct trace_sorter *sorter);
 
 struct trace_totals {
