@@ -10,8 +10,8 @@
 #include "drive.h"
 
 /* The module always starts with a drive. This one costs little, and is removed at once. */
-#define FIRST_CAPACITY	"capacity=1M"
-#define FIRST_STORE	"store=none"
+#define TINY_SIZE	"capacity=1M"
+#define NO_STORE	"store=none"
 
 /* udev opens a drive for a moment when it appears, and after it is written. */
 #define BUSY_TRIES	20
@@ -132,7 +132,7 @@ static void load_file(const char *path)
 
 	if (fd < 0)
 		die(CTL_ABSENT, "cannot read %s: %s; 'make' builds it", path, strerror(errno));
-	if (!syscall(SYS_finit_module, fd, FIRST_CAPACITY " " FIRST_STORE, 0)) {
+	if (!syscall(SYS_finit_module, fd, TINY_SIZE " " NO_STORE, 0)) {
 		close(fd);
 		return;
 	}
@@ -147,7 +147,7 @@ static void load_file(const char *path)
 static void load_installed(void)
 {
 	static const char *const probe[] = { "modprobe", "--quiet", "--dry-run", "rdssd", NULL };
-	static const char *const load[] = { "modprobe", "rdssd", FIRST_CAPACITY, FIRST_STORE, NULL };
+	static const char *const load[] = { "modprobe", "rdssd", TINY_SIZE, NO_STORE, NULL };
 
 	if (child_run(probe))
 		die(CTL_ABSENT, "the rdssd module is not installed for this kernel; %s",

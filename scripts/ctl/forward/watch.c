@@ -21,7 +21,7 @@ struct watch {
 	u64 dropped;
 };
 
-/* Records were dropped: keep the longer side of the gap. Returns false if that is the past. */
+/* Records were dropped: keep the longer side of the gap. Returns false if that is the earlier. */
 static bool survive_gap(struct watch *watch, const struct rdssd_request_record *record)
 {
 	watch->dropped += record->dropped;
