@@ -30,6 +30,9 @@ void on_failure(void (*undo)(void));
 /* Have die() exit with @status, whatever the cause. */
 void fail_with(int status);
 
+/* As sim_must(), but through die(), so that a suspended array is resumed before it prints. */
+void *must(void *memory);
+
 /* As sprintf(), into memory that the caller frees. */
 __printf(1, 2) char *text_of(const char *format, ...);
 

@@ -68,6 +68,13 @@ void die_errno(const char *format, ...)
 	exit(only_status ?: denied ? CTL_DENIED : CTL_FAILED);
 }
 
+void *must(void *memory)
+{
+	if (!memory)
+		die(CTL_FAILED, "out of memory");
+	return memory;
+}
+
 char *text_of(const char *format, ...)
 {
 	va_list args;
@@ -77,5 +84,5 @@ char *text_of(const char *format, ...)
 	va_start(args, format);
 	len = vasprintf(&text, format, args);
 	va_end(args);
-	return sim_must(len < 0 ? NULL : text);
+	return must(len < 0 ? NULL : text);
 }

@@ -26,7 +26,7 @@ static int hand_on(char **words)
 
 	while (words[count])
 		count++;
-	argv = sim_zalloc(CTL_MAX_OPTIONS + count + 3, sizeof(*argv));
+	argv = must(calloc(CTL_MAX_OPTIONS + count + 3, sizeof(*argv)));
 	next = argv;
 	*next++ = text_of("%s/rdssd-plot", dirname(self));
 	for (const struct flag *opt = cmd_plot.options; opt->name; opt++)

@@ -52,7 +52,7 @@ static void write_back(const struct drive *drive)
 /* Copy the drive's start to a temporary file. It uses a snapshot, as a read would disturb flash. */
 static int copy_start(const struct drive *drive)
 {
-	FILE *image = sim_must(fdopen(drive_open_saved(drive, "image", O_RDONLY), "r"));
+	FILE *image = must(fdopen(drive_open_saved(drive, "image", O_RDONLY), "r"));
 	int copy = memfd_create("start", MFD_CLOEXEC), more;
 	struct rdssd_frame frame;
 	struct state_input in;
@@ -75,7 +75,7 @@ static int copy_start(const struct drive *drive)
 
 static void refuse_to_lose_volume(const struct drive *drive)
 {
-	blkid_probe probe = sim_must(blkid_new_probe());
+	blkid_probe probe = must(blkid_new_probe());
 	int copy = copy_start(drive);
 	const char *type;
 

@@ -57,7 +57,7 @@ FILE *attr_open(const char *dir, const char *name)
 
 	if (fd < 0)
 		die_errno("cannot read %s/%s", dir, name);
-	return sim_must(fdopen(fd, "r"));
+	return must(fdopen(fd, "r"));
 }
 
 struct attr_value attr_read(const char *dir, const char *name)

@@ -34,7 +34,7 @@ int drive_open_saved(const struct drive *drive, const char *name, int flags)
 int drive_snapshot(const struct drive *drive, struct rdssd_state *state)
 {
 	int fd = drive_open_saved(drive, "state", O_RDWR);
-	FILE *file = sim_must(fdopen(dup(fd), "r"));
+	FILE *file = must(fdopen(dup(fd), "r"));
 	struct state_input in;
 	struct sim_error err;
 

@@ -105,7 +105,7 @@ static void find_members(struct md_array *md, const struct drive *drive)
 	DIR *dir = open_dir(md->dir);
 	struct dirent *entry;
 
-	md->peers = sim_zalloc(disks, sizeof(*md->peers));
+	md->peers = must(calloc(disks, sizeof(*md->peers)));
 	while ((entry = readdir(dir)) && md->nr_peers < disks) {
 		struct md_member member;
 

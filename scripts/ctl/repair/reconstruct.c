@@ -165,7 +165,7 @@ struct repair_result reconstruct(const struct md_array *md, const struct extent 
 {
 	struct work work = { .md = md, .stop = stop, .lock = PTHREAD_MUTEX_INITIALIZER,
 			     .next = lost, .end = lost + count };
-	u8 *buffers = sim_must(aligned_alloc(UNIT, 2 * NR_WORKERS * PIECE_BYTES));
+	u8 *buffers = must(aligned_alloc(UNIT, 2 * NR_WORKERS * PIECE_BYTES));
 	struct worker workers[NR_WORKERS];
 	pthread_attr_t attr;
 	int started = 1;

@@ -17,9 +17,14 @@ static struct loss read_loss(const struct drive *drive)
 {
 	struct loss loss = { };
 	struct rows rows;
+	size_t room = 0;
 
 	for (rows_open(&rows, drive_debug(drive), "lost", true); rows_next(&rows); loss.count++) {
-		loss.extents = sim_grow(loss.extents, loss.count, sizeof(*loss.extents));
+		if (loss.count == room) {
+			room = 2 * room ?: 1024;
+			loss.extents = must(reallocarray(loss.extents, room,
+							 sizeof(*loss.extents)));
+		}
 		loss.extents[loss.count].offset = rows_number_at(&rows, 0);
 		loss.extents[loss.count].length = rows_number_at(&rows, 1);
 		loss.bytes += loss.extents[loss.count].length;
