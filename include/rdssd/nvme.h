@@ -8,7 +8,7 @@
 
 #include <rdssd/model.h>
 
-#define RDSSD_FIRMWARE_REV	"1.0"
+#define RDSSD_FIRMWARE_REV	"1.1"
 #define RDSSD_NSID		1
 #define RDSSD_NVME_PAGE_BYTES	4096
 

@@ -2,7 +2,7 @@
 #
 # rdssdctl.  It takes the model and what it needs of the simulator from their library.
 
-VERSION := 1.0
+VERSION := 1.1
 
 CTL_SRC := $(wildcard scripts/ctl/*.c scripts/ctl/*/*.c)
 
