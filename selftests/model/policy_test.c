@@ -278,10 +278,17 @@ static size_t fact_bytes(const struct rdssd_fact *fact)
 
 static void the_shipped_policies_save_all_their_state(void)
 {
-	for (u32 i = 0; rdssd_policy(i) != *rdssd_found_policies; i++) {
-		expect_eq(fact_bytes(rdssd_policy(i)->facts), rdssd_policy(i)->state_bytes);
-		expect_eq(fact_bytes(rdssd_policy(i)->stripe_facts), rdssd_policy(i)->stripe_bytes);
-		expect_eq(fact_bytes(rdssd_policy(i)->block_facts), rdssd_policy(i)->block_bytes);
+	/* A user's policy need not. */
+	static const struct rdssd_policy *const shipped[] = {
+		&rdssd_adaptive_policy, &rdssd_cocktail_policy, &rdssd_hot_spread_policy,
+		&rdssd_oracle_policy, &rdssd_page_type_policy, &rdssd_proactive_policy,
+		&rdssd_progressive_policy, &rdssd_wordline_policy,
+	};
+
+	for (u32 i = 0; i < ARRAY_SIZE(shipped); i++) {
+		expect_eq(fact_bytes(shipped[i]->facts), shipped[i]->state_bytes);
+		expect_eq(fact_bytes(shipped[i]->stripe_facts), shipped[i]->stripe_bytes);
+		expect_eq(fact_bytes(shipped[i]->block_facts), shipped[i]->block_bytes);
 	}
 }
 
