@@ -81,7 +81,8 @@ bad_blocks_end_in_a_readable_drive()
 	counted "$1_failures"
 	within retired_blocks "$(health retired_blocks)" 2
 	equal read_only "$(health read_only)" 1
-	logged "rdssd0: .*read-only"
+	# It may come from an interrupt, so it names no process.
+	grep -q "rdssd0: .*read-only$" <<<"$(new_log)" || fail "the log has: $(new_log)"
 
 	fails_with "$EIO" write_at 0 other
 	fails_with "$EIO" discard 0 $M

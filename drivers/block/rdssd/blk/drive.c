@@ -82,8 +82,9 @@ static void announce_read_only(void *context)
 {
 	struct rdssd_drive *drive = context;
 
-	rdssd_warn("rdssd%u: bad blocks have used up the spare space; the drive is now read-only",
-		   drive->id);
+	/* This can run in the timer's interrupt, so there is no calling process to name. */
+	pr_warn("rdssd%u: bad blocks have used up the spare space; the drive is now read-only\n",
+		drive->id);
 }
 
 struct rdssd_observer rdssd_drive_observer(struct rdssd_drive *drive)
