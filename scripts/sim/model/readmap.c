@@ -338,7 +338,8 @@ static bool no_wordline_can_trigger(struct rdssd_model *m, const struct stripe_w
 		.retention = block->retention,
 	};
 
-	rdssd_wordline_errors(&m->nand, block, 0, m->nand.cells.weak_cut, &worst);
+	rdssd_page_errors(&m->nand, block, 0, m->nand.cells.frailest_type[block->bits],
+			  m->nand.cells.weak_cut, &worst);
 	worst.errors = min_t(u64, U32_MAX, div_u64((u64)worst.errors * (RDSSD_GAIN_ONE + spread),
 						   RDSSD_GAIN_ONE - spread) + 1);
 	return !triggers(m, block, &worst);

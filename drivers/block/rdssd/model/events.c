@@ -76,10 +76,8 @@ struct rdssd_request *rdssd_model_run(struct rdssd_model *m, u64 until_ns, u32 *
 		m->core.now_ns = next_ns;
 		if (next_ns != timer_ns)
 			rdssd_nand_event(&m->nand, die->die);
-		else if (next_ns != m->core.due_ns[RDSSD_TIMER_DONE])
-			timer_event(m, due_timer(m));
 		else
-			return rdssd_request_done(&m->hostif);
+			timer_event(m, due_timer(m));
 	}
 	req = list_first_entry(&m->hostif.finished, struct rdssd_request, link);
 	list_del(&req->link);

@@ -17,52 +17,22 @@ static const char *pick(const char *const *words, u64 value)
 	return *words;
 }
 
-#define PICK(value, ...)	pick((const char *const []){ __VA_ARGS__, NULL }, value)
+/* Define the function @name, which gives the word for each value of a setting, and then NULL. */
+#define WORDS(name, ...)							\
+	static const char *name(u64 value)					\
+	{									\
+		return pick((const char *const []){ __VA_ARGS__, NULL }, value);	\
+	}
 
-static const char *capacities(u64 value)
-{
-	return PICK(value, "native");
-}
-
-static const char *stores(u64 value)
-{
-	return PICK(value, "ram", "none");
-}
-
-static const char *patterns(u64 value)
-{
-	return PICK(value, "sequential", "random");
-}
-
-static const char *arbitrations(u64 value)
-{
-	return PICK(value, "in-order", "reads-first", "writes-first");
-}
-
-static const char *gc_policies(u64 value)
-{
-	return PICK(value, "greedy", "cost-benefit");
-}
-
-static const char *slc_ends(u64 value)
-{
-	return PICK(value, "newest", "oldest", "most-read");
-}
-
-static const char *retry_schemes(u64 value)
-{
-	return PICK(value, "regular", "pr2", "ar2", "pnar2", "none");
-}
-
-static const char *isolations(u64 value)
-{
-	return PICK(value, "off", "cgroup");
-}
-
-static const char *reclaim_units(u64 value)
-{
-	return PICK(value, "block", "stripe");
-}
+WORDS(capacities, "native")
+WORDS(stores, "ram", "none")
+WORDS(patterns, "sequential", "random")
+WORDS(arbitrations, "in-order", "reads-first", "writes-first")
+WORDS(gc_policies, "greedy", "cost-benefit")
+WORDS(slc_ends, "newest", "oldest", "most-read")
+WORDS(retry_schemes, "regular", "pr2", "ar2", "pnar2", "none")
+WORDS(isolations, "off", "cgroup")
+WORDS(reclaim_units, "block", "stripe")
 
 static const char *profiles(u64 value)
 {

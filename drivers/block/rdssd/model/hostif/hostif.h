@@ -42,7 +42,6 @@ void rdssd_request_submit(struct rdssd_hostif *hi, struct rdssd_request *req);
 void rdssd_request_stage(struct rdssd_hostif *hi, struct rdssd_request *req, enum rdssd_timer stage,
 			 u64 time_ns);
 void rdssd_request_event(struct rdssd_hostif *hi, enum rdssd_timer stage);
-struct rdssd_request *rdssd_request_done(struct rdssd_hostif *hi);
 void rdssd_request_finish(struct rdssd_hostif *hi, struct rdssd_request *req);
 u64 rdssd_earliest_completion(const struct rdssd_hostif *hi, u64 next_event_ns);
 

@@ -58,7 +58,7 @@ static bool is_needless_flush(const struct rdssd_hostif *hi, const struct rdssd_
 	return req->op == RDSSD_OP_FLUSH && hi->cfg->buffer_protected;
 }
 
-static __always_inline void count_done(struct rdssd_hostif *hi, const struct rdssd_request *req)
+static void count_done(struct rdssd_hostif *hi, const struct rdssd_request *req)
 {
 	struct rdssd_core *core = hi->core;
 	struct rdssd_histogram *histogram = core->stats.histogram;
@@ -83,7 +83,7 @@ static __always_inline void count_done(struct rdssd_hostif *hi, const struct rds
 	}
 }
 
-static __always_inline void conclude(struct rdssd_hostif *hi, struct rdssd_request *req)
+void rdssd_request_finish(struct rdssd_hostif *hi, struct rdssd_request *req)
 {
 	req->done_ns = hi->core->now_ns;
 	if (unlikely(req->power_cuts != hi->power_cuts))
@@ -92,11 +92,6 @@ static __always_inline void conclude(struct rdssd_hostif *hi, struct rdssd_reque
 		count_done(hi, req);
 	rdssd_tenant_leave(hi, req);
 	rdssd_controller_release(hi, req);
-}
-
-void rdssd_request_finish(struct rdssd_hostif *hi, struct rdssd_request *req)
-{
-	conclude(hi, req);
 	list_add_tail(&req->link, &hi->finished);
 }
 
@@ -125,8 +120,7 @@ static void enter_firmware(struct rdssd_hostif *hi, struct rdssd_request *req)
 			    rdssd_book(&hi->link_out_free_ns, at_ns - early_ns, whole_ns));
 }
 
-static __always_inline struct rdssd_request *leave_stage(struct rdssd_hostif *hi,
-							 enum rdssd_timer stage)
+static struct rdssd_request *leave_stage(struct rdssd_hostif *hi, enum rdssd_timer stage)
 {
 	struct list_head *head = &hi->stages[stage];
 	struct rdssd_request *req = list_first_entry(head, struct rdssd_request, link);
@@ -160,22 +154,14 @@ static void start_request(struct rdssd_hostif *hi, struct rdssd_request *req)
 	rdssd_fetch(hi, req);
 }
 
-/* The first request at the last stage is due, and goes straight back to the caller. */
-struct rdssd_request *rdssd_request_done(struct rdssd_hostif *hi)
-{
-	struct rdssd_request *req = leave_stage(hi, RDSSD_TIMER_DONE);
-
-	conclude(hi, req);
-	hi->requests--;
-	return req;
-}
-
-/* The first request at any other @stage is due. */
+/* The first request at @stage is due. */
 void rdssd_request_event(struct rdssd_hostif *hi, enum rdssd_timer stage)
 {
 	struct rdssd_request *req = leave_stage(hi, stage);
 
-	if (stage == RDSSD_TIMER_FETCHED)
+	if (stage == RDSSD_TIMER_DONE)
+		rdssd_request_finish(hi, req);
+	else if (stage == RDSSD_TIMER_FETCHED)
 		enter_firmware(hi, req);
 	else if (stage == RDSSD_TIMER_ARRIVAL)
 		start_request(hi, req);

@@ -127,18 +127,12 @@ u32 rdssd_block_drift(const struct rdssd_block *block, u64 stress)
 	return ceiling ? div_u64(drift * ceiling, drift + ceiling) : drift;
 }
 
-static __always_inline u32 gain_of(const struct rdssd_nand *nand, const struct rdssd_block *block,
-				   u32 wordline)
+inline u32 rdssd_wordline_gain(const struct rdssd_nand *nand, const struct rdssd_block *block,
+			       u32 wordline)
 {
 	u32 fraction = rdssd_scramble(rdssd_even_fraction(nand->cells.salt, block->id, wordline));
 
 	return block->gain * vary(nand->cells.wordline_spread, fraction) >> RDSSD_GAIN_SHIFT;
-}
-
-u32 rdssd_wordline_gain(const struct rdssd_nand *nand, const struct rdssd_block *block,
-			u32 wordline)
-{
-	return gain_of(nand, block, wordline);
 }
 
 /* Weak regions are bands of wordlines that run through a whole superblock, evenly spaced. */
@@ -157,8 +151,8 @@ void rdssd_page_errors(const struct rdssd_nand *nand, const struct rdssd_block *
 		       u32 wordline, u32 type, bool weak, struct rdssd_reading *reading)
 {
 	u64 drift = rdssd_block_drift(block, reading->stress);
-	u32 gain = gain_of(nand, block, wordline) * nand->cells.type_gain[block->bits][type] >>
-		   RDSSD_GAIN_SHIFT;
+	u32 gain = rdssd_wordline_gain(nand, block, wordline) *
+		   nand->cells.type_gain[block->bits][type] >> RDSSD_GAIN_SHIFT;
 
 	reading->type = type;
 	reading->probed = false;
@@ -168,14 +162,6 @@ void rdssd_page_errors(const struct rdssd_nand *nand, const struct rdssd_block *
 	reading->errors = block->rest_errors + (drift * gain >> RDSSD_GAIN_SHIFT);
 	drift -= min_t(u64, drift, block->learnt);
 	reading->seen_errors = block->rest_errors + (drift * gain >> RDSSD_GAIN_SHIFT);
-}
-
-/* The same for the frailest page of the wordline. */
-void rdssd_wordline_errors(const struct rdssd_nand *nand, const struct rdssd_block *block,
-			   u32 wordline, bool weak, struct rdssd_reading *reading)
-{
-	rdssd_page_errors(nand, block, wordline, nand->cells.frailest_type[block->bits], weak,
-			  reading);
 }
 
 /* What a read of the page would find, without making one. */

@@ -78,8 +78,6 @@ void rdssd_page_errors(const struct rdssd_nand *nand, const struct rdssd_block *
 		       u32 wordline, u32 type, bool weak, struct rdssd_reading *reading);
 void rdssd_page_read(struct rdssd_nand *nand, const struct rdssd_superblock *sb, u32 column,
 		     u32 row, struct rdssd_reading *reading);
-void rdssd_wordline_errors(const struct rdssd_nand *nand, const struct rdssd_block *block,
-			   u32 wordline, bool weak, struct rdssd_reading *reading);
 void rdssd_wordline_read(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32 column,
 			 u32 wordline, struct rdssd_reading *reading);
 

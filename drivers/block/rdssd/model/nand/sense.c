@@ -142,19 +142,9 @@ static void disturb(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32 co
 		rdssd_probe_neighbours(nand, sb, column, wordline);
 }
 
-/* Most reads take none, and the bucket for that needs no working out. */
-static void count_steps(struct rdssd_nand *nand, u32 steps)
-{
-	struct rdssd_histogram *histogram = &nand->core->stats.histogram[RDSSD_HIST_RETRY_STEPS];
-
-	if (likely(!steps))
-		rdssd_histogram_add(histogram, 0, 1);
-	else
-		rdssd_histogram_add(histogram, steps, 1);
-}
-
 static void sense_pages(struct rdssd_nand *nand, struct rdssd_die *die, struct rdssd_flash_op *op)
 {
+	struct rdssd_histogram *histogram = &nand->core->stats.histogram[RDSSD_HIST_RETRY_STEPS];
 	const struct rdssd_config *cfg = nand->cfg;
 	struct rdssd_superblock *sb = op->sb;
 	u32 wordline = op->row / rdssd_wordline_rows(nand, sb);
@@ -178,7 +168,7 @@ static void sense_pages(struct rdssd_nand *nand, struct rdssd_die *die, struct r
 			steps = plan_retry(nand, die, op, column, wordline, &reading);
 		rdssd_count(nand->core, RDSSD_NAND_PAGE_READS, 1);
 		if (for_host) {
-			count_steps(nand, steps);
+			rdssd_histogram_add(histogram, steps, 1);
 			disturb(nand, sb, column, wordline, &reading);
 		}
 	}

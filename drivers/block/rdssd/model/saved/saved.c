@@ -141,13 +141,6 @@ static void check_invariants(struct rdssd_codec *io)
 	rdssd_require(io, !error, "%s", why.text);
 }
 
-static bool sets_age(const struct rdssd_options *changes)
-{
-	static const char name[] = "retention_days";
-
-	return changes && changes->given[rdssd_setting_find(name, strlen(name)) - rdssd_settings];
-}
-
 int rdssd_state_load(const struct rdssd_state *state, const struct rdssd_loading *how,
 		     struct rdssd_model **model, struct rdssd_error *err)
 {
@@ -167,7 +160,7 @@ int rdssd_state_load(const struct rdssd_state *state, const struct rdssd_loading
 		rdssd_model_destroy(io.m);
 		return io.error;
 	}
-	if (sets_age(io.how->changes))
+	if (io.how->changes && rdssd_options_give(io.how->changes, "retention_days"))
 		rdssd_retention_restart(&io.m->nand);
 	rdssd_wake(&io.m->core);
 	*model = io.m;
