@@ -3,6 +3,8 @@
 #ifndef _RDSSD_ABI_H
 #define _RDSSD_ABI_H
 
+#include <linux/seq_file.h>
+
 #include "blk/drive.h"
 
 /* params.c */
@@ -21,6 +23,7 @@ void rdssd_sysfs_exit(void);
 
 /* debugfs.c, lost.c, ranges.c and requests.c */
 extern const struct file_operations rdssd_lost_fops, rdssd_ranges_fops, rdssd_requests_fops;
+void rdssd_seq_stop(struct seq_file *seq, void *item);
 void rdssd_debugfs_init(void);
 void rdssd_debugfs_allow_loading(void);
 void rdssd_debugfs_exit(void);
@@ -96,7 +99,8 @@ struct rdssd_action {
 extern const struct rdssd_action rdssd_actions[];
 extern const unsigned int rdssd_nr_actions;
 
-/* actions.c. Whatever changes a drive stands between the first two. */
+/* actions.c. A change to a drive is made between rdssd_change_begin() and rdssd_change_end(). */
+int rdssd_explain(const struct rdssd_drive *drive, int err, const struct rdssd_error *why);
 int rdssd_change_begin(struct rdssd_drive *drive);
 void rdssd_change_end(struct rdssd_drive *drive);
 int rdssd_action_run(struct rdssd_drive *drive, const struct rdssd_action *action, char *text);

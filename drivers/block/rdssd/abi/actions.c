@@ -6,9 +6,10 @@
 
 #include "abi/abi.h"
 
-static int explain(struct rdssd_drive *drive, int err, const struct rdssd_error *why)
+/* Log @why if @err is an error, and return @err. A bad user address has no such text. */
+int rdssd_explain(const struct rdssd_drive *drive, int err, const struct rdssd_error *why)
 {
-	if (err)
+	if (err && err != -EFAULT)
 		rdssd_err("%s: %s", drive->disk->disk_name, why->text);
 	return err;
 }
@@ -56,7 +57,7 @@ static int change_pins(struct rdssd_drive *drive, struct rdssd_args *args,
 	rdssd_engine_lock(&drive->engine);
 	err = change(drive->engine.model, range.first_unit, range.units, &why);
 	rdssd_engine_unlock(&drive->engine);
-	return explain(drive, err, &why);
+	return rdssd_explain(drive, err, &why);
 }
 
 static int run_pin(struct rdssd_drive *drive, struct rdssd_args *args)
@@ -82,7 +83,7 @@ static int run_hold(struct rdssd_drive *drive, struct rdssd_args *args)
 	rdssd_engine_lock(&drive->engine);
 	err = rdssd_model_hold(drive->engine.model, (u64)ms * NSEC_PER_MSEC, &why);
 	rdssd_engine_unlock(&drive->engine);
-	return explain(drive, err, &why);
+	return rdssd_explain(drive, err, &why);
 }
 
 static int run_corrupt(struct rdssd_drive *drive, struct rdssd_args *args)
@@ -119,7 +120,7 @@ static int run_power(struct rdssd_drive *drive, struct rdssd_args *args)
 
 	err = rdssd_setting_parse(&power, args->text, strlen(args->text), &on, &why) ?:
 	      rdssd_engine_power(&drive->engine, &drive->undo, on, &why);
-	return explain(drive, err, &why);
+	return rdssd_explain(drive, err, &why);
 }
 
 static int run_fail_die(struct rdssd_drive *drive, struct rdssd_args *args)
@@ -135,7 +136,7 @@ static int run_fail_die(struct rdssd_drive *drive, struct rdssd_args *args)
 	rdssd_engine_lock(&drive->engine);
 	err = rdssd_model_fail_die(drive->engine.model, die, &why);
 	rdssd_engine_unlock(&drive->engine);
-	return explain(drive, err, &why);
+	return rdssd_explain(drive, err, &why);
 }
 
 static int run_reset(struct rdssd_drive *drive, struct rdssd_args *args)

@@ -5,7 +5,6 @@
  */
 #include <linux/debugfs.h>
 #include <linux/module.h>
-#include <linux/seq_file.h>
 #include <linux/slab.h>
 
 #include "abi/abi.h"
@@ -171,7 +170,8 @@ static void *blocks_next(struct seq_file *seq, void *item, loff_t *pos)
 	return blocks_start(seq, pos);
 }
 
-static void blocks_stop(struct seq_file *seq, void *item)
+/* No file holds a lock from one line to the next, so there is nothing to release. */
+void rdssd_seq_stop(struct seq_file *seq, void *item)
 {
 }
 
@@ -201,7 +201,7 @@ static int blocks_show(struct seq_file *seq, void *item)
 static const struct seq_operations blocks_sops = {
 	.start	= blocks_start,
 	.next	= blocks_next,
-	.stop	= blocks_stop,
+	.stop	= rdssd_seq_stop,
 	.show	= blocks_show,
 };
 DEFINE_SEQ_ATTRIBUTE(blocks);

@@ -4,7 +4,6 @@
  * The file's position is the unit at which the search goes on.
  */
 #include <linux/module.h>
-#include <linux/seq_file.h>
 
 #include "abi/abi.h"
 
@@ -64,10 +63,6 @@ static void *lost_next(struct seq_file *seq, void *item, loff_t *pos)
 	return lost_start(seq, pos);
 }
 
-static void lost_stop(struct seq_file *seq, void *item)
-{
-}
-
 static int lost_show(struct seq_file *seq, void *item)
 {
 	const struct rdssd_range *extent = item;
@@ -80,7 +75,7 @@ static int lost_show(struct seq_file *seq, void *item)
 static const struct seq_operations lost_sops = {
 	.start	= lost_start,
 	.next	= lost_next,
-	.stop	= lost_stop,
+	.stop	= rdssd_seq_stop,
 	.show	= lost_show,
 };
 

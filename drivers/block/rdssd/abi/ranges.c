@@ -4,7 +4,6 @@
  * It covers the whole drive, unless its opener has written a range to it.
  */
 #include <linux/module.h>
-#include <linux/seq_file.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/string.h>
@@ -46,10 +45,6 @@ static void *ranges_next(struct seq_file *seq, void *item, loff_t *pos)
 	return ranges_start(seq, pos);
 }
 
-static void ranges_stop(struct seq_file *seq, void *item)
-{
-}
-
 static void inspect_slice(struct rdssd_model *model, u32 unit, u32 units, void *info)
 {
 	rdssd_model_range_info(model, unit, units, info);
@@ -86,7 +81,7 @@ static int ranges_show(struct seq_file *seq, void *item)
 static const struct seq_operations ranges_sops = {
 	.start	= ranges_start,
 	.next	= ranges_next,
-	.stop	= ranges_stop,
+	.stop	= rdssd_seq_stop,
 	.show	= ranges_show,
 };
 

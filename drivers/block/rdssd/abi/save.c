@@ -37,13 +37,6 @@ struct rdssd_saving {
 	struct rdssd_frame frame;
 };
 
-static int explain(const struct rdssd_saving *saving, int err, const struct rdssd_error *why)
-{
-	if (err && err != -EFAULT)
-		rdssd_err("%s: %s", saving->drive->disk->disk_name, why->text);
-	return err;
-}
-
 static int saving_release(struct inode *inode, struct file *file)
 {
 	struct rdssd_saving *saving = file->private_data;
@@ -66,10 +59,10 @@ static int saving_open(struct inode *inode, struct file *file, enum rdssd_snapsh
 	file->private_data = saving;
 	saving->drive = inode->i_private;
 	mutex_init(&saving->mutex);
-	err = explain(saving, rdssd_snapshot_take(&saving->snap, saving->drive, kind, &why), &why);
+	err = rdssd_snapshot_take(&saving->snap, saving->drive, kind, &why);
 	if (err) {
 		saving_release(inode, file);
-		return err;
+		return rdssd_explain(inode->i_private, err, &why);
 	}
 	saving->unread = saving->snap.state.bytes;
 	saving->nr_unread = saving->snap.state.size;
@@ -86,7 +79,7 @@ static int next_frame(struct rdssd_saving *saving)
 
 	err = rdssd_snapshot_next(&saving->snap, saving->drive, &unit, saving->frame.bytes, &why);
 	if (err)
-		return explain(saving, err, &why);
+		return rdssd_explain(saving->drive, err, &why);
 
 	rdssd_frame_seal(&saving->frame, unit, &saving->chain);
 	saving->unread = (u8 *)&saving->frame;
@@ -133,7 +126,7 @@ static ssize_t take_state(struct rdssd_saving *saving, const char __user *buf, s
 
 	err = err ?: rdssd_snapshot_replace(&saving->snap, saving->drive, &in->state, &why);
 	rdssd_upload_free(in);
-	saving->write_error = explain(saving, err, &why) ?: -EFBIG;
+	saving->write_error = rdssd_explain(saving->drive, err, &why) ?: -EFBIG;
 	return err ?: taken;
 }
 

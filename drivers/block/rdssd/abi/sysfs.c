@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * /sys/block/rdssdN/rdssd/: a file for each setting, action and fact. The files
+ * /sys/block/rdssdN/rdssd/: a file for each setting, action and figure. The files
  * are described once, from the three tables, when the module loads.
  */
 #include <linux/device.h>
@@ -22,7 +22,7 @@ struct rdssd_figure {
 	size_t offset;
 };
 
-static const struct rdssd_figure facts[] = {
+static const struct rdssd_figure figures[] = {
 	{ "total_dies",		offsetof(struct rdssd_geometry, dies) },
 	{ "total_blocks",	offsetof(struct rdssd_geometry, blocks) },
 	{ "total_stripes",	offsetof(struct rdssd_geometry, stripes) },
@@ -70,9 +70,7 @@ static ssize_t setting_store(struct device *dev, struct device_attribute *attr, 
 		err = rdssd_pacer_set(&drive->engine, setting, value, &why);
 		rdssd_change_end(drive);
 	}
-	if (err)
-		rdssd_err("%s: %s", drive->disk->disk_name, why.text);
-	return err ?: count;
+	return rdssd_explain(drive, err, &why) ?: count;
 }
 
 static ssize_t action_store(struct device *dev, struct device_attribute *attr, const char *buf,
@@ -86,12 +84,12 @@ static ssize_t action_store(struct device *dev, struct device_attribute *attr, c
 	return err ?: count;
 }
 
-static ssize_t fact_show(struct device *dev, struct device_attribute *attr, char *buf)
+static ssize_t figure_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
 	const void *geometry = &drive_of(dev)->engine.geo;
-	const struct rdssd_figure *fact = row_of(attr);
+	const struct rdssd_figure *figure = row_of(attr);
 
-	return sysfs_emit(buf, "%u\n", *(const u32 *)(geometry + fact->offset));
+	return sysfs_emit(buf, "%u\n", *(const u32 *)(geometry + figure->offset));
 }
 
 static ssize_t effective_spare_percent_show(struct device *dev, struct device_attribute *attr,
@@ -150,15 +148,15 @@ static void describe_files(struct rdssd_file *file)
 		attr = describe(file++, rdssd_actions[i].name, 0200, &rdssd_actions[i]);
 		attr->store = action_store;
 	}
-	for (i = 0; i < ARRAY_SIZE(facts); i++) {
-		attr = describe(file++, facts[i].name, 0444, &facts[i]);
-		attr->show = fact_show;
+	for (i = 0; i < ARRAY_SIZE(figures); i++) {
+		attr = describe(file++, figures[i].name, 0444, &figures[i]);
+		attr->show = figure_show;
 	}
 }
 
 int rdssd_sysfs_init(void)
 {
-	size_t i, nr_files = RDSSD_NR_SETTINGS + rdssd_nr_actions + ARRAY_SIZE(facts);
+	size_t i, nr_files = RDSSD_NR_SETTINGS + rdssd_nr_actions + ARRAY_SIZE(figures);
 	struct attribute **attrs;
 
 	files = kcalloc(nr_files, sizeof(*files), GFP_KERNEL);

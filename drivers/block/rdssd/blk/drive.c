@@ -87,21 +87,15 @@ static void announce_read_only(void *context)
 		drive->id);
 }
 
-struct rdssd_observer rdssd_drive_observer(struct rdssd_drive *drive)
-{
-	struct rdssd_observer observer = drive->ops->observer;
-
-	observer.context = drive;
-	observer.read_only = announce_read_only;
-	return observer;
-}
-
 static struct rdssd_drive *alloc_drive(const struct rdssd_drive_ops *ops)
 {
 	struct rdssd_drive *drive = kzalloc(sizeof(*drive), GFP_KERNEL);
 
 	if (drive) {
 		drive->ops = ops;
+		drive->observer = ops->observer;
+		drive->observer.context = drive;
+		drive->observer.read_only = announce_read_only;
 		init_rwsem(&drive->change_lock);
 		INIT_LIST_HEAD(&drive->snapshots);
 	}
@@ -124,7 +118,7 @@ static void equip_drive(struct rdssd_drive *drive, struct rdssd_model *model)
 void rdssd_drive_free(struct rdssd_drive *drive)
 {
 	rdssd_snapshots_orphan(drive);
-	rdssd_undo_destroy(&drive->undo);
+	rdssd_undo_forget(&drive->undo);
 	rdssd_store_destroy(&drive->data);
 	rdssd_model_destroy(drive->engine.model);
 	rdssd_ram_uncharge(drive->engine.charged_bytes);
@@ -206,14 +200,12 @@ static struct rdssd_drive *new_drive(const struct rdssd_config *cfg,
 				     const struct rdssd_drive_ops *ops)
 {
 	struct rdssd_drive *drive = alloc_drive(ops);
-	struct rdssd_observer observer;
 	struct rdssd_model *model;
 
 	if (!drive)
 		return NULL;
 
-	observer = rdssd_drive_observer(drive);
-	model = rdssd_model_create(cfg, &observer);
+	model = rdssd_model_create(cfg, &drive->observer);
 	if (!model) {
 		kfree(drive);
 		return NULL;
@@ -288,15 +280,14 @@ int rdssd_drive_load(const struct rdssd_state *state, const struct rdssd_options
 {
 	struct rdssd_drive *drive = alloc_drive(ops);
 	struct rdssd_model *model = NULL;
-	struct rdssd_observer observer;
 	struct rdssd_claim claim = { };
-	struct rdssd_loading how = { changes, &observer, rdssd_ram_claim, &claim };
+	struct rdssd_loading how = { changes, NULL, rdssd_ram_claim, &claim };
 	int err;
 
 	if (!drive)
 		return rdssd_fail(why, -ENOMEM, "out of memory");
 
-	observer = rdssd_drive_observer(drive);
+	how.observer = &drive->observer;
 	err = rdssd_state_load(state, &how, &model, why) ?:
 	      rdssd_ram_claim(&claim, driver_bytes(rdssd_model_config(model)), why);
 	if (err) {

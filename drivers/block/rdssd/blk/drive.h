@@ -53,6 +53,7 @@ struct rdssd_drive_ops {
  * @polls: for each of them, the requests that await a poll
  * @promised_bytes: the RAM that it would take when full
  * @ops: of whoever added it
+ * @observer: that of @ops, with this drive as its context
  * @added: what their ->add() returned
  * @change_lock: held shared to change a setting or run an action, and alone to pause the drive
  * @changes: how often the first has been done
@@ -71,6 +72,7 @@ struct rdssd_drive {
 	struct rdssd_poll_list *polls;
 	u64 promised_bytes;
 	const struct rdssd_drive_ops *ops;
+	struct rdssd_observer observer;
 	void *added;
 	struct rw_semaphore change_lock;
 	atomic_t changes;
@@ -85,7 +87,6 @@ int rdssd_drive_load(const struct rdssd_state *state, const struct rdssd_options
 		     struct rdssd_error *why);
 int rdssd_drive_publish(struct rdssd_drive *drive, int id);
 void rdssd_drive_free(struct rdssd_drive *drive);
-struct rdssd_observer rdssd_drive_observer(struct rdssd_drive *drive);
 int rdssd_drive_remove(unsigned int id);
 void rdssd_drive_remove_all(void);
 

@@ -15,7 +15,6 @@ struct rdssd_successor {
 	struct rdssd_snapshot *snap;
 	struct rdssd_model *model;
 	struct rdssd_claim claim;
-	struct rdssd_observer observer;
 	struct rdssd_options settings;
 	struct rdssd_loading how;
 	struct rdssd_error *why;
@@ -37,9 +36,8 @@ static int load(struct rdssd_successor *next, const struct rdssd_state *state)
 	}
 	rdssd_engine_unlock(&drive->engine);
 
-	next->observer = rdssd_drive_observer(drive);
 	next->how = (struct rdssd_loading){
-		.changes = &next->settings, .observer = &next->observer,
+		.changes = &next->settings, .observer = &drive->observer,
 		.reserve = rdssd_ram_claim, .context = &next->claim,
 	};
 	return rdssd_state_load(state, &next->how, &next->model, next->why);

@@ -97,7 +97,7 @@ static u64 limit_less_margin(void)
 }
 
 /* With @bytes zero, this asks whether there is room for tables, and writes nothing. */
-bool rdssd_ram_try_charge(u64 bytes)
+static bool try_charge(u64 bytes)
 {
 	s64 used = rdssd_ram_used();
 
@@ -125,7 +125,7 @@ int rdssd_ram_claim(void *claim, u64 bytes, struct rdssd_error *why)
 		return rdssd_fail(why, -ENOMEM,
 				  "out of memory: the drive needs %lluK%s, and the machine has %lluK available",
 				  bytes / SZ_1K, *claimed ? " more" : "", available / SZ_1K);
-	if (!rdssd_ram_try_charge(bytes))
+	if (!try_charge(bytes))
 		return rdssd_fail(why, -ENOMEM,
 				  "out of memory: the drive needs %lluK%s, and ram_limit is %lluK with %lluK in use",
 				  bytes / SZ_1K, *claimed ? " more" : "", rdssd_ram_limit() / SZ_1K,
@@ -158,7 +158,7 @@ int rdssd_ram_admit(u64 bytes)
 {
 	int err = bytes || READ_ONCE(tables_starve) ? ask_machine(bytes) : 0;
 
-	return err ?: rdssd_ram_try_charge(bytes) ? 0 : -EDQUOT;
+	return err ?: try_charge(bytes) ? 0 : -EDQUOT;
 }
 
 void rdssd_ram_charge_table(u64 bytes)

@@ -11,7 +11,6 @@ int rdssd_ram_set_limit(const char *text);
 u64 rdssd_ram_limit(void);
 u64 rdssd_ram_used(void);
 
-bool rdssd_ram_try_charge(u64 bytes);
 int rdssd_ram_admit(u64 bytes);
 bool rdssd_ram_overdrawn(void);
 void rdssd_ram_charge(u64 bytes);
