@@ -219,6 +219,32 @@ test_a_killed_save_leaves_nothing_behind()
 	fails_with "$INVALID" fsfreeze --unfreeze mnt
 }
 
+# A frozen device refuses a mount, so the mounts may fail. The last one must not.
+test_an_image_is_opened_amid_mounts_and_removal()
+{
+	local opener
+
+	create "${DRIVE[@]}" timing=off
+	guard
+	echo , | quietly sfdisk "$dev"
+	mkfs.ext4 -q "${dev}p1"
+	mkdir -p mnt
+	while : <"$debug/image"; do sleep 0.02; done 2>/dev/null &
+	opener=$!
+	for _ in {1..8}; do
+		mount -t ext4 "${dev}p1" mnt 2>/dev/null || continue
+		echo line >>mnt/file
+		umount mnt
+	done
+	eventually mount -t ext4 "${dev}p1" mnt
+	echo last >>mnt/file
+	umount mnt
+	kill -0 $opener
+	eventually put $CONTROL/remove 0
+	wait $opener
+	[[ ! -e $debug ]]
+}
+
 # A full pipe shows that rdssdctl is loading the drive, and so is following the log.
 test_the_error_of_another_command_is_not_taken()
 {
