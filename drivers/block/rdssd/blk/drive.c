@@ -196,28 +196,11 @@ static int bring_up(struct rdssd_drive *drive, unsigned int id)
 	return err;
 }
 
-static struct rdssd_drive *new_drive(const struct rdssd_config *cfg,
-				     const struct rdssd_drive_ops *ops)
-{
-	struct rdssd_drive *drive = alloc_drive(ops);
-	struct rdssd_model *model;
-
-	if (!drive)
-		return NULL;
-
-	model = rdssd_model_create(cfg, &drive->observer);
-	if (!model) {
-		kfree(drive);
-		return NULL;
-	}
-	equip_drive(drive, model);
-	return drive;
-}
-
 static int create_drive(unsigned int id, const struct rdssd_config *cfg,
 			const struct rdssd_drive_ops *ops)
 {
 	struct rdssd_claim claim = { };
+	struct rdssd_model *model;
 	struct rdssd_drive *drive;
 	struct rdssd_error why;
 
@@ -225,10 +208,14 @@ static int create_drive(unsigned int id, const struct rdssd_config *cfg,
 		rdssd_err("%s", why.text);
 		return -ENOMEM;
 	}
-	drive = new_drive(cfg, ops);
+	drive = alloc_drive(ops);
+	model = drive ? rdssd_model_create(cfg, &drive->observer) : NULL;
+	if (model)
+		equip_drive(drive, model);
 	rdssd_ram_uncharge(claim.bytes);
-	if (drive)
+	if (model)
 		return bring_up(drive, id);
+	kfree(drive);
 	rdssd_err("out of memory: the drive needs %lluK", claim.bytes / SZ_1K);
 	return -ENOMEM;
 }

@@ -283,8 +283,6 @@ static __always_inline int read_step(u64 pos, void *buffer, unsigned int len, vo
 	if (stored) {
 		memcpy(buffer, stored, len);
 		kunmap_local(stored);
-	} else if (len == PAGE_SIZE && PAGE_ALIGNED(buffer)) {
-		clear_page(buffer);
 	} else {
 		memset(buffer, 0, len);
 	}

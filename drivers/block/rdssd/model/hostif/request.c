@@ -131,12 +131,6 @@ static struct rdssd_request *leave_stage(struct rdssd_hostif *hi, enum rdssd_tim
 	return req;
 }
 
-static bool writes_whole_units(const struct rdssd_request *req)
-{
-	return req->op == RDSSD_OP_WRITE &&
-	       !((req->offset_bytes | req->length_bytes) & (RDSSD_UNIT_BYTES - 1));
-}
-
 /* A write needs the flash first only if it covers part of a unit. */
 static void start_request(struct rdssd_hostif *hi, struct rdssd_request *req)
 {
@@ -145,10 +139,6 @@ static void start_request(struct rdssd_hostif *hi, struct rdssd_request *req)
 	if (!req->commands && !rdssd_controller_admit(hi, req))
 		return;
 	rdssd_retention_tick(hi->nand);
-	if (writes_whole_units(req) && list_empty(&hi->readers)) {
-		rdssd_request_stage(hi, req, RDSSD_TIMER_FETCHED, hi->core->now_ns);
-		return;
-	}
 	if (policy->read && req->op == RDSSD_OP_READ && req->end_unit && !req->map_chunk)
 		policy->read(hi->bg->model, req);
 	rdssd_fetch(hi, req);
