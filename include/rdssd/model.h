@@ -41,8 +41,8 @@ enum rdssd_op {
  * @no_unmap: a write-zeroes writes all its units to flash, whatever @no_alloc says
  * @origins: NULL, or for a write, a zeroed entry for each unit that it touches. Until
  *	     a power cut, the model notes there where the data that it replaces was.
- * @offset_bytes: where; the range must lie within the capacity
- * @length_bytes: how much
+ * @offset_bytes: where it begins; the range must lie within the capacity
+ * @length_bytes: the length of the range
  * @tenant: who asks: any number that tells one user of the drive from another
  * @arrival_ns: when it reaches the drive; a time already past means now
  * @done_ns: result: when it completed
@@ -78,11 +78,11 @@ struct rdssd_request {
 	/* private: */
 	u32 next_unit, end_unit;
 	u32 tenant_index, power_cuts;
-	u32 commands;		/* that it counts as; 0 until it is in service */
-	u32 stands_for;		/* so many reads: more than one in a thinned load */
+	u32 commands;		/* how many it counts as; 0 until it is in service */
+	u32 stands_for;		/* how many reads it stands for; over 1 when skipping */
 	u32 pending_ops;
 	u32 last_units;
-	u32 map_chunk;		/* one more than that of the map which was last read for it */
+	u32 map_chunk;		/* the map's chunk last read for it, plus 1 */
 	u64 first_data_ns, received_ns;
 };
 
@@ -114,7 +114,7 @@ struct rdssd_move_event {
 	enum rdssd_cause cause;
 	u32 stripe;
 	u32 blocks;		/* erased */
-	u64 reads;		/* of the most read of them */
+	u64 reads;		/* of the most read of those blocks */
 	u64 moved_bytes;
 	u64 duration_ns;
 };
@@ -210,7 +210,7 @@ void rdssd_model_disturb(struct rdssd_model *m, u32 first_unit, u32 units, u32 p
  * is zero. Work that protects data from loss, and GC that writes need, go on.
  */
 #define RDSSD_MAX_PINS		8
-#define RDSSD_MAX_HOLD_NS	60000000000ULL
+#define RDSSD_MAX_HOLD_NS	60000000000ULL	/* a minute */
 
 struct rdssd_range {
 	u32 first_unit, units;
@@ -219,7 +219,7 @@ struct rdssd_range {
 struct rdssd_range_info {
 	u64 pages;		/* in flash */
 	u64 slc_pages;
-	u64 retry_steps;	/* that reading all of them would take */
+	u64 retry_steps;	/* that reading all those pages would take */
 	u64 most_reads;		/* of a block */
 	u64 worst_stress;
 	u32 worst_errors;
@@ -280,7 +280,7 @@ struct rdssd_tenant_info {
 	u64 internal_ns;	/* die time for the patrols, reclaim and GC that it caused */
 };
 
-/* NULL for an index that has not been used. */
+/* The account of tenant @index, or NULL if that index has not been used. */
 const struct rdssd_tenant_info *rdssd_model_tenant(const struct rdssd_model *m, u32 index);
 
 struct rdssd_block_info {

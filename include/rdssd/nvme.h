@@ -28,7 +28,7 @@ struct rdssd_identity {
 	char wwid[21];
 };
 
-/* @data_bytes is the size of the host's buffer. */
+/* An admin command. @data_bytes is the size of the host's buffer. */
 struct rdssd_nvme_command {
 	u8 opcode;
 	u32 nsid, data_bytes;
@@ -43,10 +43,10 @@ struct rdssd_nvme_data {
 
 void rdssd_model_identity(const struct rdssd_model *m, struct rdssd_identity *identity);
 
-/* For the caller that chooses it, before the drive is first seen. */
+/* Set the serial, for a caller that chooses it, before the drive is first seen. */
 void rdssd_model_set_serial(struct rdssd_model *m, u32 serial);
 
-/* This takes none of the drive's time. After an error there is no data. */
+/* Answer an admin command, in none of the drive's time. After an error there is no data. */
 enum rdssd_nvme_status rdssd_nvme_admin(const struct rdssd_model *m,
 					const struct rdssd_nvme_command *command,
 					struct rdssd_nvme_data *data);

@@ -10,12 +10,12 @@
  * @start_ns: when it arrived, on CLOCK_MONOTONIC
  * @end_ns: when it ended, on the same clock
  * @latency_ns: in the model's time
- * @offset_bytes: where
+ * @offset_bytes: where on the drive it begins
  * @tenant: the id of its block cgroup, or 0
- * @length_bytes: how much
+ * @length_bytes: its length
  * @thread: the id of the thread that issued it, or 0 for the kernel's own
  * @dropped: records before this one that found no room
- * @time_scale: 0 with timing off
+ * @time_scale: the drive's at its completion, or 0 with timing off
  * @op: an enum rdssd_op; zeroes that have to reach flash count as a write
  * @fua: 1 if a write had to reach flash
  */

@@ -16,7 +16,7 @@
 #define RDSSD_STATE_HEADER_BYTES	32
 #define RDSSD_MAX_STATE_BYTES		BIT_ULL(36)
 
-/* Whoever is given one frees @bytes with kvfree(), which is free() on the host. */
+/* A saved state in memory. Its owner frees @bytes with kvfree(), which is free() on the host. */
 struct rdssd_state {
 	u8 *bytes;
 	size_t size;

@@ -71,7 +71,7 @@ struct rdssd_stat_info {
 extern const struct rdssd_stat_info rdssd_counters[];
 extern const struct rdssd_stat_info rdssd_histograms[RDSSD_NR_HISTOGRAMS];
 
-/* Values under 64 have a bucket each; above, a bucket spans at most 1/32. */
+/* Values under 64 have a bucket each; above, each doubling has 32 buckets, up to 2^44. */
 #define RDSSD_HIST_STEP_BITS	5
 #define RDSSD_HIST_BUCKETS	(40 << RDSSD_HIST_STEP_BITS)
 

@@ -7,7 +7,7 @@
 
 static void remove_drives_and_control(void)
 {
-	/* In this order, or a drive could be added behind our back. */
+	/* The control files go first, or a drive could be added while the others are removed. */
 	rdssd_control_exit();
 	rdssd_drive_remove_all();
 	/* Discarded pages are freed by callbacks in this module. */

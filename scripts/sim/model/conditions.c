@@ -3,17 +3,17 @@
 #include "layers.h"
 #include "model/warm.h"
 
-/* A policy may vary a share smoothly. So many percent count as one kind of work. */
+/* A policy may vary its share of die time smoothly. Shares this close count as one kind of work. */
 #define SHARE_STEP	4
-/* No one read stands for more than such a part of a limit. */
+/* No one read stands for more than 1/PARTS of a limit on reads. */
 #define PARTS		512
-/* A small step is such a part of disturb_reads. */
+/* A small step towards retries is 1/STEPS of disturb_reads. */
 #define STEPS		16
-/* Blocks share so many tallies, which can only make the most read one seem more so. */
+/* Blocks share this prime number of tallies, which can only overstate the most read one. */
 #define TALLIES		251
 #define MOST_WEIGHT	65536
 
-/* Erasing a stripe of garbage is part of steady writing. */
+/* Whether @job moves data. One that only erases a stripe of garbage is part of steady writing. */
 static bool is_relocating(const struct rdssd_relocation *job)
 {
 	return job->active && (!job->move.stripe || job->move.stripe->valid || job->moved_units);
@@ -51,7 +51,7 @@ static bool has_work(const struct rdssd_bg *bg, u32 die)
 	return false;
 }
 
-/* Returns the block's place. */
+/* Add a read of @address to @cost, and return the index of its block. */
 static u32 foresee(struct rdssd_model *m, u32 address, struct rdssd_read_cost *cost)
 {
 	struct rdssd_place place = rdssd_locate(&m->ftl, address);

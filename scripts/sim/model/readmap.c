@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-/* See skip.h. */
+/* Read maps: where steady reads land, and what they will do to the flash. See skip.h. */
 #include <linux/slab.h>
 #include <linux/string.h>
 
 #include "layers.h"
 #include "model/skip.h"
 
-/* Roughly what these add to a plain read. Only a change in cost matters, never its size. */
+/* Roughly what a retry step and a soft decode add to a read's cost of 1. Only changes matter. */
 #define STEP_COST	2
 #define SOFT_COST	8
 #define COST_SHIFT	16
 /* With no more stripes than this, a forecast looks at every wordline. */
 #define FEW_STRIPES	3
-/* So that a count of reads in 256ths fits in 62 bits. */
+/* The most reads in one skip, so that their count in 256ths fits in 62 bits. */
 #define MAX_READS	BIT_ULL(54)
 /*
  * Each block rounds its fractions of a read from another offset, in 256ths. The period is a
@@ -142,7 +142,7 @@ static void weigh_row(struct rdssd_readmap *map, struct stripe_weights *w, u32 w
 	}
 }
 
-/* Consecutive addresses: whole rows of a wordline at once, and the rest page by page. */
+/* Weigh consecutive addresses: whole rows of a wordline at once, and the rest page by page. */
 static int add_run(struct rdssd_readmap *map, u32 address, u32 units, u32 request_bytes, u64 weight)
 {
 	struct rdssd_model *m = map->m;
@@ -227,7 +227,7 @@ static u64 native_weight(const struct rdssd_readmap *map)
 	return weight;
 }
 
-/* The reads in all, by which a part that has @weight goes from @count to @limit. */
+/* How many reads of the whole map take a part of it that has @weight from @count to @limit. */
 static u64 reads_until(const struct rdssd_readmap *map, u64 count, u64 limit, u64 weight)
 {
 	u64 left = limit - min(count, limit);
@@ -265,7 +265,7 @@ static bool triggers(const struct rdssd_model *m, const struct rdssd_block *bloc
 	       (reading->errors >> RDSSD_ERROR_SHIFT >= m->cfg.soft_errors && !m->cfg.protection);
 }
 
-/* Returns the cost of reading the page there, once each weight has had @ahead of reads. */
+/* The cost of reading a block's page on @wordline, once each weight has had @ahead of reads. */
 static u32 foresee(struct rdssd_model *m, const struct stripe_weights *w, u32 column, u32 wordline,
 		   bool weak, struct ratio ahead, bool *triggered)
 {
@@ -299,7 +299,7 @@ static u32 foresee(struct rdssd_model *m, const struct stripe_weights *w, u32 co
 	return 1 + DIV_ROUND_UP(cost, types);
 }
 
-/* Each page costs its channel, and the worst of a die's planes holds up the others. */
+/* The cost of a wordline's reads. Each page takes its channel, and a die waits for its worst. */
 static u64 foresee_wordline(struct rdssd_model *m, const struct stripe_weights *w, u32 wordline,
 			    bool one_die, struct ratio ahead, bool *triggered)
 {
@@ -326,7 +326,7 @@ static u64 foresee_wordline(struct rdssd_model *m, const struct stripe_weights *
 	return one_die ? cost * geo->dies : cost;
 }
 
-/* Not even if it were weak, the most sensitive, and next to all reads of the block. */
+/* Whether no wordline could reach a limit, even one weak, most sensitive and beside all reads. */
 static bool no_wordline_can_trigger(struct rdssd_model *m, const struct stripe_weights *w,
 				    u32 column, struct ratio ahead)
 {
@@ -345,7 +345,7 @@ static bool no_wordline_can_trigger(struct rdssd_model *m, const struct stripe_w
 	return !triggers(m, block, &worst);
 }
 
-/* Where only the cost matters and the dies are read alike, they take turns to stand for all. */
+/* Whether one die a wordline can stand for all: they are read alike, to 1%, far from any limit. */
 static bool one_die_will_do(const struct rdssd_readmap *map, const struct stripe_weights *w,
 			    struct ratio ahead)
 {
@@ -382,7 +382,7 @@ struct rdssd_forecast rdssd_readmap_forecast(const struct rdssd_readmap *map, u6
 	return forecast;
 }
 
-/* Fractions of a read, in 256ths, are carried along. That keeps the block's total right. */
+/* Disturb one block. Fractions of a read, in 256ths, are carried along to keep its total right. */
 static void apply_to_block(struct rdssd_readmap *map, const struct stripe_weights *w, u32 column,
 			   struct ratio in_256ths)
 {
@@ -416,7 +416,7 @@ void rdssd_readmap_apply(struct rdssd_readmap *map, u64 reads)
 	const struct stripe_weights *w;
 	u32 column;
 
-	/* First, as a patrol that these reads bring due looks at it. */
+	/* Count the reads first, as a patrol that they bring due looks at the count. */
 	m->nand.cells.host_reads += reads;
 	list_for_each_entry(w, &map->used, link)
 		for (column = 0; column < m->geo.stripe_blocks; column++)

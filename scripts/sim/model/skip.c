@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* See skip.h. Reads are in readmap.c. */
+/* Skipping time and sequential writes: see skip.h. Reads are in readmap.c. */
 #include "layers.h"
 #include "model/skip.h"
 
-/* Erasing a stripe of garbage is part of steady writing. */
+/* Whether the drive does work of its own. Erasing a stripe of garbage is part of steady writing. */
 static bool is_busy(const struct rdssd_bg *bg, bool writes)
 {
 	const struct rdssd_relocation *job = &bg->relocation;
@@ -15,7 +15,7 @@ static bool is_busy(const struct rdssd_bg *bg, bool writes)
 	       (bg->scrub.ops && bg->scrub.ops != &rdssd_patrol_ops);
 }
 
-/* Skipped writes have no placement, and their garbage is erased without a move. */
+/* Whether @policy would miss calls: skipped writes have no placement, and no move erases them. */
 static bool watches_writes(const struct rdssd_policy *policy)
 {
 	return policy->place_write || policy->victim || policy->moved;

@@ -11,14 +11,14 @@
 
 /**
  * struct rdssd_steadiness - whether the drive will go on as it is
- * @busy: no: it is doing work of its own, other than a patrol or erasing garbage
- * @waiting: not yet: work waits for the model's clock, which a skip leaves alone
+ * @busy: the drive is doing work of its own, other than a patrol or erasing garbage
+ * @waiting: work waits for the model's clock, which a skip leaves alone
  * @slc: writes go to the SLC buffer
  * @needs_warming: the policy has calls that these skips would leave out; see warm.h
  * @layout: changes when a migration has scattered data, which may then read at another pace
  * @patrol_share: the die time that a running patrol claims, or 0
  * @patrol_steps: how many of its senses, each of all planes of a die, can be skipped
- * @map_reads: how many, times disturb_scale, until the map is rewritten; or U64_MAX
+ * @map_reads: the map reads, times disturb_scale, until the map is rewritten; or U64_MAX
  */
 struct rdssd_steadiness {
 	bool busy, waiting, slc, needs_warming;
@@ -30,7 +30,7 @@ struct rdssd_steadiness {
 /* Whether the policy that @cfg names would act otherwise if a simulation skipped ahead. */
 bool rdssd_config_needs_exact(const struct rdssd_config *cfg);
 
-/* @writes says if the load has a sequential writer. */
+/* Whether the drive is steady enough to skip. @writes says if the load has a sequential writer. */
 struct rdssd_steadiness rdssd_skip_steadiness(const struct rdssd_model *m, bool writes);
 
 /* The model time in which data ages by @seconds; at most an hour. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* See tap.h. */
+/* The tap on the flash, which measures and parks the dies' operations. See tap.h. */
 #include <stdlib.h>
 
 #include "common/util.h"

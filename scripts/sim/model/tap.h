@@ -14,7 +14,7 @@ u32 tap_nominal_ns(const struct rdssd_config *cfg, const struct rdssd_flash_op *
  */
 void tap_park(struct rdssd_nand *nand, struct list_head lanes[RDSSD_NR_LANES]);
 
-/* What is still parked starts over. */
+/* Give the operations that are still parked back to their dies, where they start over. */
 void tap_unpark(struct rdssd_nand *nand);
 
 #endif

@@ -24,7 +24,7 @@ void rdssd_warm_end(struct rdssd_warming *w)
 	tap_unpark(&w->m->nand);
 }
 
-/* Let all go on that can. The firmware takes no time either, so a wake is due at once. */
+/* Run all waiting work that can go on. The firmware takes no time, so a wake is due at once. */
 static void settle(struct rdssd_warming *w)
 {
 	struct rdssd_model *m = w->m;
@@ -62,7 +62,7 @@ static struct rdssd_flash_op *take(struct rdssd_warming *w, enum rdssd_lane lane
 	return op;
 }
 
-/* Count what a die would have, and return the work that @op comes to. */
+/* Count the page reads that a die would have for @op, and return its nominal time. */
 static u32 account(struct rdssd_model *m, const struct rdssd_flash_op *op)
 {
 	if (op->kind == RDSSD_FLASH_READ && op->sb)

@@ -9,7 +9,7 @@
 
 #include <rdssd/model.h>
 
-/* A model can be warmed between these two. */
+/* Add and remove the tap on @m's flash. A model can be warmed only while it has one. */
 void rdssd_warm_attach(struct rdssd_model *m);
 void rdssd_warm_detach(struct rdssd_model *m);
 
@@ -19,7 +19,7 @@ void rdssd_warm_detach(struct rdssd_model *m);
  * @working: it has work of its own, other than erasing garbage
  * @irregular: the host is stalled, or its requests are refused
  * @jobs: changes when a piece of work ends
- * @backlog_units: of the host's, in the write buffer
+ * @backlog_units: the host's units in the write buffer
  */
 struct rdssd_activity {
 	u32 kind;
@@ -30,15 +30,15 @@ struct rdssd_activity {
 
 struct rdssd_activity rdssd_warm_activity(const struct rdssd_model *m);
 
-/* The die time that its own work has asked for so far, in the measure of rdssd_warm_work(). */
+/* The die time that the drive's own work has asked for so far, as rdssd_warm_work() measures it. */
 u64 rdssd_warm_asked_ns(const struct rdssd_model *m);
 
 /**
  * struct rdssd_read_cost - what reads of some units would find
  * @ns: the time that they would take, retries included
  * @exposed_ns: the part of it on dies that have work of the drive's own
- * @safe_reads: of pages, which take the most read block a small step towards retries
- * @dies: how many have work
+ * @safe_reads: the page reads that take the most read block a small step towards retries
+ * @dies: how many dies have work of the drive's own
  * @valid_permille: of the stripe that is being emptied, when that began
  * @retries: any would need a retry
  * @damaged: some unit of the drive may be lost
@@ -51,7 +51,7 @@ struct rdssd_read_cost {
 
 struct rdssd_read_cost rdssd_warm_read_cost(struct rdssd_model *m, const u32 *units, u32 count);
 
-/* The most reads that one should stand for; those that lead to a reclaim, over @fineness. */
+/* The most reads that one may stand for. @fineness divides it where reads lead to reclaim. */
 u32 rdssd_warm_most_weight(const struct rdssd_model *m, u32 fineness);
 
 struct rdssd_warming {

@@ -35,10 +35,10 @@ extern const struct file_operations rdssd_load_fops, rdssd_state_fops, rdssd_ima
 
 /**
  * struct rdssd_upload - a state that a user is writing; starts zeroed
- * @state: all of it, once the header has told its size
- * @have: how many bytes have come
+ * @state: the buffer for the whole state, allocated once the header has told its size
+ * @have: how many bytes have been written so far
  * @claim: the RAM of @state
- * @header: until then
+ * @header: collects the first bytes, until @state has its buffer
  */
 struct rdssd_upload {
 	struct rdssd_state state;
@@ -64,8 +64,8 @@ void rdssd_observe_move(void *context, const struct rdssd_move_event *event);
 
 /**
  * struct rdssd_args - what a user wrote to one of a drive's files
- * @drive: whose file it is
- * @file: its name, for the log
+ * @drive: the drive whose file was written
+ * @file: the file's name, for the log
  * @text: the arguments not yet taken; it is cut up as they are
  */
 struct rdssd_args {
@@ -77,7 +77,7 @@ struct rdssd_args {
 char *rdssd_next_arg(char **text);
 unsigned int rdssd_count_args(const char *text);
 
-/* These log what is wrong and return -EINVAL. */
+/* These parsers of arguments log what is wrong, and return -EINVAL. */
 int rdssd_args_expect(const struct rdssd_args *args, const char *usage);
 int rdssd_args_range(struct rdssd_args *args, struct rdssd_range *range);
 int rdssd_args_number(struct rdssd_args *args, const char *what, u32 least, u32 most,

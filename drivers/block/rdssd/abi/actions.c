@@ -99,7 +99,7 @@ static int run_corrupt(struct rdssd_drive *drive, struct rdssd_args *args)
 		rdssd_refill_check(&drive->engine);
 		rdssd_engine_unlock(&drive->engine);
 
-		/* The map needs a table, which is on its way. */
+		/* The map needs a table from the pool, which the refill worker is fetching. */
 		if (!units)
 			msleep_interruptible(1);
 		range.first_unit += units;
@@ -182,7 +182,7 @@ void rdssd_change_end(struct rdssd_drive *drive)
 	up_read(&drive->change_lock);
 }
 
-/* @text, which the user wrote, is cut up. */
+/* Carry out @action with the arguments in @text, which is cut up in the process. */
 int rdssd_action_run(struct rdssd_drive *drive, const struct rdssd_action *action, char *text)
 {
 	struct rdssd_args args = { .drive = drive, .file = action->name, .text = text };

@@ -7,7 +7,7 @@
 
 #define RDSSD_BLANKS	" \t\r\n"
 
-/* Cut the first argument off *@text. After the last, it is empty. */
+/* Cut the first argument off *@text and return it. Past the last, the result is empty. */
 char *rdssd_next_arg(char **text)
 {
 	char *arg = *text + strspn(*text, RDSSD_BLANKS);
@@ -27,7 +27,7 @@ unsigned int rdssd_count_args(const char *text)
 	return count;
 }
 
-/* There must be an argument for each of @usage, but for a last one in brackets. */
+/* Check that there is an argument for each word of @usage; a last one in brackets is optional. */
 int rdssd_args_expect(const struct rdssd_args *args, const char *usage)
 {
 	unsigned int given = rdssd_count_args(args->text), most = rdssd_count_args(usage);

@@ -39,7 +39,7 @@ static int parse_arg(const char *arg, int *id, struct rdssd_options *opts)
 	return err;
 }
 
-/* The id and the settings of a new drive. @text is cut up, and a failure is logged. */
+/* Parse the id and the settings of a new drive. @text is cut up, and a failure is logged. */
 int rdssd_parse_drive(char *text, int *id, struct rdssd_options *opts)
 {
 	const char *arg;
@@ -146,7 +146,7 @@ int rdssd_control_init(void)
 	return err;
 }
 
-/* Waits for the handlers that are running. */
+/* Remove /sys/kernel/rdssd/, and wait for its handlers that are running. */
 void rdssd_control_exit(void)
 {
 	sysfs_remove_group(control_dir, &control_group);

@@ -263,7 +263,7 @@ void *rdssd_debugfs_add(struct rdssd_drive *drive)
 	return files;
 }
 
-/* Waits for the handlers that are running; files that stay open then fail. */
+/* Remove a drive's directory, and wait for its running handlers. Files that stay open then fail. */
 void rdssd_debugfs_remove(void *added)
 {
 	struct rdssd_debugfs *files = added;
@@ -278,7 +278,7 @@ void rdssd_debugfs_init(void)
 	debugfs_root = debugfs_create_dir("rdssd", NULL);
 }
 
-/* Not before the module is sure to stay, as an opener would outlast it. */
+/* Offer "load" only once the module's init cannot fail, as an opener would outlast the module. */
 void rdssd_debugfs_allow_loading(void)
 {
 	debugfs_create_file("load", 0200, debugfs_root, NULL, &rdssd_load_fops);

@@ -12,20 +12,20 @@
 #define RDSSD_MAX_LINE_BYTES	4096
 
 /**
- * struct rdssd_arrival - one opener's drive in the making
+ * struct rdssd_arrival - the drive that one opener of "load" is writing
  * @mutex: protects the rest
- * @take: the stage that it is at, which takes some of a write
- * @error: what further writes get
+ * @take: consumes part of a write; it changes with the stage: line, state, then frames
+ * @error: the error that further writes return
  * @why: the cause of an error, unless that has been logged
- * @id: that it is to have
- * @settings: to change
+ * @id: the drive's number, or RDSSD_ANY_ID
+ * @settings: those that the line gave, which override the saved ones
  * @force: the line began with that word, so store=none may leave out saved data
- * @upload: its state
- * @drive: once the state is loaded, and until it is published
+ * @upload: the saved state, while it is being written
+ * @drive: the new drive, from when its state is loaded until it is published
  * @chain: the checksum of the frames so far
- * @have: bytes of @line or @frame
- * @line: the first stage's
- * @frame: the last stage's
+ * @have: how many bytes of @line or @frame have been written
+ * @line: the line of settings, in the first stage
+ * @frame: the frame of data being written, in the last stage
  */
 struct rdssd_arrival {
 	struct mutex mutex;	/* held while copying from the user */

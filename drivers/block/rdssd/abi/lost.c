@@ -12,7 +12,7 @@ struct rdssd_search {
 	struct rdssd_range extent;
 };
 
-/* Move *@unit past all the units from there on that are @lost, or all that are not. */
+/* Advance *@unit past the run of lost units there or, if @lost is false, of sound ones. */
 static int pass_over(struct rdssd_drive *drive, u32 *unit, bool lost)
 {
 	u32 end = drive->engine.geo.user_units;

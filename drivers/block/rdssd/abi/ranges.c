@@ -15,7 +15,7 @@
 #define RDSSD_REGION_UNITS	(SZ_1M >> RDSSD_UNIT_SHIFT)
 #define RDSSD_MAX_QUERY_BYTES	256
 
-/* What one opener asks about. The seq_file's lock protects it. */
+/* The range that one opener asks about, and its regions' size. The seq_file's lock protects it. */
 struct rdssd_survey {
 	struct rdssd_drive *drive;
 	struct rdssd_range range;

@@ -12,15 +12,15 @@
 
 #include "abi/abi.h"
 
-/* An eighth of a second, at a million requests a second. */
+/* The records that an opener buffers: an eighth of a second, at a million requests a second. */
 #define RDSSD_WATCH_RECORDS	131072
 
 /**
  * struct rdssd_watch - one opener's records
  * @id: of the drive, which may be removed while the file is open
- * @dropped: since the last record that found room
+ * @dropped: records lost since the last one that found room
  * @put_lock: protects @dropped, and the end of @records that the probe fills
- * @get_mutex: protects the other end
+ * @get_mutex: protects the end of @records that read() empties
  * @records: those not yet read
  */
 struct rdssd_watch {
@@ -85,7 +85,7 @@ static int requests_open(struct inode *inode, struct file *file)
 	return stream_open(inode, file);
 }
 
-/* It never waits: to wake a reader would cost every request more than its record does. */
+/* A read never blocks: to wake a reader would cost every request more than its record does. */
 static ssize_t requests_read(struct file *file, char __user *buf, size_t count, loff_t *pos)
 {
 	struct rdssd_watch *watch = file->private_data;

@@ -12,17 +12,17 @@
 #include "blk/snapshot.h"
 
 /**
- * struct rdssd_saving - one opener's
- * @drive: valid in every call but the release
+ * struct rdssd_saving - what one opener of "state" or "image" is reading or writing
+ * @drive: the file's drive; it may be gone by the time of the release
  * @mutex: protects the rest
- * @snap: what is read
+ * @snap: the drive as it was at the opening
  * @unread: the part of the state, or of @frame, that is to be read next
- * @nr_unread: its size
+ * @nr_unread: the bytes at @unread
  * @more: further frames follow
- * @chain: their checksum so far
- * @upload: what has been written
- * @write_error: what further writes get
- * @frame: the latest
+ * @chain: the checksum of the frames so far
+ * @upload: the state that the opener has written so far
+ * @write_error: the error that further writes return
+ * @frame: the frame of data that is being read
  */
 struct rdssd_saving {
 	struct rdssd_drive *drive;
@@ -113,7 +113,7 @@ static ssize_t saving_read(struct file *file, char __user *buf, size_t count, lo
 	return done ? (ssize_t)done : err;
 }
 
-/* The write that completes a state has the outcome of the replacement. */
+/* Take a part of a new state. The write that completes it returns the replacement's outcome. */
 static ssize_t take_state(struct rdssd_saving *saving, const char __user *buf, size_t count)
 {
 	struct rdssd_upload *in = &saving->upload;

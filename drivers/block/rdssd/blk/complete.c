@@ -5,6 +5,7 @@
 
 #include "blk/drive.h"
 
+/* How long finished requests wait for a poller before a worker ends them. */
 #define RDSSD_POLL_PATIENCE		(HZ / 10)
 
 /**
@@ -64,7 +65,7 @@ void rdssd_complete_cmds(struct llist_head *done)
 {
 	struct rdssd_cmd *cmd, *next;
 	DEFINE_IO_COMP_BATCH(iob);
-	/* A batch of one costs more than none. */
+	/* To end a single request through a batch costs more than to end it directly. */
 	bool several = done->first && done->first->next;
 
 	llist_for_each_entry_safe(cmd, next, done->first, node) {

@@ -43,7 +43,7 @@ static u64 full_bytes(const struct rdssd_drive *drive)
 static u64 affordable_capacity(const struct rdssd_config *cfg)
 {
 	u64 room = rdssd_ram_unpromised();
-	/* The maps and the store's index, and the map of the spare stripes. */
+	/* Allow 1/128 for the maps and the store's index, and 16M for the spare stripes' map. */
 	u64 overhead = footprint(cfg) + room / 128 + SZ_16M;
 
 	return round_down(room - min(room, overhead), SZ_1M);
@@ -102,7 +102,7 @@ static struct rdssd_drive *alloc_drive(const struct rdssd_drive_ops *ops)
 	return drive;
 }
 
-/* Give it @model and a store, but no disk yet. */
+/* Give @drive its @model, an engine and a store, but no disk yet. */
 static void equip_drive(struct rdssd_drive *drive, struct rdssd_model *model)
 {
 	drive->cfg = rdssd_model_config(model);
@@ -114,7 +114,7 @@ static void equip_drive(struct rdssd_drive *drive, struct rdssd_model *model)
 	rdssd_ram_charge(drive->engine.charged_bytes);
 }
 
-/* For a drive that has no disk. */
+/* Free a drive whose disk was never added, or has been removed. */
 void rdssd_drive_free(struct rdssd_drive *drive)
 {
 	rdssd_snapshots_orphan(drive);
@@ -125,7 +125,7 @@ void rdssd_drive_free(struct rdssd_drive *drive)
 	kfree(drive);
 }
 
-/* Requests arrive before this returns, as the kernel looks for partitions. */
+/* Add the drive's disk. Requests arrive before this returns, as the kernel looks for partitions. */
 static int publish_drive(struct rdssd_drive *drive)
 {
 	int err;
@@ -176,14 +176,14 @@ static void announce_drive(struct rdssd_drive *drive)
 			   name, rdssd_ram_promised() / SZ_1M, rdssd_ram_limit() / SZ_1M);
 }
 
-/* The drive is freed if this fails. */
+/* Make @drive visible as rdssd@id. It is freed if that fails. */
 static int bring_up(struct rdssd_drive *drive, unsigned int id)
 {
 	int err;
 
 	drive->id = id;
 	drive->engine.id = id;
-	/* Its files appear before it can be paused. */
+	/* Keep snapshots out: the debugfs files appear before the drive can be paused. */
 	down_read(&drive->change_lock);
 	err = publish_drive(drive);
 	if (!err)
@@ -260,7 +260,7 @@ int rdssd_drive_add(int id, const struct rdssd_options *opts, const struct rdssd
 	return err;
 }
 
-/* Make *@loaded of a saved state. It has no disk, so its store can be filled. */
+/* Make the drive *@loaded from a saved state. It has no disk yet, so its store can be filled. */
 int rdssd_drive_load(const struct rdssd_state *state, const struct rdssd_options *changes,
 		     const struct rdssd_drive_ops *ops, struct rdssd_drive **loaded,
 		     struct rdssd_error *why)
@@ -288,7 +288,7 @@ int rdssd_drive_load(const struct rdssd_state *state, const struct rdssd_options
 	return err;
 }
 
-/* Add such a drive as rdssd_drive_add() does, or free it. */
+/* Add a drive from rdssd_drive_load() as rdssd@id. It is freed if that fails. */
 int rdssd_drive_publish(struct rdssd_drive *drive, int id)
 {
 	int err;
@@ -352,7 +352,7 @@ int rdssd_drive_remove(unsigned int id)
 	return err;
 }
 
-/* For unloading. An open drive would have pinned the module. */
+/* Remove all drives as the module is unloaded. None is open, as that would pin the module. */
 void rdssd_drive_remove_all(void)
 {
 	struct rdssd_drive *drive;

@@ -43,20 +43,20 @@ struct rdssd_drive_ops {
 /**
  * struct rdssd_drive - one emulated SSD
  * @id: the N of rdssdN
- * @cfg: the engine's, under the same rules
+ * @cfg: its settings: the same pointer as @engine's, under the same locking rules
  * @data: the user's bytes
- * @undo: those that buffered writes have replaced
+ * @undo: the old bytes that buffered writes have replaced, for a power cut
  * @disk: the block device; its open_mutex is held to mark @engine as dying
- * @parent: of @disk; it shows @identity
+ * @parent: the device above @disk; its sysfs files show @identity
  * @identity: its names, which never change
  * @tag_set: its queues
- * @polls: for each of them, the requests that await a poll
+ * @polls: for each queue, the finished requests that await a poll
  * @promised_bytes: the RAM that it would take when full
- * @ops: of whoever added it
+ * @ops: how it is shown to users
  * @observer: that of @ops, with this drive as its context
- * @added: what their ->add() returned
+ * @added: what @ops->add() returned
  * @change_lock: held shared to change a setting or run an action, and alone to pause the drive
- * @changes: how often the first has been done
+ * @changes: how many settings and actions have been written to it
  * @snapshots: those that follow its writes; see snapshot.c
  * @engine: runs its model
  */

@@ -12,7 +12,7 @@
 /* Two disks with one WWID would pass for two paths to the same data. */
 static DEFINE_IDA(serials);
 
-/* @dev is the parent, or the disk itself. */
+/* The names of the drive that @dev belongs to. @dev is its disk, or the disk's parent. */
 static const struct rdssd_identity *identity_of(struct device *dev)
 {
 	const struct rdssd_drive *drive = dev_get_drvdata(dev->parent ?: dev);
@@ -43,7 +43,7 @@ static ssize_t firmware_rev_show(struct device *dev, struct device_attribute *at
 	return sysfs_emit(buf, RDSSD_FIRMWARE_REV "\n");
 }
 static DEVICE_ATTR_RO(firmware_rev);
-/* SCSI's name for it, which is the one that lsblk knows. */
+/* "rev" is SCSI's name for firmware_rev, and the one that lsblk knows. */
 static struct device_attribute dev_attr_rev = __ATTR(rev, 0444, firmware_rev_show, NULL);
 
 static struct attribute *parent_attrs[] = {
@@ -59,7 +59,7 @@ ATTRIBUTE_GROUPS(parent);
 static struct attribute *disk_attrs[] = { &dev_attr_wwid.attr, NULL };
 const struct attribute_group rdssd_identity_group = { .attrs = disk_attrs };
 
-/* Unless one is asked for, it follows from the id, so that the same set-up gives the same names. */
+/* Allocate a serial. By default it follows from the id, so the same set-up gives the same names. */
 static int take_serial(const struct rdssd_drive *drive)
 {
 	u32 wanted = drive->cfg->serial;
@@ -74,7 +74,7 @@ static int take_serial(const struct rdssd_drive *drive)
 	return serial;
 }
 
-/* The drive has its model, and nobody can see it yet. */
+/* Give the drive its serial and its parent device. It has a model, and is not yet visible. */
 int rdssd_identity_add(struct rdssd_drive *drive)
 {
 	int serial = take_serial(drive), err;
@@ -98,7 +98,7 @@ int rdssd_identity_add(struct rdssd_drive *drive)
 	return err;
 }
 
-/* After the disk has gone. This waits for readers of the files. */
+/* Remove the parent device, once the disk has gone. This waits for readers of its files. */
 void rdssd_identity_remove(struct rdssd_drive *drive)
 {
 	root_device_unregister(drive->parent);

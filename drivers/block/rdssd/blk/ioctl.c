@@ -23,7 +23,7 @@ static int ask_model(struct rdssd_engine *engine, const struct nvme_passthru_cmd
 	struct rdssd_health health;
 	int status = -EIO;
 
-	/* An idle model's clock stands still. */
+	/* An idle model's clock stands still, and SMART's hours depend on it. */
 	rdssd_pacer_run(engine);
 	rdssd_engine_lock(engine);
 	rdssd_model_health(engine->model, &health);

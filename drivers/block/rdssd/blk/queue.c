@@ -68,7 +68,7 @@ static bool must_not_alloc(const struct rdssd_drive *drive)
 	return true;
 }
 
-/* All that can fail. */
+/* Describe @rq for the model and reserve its memory: every step of a submission that can fail. */
 static int prepare_cmd(struct rdssd_drive *drive, struct request *rq)
 {
 	struct rdssd_cmd *cmd = blk_mq_rq_to_pdu(rq);
@@ -92,7 +92,7 @@ static int prepare_cmd(struct rdssd_drive *drive, struct request *rq)
 	cmd->polled = rq->mq_hctx->type == HCTX_TYPE_POLL && (rq->cmd_flags & REQ_POLLED);
 	cmd->undo = NULL;
 
-	/* It needs no page, but map tables like any write. */
+	/* A write of zeroes needs no page of the store, but needs map tables like any write. */
 	if (cmd->req.no_unmap)
 		return rdssd_ram_admit(0);
 	if (op == RDSSD_OP_DISCARD || op == RDSSD_OP_WRITE_ZEROES)
@@ -377,7 +377,7 @@ free_polls:
 	return err;
 }
 
-/* The engine must have stopped. */
+/* Free the drive's disk and queues. Its engine must have stopped. */
 void rdssd_queue_destroy(struct rdssd_drive *drive)
 {
 	rdssd_polls_destroy(drive->polls, nr_hw_queues(drive->cfg));

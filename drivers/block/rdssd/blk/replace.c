@@ -10,6 +10,10 @@
 
 #include "blk/snapshot.h"
 
+/* The most units of a bitmap that are searched between two chances to reschedule. */
+#define RDSSD_AGREE_UNITS	65536U
+
+/* The new model, and all that it takes to load it and to make it agree with the drive. */
 struct rdssd_successor {
 	struct rdssd_drive *drive;
 	struct rdssd_snapshot *snap;
@@ -20,7 +24,7 @@ struct rdssd_successor {
 	struct rdssd_error *why;
 };
 
-/* The drive keeps its settings. To give retention_days would make its data that old again. */
+/* Load @state with the drive's own settings, but for retention_days, which would age it anew. */
 static int load(struct rdssd_successor *next, const struct rdssd_state *state)
 {
 	struct rdssd_drive *drive = next->drive;
@@ -55,7 +59,7 @@ static int agree(struct rdssd_successor *next, const unsigned long *changed, boo
 	int err = 0;
 
 	for (; !err && run.first_unit < total; run.first_unit += run.units) {
-		u32 unit = run.first_unit, end = unit + min(total - unit, 65536U);
+		u32 unit = run.first_unit, end = unit + min(total - unit, RDSSD_AGREE_UNITS);
 		bool is_changed = test_bit(unit, changed);
 		enum rdssd_holding holding;
 

@@ -11,6 +11,7 @@
 #include "blk/snapshot.h"
 #include "compat.h"
 
+/* A pause looks whether requests have drained at intervals that grow between these two. */
 #define RDSSD_DRAIN_US		200
 #define RDSSD_MAX_DRAIN_US	10000U
 
@@ -128,7 +129,7 @@ static int capture(struct rdssd_snapshot *snap, struct rdssd_drive *drive, struc
 	return err;
 }
 
-/* Take a reference to the disk's device and to each partition's. Returns their number. */
+/* Fill @parts with the devices of the disk and its partitions, referenced. Returns how many. */
 static unsigned int get_parts(struct gendisk *disk, struct block_device **parts)
 {
 	struct block_device *part;
@@ -160,7 +161,7 @@ static int capture_frozen(struct rdssd_snapshot *snap, struct rdssd_drive *drive
 		return rdssd_fail(why, -ENOMEM, "out of memory");
 
 	count = get_parts(drive->disk, parts);
-	/* One that refuses, as when the user has frozen it already, is saved as it is. */
+	/* A file system that refuses, as when the user has frozen it already, is saved as it is. */
 	for (i = 0; i < count; i++)
 		__assign_bit(i, frozen, !bdev_freeze(parts[i]));
 	err = capture(snap, drive, why);
@@ -190,7 +191,7 @@ int rdssd_snapshot_take(struct rdssd_snapshot *snap, struct rdssd_drive *drive,
 	return err ?: capture(snap, drive, why);
 }
 
-/* The next unit of the data that is not all zeroes, or zeroes as RDSSD_LAST_FRAME. */
+/* Get the image's next unit that is not all zeroes. After the last, *@unit is RDSSD_LAST_FRAME. */
 int rdssd_snapshot_next(struct rdssd_snapshot *snap, struct rdssd_drive *drive, u32 *unit,
 			void *bytes, struct rdssd_error *why)
 {
@@ -208,7 +209,7 @@ int rdssd_snapshot_next(struct rdssd_snapshot *snap, struct rdssd_drive *drive, 
 	if (err != -ENOENT)
 		return rdssd_fail(why, err,
 				  "no memory to keep what was overwritten while it was saved; raise ram_limit, or stop the writer");
-	/* A cut puts old bytes back without a request. */
+	/* A power cut puts old bytes back without a request, so the image has missed them. */
 	if (power_cuts(&drive->engine) != snap->power_cuts)
 		return rdssd_fail(why, -EIO, "its power was cut while it was saved");
 	*unit = RDSSD_LAST_FRAME;
@@ -216,7 +217,7 @@ int rdssd_snapshot_next(struct rdssd_snapshot *snap, struct rdssd_drive *drive, 
 	return 0;
 }
 
-/* A request is about to change this range. */
+/* Tell the drive's snapshots that a request is about to change this range. */
 void rdssd_snapshots_note(struct rdssd_drive *drive, u64 offset_bytes, u32 length_bytes)
 {
 	u32 end = (offset_bytes + length_bytes + RDSSD_UNIT_BYTES - 1) >> RDSSD_UNIT_SHIFT;

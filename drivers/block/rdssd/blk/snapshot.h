@@ -12,14 +12,14 @@ enum rdssd_snapshot_kind { RDSSD_SNAPSHOT_STATE, RDSSD_SNAPSHOT_DATA, RDSSD_SNAP
  * struct rdssd_snapshot - a drive at one moment
  * @kind: what it is taken for
  * @state: its model, saved
- * @link: among the drive's, while it follows the writes since; it may outlive the drive
- * @power_cuts: the drive's count at that moment
- * @changes: likewise
+ * @link: in the drive's list, while it follows later writes; the snapshot may outlive the drive
+ * @power_cuts: the drive's count of power cuts at that moment
+ * @changes: the drive's count of settings and actions written, at that moment
  * @image: for saving the data: its bytes
  * @stats: for replacing: its statistics
  * @changed: for replacing: a bit for each unit that has been written or discarded since
- * @spare: a second such bitmap
- * @claim: the RAM of those three
+ * @spare: a second such bitmap, to swap with @changed while that is worked through
+ * @claim: the RAM of @stats, @changed and @spare
  */
 struct rdssd_snapshot {
 	enum rdssd_snapshot_kind kind;
@@ -43,7 +43,7 @@ void rdssd_snapshot_release(struct rdssd_snapshot *snap);
 void rdssd_snapshots_note(struct rdssd_drive *drive, u64 offset_bytes, u32 length_bytes);
 void rdssd_snapshots_orphan(struct rdssd_drive *drive);
 
-/* replace.c. It can be tried once. */
+/* replace.c. A snapshot serves for one attempt at replacing the state. */
 int rdssd_snapshot_replace(struct rdssd_snapshot *snap, struct rdssd_drive *drive,
 			   const struct rdssd_state *state, struct rdssd_error *why);
 

@@ -25,7 +25,7 @@ struct rdssd_clock {
 	u32 scale;
 };
 
-/* These three need a scale. The model's time at @wall_ns, rounded down. */
+/* The model's time at @wall_ns, rounded down. This and the next two need timing to be on. */
 static inline u64 rdssd_clock_present(const struct rdssd_clock *clock, u64 wall_ns)
 {
 	u64 passed_ns = wall_ns - clock->wall_ns;
@@ -33,6 +33,7 @@ static inline u64 rdssd_clock_present(const struct rdssd_clock *clock, u64 wall_
 	return clock->model_ns + (clock->scale == 1 ? passed_ns : div_u64(passed_ns, clock->scale));
 }
 
+/* The model's time at @wall_ns, rounded up. */
 static inline u64 rdssd_clock_arrival(const struct rdssd_clock *clock, u64 wall_ns)
 {
 	return rdssd_clock_present(clock, wall_ns + clock->scale - 1);

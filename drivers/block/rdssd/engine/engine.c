@@ -10,10 +10,10 @@
 /* How often an action looks whether its internal work is done. */
 #define RDSSD_WAIT_MS		2
 
-/* Writeback can wait on this queue's work, and completions are late until it runs. */
+/* The workqueue of all drives. Writeback can wait on it, and completions are late until it runs. */
 struct workqueue_struct *rdssd_wq;
 
-/* @engine is zeroed, and its timing stays off until rdssd_pacer_retime(). */
+/* Set up a zeroed @engine. Its timing stays off until rdssd_pacer_retime(). */
 void rdssd_engine_init(struct rdssd_engine *engine, struct rdssd_model *model,
 		       void (*end)(struct llist_head *done))
 {

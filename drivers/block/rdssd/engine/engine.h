@@ -18,12 +18,12 @@
  * @holds: the model has one and the copy another; the last to let go ends it
  * @polled: it is left for ->poll() to end
  * @refused: the model failed it at once, so it must not be copied
- * @undo: of a write, if the power can be cut
+ * @undo: a write's record in the undo log, if the power can be cut
  * @time_scale: in force when the model finished it; 0 with timing off
- * @thread: that issued it, or 0 for one of the kernel's; only if it is traced
+ * @thread: the id of the issuing thread, or 0 for a kernel thread; set only while traced
  * @start_ns: wall time when it arrived; with timing off, only if it is traced
  * @due_ns: wall time of its modelled completion, if @time_scale is not 0
- * @slipped_ns: the pacer's, when it entered the model
+ * @slipped_ns: the pacer's slipped_ns when the request entered the model
  * @next: in its submitter's batch
  * @node: in the inbox, or later in a list of finished requests
  */
@@ -50,9 +50,9 @@ struct rdssd_cmd {
  * @nr_waiters: actions that wait for internal work
  * @due_ns: wall time when the model must next run; also read without the lock
  * @armed_ns: when @timer will fire, or RDSSD_NEVER
- * @rested_ns: it should not fire again before
- * @gap_ns: how long it rests
- * @delivery_ns: how late it fires on a busy CPU, as a rule
+ * @rested_ns: wall time before which @timer should not fire again
+ * @gap_ns: the least time between two firings of @timer
+ * @delivery_ns: the median delay with which @timer fires on a busy CPU
  * @behind_ns: since when no slice has brought the model up to date, or RDSSD_NEVER
  * @slipped_ns: all the wall time that the model gave up catching up with
  * @nr_judged: completions since the machine's speed was last judged
@@ -85,13 +85,13 @@ struct rdssd_pacer {
  * @id: of the drive, for the log
  * @dying: the drive is being removed, which ends timing and long jobs; read anywhere
  * @model: the SSD; it can be replaced, so only a request may look at this without @lock
- * @cfg: its settings; likewise, and live ones always need @lock
+ * @cfg: @model's settings, under the same rule; the live ones always need @lock
  * @geo: its geometry, which stays; read anywhere
  * @end: ends finished requests; called in any context, without @lock
  * @charged_bytes: the drive's part of ram_limit, its data apart; @refill changes it
  * @refill: keeps the model's pool of tables at its size
  * @lock: protects every call on @model, and @pacer
- * @pacer: see above
+ * @pacer: keeps @model in step with the wall clock
  */
 struct rdssd_engine {
 	unsigned int id;
@@ -107,7 +107,7 @@ struct rdssd_engine {
 	struct rdssd_pacer pacer;
 };
 
-/* For a task. The timer takes the lock too, so this keeps interrupts off. */
+/* Lock the engine in process context. The timer takes the lock too, so interrupts go off. */
 static inline void rdssd_engine_lock(struct rdssd_engine *engine)
 	__acquires(&engine->lock)
 {

@@ -29,17 +29,17 @@
 #define RDSSD_SLICE_EVENTS	256
 /* The least time from an interrupt or a completion to the next interrupt. */
 #define RDSSD_TIMER_GAP_NS	(4 * NSEC_PER_USEC)
-/* On a busy CPU it grows to so many times what an interrupt takes to arrive, up to a limit. */
+/* On a busy CPU that gap grows to this many times an interrupt's delay, up to a limit. */
 #define RDSSD_GAP_DELIVERIES	16
 #define RDSSD_MAX_GAP_NS	NSEC_PER_MSEC
 /* Reads may wait in the inbox for a timer that is no further off than this, or than the gap. */
 #define RDSSD_INBOX_NS		(16 * NSEC_PER_USEC)
-/* How long the model may lie when no request depends on the timer. */
+/* How long the model may go unattended when no request depends on the timer. */
 #define RDSSD_TIMER_SLACK_NS	(250 * NSEC_PER_USEC)
 /* How long the model may be behind before its clock slips. */
 #define RDSSD_CATCH_UP_NS	(100 * NSEC_PER_MSEC)
 
-/* True for the last holder. One that is alone already needs no atomic operation. */
+/* Drop a hold on @cmd; true if it was the last. A sole holder needs no atomic operation. */
 static bool let_go(struct rdssd_cmd *cmd)
 {
 	return atomic_read_acquire(&cmd->holds) == 1 || atomic_dec_and_test(&cmd->holds);
@@ -94,7 +94,7 @@ static bool is_awaited(struct rdssd_engine *engine)
 	       (engine->pacer.nr_waiters && rdssd_model_busy(engine->model));
 }
 
-/* Returns false if the slice ran out before the model was up to date. */
+/* Handle the model's due events. False if the slice ran out before the model was up to date. */
 static bool run_events(struct rdssd_engine *engine, u64 now_ns, struct llist_head *done)
 {
 	struct rdssd_pacer *pacer = &engine->pacer;
@@ -141,7 +141,7 @@ static u64 fire_time(const struct rdssd_pacer *pacer, u64 due_ns)
 	return max(due_ns, pacer->rested_ns);
 }
 
-/* False, and it stays open, if a read came in first. */
+/* Stop taking reads into the inbox. False, and the inbox stays open, if a read came in first. */
 static bool close_inbox(struct rdssd_pacer *pacer)
 {
 	WRITE_ONCE(pacer->inbox_open, false);
@@ -302,7 +302,7 @@ static u64 timer_gap(struct rdssd_pacer *pacer, u64 now_ns)
 	if (cpu_was_idle())
 		return pacer->gap_ns / 2;
 
-	/* This settles at the median, so that a stray delay does not count. */
+	/* Steps of a sixteenth settle at the median delay, so a stray one does not count. */
 	if (now_ns - pacer->armed_ns > pacer->delivery_ns)
 		pacer->delivery_ns += pacer->delivery_ns / 16 + 1;
 	else
@@ -310,7 +310,7 @@ static u64 timer_gap(struct rdssd_pacer *pacer, u64 now_ns)
 	return min(pacer->gap_ns + pacer->gap_ns / 4, RDSSD_GAP_DELIVERIES * pacer->delivery_ns);
 }
 
-/* Hard interrupt context, or a softirq on PREEMPT_RT. */
+/* The timer runs a slice, in hard interrupt context or, on PREEMPT_RT, in a softirq. */
 static enum hrtimer_restart timer_fired(struct hrtimer *timer)
 {
 	struct rdssd_engine *engine = container_of(timer, struct rdssd_engine, pacer.timer);
@@ -334,7 +334,7 @@ static enum hrtimer_restart timer_fired(struct hrtimer *timer)
 	if (!llist_empty(&done))
 		engine->end(&done);
 
-	/* For the same reason, only hrtimer_start() under the lock sets the expiry. */
+	/* Another CPU may arm the timer, so only hrtimer_start() under the lock sets its expiry. */
 	return HRTIMER_NORESTART;
 }
 
@@ -344,7 +344,7 @@ static void catch_up(struct work_struct *work)
 	rdssd_pacer_run(container_of(work, struct rdssd_engine, pacer.catch_up));
 }
 
-/* Anything else must know before its copy whether it is refused, or has no timer to wait for. */
+/* Only unpolled reads may use the inbox: a write must know before its copy if it is refused. */
 static bool are_plain_reads(const struct rdssd_cmd *cmd)
 {
 	for (; cmd; cmd = cmd->next)
@@ -371,7 +371,7 @@ static void post_reads(struct rdssd_engine *engine, struct rdssd_cmd *cmds)
 		rdssd_pacer_run(engine);
 }
 
-/* Each of the list @cmds stays alive until the caller passes it to rdssd_pacer_copied(). */
+/* Put the list @cmds into the model. Each lives until it is passed to rdssd_pacer_copied(). */
 void rdssd_pacer_submit(struct rdssd_engine *engine, struct rdssd_cmd *cmds,
 			struct llist_head *done)
 {
@@ -458,7 +458,7 @@ void rdssd_pacer_retime(struct rdssd_engine *engine)
 	rdssd_pacer_run(engine);
 }
 
-/* No request may be left. Internal work is abandoned where it stands. */
+/* Stop the timer and the worker. No request may be left; internal work stays where it stands. */
 void rdssd_pacer_stop(struct rdssd_engine *engine)
 {
 	rdssd_engine_lock(engine);

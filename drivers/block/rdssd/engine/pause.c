@@ -12,7 +12,7 @@ static bool has_requests(struct rdssd_engine *engine)
 	return has;
 }
 
-/* No further request may arrive. False, and the model runs on, while it has one left. */
+/* Stop the model, unless it still has a request. The caller keeps new requests away. */
 bool rdssd_engine_try_pause(struct rdssd_engine *engine)
 {
 	rdssd_pacer_run(engine);

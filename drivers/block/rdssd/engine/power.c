@@ -22,7 +22,7 @@ static void lose_again(void *arg, u32 unit, u32 origin)
 	rdssd_engine_lock(engine);
 	while (rdssd_model_origin_lost(engine->model, origin) &&
 	       !rdssd_model_corrupt(engine->model, unit, 1)) {
-		/* The map needs a table. */
+		/* The map needs a table from the pool, so wait for the refill worker. */
 		rdssd_refill_check(engine);
 		rdssd_engine_unlock(engine);
 		fsleep(USEC_PER_MSEC);
@@ -31,7 +31,7 @@ static void lose_again(void *arg, u32 unit, u32 origin)
 	rdssd_engine_unlock(engine);
 }
 
-/* Writes that are under way at a cut fail, and are undone too. */
+/* Switch the drive's power. Writes that are under way at a cut fail, and are undone too. */
 int rdssd_engine_power(struct rdssd_engine *engine, struct rdssd_undo_log *log, bool on,
 		       struct rdssd_error *why)
 {

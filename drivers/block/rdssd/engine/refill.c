@@ -66,7 +66,7 @@ static void refill(struct work_struct *work)
 	rdssd_pacer_run(engine);
 }
 
-/* Called after every slice. A retry that is pending keeps its delay. */
+/* Start the worker if the pool is too small or too large. A pending retry keeps its delay. */
 void rdssd_refill_check(struct rdssd_engine *engine)
 {
 	lockdep_assert_held(&engine->lock);

@@ -65,7 +65,7 @@ static int check_stripe_state(const struct rdssd_model *m, const struct rdssd_st
 	return 0;
 }
 
-/* Returns -EAGAIN until the whole stripe has been counted. */
+/* Count a slice of @stripe's valid units. Returns -EAGAIN until all of them have been counted. */
 static int check_stripe(const struct rdssd_model *m, const struct rdssd_stripe *stripe,
 			struct rdssd_check *check, struct rdssd_error *err)
 {

@@ -16,7 +16,7 @@ static u64 walk_arrays(struct rdssd_model *m, int purpose)
 	return arrays.failed ? 0 : arrays.bytes;
 }
 
-/* Each layer is shown those below it. */
+/* Give each layer pointers to those below it. */
 static void connect_layers(struct rdssd_model *m)
 {
 	m->nand.core = &m->core;
@@ -59,7 +59,7 @@ static struct rdssd_model *new_model(const struct rdssd_config *cfg)
 	return m;
 }
 
-/* Without the memory to work it out, the answer is more than any machine has. */
+/* The RAM that a new model takes. If that cannot be worked out, it is more than any machine has. */
 u64 rdssd_model_footprint(const struct rdssd_config *cfg)
 {
 	struct rdssd_model *m = new_model(cfg);

@@ -16,15 +16,16 @@ enum { LOG_ERRORS = 0x01, LOG_SMART = 0x02, LOG_COUNTERS = 0xc0 };
 #define ERROR_ENTRY_BYTES	64
 #define SMART_BYTES		512
 #define COUNTERS_BYTES		1024
+/* SMART counts data in thousands of 512 bytes. */
 #define DATA_UNIT_BYTES		512000
 #define ZERO_CELSIUS_K		273
 #define WARNING_CELSIUS		70
 #define CRITICAL_CELSIUS	85
 #define SPARE_THRESHOLD		10
-/* The second bit of its first byte says that no IEEE registry gave it out. */
+/* A drive's EUI-64 is this plus its serial: 02, for "not from an IEEE registry", then "RDS". */
 #define EUI64_BASE		0x0252445300000000ULL
 
-/* Little-endian. The upper half of a field of 16 bytes stays zero. */
+/* Store @value in a little-endian field of @bytes. The upper half of one of 16 bytes stays zero. */
 static void put(u8 *at, u32 bytes, u64 value)
 {
 	for (; bytes--; value >>= 8)
@@ -113,7 +114,7 @@ static enum rdssd_nvme_status identify(const struct rdssd_model *m,
 		describe_controller(m, page);
 		return RDSSD_NVME_SUCCESS;
 	case CNS_ACTIVE_NAMESPACES:
-		/* Those above the one that is named. */
+		/* The list has the namespaces above the one that the command names. */
 		put(page, 4, command->nsid < RDSSD_NSID ? RDSSD_NSID : 0);
 		return command->nsid < ALL_NAMESPACES - 1 ? RDSSD_NVME_SUCCESS :
 							    RDSSD_NVME_INVALID_NAMESPACE;
@@ -141,7 +142,7 @@ static u64 data_units(u64 bytes)
 	return bytes ? div_u64(bytes - 1, DATA_UNIT_BYTES) + 1 : 0;
 }
 
-/* The blocks' mean wear, without a visit to each. */
+/* SMART's Percentage Used: the blocks' mean wear, worked out without a visit to each. */
 static u64 percent_used(const struct rdssd_model *m)
 {
 	u64 erases = min_t(u64, total(m, RDSSD_ERASED_BLOCKS), U64_MAX / 200);
@@ -150,7 +151,7 @@ static u64 percent_used(const struct rdssd_model *m)
 	return m->cfg.lifetime_used + div64_u64(hundredths, m->cfg.rated_pe_cycles);
 }
 
-/* Of the stripes that failed dies and bad blocks can cost; one more makes the drive read-only. */
+/* SMART's Available Spare: the part left of the stripes that can be lost before it is read-only. */
 static u32 percent_spare(const struct rdssd_model *m)
 {
 	int left = rdssd_surplus_stripes(&m->ftl, m->nand.failed_dies);
@@ -187,7 +188,7 @@ static u32 describe_health(const struct rdssd_model *m, u8 *page)
 	return SMART_BYTES;
 }
 
-/* The newest comes first. */
+/* Fill in the log of errors, the newest first, and return its size. */
 static u32 describe_errors(const struct rdssd_model *m, u8 *entry)
 {
 	const struct rdssd_life *life = &m->core.life;
@@ -207,7 +208,7 @@ static u32 describe_errors(const struct rdssd_model *m, u8 *entry)
 	return RDSSD_LOGGED_ERRORS * ERROR_ENTRY_BYTES;
 }
 
-/* Not those of the policies, which have no fixed place. */
+/* Fill in the vendor's log of counters, but not the policies', which have no fixed place. */
 static u32 describe_counters(const struct rdssd_model *m, u8 *page)
 {
 	u32 i;

@@ -118,7 +118,7 @@ bool rdssd_options_give(const struct rdssd_options *opts, const char *name)
 static void follow_given(struct rdssd_config *cfg, const struct rdssd_options *opts,
 			 u32 profile_bits)
 {
-	/* Each further bit in a cell takes many more program pulses. */
+	/* A program's relative time, by bits per cell: each further bit takes many more pulses. */
 	static const u8 pulses[RDSSD_MAX_BITS + 1] = { 0, 3, 6, 10, 55 };
 
 	if (!rdssd_options_give(opts, "program_ns"))

@@ -8,6 +8,7 @@
 #define MIB	BIT_ULL(20)
 #define GIB	BIT_ULL(30)
 #define TIB	BIT_ULL(40)
+/* The most that a setting which counts reads allows. */
 #define READS	1000000000000ULL
 
 static const char *pick(const char *const *words, u64 value)

@@ -65,7 +65,7 @@ static int keep_unit(struct rdssd_image *image, u32 unit)
 	return err;
 }
 
-/* The units from @unit to @end are about to change. A write has its pages by now. */
+/* Copy aside the units from @unit to @end, which are about to change. A write has its pages. */
 void rdssd_image_keep(struct rdssd_image *image, u32 unit, u32 end)
 {
 	unit = max(unit, image->next_unit);
@@ -105,7 +105,7 @@ int rdssd_image_next(struct rdssd_image *image, u32 *unit, void *bytes)
 	return 0;
 }
 
-/* The store may be gone. */
+/* Free the units that were copied aside. The store itself may be gone by now. */
 void rdssd_image_destroy(struct rdssd_image *image)
 {
 	unsigned long index;

@@ -26,6 +26,7 @@
 #include "store/store.h"
 
 #define RDSSD_RAM_MIN_LIMIT	SZ_1M
+/* The margin is 1/128 of the limit. */
 #define RDSSD_RAM_MARGIN_SHIFT	7
 #define RDSSD_RAM_OVERDRAFT	SZ_16M
 #define RDSSD_RAM_MAX_RESERVE	SZ_128M
@@ -53,7 +54,7 @@ static bool machine_has_room(u64 bytes)
 	return pages << PAGE_SHIFT >= reserve + bytes;
 }
 
-/* Runs after the module's parameters are read, one of which may be the limit. */
+/* Default ram_limit to half the machine's RAM, unless a module parameter has set it. */
 void rdssd_ram_init(void)
 {
 	if (!rdssd_ram_limit())
@@ -96,7 +97,7 @@ static u64 limit_less_margin(void)
 	return limit - (limit >> RDSSD_RAM_MARGIN_SHIFT);
 }
 
-/* With @bytes zero, this asks whether there is room for tables, and writes nothing. */
+/* Charge @bytes if they fit. With none, say whether the map tables are within the limit. */
 static bool try_charge(u64 bytes)
 {
 	s64 used = rdssd_ram_used();
@@ -110,7 +111,7 @@ static bool try_charge(u64 bytes)
 	return true;
 }
 
-/* Add @bytes to a &struct rdssd_claim. This suits rdssd_loading's @reserve, and minds signals. */
+/* Charge @bytes to a &struct rdssd_claim, or with none check for a signal: a loading's @reserve. */
 int rdssd_ram_claim(void *claim, u64 bytes, struct rdssd_error *why)
 {
 	u64 *claimed = &((struct rdssd_claim *)claim)->bytes;
@@ -194,7 +195,7 @@ u64 rdssd_ram_unpromised(void)
 	return limit - min(limit, promised);
 }
 
-/* The promise is always made. Returns whether all promises can be kept. */
+/* Add @bytes to what is promised, even past the limit. Returns whether all promises can be kept. */
 bool rdssd_ram_promise(u64 bytes)
 {
 	return atomic64_add_return(bytes, &promised_bytes) <= limit_less_margin();

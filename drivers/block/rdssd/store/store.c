@@ -40,7 +40,7 @@ static unsigned int within_page(u64 pos, unsigned int len)
 	return min_t(unsigned int, len, PAGE_SIZE - offset_in_page(pos));
 }
 
-/* Inlining turns @step into a direct call. */
+/* Call @step until it has taken all of @bv. Inlining turns that into a direct call. */
 static __always_inline int walk_bvec(struct bio_vec bv, u64 pos, rdssd_step_fn step, void *arg)
 {
 	do {
@@ -87,7 +87,7 @@ static pgoff_t first_index(struct request *rq)
 	return blk_rq_pos(rq) >> PAGE_SECTORS_SHIFT;
 }
 
-/* Under RCU. @index is that of @xas or the next, so it needs no walk from the root. */
+/* Find page @index, under RCU. It is that of @xas or the next, so no walk starts at the root. */
 static __always_inline struct page *find_page(struct xa_state *xas, pgoff_t index)
 {
 	struct page *page = index == xas->xa_index ? xas_load(xas) : xas_next(xas);
@@ -135,9 +135,9 @@ static __always_inline bool needs_page(struct rdssd_data *data, u64 pos, void *b
 /**
  * struct rdssd_reservation - the pages that one write adds
  * @data: the store
- * @last_counted: the index of the last that it was found to need
- * @counted: how many it was found to need
- * @added: how many are in the store
+ * @last_counted: the index of the last page that the write was found to need
+ * @counted: how many pages it was found to need
+ * @added: how many of them have been put into the store
  * @spare: the first of those that are allocated and not yet used
  * @nr_spare: how many those are
  * @fragmented: pages side by side were refused, so the rest come one at a time
@@ -183,7 +183,7 @@ static struct page *take_page(struct rdssd_reservation *res)
 	return res->spare++;
 }
 
-/* @page may be NULL, and is freed if it does not go in. */
+/* Put @page into the store, or else free it. NULL stands for an allocation that failed. */
 static int add_page(struct rdssd_data *data, pgoff_t index, struct page *page)
 {
 	int err;
@@ -211,7 +211,7 @@ static int populate_step(u64 pos, void *buffer, unsigned int len, void *arg)
 	return err && err != -EBUSY ? err : len;
 }
 
-/* Out of line, to keep the path of an overwrite short. */
+/* Add the pages that were counted. It is not inlined, to keep the path of an overwrite short. */
 static noinline int populate(struct rdssd_reservation *res, struct request *rq)
 {
 	int err = walk_request(rq, populate_step, res);
@@ -255,7 +255,7 @@ static __always_inline int write_step(u64 pos, void *buffer, unsigned int len, v
 	return len;
 }
 
-/* Where the copy of @rq will begin. The cache misses of several such calls overlap. */
+/* Prefetch where the copy of @rq will begin. The cache misses of several such calls overlap. */
 void rdssd_store_prefetch(struct rdssd_data *data, struct request *rq)
 {
 	struct page *page = xa_load(&data->pages, first_index(rq));
@@ -329,7 +329,7 @@ void rdssd_store_poke(struct rdssd_data *data, u64 offset_bytes, const void *fro
 	rcu_read_unlock();
 }
 
-/* Poke, adding the page if need be. For a store that no request uses yet. */
+/* Write saved bytes within one page, adding that if need be. No request may use the store yet. */
 int rdssd_store_restore(struct rdssd_data *data, u64 offset_bytes, const void *from,
 			u32 length_bytes)
 {
@@ -410,7 +410,7 @@ void rdssd_store_init(struct rdssd_data *data, bool keep)
 	data->keep = keep;
 }
 
-/* No request may be running. */
+/* Free all of the store's pages. No request may be running. */
 void rdssd_store_destroy(struct rdssd_data *data)
 {
 	unsigned long index;

@@ -24,7 +24,7 @@
 #define RDSSD_UNIT_SECTORS	(RDSSD_UNIT_BYTES >> SECTOR_SHIFT)
 /* The most units that one write touches, and the most RAM that each takes. */
 #define RDSSD_WRITE_UNITS	(RDSSD_MAX_TRANSFER_BYTES / RDSSD_UNIT_BYTES + 1)
-#define RDSSD_UNDO_UNIT_BYTES	(RDSSD_UNIT_BYTES + 128)
+#define RDSSD_UNDO_UNIT_BYTES	(RDSSD_UNIT_BYTES + 128)	/* with its share of the record */
 
 /* A unit as it was, or NULL for zeroes; and a bit for each sector to put back. */
 struct rdssd_old_unit {
@@ -39,7 +39,7 @@ struct rdssd_old_unit {
  * @end: the byte after its last
  * @buffered: it has completed, and @sequence is valid; set without the mutex
  * @sequence: see &struct rdssd_request
- * @origins: likewise; they follow @old
+ * @origins: where each unit's old data was: see &struct rdssd_request. They lie after @old
  * @old: one for each unit that it touches
  */
 struct rdssd_undo {
@@ -76,7 +76,7 @@ static unsigned long sectors_within(u32 unit, u64 start, u64 end)
 	return BIT(after) - BIT(first);
 }
 
-/* Also for a write that the model refused, which is never copied. */
+/* Free the record of a write: one that is final or undone, or that the model refused. */
 void rdssd_undo_drop(struct rdssd_undo_log *log, struct rdssd_undo *undo)
 {
 	u32 unit;
@@ -112,7 +112,7 @@ void rdssd_undo_discard(struct rdssd_undo_log *log, u64 offset_bytes, u32 length
 	make_final(log, &log->writes, offset_bytes, offset_bytes + length_bytes);
 }
 
-/* Drop what is in flash: all of it, or up to the first write that is in the buffer. */
+/* Drop the records of writes that are in flash: @all, or those before the first buffered one. */
 static void drop_programmed(struct rdssd_undo_log *log, u64 programmed, bool all)
 {
 	struct rdssd_undo *undo, *newer;
@@ -131,7 +131,7 @@ static void drop_programmed(struct rdssd_undo_log *log, u64 programmed, bool all
 	}
 }
 
-/* A write has succeeded, so no cut has dropped its record. Any context. */
+/* Note that a write has succeeded, which means that no cut has dropped its record. Any context. */
 void rdssd_undo_buffered(struct rdssd_undo *undo, u64 sequence)
 {
 	undo->sequence = sequence;
@@ -155,7 +155,7 @@ static int save_unit(struct rdssd_data *data, u32 unit, struct rdssd_old_unit *o
 	return 0;
 }
 
-/* The buffer, a write that has partly left it, and two that wait for it. */
+/* The log's size: the write buffer, a write that has partly left it, and two that wait for it. */
 static u32 full_units(const struct rdssd_config *cfg)
 {
 	return (cfg->write_buffer >> RDSSD_UNIT_SHIFT) + 3 * RDSSD_WRITE_UNITS;
@@ -206,7 +206,7 @@ struct rdssd_undo *rdssd_undo_save(struct rdssd_undo_log *log, struct rdssd_requ
 	return undo;
 }
 
-/* Old bytes that are not zero still have their page: only a discard frees one. */
+/* Undo one write. Old bytes that are not zero still have their page: only a discard frees one. */
 static void put_back(struct rdssd_data *data, struct rdssd_undo *undo, rdssd_restore_fn *restoring,
 		     void *arg)
 {
@@ -247,7 +247,7 @@ void rdssd_undo_cut(struct rdssd_undo_log *log, u64 programmed, rdssd_restore_fn
 	}
 }
 
-/* A log that is nearly full admits one more write. */
+/* The most RAM that the log takes. One that is nearly full still admits a whole write. */
 u64 rdssd_undo_footprint(const struct rdssd_config *cfg)
 {
 	u64 units = full_units(cfg) + RDSSD_WRITE_UNITS;

@@ -18,8 +18,8 @@ struct rdssd_undo;
  * @full_units: how many @units fill it
  * @mutex: protects the rest, and is held from a request's reservation to its copy
  * @writes: those that may not be in flash yet, in the order of their copies
- * @units: that they touch
- * @searched: when all of them were last looked at, in jiffies
+ * @units: how many units @writes touch
+ * @searched: when all of @writes were last searched for final ones, in jiffies
  */
 struct rdssd_undo_log {
 	bool armed, full;

@@ -62,7 +62,7 @@ static bool plan_migration(struct rdssd_bg *bg, struct rdssd_move *move)
 	return true;
 }
 
-/* In the order of their importance; but under steady writes, migrations take turns with GC. */
+/* Choose the next relocation by importance. Under steady writes, migrations alternate with GC. */
 static bool plan_move(struct rdssd_bg *bg, struct rdssd_move *move, bool write_waits)
 {
 	if (move->cause == RDSSD_CAUSE_GC && !rdssd_bg_is_held(bg) &&
@@ -98,7 +98,7 @@ static bool may_scrub(const struct rdssd_bg *bg)
 	return !rdssd_bg_is_held(bg) || (!bg->power_off && rdssd_scrub_is_urgent(bg));
 }
 
-/* Called on a wake. */
+/* Start or continue the relocation and the scrub. The event loop calls this at every wake. */
 void rdssd_bg_run(struct rdssd_bg *bg, bool write_waits)
 {
 	if (bg->policy->streams || bg->ftl->own.busy)

@@ -20,7 +20,7 @@ struct rdssd_bg;
 
 /* The bits of a superblock's claims. While it has one, its last reader pays for the work. */
 #define RDSSD_CLAIM_BUSY	BIT(0)	/* a relocation or a scrub has it */
-#define RDSSD_CLAIM_REWRITE	BIT(1)	/* it is queued for that */
+#define RDSSD_CLAIM_REWRITE	BIT(1)	/* it is queued for a rewrite */
 #define RDSSD_CLAIM_PATROL	BIT(2)
 
 enum rdssd_block_work { RDSSD_BLOCK_IDLE, RDSSD_BLOCK_DUE, RDSSD_BLOCK_COPYING };
@@ -31,11 +31,11 @@ enum rdssd_block_work { RDSSD_BLOCK_IDLE, RDSSD_BLOCK_DUE, RDSSD_BLOCK_COPYING }
 
 /**
  * struct rdssd_stripe_work - what background work knows of a stripe
- * @stripe: which
+ * @stripe: the stripe that this describes
  * @rewrite_link: in the queue of rewrites
- * @patrol_link: in that of patrols
- * @migration_link: in that of migrations
- * @marks: for migration, of each column
+ * @patrol_link: in the queue of patrols
+ * @migration_link: in the queue of page migrations
+ * @marks: the RDSSD_MIGRATION_ bits of each column
  * @blocks: an &enum rdssd_block_work for each column
  * @cause: an &enum rdssd_cause, for the queued rewrite
  * @urgent: its errors are near the limit of decoding
@@ -52,13 +52,13 @@ struct rdssd_stripe_work {
 
 /**
  * struct rdssd_move - what a relocation is to do
- * @cause: why
+ * @cause: why the data is moved
  * @stripe: to empty and erase; NULL to move the range @next..@end only
  * @logical: that range is of the host's units, not of addresses
  * @one_block: only the page at @next of each row is moved
  * @by_page: only the pages that the policy selects from the marked blocks are
- * @next: where it has got to
- * @end: where it stops
+ * @next: the next address, or unit, to move
+ * @end: the address, or unit, at which the move stops
  * @stream: where the data goes
  * @share: percent of die time
  * @tenant: who pays for it
@@ -78,7 +78,7 @@ struct rdssd_placement {
 	u32 stream;
 };
 
-/* Where a policy's state begins, among that of all. */
+/* The offsets of one policy's state within the arrays that all policies share. */
 struct rdssd_policy_room {
 	const struct rdssd_policy *policy;
 	size_t state, stripe, block;
@@ -143,21 +143,21 @@ struct rdssd_bg {
 	const struct rdssd_policy *policy;
 	struct rdssd_model *model;		/* only to be handed to the policy */
 	struct rdssd_policy_room *rooms;	/* one for each policy */
-	struct rdssd_policy_room all_rooms;	/* their end */
+	struct rdssd_policy_room all_rooms;	/* the sizes of all rooms together */
 	bool power_off;
 
 	struct rdssd_stripe_work *work;
 	u8 *block_work, *migration_marks;
 	u8 *policy_state, *policy_stripes, *policy_blocks;
 	struct list_head migration_queue;
-	u32 migrations;				/* that have ended */
+	u32 migrations;				/* how many page migrations have ended */
 	struct rdssd_relocation relocation;
 	struct rdssd_move wanted;		/* a range to move next, if it has a stream */
 	struct rdssd_scrub scrub;
 	struct rdssd_pins pins;
-	u64 room_target;			/* gc.c: as of the latest plan */
-	s64 last_write_ns;			/* of the host; negative if before loading */
-	u64 cold_reads;				/* promote.c: since the last promotion */
+	u64 room_target;			/* the room that GC keeps, as last planned */
+	s64 last_write_ns;			/* the host's; negative if before a load */
+	u64 cold_reads;				/* page reads since the last promotion */
 
 	struct {
 		struct list_head queue;
@@ -169,7 +169,7 @@ struct rdssd_bg {
 	struct {
 		struct list_head queue;
 		u64 not_before;			/* in the cells' count of host reads */
-		u32 senses, steps;		/* in each operation; how many of those */
+		u32 senses, steps;		/* per operation; operations per round */
 		bool final;			/* the round that stalls the host */
 		u32 learnt_stripes;
 	} patrol;
@@ -285,20 +285,20 @@ static inline bool rdssd_stripe_busy(const struct rdssd_stripe *stripe)
 	return stripe->sb.claims & RDSSD_CLAIM_BUSY;
 }
 
-/* A relocation may empty it. */
+/* Whether a relocation may empty @stripe: it is full, all in flash, and no other job has it. */
 static inline bool rdssd_stripe_movable(const struct rdssd_stripe *stripe)
 {
 	return stripe->state == RDSSD_STRIPE_FULL && !rdssd_stripe_busy(stripe) &&
 	       stripe->durable == stripe->sb.written;
 }
 
-/* It can be erased with nothing to move. */
+/* Whether @stripe can be erased with nothing to move. */
 static inline bool rdssd_stripe_is_garbage(const struct rdssd_stripe *stripe)
 {
 	return !stripe->valid && rdssd_stripe_movable(stripe);
 }
 
-/* It has data, and the host has not pinned that. */
+/* Whether pages may be migrated out of @stripe: it has data, which the host has not pinned. */
 static inline bool rdssd_can_migrate(const struct rdssd_stripe *stripe)
 {
 	return stripe->sb.written && stripe->use != RDSSD_USE_PINNED;
@@ -331,7 +331,7 @@ static inline u32 rdssd_write_allowance(const struct rdssd_bg *bg)
 	return min_t(u64, room - min(room, bg->room_target), U32_MAX);
 }
 
-/* When the host will have paused for @ms. */
+/* The time at which the host will have gone @ms without a write. */
 static inline u64 rdssd_pause_ns(const struct rdssd_bg *bg, u64 ms)
 {
 	return max_t(s64, bg->last_write_ns + (s64)(ms * NSEC_PER_MSEC), 0);

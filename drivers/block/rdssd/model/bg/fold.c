@@ -22,7 +22,7 @@ static u64 slc_bytes(const struct rdssd_bg *bg)
 	return bg->ftl->in_use[RDSSD_USE_SLC] * stripe_bytes(bg);
 }
 
-/* The size of the buffer while native cells hold so many @units. */
+/* The size of the SLC buffer while native cells hold so many @units. */
 u64 rdssd_slc_size_bytes(const struct rdssd_bg *bg, u32 units)
 {
 	u64 shrinks = div_u64((bg->cfg->slc_buffer >> RDSSD_UNIT_SHIFT) *
@@ -67,7 +67,7 @@ static struct rdssd_stripe *next_to_fold(struct rdssd_bg *bg)
 	return best;
 }
 
-/* A stripe of garbage, if the buffer could not get all the free ones that it may have. */
+/* A stripe of garbage to erase, if the SLC buffer lacks the free stripes to reach its full size. */
 static struct rdssd_stripe *next_to_erase(struct rdssd_bg *bg)
 {
 	u32 free = bg->ftl->nr_free - min_t(u32, bg->ftl->nr_free, RDSSD_MIN_SPARE_STRIPES);
@@ -85,7 +85,7 @@ static struct rdssd_stripe *next_to_erase(struct rdssd_bg *bg)
 	return NULL;
 }
 
-/* On a small drive, one stripe holds more than the buffer keeps. */
+/* Whether the open SLC stripe alone holds more than slc_keep, as it can on a small drive. */
 static bool open_stripe_is_too_full(const struct rdssd_bg *bg)
 {
 	const struct rdssd_stripe *open = bg->ftl->streams[RDSSD_STREAM_HOST].stripe;
@@ -109,7 +109,7 @@ static bool take_over_native_stripe(struct rdssd_bg *bg)
 	return rdssd_stream_hand_over(host, moved);
 }
 
-/* If the host has not yet paused for long enough, look again when it may have. */
+/* Whether writes have paused for slc_idle_ms. If not, a timer is set for when they may have. */
 static bool host_has_paused(struct rdssd_bg *bg)
 {
 	u64 idle_ns = rdssd_pause_ns(bg, bg->cfg->slc_idle_ms);

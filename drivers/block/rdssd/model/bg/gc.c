@@ -23,6 +23,7 @@ static u64 benefit(const struct rdssd_bg *bg, const struct rdssd_stripe *stripe)
 
 	if (bg->cfg->gc_policy == RDSSD_GC_GREEDY)
 		return garbage;
+	/* A valid unit costs twice: a read and a write. The ratio has 16 bits of fraction. */
 	return age * div_u64((u64)garbage << 16, 2 * stripe->valid + 1);
 }
 
@@ -39,7 +40,7 @@ static bool is_candidate(const struct rdssd_bg *bg, const struct rdssd_stripe *s
 		stripe->opened < bg->pins.unpinned || last_resort);
 }
 
-/* Whether a policy may make it the victim. */
+/* Whether a policy may make @stripe the victim of GC. */
 bool rdssd_gc_can_take(const struct rdssd_bg *bg, const struct rdssd_stripe *stripe)
 {
 	return is_candidate(bg, stripe, false) && rdssd_stripe_garbage(bg->ftl, stripe);

@@ -43,7 +43,7 @@ struct rdssd_stripe *rdssd_migration_next(struct rdssd_bg *bg)
 	return work->stripe;
 }
 
-/* Make a migration of @move, which would have emptied @stripe; unless that only has to erase it. */
+/* Turn @move, which would empty @stripe, into a page migration, unless that is all garbage. */
 void rdssd_migration_begin(struct rdssd_bg *bg, struct rdssd_stripe *stripe,
 			   struct rdssd_move *move)
 {
@@ -62,7 +62,7 @@ void rdssd_migration_begin(struct rdssd_bg *bg, struct rdssd_stripe *stripe,
 	move->share = clamp_t(u32, share, 1, RDSSD_STALL_SHARE);
 }
 
-/* Of the die's row at @place: the planes whose pages are to move, and their valid @units. */
+/* Return the planes whose pages in the die's row at @place are to move, and their valid @units. */
 u32 rdssd_migration_planes(struct rdssd_bg *bg, const struct rdssd_place *place, u32 *units)
 {
 	const u8 *marks = rdssd_work(bg, place->stripe)->marks;

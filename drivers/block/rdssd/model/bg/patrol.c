@@ -21,7 +21,7 @@ static u64 interval_reads(const struct rdssd_bg *bg, const struct rdssd_stripe *
 	return bg->cfg->patrol_reads << (bg->cfg->bits_per_cell - stripe->sb.bits);
 }
 
-/* The stripe starts afresh: no scan is owed, and what was learnt no longer holds. */
+/* Start @stripe afresh: no scan is owed, and the voltages that were learnt no longer hold. */
 void rdssd_patrol_reset(struct rdssd_bg *bg, struct rdssd_stripe *stripe)
 {
 	struct rdssd_stripe_work *work = rdssd_work(bg, stripe);
@@ -55,7 +55,7 @@ void rdssd_patrol_due(struct rdssd_bg *bg, struct rdssd_stripe *stripe, u64 read
 	rdssd_wake(bg->core);
 }
 
-/* With the host stalled, there is nothing to yield to between a wordline's @senses. */
+/* Plan a round of @senses a wordline. With the host stalled, one operation does all of them. */
 static void begin_round(struct rdssd_bg *bg, u32 senses, bool final)
 {
 	bg->patrol.senses = bg->scrub.share == RDSSD_STALL_SHARE ? senses : 1;

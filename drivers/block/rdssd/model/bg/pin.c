@@ -6,7 +6,7 @@
  */
 #include "bg/bg.h"
 
-/* GC leaves a pinned stripe alone until it is half garbage, and one more is open. */
+/* The stripes that pins may take: twice their data, as GC waits for half garbage, plus one open. */
 static u32 extra_stripes(const struct rdssd_bg *bg, u32 more_units)
 {
 	u64 units = more_units;
@@ -62,7 +62,7 @@ int rdssd_unpin(struct rdssd_bg *bg, u32 first, u32 units, struct rdssd_error *e
 	return rdssd_fail(err, -ENOENT, "unpin: no such range is pinned");
 }
 
-/* These units may no longer be in SLC. */
+/* Note that these units were written or moved, so the pinned ones must be brought back to SLC. */
 void rdssd_pins_touch(struct rdssd_bg *bg, u32 unit, u32 units)
 {
 	struct rdssd_pin *pin;

@@ -9,7 +9,7 @@
  */
 #include "bg/bg.h"
 
-/* Called on a wake. Streams that the policy no longer has are closed. */
+/* Give the policy as many of its streams as there are stripes to spare, and close the others. */
 void rdssd_grant_streams(struct rdssd_bg *bg)
 {
 	struct rdssd_own_streams *own = &bg->ftl->own;
@@ -44,7 +44,7 @@ static bool covers(const struct rdssd_placement *placement, u32 at)
 	return at >= placement->first && at < placement->end;
 }
 
-/* The stream for *@units from @at on, which may shrink. Any but @usual has an open stripe. */
+/* The stream that @placement names, with an open stripe; or else @usual. *@units may shrink. */
 static struct rdssd_stream *follow(struct rdssd_bg *bg, struct rdssd_placement *placement, u32 at,
 				   u32 *units, u32 usual, bool may_promote)
 {
@@ -64,7 +64,7 @@ static struct rdssd_stream *follow(struct rdssd_bg *bg, struct rdssd_placement *
 	return stream;
 }
 
-/* For *@units of @req, from its next on. */
+/* The stream for the next *@units of the host's write @req. *@units may shrink. */
 struct rdssd_stream *rdssd_place_write(struct rdssd_bg *bg, struct rdssd_placement *placement,
 				       const struct rdssd_request *req, u32 *units)
 {
@@ -82,7 +82,7 @@ struct rdssd_stream *rdssd_place_write(struct rdssd_bg *bg, struct rdssd_placeme
 	return stream;
 }
 
-/* For *@units from @unit on, which the relocation has read from @address. */
+/* The stream for *@units, which may shrink, that a relocation read from @address for @unit. */
 struct rdssd_stream *rdssd_place_moved(struct rdssd_bg *bg, u32 address, u32 unit, u32 *units)
 {
 	struct rdssd_placement *placement = &bg->relocation.placement;

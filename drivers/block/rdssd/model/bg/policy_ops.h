@@ -19,12 +19,12 @@ enum rdssd_skipping {
  * @name: the value of the reclaim_policy setting
  * @skipping: whether it acts the same when the simulator skips ahead
  * @streams: how many write streams of its own it wants, from RDSSD_STREAM_OWN on
- * @state_bytes: of its own state, which starts zeroed: see rdssd_policy_state()
- * @stripe_bytes: of the same for each stripe, which freeing the stripe zeroes again
- * @block_bytes: of the same for each block, which erasing the block zeroes again
- * @facts: the fields of the first that a saved state keeps
- * @stripe_facts: of the second
- * @block_facts: of the third
+ * @state_bytes: the size of its own state, which starts zeroed: see rdssd_policy_state()
+ * @stripe_bytes: the size of its state for each stripe, which freeing the stripe zeroes again
+ * @block_bytes: the size of its state for each block, which erasing the block zeroes again
+ * @facts: the fields of its own state that a saved drive keeps
+ * @stripe_facts: the fields of its state for a stripe that a saved drive keeps
+ * @block_facts: the fields of its state for a block that a saved drive keeps
  * @limits: change a block's limits from those of the profile. It is called
  *	    again when the block's wear or a setting changes, and after a migration.
  * @reclaim: a read found @wordline of the block in @column past a limit. Return

@@ -10,7 +10,7 @@
  */
 #include "bg/bg.h"
 
-/* @tenant is making @reads page reads of native cells, at @unit. */
+/* Count @reads page reads of native cells at @unit, and promote the data there when it is time. */
 void rdssd_promote_count(struct rdssd_bg *bg, u32 unit, u32 tenant, u64 reads)
 {
 	u32 size = bg->cfg->promote_size >> RDSSD_UNIT_SHIFT;

@@ -12,13 +12,13 @@ static u64 limit_or_none(u64 limit, u32 robust)
 	return limit ? limit << robust : U64_MAX;
 }
 
-/* The errors from which the host is stalled until the block is rewritten. */
+/* The errors from which the host is stalled until a rewrite: 15/16 of what can be decoded. */
 static u32 danger_errors(const struct rdssd_bg *bg)
 {
 	return (bg->cfg->soft_errors << RDSSD_ERROR_SHIFT) / 16 * 15;
 }
 
-/* A rewrite leaves the errors of wear, so it is pointless unless there are others to remove. */
+/* The least errors worth a rewrite: those of wear, which it leaves, plus half of ecc_errors. */
 static u32 worth_rewriting(const struct rdssd_bg *bg, const struct rdssd_block *block)
 {
 	return block->rest_errors + (bg->cfg->ecc_errors << RDSSD_ERROR_SHIFT) / 2;

@@ -147,7 +147,7 @@ static void fetch_piece(struct rdssd_bg *bg, struct rdssd_move *move)
 	submit(bg, op);
 }
 
-/* False if the move may not have another stripe, and so ends here. */
+/* Open a stripe for @stream if it needs one. False if the move may not have one, and so ends. */
 static bool have_open_stripe(struct rdssd_bg *bg, struct rdssd_move *move,
 			     struct rdssd_stream *stream)
 {
@@ -164,7 +164,7 @@ static bool have_open_stripe(struct rdssd_bg *bg, struct rdssd_move *move,
 	return false;
 }
 
-/* Returns how many of the units went in. A migration into cells with fewer bits is a promotion. */
+/* Write moved units, and return how many went in. A migration into faster cells is a promotion. */
 static u32 write_units(struct rdssd_bg *bg, struct rdssd_stream *stream,
 		       const struct rdssd_stripe *from, u32 unit, u32 count)
 {
@@ -180,7 +180,7 @@ static u32 write_units(struct rdssd_bg *bg, struct rdssd_stream *stream,
 	return count;
 }
 
-/* The unit at @op's address, or RDSSD_UNMAPPED if none is to move. *@count is of the same. */
+/* The unit at @op's address, or RDSSD_UNMAPPED if none is to move. *@count is the run's length. */
 static u32 unit_to_move(const struct rdssd_bg *bg, const struct rdssd_flash_op *op, u32 *count)
 {
 	const struct rdssd_geometry *geo = &bg->geo;
@@ -194,7 +194,7 @@ static u32 unit_to_move(const struct rdssd_bg *bg, const struct rdssd_flash_op *
 	return rdssd_map_owner(bg->ftl, op->address, count);
 }
 
-/* False if some of the units that @op read have to wait. */
+/* Give new places to the units that @op has read. False if some of them have to wait. */
 static bool place_piece(struct rdssd_bg *bg, struct rdssd_move *move, struct rdssd_flash_op *op)
 {
 	while (op->address < op->end_address) {
@@ -302,7 +302,7 @@ static bool is_in_flash(struct rdssd_bg *bg)
 	return done;
 }
 
-/* Do whatever can be done now. */
+/* Take the relocation as far as it can go now: place, read, wait for programs, then erase. */
 void rdssd_relocation_run(struct rdssd_bg *bg)
 {
 	struct rdssd_relocation *job = &bg->relocation;

@@ -39,7 +39,7 @@ void rdssd_rewrite_stripe(struct rdssd_bg *bg, struct rdssd_stripe *stripe, enum
 		rdssd_rewrite_block(bg, stripe, column, cause);
 }
 
-/* If @stripe is queued, it goes next; but nothing gets ahead of the urgent except the urgent. */
+/* Move @stripe to the head of the queue of rewrites, but ahead of an urgent one only if urgent. */
 void rdssd_rewrite_hasten(struct rdssd_bg *bg, struct rdssd_stripe *stripe)
 {
 	struct rdssd_stripe_work *work = rdssd_work(bg, stripe);

@@ -5,7 +5,7 @@
  */
 #include "bg/bg.h"
 
-/* Firmware is less patient with worn blocks: wear_urgency takes from the host's part. */
+/* @share, raised for worn blocks: wear_urgency takes up to 95% of the die time left to the host. */
 u32 rdssd_scrub_share(const struct rdssd_bg *bg, const struct rdssd_stripe *stripe, u32 share)
 {
 	u32 life_percent = rdssd_block_life_percent(bg->nand, stripe->sb.blocks);
@@ -23,7 +23,7 @@ bool rdssd_scrub_is_urgent(const struct rdssd_bg *bg)
 		list_first_entry(queue, struct rdssd_stripe_work, rewrite_link)->urgent);
 }
 
-/* Near the limit of decoding, the host waits until the data is safe, whatever the policy. */
+/* The scrub's share of die time. Near the limit of decoding the host waits, whatever the policy. */
 static u32 current_share(const struct rdssd_bg *bg)
 {
 	const struct rdssd_scrub *scrub = &bg->scrub;
@@ -85,7 +85,7 @@ static void op_done(struct rdssd_flash_op *op)
 	rdssd_wake(bg->core);
 }
 
-/* True once there is no step left to start. */
+/* Start the scrub's next steps while it has free operations. True once none is left to start. */
 static bool start_steps(struct rdssd_bg *bg)
 {
 	struct rdssd_scrub *scrub = &bg->scrub;
@@ -119,7 +119,7 @@ static bool start_steps(struct rdssd_bg *bg)
 	return false;
 }
 
-/* Do whatever can be done now. */
+/* Take the scrub as far as it can go now, and finish it once all its steps have ended. */
 void rdssd_scrub_run(struct rdssd_bg *bg)
 {
 	struct rdssd_scrub *scrub = &bg->scrub;

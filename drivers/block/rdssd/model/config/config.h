@@ -11,7 +11,7 @@
 #define RDSSD_STALL_SHARE	100
 /* Free stripes that only GC and reclaim may take: one for each. */
 #define RDSSD_RESERVED_STRIPES	2
-/* Those, the open stripes of two streams, and one stripe of garbage. */
+/* The least spare: the reserve, the open stripes of two streams, and one stripe of garbage. */
 #define RDSSD_MIN_SPARE_STRIPES	(RDSSD_RESERVED_STRIPES + 3)
 
 /* How much of a bad value or name a message repeats. */

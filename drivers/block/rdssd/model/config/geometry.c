@@ -117,7 +117,7 @@ static int derive_capacity(const struct rdssd_config *cfg, struct rdssd_geometry
 	return 0;
 }
 
-/* Each value is within its own range already; this checks them against each other. */
+/* Check the settings against each other, and fill in @geo. Each is within its own range already. */
 int rdssd_config_validate(const struct rdssd_config *cfg, struct rdssd_geometry *geo,
 			  struct rdssd_error *err)
 {

@@ -126,7 +126,7 @@ static int format_number(const struct rdssd_setting *setting, u64 value, char *b
 	return scnprintf(buf, size, "%llu%c", value, size_suffixes[suffix]);
 }
 
-/* Sizes come out in plain bytes, for scripts to compute with. */
+/* Write @value as text. Sizes come out in plain bytes, for scripts to compute with. */
 int rdssd_setting_format(const struct rdssd_setting *setting, u64 value, char *buf, size_t size)
 {
 	if (setting->type == RDSSD_SWITCH)

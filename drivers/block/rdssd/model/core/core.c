@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* See core.h. */
+/* What every layer stands on: timers, the arrays of a layer, random draws and error texts. */
 #include <linux/slab.h>
 
 #include "core/core.h"
@@ -37,7 +37,7 @@ void *rdssd_array_visit(struct rdssd_arrays *arrays, void *array, u64 count, siz
 	return array;
 }
 
-/* A linear congruential generator, of which only the top bits are used. */
+/* True @per_million times in a million, by the top bits of an LCG with Knuth's MMIX multiplier. */
 bool rdssd_draw(struct rdssd_core *core, u32 per_million)
 {
 	core->random = core->random * 6364136223846793005ULL + 2ULL * core->salt + 1;

@@ -24,13 +24,13 @@
  * requests wait for a time that is already known, in order of that time.
  */
 enum rdssd_timer {
-	RDSSD_TIMER_DONE,	/* completes */
+	RDSSD_TIMER_DONE,	/* the request completes */
 	RDSSD_TIMER_FETCHED,	/* has its data from flash, and goes on to the firmware */
 	RDSSD_TIMER_RECEIVED,	/* has crossed the link, and goes on to the write buffer */
 	RDSSD_TIMER_ARRIVAL,	/* starts, or goes on after a map read */
 	RDSSD_NR_STAGES,
 	RDSSD_TIMER_WAKE = RDSSD_NR_STAGES,	/* whoever waits may be able to go on */
-	/* The slow ones, for rdssd_timer_set(): */
+	/* The timers from here on change seldom, and are set with rdssd_timer_set(). */
 	RDSSD_TIMER_IDLE,	/* work that waits for a pause may begin */
 	RDSSD_TIMER_HOLD,	/* the host's hold on background work ends */
 	RDSSD_TIMER_REFRESH,
@@ -72,6 +72,7 @@ static inline bool rdssd_chance(struct rdssd_core *core, u64 per_million)
 	return unlikely(per_million) && rdssd_draw(core, per_million);
 }
 
+/* A hash of @x. The multipliers are arbitrary odd numbers that mix the bits well. */
 static inline u32 rdssd_scramble(u32 x)
 {
 	x = (x ^ x >> 16) * 0x2c1b3c6dU;
@@ -79,19 +80,19 @@ static inline u32 rdssd_scramble(u32 x)
 	return x ^ x >> 16;
 }
 
-/* Fraction @n of 2^32, plus @offset. Steps of the golden ratio spread evenly, however few. */
+/* Point @n of a sequence that spreads evenly over 2^32, however short: its step is 2^32 / phi. */
 static inline u32 rdssd_even_fraction(u32 salt, u32 n, u32 offset)
 {
 	return salt + n * 0x9e3779b9U + offset;
 }
 
-/* Have all that waits look again, from the event loop rather than by recursion. */
+/* Have all waiting work look again whether it can go on, from the event loop, not by recursion. */
 static inline void rdssd_wake(struct rdssd_core *core)
 {
 	core->due_ns[RDSSD_TIMER_WAKE] = core->now_ns;
 }
 
-/* Likewise for a job that has used up its slice, which costs the firmware a moment. */
+/* Ask for a wake in a microsecond: a job that has used up its slice costs the firmware a moment. */
 static inline void rdssd_wake_soon(struct rdssd_core *core)
 {
 	u64 *due_ns = &core->due_ns[RDSSD_TIMER_WAKE];
@@ -99,7 +100,7 @@ static inline void rdssd_wake_soon(struct rdssd_core *core)
 	*due_ns = min_t(u64, *due_ns, core->now_ns + NSEC_PER_USEC);
 }
 
-/* Take a turn of @ns, no sooner than @from_ns, on something that serves in order. */
+/* Book @ns, from @from_ns or later, on a resource that serves in order. Returns the turn's end. */
 static inline u64 rdssd_book(u64 *free_ns, u64 from_ns, u64 ns)
 {
 	*free_ns = max(*free_ns, from_ns) + ns;

@@ -51,13 +51,14 @@ struct rdssd_field {
 	.is_signed = (typeof(element))-1 < 1, __VA_ARGS__				\
 }
 
-/* These may end with ".most = N" or ".index = RDSSD_STRIPE_INDEX". A bool has RDSSD_FLAG(). */
+/* Rows for a member and an array. Add ".most = N" or ".index = RDSSD_STRIPE_INDEX" to bound one. */
 #define RDSSD_FIELD(name, type, member, ...)						\
 	RDSSD_FIELD_AT(name, offsetof(type, member), rdssd_member(type, member),	\
 		       rdssd_member(type, member), __VA_ARGS__)
 #define RDSSD_FIELDS(name, type, array, ...)						\
 	RDSSD_FIELD_AT(name, offsetof(type, array), rdssd_member(type, array),		\
 		       *rdssd_member(type, array), __VA_ARGS__)
+/* The row for a bool. */
 #define RDSSD_FLAG(text, type, member) \
 	{ .name = text, .offset = offsetof(type, member), .width = 1, .count = 1, .most = 1 }
 

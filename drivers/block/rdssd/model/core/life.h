@@ -8,7 +8,7 @@
 #define RDSSD_LOGGED_ERRORS	16
 
 /**
- * struct rdssd_life - the record
+ * struct rdssd_life - the totals and the log of errors behind SMART
  * @earlier: what resets have taken from each counter
  * @powered_ms: the drive's own time, skipped time included, up to the retention clock's last tick
  * @errors: reads that ended in a medium error
@@ -21,7 +21,7 @@ struct rdssd_life {
 	u64 error_offsets[RDSSD_LOGGED_ERRORS];
 };
 
-/* A saved state may hold any numbers, so this stops short of wrapping. */
+/* A counter's total over the drive's life. It saturates, as a saved state may hold any numbers. */
 static inline u64 rdssd_life_total(const struct rdssd_life *life, const struct rdssd_stats *stats,
 				   enum rdssd_counter counter)
 {

@@ -25,7 +25,7 @@ struct rdssd_table_pool {
 
 struct rdssd_chunk {
 	u32 *entries;
-	u32 base;		/* while there are no entries */
+	u32 base;		/* the first value of a formula, which has no entries */
 };
 
 struct rdssd_table {

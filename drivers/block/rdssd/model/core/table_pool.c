@@ -28,7 +28,7 @@ void *rdssd_pool_take(struct rdssd_table_pool *pool)
 	return table;
 }
 
-/* Only where the model may sleep. */
+/* Allocate tables until the pool is full. Only for callers that may sleep. */
 int rdssd_pool_fill(struct rdssd_table_pool *pool)
 {
 	while (pool->free < RDSSD_POOL_TABLES) {

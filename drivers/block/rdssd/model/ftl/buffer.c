@@ -2,7 +2,7 @@
 /* The write buffer, which the host's stream shares with a policy's own: see ftl.h. */
 #include "ftl/ftl.h"
 
-/* Those streams in turn, then NULL. */
+/* Stream @i of those that share the write buffer, or NULL past the last. */
 static struct rdssd_stream *sharer(struct rdssd_ftl *ftl, u32 i)
 {
 	if (i > ftl->own.busy)
@@ -10,7 +10,7 @@ static struct rdssd_stream *sharer(struct rdssd_ftl *ftl, u32 i)
 	return &ftl->streams[i ? RDSSD_STREAM_OWN + i - 1 : RDSSD_STREAM_HOST];
 }
 
-/* One of them has more of its data in flash. */
+/* A stream has more of its data in flash: free the buffer up to the oldest unit that is not. */
 void rdssd_buffer_release(struct rdssd_ftl *ftl)
 {
 	u64 oldest = ftl->buffer.placed;
@@ -42,7 +42,7 @@ void rdssd_buffer_push_stragglers(struct rdssd_ftl *ftl)
 	}
 }
 
-/* Send all of it to flash. False if that has to wait. */
+/* Send everything in the write buffer to flash. False if that has to wait. */
 bool rdssd_buffer_flush(struct rdssd_ftl *ftl)
 {
 	struct rdssd_stream *stream;

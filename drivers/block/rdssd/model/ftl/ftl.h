@@ -37,9 +37,9 @@ enum rdssd_stripe_use {
  * @link: in the free list, or when full in the bucket for its valid count
  * @by_use: among the stripes of its use, oldest first
  * @size: units that it can hold
- * @durable: how many of those written have left the write buffer
- * @appended: how many held data, rather than padding
- * @valid: how many are still mapped
+ * @durable: how many of its written units have left the write buffer
+ * @appended: how many of its written units held data, rather than padding
+ * @valid: how many of its units are still mapped
  * @skipped: how many were left out as their die has failed; they are not garbage
  * @bucket_floor: the lowest @valid of its bucket
  * @wear: erases of its most worn block
@@ -73,7 +73,7 @@ struct rdssd_stream {
 	struct rdssd_op_pool pool;
 	struct list_head programs;	/* in flight, oldest first */
 	u32 issued;			/* units of the open stripe sent to flash */
-	u64 placed, programmed;		/* units ever */
+	u64 placed, programmed;		/* units, since the drive was made or loaded */
 	u64 sequence;			/* where in the write buffer those not yet sent begin */
 	bool buffered;			/* it can take the host's writes */
 	u8 use;				/* of its stripes, unless the opener says otherwise */
@@ -90,9 +90,9 @@ struct rdssd_buffer {
 
 /* How many of a policy's own streams there are. */
 struct rdssd_own_streams {
-	u32 most;			/* that any policy asks for */
-	u32 granted;			/* to the one in force, as the spare space allows */
-	u32 busy;			/* those, and any that have yet to be closed */
+	u32 most;			/* the most that any policy asks for */
+	u32 granted;			/* to the policy in force, as the spare space allows */
+	u32 busy;			/* the granted, and any that have yet to be closed */
 };
 
 /* Which chunks of the map a DRAM-less drive has at hand. */
@@ -106,7 +106,7 @@ struct rdssd_map_cache {
 struct rdssd_bad_blocks {
 	u32 *by_column;
 	u32 count;
-	u32 stripes_owed;		/* to replace them: the most of any column */
+	u32 stripes_owed;		/* to replace bad blocks: the most of any column */
 	u32 stripes_given;
 	bool read_only;
 };
@@ -236,31 +236,31 @@ static inline struct rdssd_stripe *rdssd_stripe_of(const struct rdssd_superblock
 	return container_of((struct rdssd_superblock *)sb, struct rdssd_stripe, sb);
 }
 
-/* Only the reserve is left, which is for emptying a stripe and for a rewrite. */
+/* Whether only the reserved stripes are free, which are for emptying a stripe and for a rewrite. */
 static inline bool rdssd_short_of_stripes(const struct rdssd_ftl *ftl)
 {
 	return ftl->nr_free <= RDSSD_RESERVED_STRIPES;
 }
 
-/* False is the usual case, in which nobody needs to ask about any one unit. */
+/* Whether any unit might be unreadable. Usually none can be, and no single one needs a check. */
 static inline bool rdssd_some_may_be_unreadable(const struct rdssd_ftl *ftl)
 {
 	return unlikely(ftl->damaged || !ftl->cfg->protection);
 }
 
-/* The units that it can take before it needs another stripe. */
+/* The units that @stream can take before it needs another stripe. */
 static inline u32 rdssd_stream_room(const struct rdssd_stream *stream)
 {
 	return stream->stripe ? stream->stripe->size - stream->stripe->sb.written : 0;
 }
 
-/* The units that it has placed, but not yet sent to flash. */
+/* The units that @stream has placed, but not yet sent to flash. */
 static inline u32 rdssd_stream_tail(const struct rdssd_stream *stream)
 {
 	return stream->stripe ? stream->stripe->sb.written - stream->issued : 0;
 }
 
-/* The units that emptying it would gain. */
+/* The units of room that emptying @stripe would gain. */
 static inline u32 rdssd_stripe_garbage(const struct rdssd_ftl *ftl,
 				       const struct rdssd_stripe *stripe)
 {

@@ -63,7 +63,7 @@ u32 rdssd_unit_origin(const struct rdssd_ftl *ftl, u32 unit)
 	return rdssd_is_address(address) ? rdssd_locate(ftl, address).die + 1 : 0;
 }
 
-/* Returns how many were lost: none while the pool of tables is empty. */
+/* Mark up to @units from @unit on as lost. Returns how many: none while the table pool is empty. */
 u32 rdssd_lose_units(struct rdssd_ftl *ftl, u32 unit, u32 units)
 {
 	if (!units || unit >= ftl->geo.user_units || !rdssd_pool_holds(&ftl->tables, 1, ftl->core))

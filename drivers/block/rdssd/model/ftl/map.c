@@ -41,7 +41,7 @@ u32 rdssd_map_append(struct rdssd_ftl *ftl, struct rdssd_stripe *stripe, u32 uni
 	u32 address = rdssd_address(ftl, stripe, stripe->sb.written);
 
 	rdssd_assert(stripe->state == RDSSD_STRIPE_OPEN && unit < ftl->geo.user_units);
-	/* One for each direction of the map. */
+	/* The append can take a table for each direction of the map. */
 	if (!rdssd_pool_holds(&ftl->tables, 2, ftl->core))
 		return 0;
 	count = min(count, stripe->size - stripe->sb.written);
@@ -92,13 +92,13 @@ static __always_inline void prefetch_owners(const struct rdssd_ftl *ftl, u32 add
 			prefetch(rdssd_table_entry(&ftl->l2p, units[i]));
 }
 
-/* Of @count addresses within a die's row: the planes with valid data, and its @units. */
+/* Return the planes with valid data among @count addresses of a die's row, and the valid @units. */
 u32 rdssd_map_valid_planes(const struct rdssd_ftl *ftl, u32 address, u32 count, u32 *units)
 {
 	u32 planes = 0;
 
 	*units = 0;
-	/* The next piece too, so that its entries have time to arrive. */
+	/* Prefetch for the caller's next piece too, so that its entries have time to arrive. */
 	prefetch_owners(ftl, address, 2 * count);
 	while (count) {
 		u32 run = count;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Single pages, for those who move less than a block: which hold data, and which is the worst. */
+/* Single pages, for policies that move less than a block: which hold data, and which is worst. */
 #include "ftl/ftl.h"
 
 struct rdssd_page rdssd_page_at(const struct rdssd_ftl *ftl, const struct rdssd_stripe *stripe,
@@ -30,7 +30,7 @@ static u32 valid_at(const struct rdssd_ftl *ftl, const struct rdssd_stripe *stri
 	return units;
 }
 
-/* How many of its units are valid. */
+/* How many of @page's units are valid. */
 u32 rdssd_page_valid(const struct rdssd_ftl *ftl, const struct rdssd_page *page)
 {
 	return valid_at(ftl, page->stripe, page_offset(ftl, page->column, page->row));

@@ -28,7 +28,7 @@ static u32 prefill_units(const struct rdssd_ftl *ftl)
 	return div_u64((u64)ftl->geo.user_units * ftl->cfg->prefill, 100);
 }
 
-/* The most that prefill takes, but for a few. */
+/* The most map tables that prefill takes, but for a few. A sequential one leaves formulas. */
 u64 rdssd_prefill_tables(const struct rdssd_ftl *ftl)
 {
 	if (ftl->cfg->prefill_pattern != RDSSD_PREFILL_RANDOM || !ftl->cfg->prefill)

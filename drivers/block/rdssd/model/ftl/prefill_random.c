@@ -17,13 +17,13 @@ struct dealer {
 	u32 units, step, next;
 };
 
-/* What the next older stripe holds, if each @keeps so many 2^32nds of it. In 2^16ths of a unit. */
+/* The valid data of the next older stripe: @held x @keeps / 2^32. Both are in 2^16ths of a unit. */
 static u64 older(u64 held, u32 keeps)
 {
 	return mul_u64_u64_shr(held, keeps, 32);
 }
 
-/* The least that has to be kept for @stripes to hold @units. */
+/* The least fraction, in 2^32nds, that each older stripe must keep for @stripes to hold @units. */
 static u32 find_decay(const struct rdssd_ftl *ftl, u32 stripes, u32 units)
 {
 	u32 too_little = 0, bit, i;
@@ -95,6 +95,7 @@ int rdssd_prefill_random(struct rdssd_ftl *ftl, u32 units)
 {
 	u32 size = ftl->geo.stripe_units, left = units, age;
 	u32 stripes = ftl->geo.stripes - div_u64(rdssd_room_target(ftl) + size - 1, size);
+	/* A step of the golden section of @units scatters neighbours the most evenly. */
 	struct dealer dealer = { .units = units, .step = (u64)units * 0x9e3779b9U >> 32 };
 	u32 keeps = find_decay(ftl, stripes, units), *valid;
 	u64 held = (u64)size << 16, sum = 0;

@@ -40,7 +40,7 @@ void rdssd_retire_erased(struct rdssd_ftl *ftl, struct rdssd_block *block, u32 c
 		ftl->core->observer.read_only(ftl->core->observer.context);
 }
 
-/* Called on a wake, ahead of the host's writes, which want the same free stripes. */
+/* Retire a free stripe if bad blocks call for one. It runs ahead of writes, which want them too. */
 void rdssd_retire_run(struct rdssd_ftl *ftl)
 {
 	if (ftl->bad.stripes_given == ftl->bad.stripes_owed || rdssd_short_of_stripes(ftl))

@@ -37,7 +37,7 @@ static void program_done(struct rdssd_flash_op *op)
 		rdssd_buffer_release(ftl);
 }
 
-/* The last @units of the open stripe have just been given out. */
+/* Account for the last @units of the open stripe, which have just been given out. */
 static void count_placed(struct rdssd_stream *stream, u32 units)
 {
 	struct rdssd_buffer *buffer = &stream->ftl->buffer;

@@ -19,7 +19,7 @@ u32 rdssd_use_bits(const struct rdssd_ftl *ftl, enum rdssd_stripe_use use)
 	return use == RDSSD_USE_HOT ? min(ftl->cfg->promote_bits, ftl->cfg->bits_per_cell) : 1;
 }
 
-/* What a stripe holds when put to @use. */
+/* The units that a stripe holds when put to @use. */
 u32 rdssd_use_units(const struct rdssd_ftl *ftl, enum rdssd_stripe_use use)
 {
 	return (u32)ftl->cfg->pages_per_block * rdssd_use_bits(ftl, use) /
@@ -37,7 +37,7 @@ int rdssd_surplus_stripes(const struct rdssd_ftl *ftl, u32 failed_dies)
 	return geo->stripes - needed - pinned - ftl->bad.stripes_owed;
 }
 
-/* Those, and the whole stripes of the capacity that hold no data at present. */
+/* The surplus stripes, plus the whole stripes of the capacity that hold no data at present. */
 u32 rdssd_idle_stripes(const struct rdssd_ftl *ftl)
 {
 	u32 unused = ftl->geo.user_units, use;
@@ -101,7 +101,7 @@ struct rdssd_stripe *rdssd_stripe_open(struct rdssd_ftl *ftl, enum rdssd_stripe_
 	return stripe;
 }
 
-/* Only a stripe without any garbage goes in the last bucket. */
+/* Put a full stripe in the bucket for its valid count. The last is for those without garbage. */
 static void file_by_valid(struct rdssd_ftl *ftl, struct rdssd_stripe *stripe)
 {
 	u32 units = ftl->geo.stripe_units;

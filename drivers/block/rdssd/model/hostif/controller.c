@@ -41,7 +41,7 @@ static void serve(const struct rdssd_hostif *hi, struct rdssd_tenant *tenant,
 	tenant->commands += req->commands;
 }
 
-/* False if @req has to wait. It then arrives again when its turn comes. */
+/* Take @req into service. False if it has to wait; it then arrives again when its turn comes. */
 bool rdssd_controller_admit(struct rdssd_hostif *hi, struct rdssd_request *req)
 {
 	struct rdssd_tenant *tenant = &hi->tenants[req->tenant_index];

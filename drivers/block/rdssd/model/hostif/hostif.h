@@ -28,7 +28,7 @@ struct rdssd_hostif {
 	struct rdssd_placement placement;	/* of the first writer */
 	struct rdssd_op_pool pool;
 	u64 firmware_free_ns, link_in_free_ns, link_out_free_ns;
-	u64 link_byte_q16;		/* ns x 2^16 */
+	u64 link_byte_q16;		/* the link's time for a byte, in ns x 2^16 */
 	u32 requests;
 	u32 least_tail_bytes;		/* no request has less to send after its firmware's turn */
 	u32 power_cuts;

@@ -40,7 +40,7 @@ static void release_op(struct rdssd_hostif *hi, struct rdssd_flash_op *op)
 		rdssd_wake(hi->core);
 }
 
-/* Move on if nothing is outstanding: to the firmware, or back here after a map read. */
+/* Drop one of @req's pending operations. After the last it goes to the firmware, or reads on. */
 static void settle(struct rdssd_hostif *hi, struct rdssd_request *req)
 {
 	rdssd_assert(req->pending_ops);
@@ -118,7 +118,7 @@ static bool fetch_map(struct rdssd_hostif *hi, struct rdssd_request *req)
 		return false;
 	req->map_chunk = chunk + 1;
 	rdssd_map_was_read(hi->bg);
-	/* The map has a second copy. */
+	/* The map has a second copy, so a failed die's part is read from the next die. */
 	while (hi->nand->dies[die].failed)
 		die = (die + 1) % hi->ftl->geo.dies;
 	submit_read(hi, req, &(struct rdssd_place){
@@ -169,7 +169,7 @@ static void pass_lost(struct rdssd_hostif *hi, struct rdssd_request *req, u32 un
 		    DIV_ROUND_UP(units, hi->ftl->geo.page_units));
 }
 
-/* False if the operations ran out first. */
+/* Issue the flash reads that @req still needs. False if the pool of operations ran out first. */
 static bool issue_reads(struct rdssd_hostif *hi, struct rdssd_request *req)
 {
 	const struct rdssd_ftl *ftl = hi->ftl;
@@ -200,7 +200,7 @@ static bool issue_reads(struct rdssd_hostif *hi, struct rdssd_request *req)
 
 void rdssd_fetch(struct rdssd_hostif *hi, struct rdssd_request *req)
 {
-	/* Held until all its reads are issued. */
+	/* One count is held until all the request's reads are issued. */
 	req->pending_ops = 1;
 	if (list_empty(&hi->readers) && issue_reads(hi, req))
 		settle(hi, req);

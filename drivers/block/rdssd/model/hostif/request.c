@@ -37,7 +37,7 @@ static u64 link_ns(const struct rdssd_hostif *hi, u64 bytes)
 	return bytes * hi->link_byte_q16 >> 16;
 }
 
-/* While a request waits at a stage, done_ns says until when. They come nearly in order. */
+/* Queue @req at @stage until @time_ns, kept in done_ns. Requests come nearly in order of time. */
 void rdssd_request_stage(struct rdssd_hostif *hi, struct rdssd_request *req, enum rdssd_timer stage,
 			 u64 time_ns)
 {
@@ -52,7 +52,7 @@ void rdssd_request_stage(struct rdssd_hostif *hi, struct rdssd_request *req, enu
 		hi->core->due_ns[stage] = time_ns;
 }
 
-/* Such a drive declares no write cache, so a host ends the flush itself, in no time. */
+/* A drive with a protected buffer declares no write cache, so a host ends a flush in no time. */
 static bool is_needless_flush(const struct rdssd_hostif *hi, const struct rdssd_request *req)
 {
 	return req->op == RDSSD_OP_FLUSH && hi->cfg->buffer_protected;
@@ -131,7 +131,7 @@ static struct rdssd_request *leave_stage(struct rdssd_hostif *hi, enum rdssd_tim
 	return req;
 }
 
-/* A write needs the flash first only if it covers part of a unit. */
+/* Take @req into service and start its flash reads. A write has some only for a partial unit. */
 static void start_request(struct rdssd_hostif *hi, struct rdssd_request *req)
 {
 	const struct rdssd_policy *policy = hi->bg->policy;
@@ -144,7 +144,7 @@ static void start_request(struct rdssd_hostif *hi, struct rdssd_request *req)
 	rdssd_fetch(hi, req);
 }
 
-/* The first request at @stage is due. */
+/* The first request at @stage is due: take it on to what comes next. */
 void rdssd_request_event(struct rdssd_hostif *hi, enum rdssd_timer stage)
 {
 	struct rdssd_request *req = leave_stage(hi, stage);
@@ -175,7 +175,7 @@ static int refusal(const struct rdssd_hostif *hi, const struct rdssd_request *re
 	return 0;
 }
 
-/* The least of @req that crosses the link last. */
+/* The fewest bytes of @req that cross the link after its turn in the firmware. */
 static u32 tail_bytes(const struct rdssd_request *req)
 {
 	if (req->op != RDSSD_OP_READ && req->op != RDSSD_OP_WRITE)
@@ -230,7 +230,7 @@ static u64 after(u64 time_ns, u64 ns)
 	return time_ns == RDSSD_NEVER ? time_ns : time_ns + ns;
 }
 
-/* Each event is followed by the least that must still happen before a request is done. */
+/* The earliest that any request can complete: each event, plus the least that must follow it. */
 u64 rdssd_earliest_completion(const struct rdssd_hostif *hi, u64 next_ns)
 {
 	u64 tail_ns = hi->cfg->firmware_ns + link_ns(hi, hi->least_tail_bytes);

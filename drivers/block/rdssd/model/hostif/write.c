@@ -21,7 +21,7 @@ static u32 buffer_room(const struct rdssd_hostif *hi)
 	return size - min(size, buffer->placed - buffer->programmed);
 }
 
-/* False if the host has to wait for a stripe. */
+/* Open a stripe for @stream if it needs one. False if the host has to wait for a free stripe. */
 static bool have_open_stripe(struct rdssd_hostif *hi, struct rdssd_stream *stream)
 {
 	if (!stream->stripe && !rdssd_short_of_stripes(hi->ftl))
@@ -40,7 +40,7 @@ static bool ends_up_lost(const struct rdssd_hostif *hi, const struct rdssd_reque
 	return rdssd_unit_unreadable(hi->ftl, req->next_unit);
 }
 
-/* A unit that then finds no place is noted again when its turn comes. */
+/* Note where the old data of @req's next units is. One that finds no place is noted again later. */
 static void note_origins(const struct rdssd_hostif *hi, struct rdssd_request *req, u32 units)
 {
 	u32 *origin = req->origins + (req->next_unit - (req->offset_bytes >> RDSSD_UNIT_SHIFT));
@@ -107,7 +107,7 @@ static bool discard_units(struct rdssd_hostif *hi, struct rdssd_request *req)
 	return true;
 }
 
-/* Take in what will go of @req, within *@slice. False if some is left. */
+/* Buffer or discard as much of @req as there is room for, within *@slice. False if some is left. */
 static bool take_in(struct rdssd_hostif *hi, struct rdssd_request *req, int *slice)
 {
 	/* The caller has undone this write, so it must heal nothing. */

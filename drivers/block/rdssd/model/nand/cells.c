@@ -25,7 +25,7 @@ static u32 vary(u32 spread, u32 fraction)
 	return RDSSD_GAIN_ONE - spread + ((fraction >> 16) * spread >> 15);
 }
 
-/* The pages of a cell share its voltages, and their gains average one. */
+/* Work out each page type's gain. The types share a cell's voltages, so the gains average one. */
 static void init_types(struct rdssd_cells *cells, u32 bits, u32 percent)
 {
 	u16 *gain = cells->type_gain[bits];
@@ -64,7 +64,7 @@ u32 rdssd_block_cycles(const struct rdssd_nand *nand, const struct rdssd_block *
 	       block->erases;
 }
 
-/* At most 100. */
+/* The block's wear, in percent of rated_pe_cycles; at most 100. */
 u32 rdssd_block_life_percent(const struct rdssd_nand *nand, const struct rdssd_block *block)
 {
 	u32 rated = nand->cfg->rated_pe_cycles;
@@ -176,7 +176,7 @@ void rdssd_page_read(struct rdssd_nand *nand, const struct rdssd_superblock *sb,
 			  nand->cells.weak_cut && rdssd_wordline_weak(nand, sb, wordline), reading);
 }
 
-/* The same for the frailest page of the wordline. */
+/* What a read of the wordline's frailest page would find, without making one. */
 void rdssd_wordline_read(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32 column,
 			 u32 wordline, struct rdssd_reading *reading)
 {

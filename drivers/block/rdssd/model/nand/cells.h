@@ -9,6 +9,7 @@
 #define RDSSD_ERROR_SHIFT	8
 #define RDSSD_GAIN_SHIFT	12
 #define RDSSD_GAIN_ONE		4096U
+/* The cap on the errors that stress or age adds: 16,384 per KiB, twice as many as it has bits. */
 #define RDSSD_MAX_DRIFT		BIT(22)
 #define RDSSD_DAY_SECONDS	86400
 #define RDSSD_RETENTION_TICK_NS	(16 * NSEC_PER_MSEC)
@@ -29,16 +30,16 @@ struct rdssd_limits {
  * @erases: by this drive, on top of the pe_cycles and lifetime_used settings
  * @learnt: the drift that a patrol's reference voltages make up for
  * @bad: a program of it has failed
- * @bits: those of its superblock
+ * @bits: bits per cell, as in its superblock
  * @precharge_cut: percent that AR2's table takes off a retry sense
- * @epoch: the following, @bits and @precharge_cut hold while this equals the cells'
- * @gain: its sensitivity
+ * @epoch: the members below, @bits and @precharge_cut are valid while this equals the cells' epoch
+ * @gain: its sensitivity to stress and age, where RDSSD_GAIN_ONE is typical
  * @ceiling: where the errors of stress level off, or 0
- * @rest_errors: of fresh, undisturbed data at its wear
+ * @rest_errors: the errors of fresh, undisturbed data at its wear
  * @retention: errors that the age of its oldest data adds on a typical wordline
- * @yearly: those that a year adds
- * @slope: those that a unit of stress adds, x 2^32
- * @limits: set by the listener
+ * @yearly: the errors that a year's age adds
+ * @slope: the errors that a unit of stress adds, x 2^32
+ * @limits: the reads, stress and errors at which a read is reported; set by the listener
  */
 struct rdssd_block {
 	u64 reads;
@@ -87,11 +88,11 @@ struct rdssd_cells {
 	u64 *wordline_reads;
 	u32 epoch;
 	u32 salt;
-	u32 adjacent_gain;	/* extra stress from next door */
+	u32 adjacent_gain;	/* the extra stress from a read of an adjacent wordline */
 	u32 wordline_spread, weak_cut, weak_gain;
 	u16 type_gain[RDSSD_MAX_BITS + 1][RDSSD_MAX_BITS];	/* by bits per cell and page type */
 	u8 frailest_type[RDSSD_MAX_BITS + 1];
-	u64 host_reads;		/* of pages, ever, times disturb_scale */
+	u64 host_reads;		/* all page reads of the host's, times disturb_scale */
 
 	/* The retention clock runs in milliseconds spent at 30 C. */
 	u64 clock_ms;

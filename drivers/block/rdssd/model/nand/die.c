@@ -47,7 +47,7 @@ static s64 due_ns(u64 ns, u32 share)
 	return div_u64(ns * (100 - share), share);
 }
 
-/* Account for the batch, which has held the die until @end_ns. */
+/* Charge the die's time until @end_ns to the tenant and the lane of its running batch. */
 static __always_inline void charge(struct rdssd_nand *nand, struct rdssd_die *die, u64 end_ns)
 {
 	struct rdssd_tenant_info *tenant = &nand->core->tenants[die->tenant];
@@ -168,7 +168,7 @@ static void gather_reads(const struct rdssd_nand *nand, struct rdssd_die *die,
 	}
 }
 
-/* Fewer bits a cell take fewer program pulses. */
+/* The time of a program in @sb, or of the map for NULL. Fewer bits a cell take fewer pulses. */
 static u32 program_ns(const struct rdssd_nand *nand, const struct rdssd_superblock *sb)
 {
 	const struct rdssd_config *cfg = nand->cfg;
@@ -264,7 +264,7 @@ static bool read_is_owed(const struct rdssd_die *die, u32 tenant, u64 ran_ns)
 	return queue->reads_owed_ns + due_ns(ran_ns, die->share) > 0;
 }
 
-/* A host read has arrived at a busy die. */
+/* A host read has arrived at a busy die: suspend its program or erase, if the read is owed time. */
 static void try_suspend(struct rdssd_nand *nand, struct rdssd_die *die, u32 tenant)
 {
 	struct rdssd_flash_op *op = first_op(&die->batch);
@@ -316,7 +316,7 @@ void rdssd_nand_submit(struct rdssd_nand *nand, struct rdssd_flash_op *op)
 		try_suspend(nand, die, op->tenant);
 }
 
-/* The die stays marked busy while it calls back, so a callback may queue more work on it. */
+/* Handle a die's due event. The die stays busy while it calls back, so a callback may add work. */
 void rdssd_nand_event(struct rdssd_nand *nand, u32 index)
 {
 	struct rdssd_die *die = &nand->dies[index];

@@ -20,7 +20,7 @@ struct rdssd_sensing {
 struct rdssd_queue {
 	struct list_head lanes[RDSSD_NR_LANES];
 	s64 host_owed_ns, reads_owed_ns;	/* see die.c */
-	u64 served_ns;				/* of all its operations */
+	u64 served_ns;				/* die time of all the tenant's operations */
 	u32 queued;
 };
 
@@ -29,11 +29,11 @@ struct rdssd_die {
 	struct rdssd_flash_op *suspended;
 	struct rdssd_sensing sensing;
 	u64 *channel_free_ns;
-	u64 started_ns;				/* the batch */
-	u64 array_ns;				/* a program's data has arrived */
-	u64 end_ns;				/* its next event */
+	u64 started_ns;				/* when the batch began */
+	u64 array_ns;				/* when a program's data has arrived */
+	u64 end_ns;				/* the time of its next event */
 	u64 free_ns;				/* the next batch cannot start before */
-	u64 cache_free_ns;			/* its cache register is emptied */
+	u64 cache_free_ns;			/* when its cache register is emptied */
 	u64 host_ns, internal_ns;
 	u64 fair_ns;				/* served_ns of the tenant last chosen */
 	u32 waiting;				/* a bit for each tenant with a queue */

@@ -34,6 +34,7 @@ void rdssd_nand_init(struct rdssd_nand *nand)
 {
 	u32 i, tenant, lane;
 
+	/* Bytes over MB/s are microseconds, hence the 1,000. */
 	nand->unit_transfer_q8 = RDSSD_UNIT_BYTES * 1000 * 256 / (u32)nand->cfg->channel_mbps;
 	rdssd_event_tree_init(&nand->events);
 	for (i = 0; i < nand->geo.dies; i++) {

@@ -40,9 +40,9 @@ struct rdssd_nand {
 	u64 *channel_free_ns;
 	struct rdssd_event_tree events;
 	u64 soft_decoder_free_ns;
-	u32 unit_transfer_q8;			/* ns x 256 */
+	u32 unit_transfer_q8;			/* a channel's time for a unit, in ns x 256 */
 	u32 failed_dies;
-	u32 stalled;				/* a bit for each tenant that is */
+	u32 stalled;				/* a bit for each tenant that is stalled */
 	u64 stall_began_ns, stalled_ns;
 };
 
@@ -94,7 +94,7 @@ u64 rdssd_page_age_s(const struct rdssd_nand *nand, const struct rdssd_superbloc
 		     u32 row);
 u32 rdssd_retention_errors(const struct rdssd_block *block, u64 age_s);
 
-/* What the blocks have cached no longer holds. Epoch 0 never does. */
+/* Invalidate the figures that every block has cached. Epoch 0 is skipped: it is never valid. */
 static inline void rdssd_cells_outdate(struct rdssd_nand *nand)
 {
 	nand->cells.epoch = nand->cells.epoch == U32_MAX ? 1 : nand->cells.epoch + 1;

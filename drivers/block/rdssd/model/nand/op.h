@@ -39,20 +39,20 @@ enum rdssd_lane {
  * @retry_units: how many of them are read again at each retry step
  * @steps: senses after the first
  * @page_steps: retry steps, added up over its pages
- * @soft_units: how many soft decodes that leaves
+ * @soft_units: how many units need soft decoding after the last step
  * @left_ns: what remains of a suspended operation
  * @queued_ns: when it joined its lane
  * @ready_ns: a program's data is not there before; see also @done
  * @internal_ns: how long it waited on internal work
  * @flash_ns: sense, transfer and decode without any waiting
  * @decoded_ns: when its first decode ended
- * @req: its owner's: the request that waits for it
- * @address: or the first of the addresses that it read
- * @end_address: and their end
- * @sequence: or the place in the write buffer at which its data begins
+ * @req: for a host read: the request that waits for it
+ * @address: for a relocation's read: the first of its addresses
+ * @end_address: for a relocation's read: the end of its addresses
+ * @sequence: for a program: the place in the write buffer at which its data begins
  * @order: for an owner that retires its operations in order, and clears @done
  *	   on those that have ended
- * @first_unit: or the first of the host's units that it reads
+ * @first_unit: for a host read: the first of the host's units that it reads
  */
 struct rdssd_flash_op {
 	struct list_head link;

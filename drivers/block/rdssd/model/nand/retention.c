@@ -9,9 +9,10 @@
 /* Blocks work out their errors anew each time the clock passes 2^16 ms. */
 #define EPOCH_SHIFT	16
 #define MAX_AGE_S	(100ULL * 366 * RDSSD_DAY_SECONDS)
+/* The age from which loss grows with the logarithm of time. */
 #define ONSET_S		(4 * RDSSD_DAY_SECONDS)
 
-/* Of a number of at least one; both in units of RDSSD_GAIN_ONE. */
+/* The binary logarithm of @gain, which is at least one. Both are in units of RDSSD_GAIN_ONE. */
 u32 rdssd_log2(u64 gain)
 {
 	u32 top = fls64(gain) - 1;
@@ -43,7 +44,7 @@ u32 rdssd_retention_factor(u64 age_s)
 	return (loss(age_s) << RDSSD_GAIN_SHIFT) / loss(365 * RDSSD_DAY_SECONDS);
 }
 
-/* How fast the clock runs, as a gain. Within each 10 C the doubling is linear. */
+/* The retention clock's speed, as a gain. It is 1/8 at 0 C, and doubles linearly in each 10 C. */
 static u64 clock_rate(const struct rdssd_nand *nand)
 {
 	u32 degrees = nand->cfg->temperature;
@@ -104,7 +105,7 @@ static u64 age_since(const struct rdssd_nand *nand, u64 programmed_s)
 	return min(age_s, MAX_AGE_S);
 }
 
-/* Of its oldest data. */
+/* The age of the block's oldest data, in seconds on the retention clock. */
 u64 rdssd_block_age_s(const struct rdssd_nand *nand, const struct rdssd_block *block)
 {
 	return age_since(nand, block->programmed_s);
@@ -126,7 +127,7 @@ u32 rdssd_retention_errors(const struct rdssd_block *block, u64 age_s)
 		     RDSSD_MAX_DRIFT);
 }
 
-/* Make room: the cohort that differs least from the one before it joins that. */
+/* Make room for a cohort: the one whose loss differs least from that before it joins that one. */
 static void merge_cohorts(const struct rdssd_nand *nand, struct rdssd_superblock *sb)
 {
 	u32 older = 0, least = U32_MAX, victim = 1, i;
@@ -144,7 +145,7 @@ static void merge_cohorts(const struct rdssd_nand *nand, struct rdssd_superblock
 		sb->cohorts[victim] = sb->cohorts[victim + 1];
 }
 
-/* The block's data starts to age now. */
+/* Record that the block's data starts to age now. */
 void rdssd_block_stamp(struct rdssd_nand *nand, struct rdssd_block *block)
 {
 	block->programmed_s = div_u64(nand->cells.clock_ms, MSEC_PER_SEC);
@@ -165,7 +166,7 @@ void rdssd_superblock_open(struct rdssd_nand *nand, struct rdssd_superblock *sb,
 	sb->nr_cohorts = 1;
 }
 
-/* The page at @offset is about to be programmed. Less than a day's age makes no difference. */
+/* The page at @offset is about to be programmed: begin a cohort if the last is over a day old. */
 void rdssd_page_stamp(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32 offset)
 {
 	if (age_since(nand, sb->cohorts[sb->nr_cohorts - 1].programmed_s) < RDSSD_DAY_SECONDS)

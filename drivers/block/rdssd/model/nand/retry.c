@@ -26,7 +26,7 @@
 /* A search from a reused voltage takes this many steps if the voltage was right. */
 #define REUSE_MIN_STEPS		3
 
-/* Each step of the retry table makes up for retry_step_errors. */
+/* What it takes to decode a page with @errors. Each retry step makes up for retry_step_errors. */
 struct rdssd_effort rdssd_decode_effort(const struct rdssd_nand *nand, u32 errors)
 {
 	const struct rdssd_config *cfg = nand->cfg;
@@ -72,7 +72,7 @@ static u32 cut_errors(u32 percent)
 	return ERRORS(18) * percent * percent * percent / (25 * 25 * 25);
 }
 
-/* The deepest cut that is safe at the far corner of the block's cell of the table. */
+/* The deepest safe cut of the precharge, at the most wear and age of the block's table entry. */
 u32 rdssd_precharge_cut(const struct rdssd_nand *nand, const struct rdssd_block *block)
 {
 	u32 cycles = DIV_ROUND_UP(rdssd_block_cycles(nand, block), TABLE_CYCLES) * TABLE_CYCLES;
@@ -86,7 +86,7 @@ u32 rdssd_precharge_cut(const struct rdssd_nand *nand, const struct rdssd_block 
 	return cut;
 }
 
-/* The table knows wear and age only, so disturbance or cold can defeat it. */
+/* Whether a shortened retry decodes. AR2's table ignores stress and cold, which can defeat it. */
 bool rdssd_short_retry_works(const struct rdssd_nand *nand, const struct rdssd_block *block,
 			     u32 wordline, u64 stress)
 {

@@ -8,7 +8,7 @@
 
 #include "nand/nand.h"
 
-/* The controller looks at a wordline's neighbours each time its reads pass a multiple of this. */
+/* The controller probes a wordline's neighbours each time its reads pass a multiple of 2^this. */
 #define PROBE_SHIFT	8
 /* More errors than any setting lets a decoder correct. */
 #define HOPELESS_ERRORS	(U32_MAX / 2)
@@ -113,7 +113,7 @@ static __always_inline void check_limits(struct rdssd_nand *nand, struct rdssd_s
 		nand->listener->at_limit(nand->listener, sb, column, wordline, reading);
 }
 
-/* Rereading one page harms only wordlines that nobody reads: the two beside it. */
+/* Check the two wordlines beside @wordline, which rereading it harms though nobody reads them. */
 void rdssd_probe_neighbours(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32 column,
 			    u32 wordline)
 {

@@ -13,12 +13,12 @@
 
 #define LARGE_READ_BYTES	(128 * 1024)
 #define MAX_SCORE		16
-/* Hot wordlines have this part of the reads of the hottest, and span at most this part. */
+/* Hot wordlines have over 1/8 of the hottest one's reads, and span at most 1/4 of the block. */
 #define HOT_READS_DIVISOR	8
 #define HOT_SPAN_DIVISOR	4
 #define READERS			8
 
-/* Where the latest sequential readers would go on. */
+/* The units at which the latest sequential readers would go on; a ring. */
 struct readers {
 	u32 ends[READERS];
 	u32 next;

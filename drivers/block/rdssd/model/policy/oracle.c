@@ -15,11 +15,11 @@ RDSSD_POLICY_NUMBER(oracle_lead_reads, 1, 1000000, "reads", "24",
 
 /* The lead is at least this part of a fresh page's headroom, so that pages move in batches. */
 #define LEAD_DIVISOR	200
-/* With so few leads of headroom, a page is due; goes along with others; drives hot ones out. */
+/* The headroom, in leads, at which a page is due, moves along with others, or evicts hot pages. */
 #define DUE		2
 #define NEAR		3
 #define EVICT		5
-/* Parts of an even share of the reads. */
+/* In percent of an even share of its block's reads: a hot wordline, and one that is being read. */
 #define HOT_PERCENT	400
 #define READ_PERCENT	50
 
@@ -38,7 +38,7 @@ static struct stage *stage_of(const struct rdssd_model *m, const struct rdssd_st
 	return rdssd_policy_block(m, &rdssd_oracle_policy, stripe, column);
 }
 
-/* Of a page with so many @errors. Cells that are too worn for hard decoding get some use still. */
+/* The reads that a page with @errors survives. Cells too worn for hard decoding get a few still. */
 static u64 headroom(const struct rdssd_model *m, const struct rdssd_block *block, u32 errors)
 {
 	const struct rdssd_cells *cells = &m->nand.cells;
@@ -59,7 +59,7 @@ static u64 headroom(const struct rdssd_model *m, const struct rdssd_block *block
 	return reads;
 }
 
-/* However large disturb_scale is, a fresh page must not be due. */
+/* The lead: a block's reads before a move takes effect. It is capped, so no fresh page is due. */
 static u64 lead(const struct rdssd_model *m, const struct rdssd_block *block)
 {
 	u64 fresh = headroom(m, block, block->rest_errors);
@@ -82,7 +82,7 @@ static u64 next_look(const struct rdssd_model *m, const struct rdssd_stripe *str
 	return left <= leads * step ? 0 : block->reads + left - (leads - 1) * step;
 }
 
-/* The first read has it look. Blocks that nobody reads then cost nothing. */
+/* A limit of 0 reads has a block's first read call oracle_reclaim(), so unread ones are free. */
 static void oracle_limits(const struct rdssd_model *m, const struct rdssd_stripe *stripe,
 			  const struct rdssd_block *block, struct rdssd_limits *limits)
 {
@@ -116,7 +116,7 @@ static bool oracle_select(struct rdssd_model *m, const struct rdssd_page *page)
 	return headroom(m, block, reading.errors) <= NEAR * lead(m, block);
 }
 
-/* Reads that overtook a move would use up the lead. */
+/* A move stalls the host, as reads that overtook it would use up the lead. */
 static u32 oracle_share(const struct rdssd_model *m, const struct rdssd_stripe *stripe, u32 usual)
 {
 	bool patrol = m->bg.scrub.ops == &rdssd_patrol_ops && m->bg.scrub.stripe == stripe;

@@ -5,7 +5,7 @@
  */
 #include "state.h"
 
-/* Parts of the hard decoder's reach, and of the profile's limits: when new, and when worn out. */
+/* Reclaim at these percentages of ecc_errors and of the profile's limits: new, and worn out. */
 #define NEW_PERCENT	95
 #define WORN_PERCENT	70
 

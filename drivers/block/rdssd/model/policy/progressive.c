@@ -6,9 +6,10 @@
  */
 #include "state.h"
 
+/* Reclaim begins at this percentage of a block's limits, with this percentage of die time. */
 #define EARLY_PERCENT	90
 #define GENTLE_SHARE	4
-/* With a block this far past its limit, gentleness is over. */
+/* Once a block has this percentage of its limit of reads, reclaim takes its usual share. */
 #define LATE_PERCENT	200
 #define PAUSE_NS	(100 * NSEC_PER_MSEC)
 
@@ -41,7 +42,7 @@ static u32 progressive_share(const struct rdssd_model *m, const struct rdssd_str
 	u32 column = m->bg.scrub.cursor % m->geo.stripe_blocks;
 	const struct rdssd_block *block = &stripe->sb.blocks[column];
 
-	/* One block is looked at for each step, so all of them are within a few. */
+	/* Each step looks at one block, so a few steps cover the whole stripe. */
 	if (block->reads > rdssd_limit_part(block->limits.reads, LATE_PERCENT) &&
 	    rdssd_work(&m->bg, stripe)->blocks[column] == RDSSD_BLOCK_COPYING)
 		return usual;

@@ -76,7 +76,7 @@ static inline bool rdssd_page_is_hot(const struct rdssd_nand *nand, const struct
 	return rdssd_wordline_is_hot(nand, page->stripe, page->column, page->wordline, percent);
 }
 
-/* Whether any wordline of the block is. */
+/* Whether any wordline of the block in @column is hot, by the same @percent. */
 static inline bool rdssd_block_is_skewed(const struct rdssd_nand *nand,
 					 const struct rdssd_stripe *stripe, u32 column, u32 percent)
 {

@@ -11,7 +11,7 @@
 #include "state.h"
 
 #define GROUPS		64
-/* Wordlines this near the limit are moved. If over a part of them are, the block is. */
+/* Wordlines at this percentage of the limit move. If they span over 1/8, the block is rewritten. */
 #define NEAR_PERCENT	94
 #define BLOCK_DIVISOR	8
 /* A block that finds another move waiting asks again after this many reads, while that is safe. */
@@ -19,8 +19,8 @@
 
 struct survey {
 	u64 worst;		/* the stress bound of the wordlines that can stay */
-	u32 first, end;		/* spans those that cannot */
-	u64 worst_due;		/* and their stress bound */
+	u32 first, end;		/* the span of the wordlines that must move */
+	u64 worst_due;		/* the stress bound of those wordlines */
 };
 
 static u64 stress_limit(const struct rdssd_model *m, const struct rdssd_stripe *stripe)
@@ -64,7 +64,7 @@ static bool holds_data(const struct rdssd_model *m, const struct rdssd_stripe *s
 	return false;
 }
 
-/* Enter the wordlines @first to @end, which have the stress bound @bound. */
+/* Add the wordlines @first to @end, which have the stress bound @bound, to @survey. */
 static void survey_run(const struct rdssd_model *m, const struct rdssd_stripe *stripe, u32 column,
 		       u32 first, u32 end, u64 bound, struct survey *survey)
 {
@@ -91,7 +91,7 @@ static u64 stress_bound(const struct rdssd_model *m, const struct rdssd_block *b
 	return block->reads + mul_u64_u64_shr(near, m->nand.cells.adjacent_gain, RDSSD_GAIN_SHIFT);
 }
 
-/* The first and the last wordline of a group have another group beside them. */
+/* Find the wordlines that must move. A group's first and last also suffer a neighbour's reads. */
 static struct survey survey_block(const struct rdssd_model *m, const struct rdssd_stripe *stripe,
 				  u32 column)
 {

@@ -73,7 +73,7 @@ static bool has_room(struct rdssd_codec *io, size_t count)
 	return !io->error && (io->room - io->out.size >= count || grow(io));
 }
 
-/* At most a few hundred at a time. */
+/* Append @count bytes to the state: at most a few hundred, so that one doubling makes room. */
 void rdssd_codec_put(struct rdssd_codec *io, const void *bytes, size_t count)
 {
 	if (!has_room(io, count))
@@ -82,7 +82,7 @@ void rdssd_codec_put(struct rdssd_codec *io, const void *bytes, size_t count)
 	io->out.size += count;
 }
 
-/* Names and texts are short and printable, so a message can quote them. */
+/* Whether @text is short and printable, as names and values must be for a message to quote them. */
 bool rdssd_is_word(const u8 *text, size_t count)
 {
 	size_t i = 0;
@@ -92,7 +92,7 @@ bool rdssd_is_word(const u8 *text, size_t count)
 	return i && i == count;
 }
 
-/* Returns where the next record begins, or NULL if this one makes no sense. */
+/* Parse the record at @at. Returns where the next begins, or NULL if this one makes no sense. */
 static const u8 *parse_record(const u8 *at, const u8 *end, struct rdssd_record *record)
 {
 	size_t head_bytes = 1 + at[0] + 1 + LENGTH_BYTES;
@@ -143,7 +143,7 @@ static bool starts_with(const struct rdssd_record *record, const char *text, siz
 	return record->name_bytes >= length && !memcmp(record->name, text, length);
 }
 
-/* Whatever begins with @prefix has been looked for. Without the rest, is it the same drive? */
+/* Refuse a state that needs a record, beginning with @prefix, that the loader has not taken. */
 void rdssd_codec_check_unknown(struct rdssd_codec *io, const char *prefix)
 {
 	u32 i;
@@ -173,7 +173,7 @@ static bool find_record(struct rdssd_codec *io, size_t length)
 	return false;
 }
 
-/* False after an error, or if the file has no such record. Otherwise it must be closed. */
+/* Begin to write or read the named record. False after an error or if the file lacks it. */
 bool rdssd_record_open(struct rdssd_codec *io, bool needed, const char *format, ...)
 {
 	u8 length, tail[1 + LENGTH_BYTES] = { needed ? RECORD_NEEDED : 0 };
@@ -212,6 +212,7 @@ static void put_varint(struct rdssd_codec *io, u64 number)
 
 static void flush_steps(struct rdssd_codec *io)
 {
+	/* The sign goes into the lowest bit, so that a small step down is a small number too. */
 	u64 zigzag = io->step << 1 ^ -(io->step >> 63);
 
 	if (io->repeats)
@@ -265,7 +266,7 @@ static u64 get_varint(struct rdssd_codec *io)
 	return 0;
 }
 
-/* The next number. *@count shrinks to how many, from that one on, lie io->step apart. */
+/* Read a column's next number. *@count shrinks to how many, from it on, lie io->step apart. */
 u64 rdssd_get_run(struct rdssd_codec *io, u32 *count)
 {
 	u64 first;
@@ -287,7 +288,7 @@ u64 rdssd_get_run(struct rdssd_codec *io, u32 *count)
 	return first;
 }
 
-/* Write @value and return it, or return the next number in the file. */
+/* When saving, write @value and return it. When loading, return the next number, at most @most. */
 u64 rdssd_pass(struct rdssd_codec *io, u64 value, u64 most)
 {
 	u32 one = 1;
@@ -301,7 +302,7 @@ u64 rdssd_pass(struct rdssd_codec *io, u64 value, u64 most)
 			     io->name, value, most) ? value : 0;
 }
 
-/* The same for a record of one number. If the file has none, @value stays. */
+/* Save or load a record of one number. If the file has no such record, @value is returned. */
 u64 rdssd_pass_one(struct rdssd_codec *io, const char *name, u64 value, u64 most)
 {
 	if (rdssd_record_open(io, false, "%s", name)) {

@@ -6,7 +6,7 @@
 
 #include "saved/saved.h"
 
-/* Every version has these, so that a newer file can be told from a damaged one. */
+/* Offsets in the header. No version moves them, so a newer file can be told from a damaged one. */
 enum { MAGIC_AT = 0, CHECKSUM_AT = 8, VERSION_AT = 12, SIZE_AT = 16, FLAGS_AT = 24 };
 
 #define MAGIC		"RDSSDSAV"
@@ -28,7 +28,7 @@ u64 rdssd_get_le(const u8 *from, u32 bytes)
 	return value;
 }
 
-/* The CRC-32 of whatever gave @crc, and then of @bytes. */
+/* Continue the CRC-32 @crc over @bytes. */
 static u32 checksum(u32 crc, const u8 *bytes, size_t count)
 {
 	while (count) {

@@ -51,7 +51,7 @@ static void pass_member(struct rdssd_codec *io, const struct rdssd_field *field,
 }
 
 void rdssd_pass_fields(struct rdssd_codec *io, const char *prefix, const struct rdssd_field *fields,
-		      void *first, size_t stride, u32 count)
+		       void *first, size_t stride, u32 count)
 {
 	const struct rdssd_field *field;
 	u32 i, j;
@@ -72,7 +72,7 @@ void rdssd_pass_fields(struct rdssd_codec *io, const char *prefix, const struct 
 	}
 }
 
-/* Returns how many there are, and writes them down if @io is given. */
+/* Count the stripes on @order's lists, and write their indexes down if @io is given. */
 static u32 walk_lists(struct rdssd_codec *io, const struct rdssd_order *order)
 {
 	const struct list_head *head, *link;

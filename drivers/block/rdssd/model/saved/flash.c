@@ -16,9 +16,9 @@ static const struct rdssd_field die_fields[] = {
 	RDSSD_FIELD("host_ns", struct rdssd_die, host_ns, .most = RDSSD_FIELD_MAX),
 	RDSSD_FIELD("internal_ns", struct rdssd_die, internal_ns, .most = RDSSD_FIELD_MAX),
 	RDSSD_FIELD("host_owed_ns", struct rdssd_die, queues[0].host_owed_ns,
-		   .most = RDSSD_FIELD_MAX),
+		    .most = RDSSD_FIELD_MAX),
 	RDSSD_FIELD("reads_owed_ns", struct rdssd_die, queues[0].reads_owed_ns,
-		   .most = RDSSD_FIELD_MAX),
+		    .most = RDSSD_FIELD_MAX),
 	RDSSD_FIELDS("reused_steps", struct rdssd_die, reused_steps),
 	{}
 };
@@ -38,7 +38,7 @@ static u64 now_s(const struct rdssd_model *m)
 	return div_u64(m->nand.cells.clock_ms, MSEC_PER_SEC);
 }
 
-/* Like the counters, the column goes by stripe, wordline and column. */
+/* Save or load the reads of @sb's wordlines, in their counters' order: by wordline, then block. */
 static void pass_wordlines(struct rdssd_codec *io, struct rdssd_superblock *sb)
 {
 	u32 columns = io->m->geo.stripe_blocks, total = io->m->geo.wordlines * columns, i, count;
@@ -104,7 +104,7 @@ static void settle_flash(struct rdssd_codec *io)
 	rdssd_cells_outdate(nand);
 }
 
-/* The counts follow from the settings. Were a release to work them out otherwise, it would see. */
+/* Save a count that follows from the settings, so a release that works it out otherwise notices. */
 static void pass_geometry(struct rdssd_codec *io, const char *name, u32 count)
 {
 	u64 saved = rdssd_pass_one(io, name, count, U64_MAX);

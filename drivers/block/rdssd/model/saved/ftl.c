@@ -4,7 +4,7 @@
 
 #include "saved/saved.h"
 
-/* An entry of the saved map is one of these, or so much more than an address. */
+/* An entry of the saved map is one of the first two, or an address plus SAVED_FIRST_ADDRESS. */
 enum { SAVED_UNMAPPED, SAVED_LOST, SAVED_FIRST_ADDRESS };
 
 static const struct rdssd_field ftl_fields[] = {
@@ -70,7 +70,7 @@ static u32 map_units(struct rdssd_ftl *ftl, u32 unit, u32 address, u32 count)
 	return count;
 }
 
-/* The same for a piece of a run of the saved map, which goes on from @entry by io->step. */
+/* Load up to @count entries of the saved map, from @entry by io->step. Returns how many. */
 static u32 load_entries(struct rdssd_codec *io, u32 unit, u64 entry, u32 count)
 {
 	struct rdssd_ftl *ftl = &io->m->ftl;
@@ -222,7 +222,7 @@ static void pass_tail(struct rdssd_codec *io, struct rdssd_stream *stream, u32 i
 	stripe->durable -= tail;
 }
 
-/* That each open stripe has one stream is an invariant, which is checked later. */
+/* Save or load a stream's open stripe. The check of invariants later sees that no two share one. */
 static void pass_stream(struct rdssd_codec *io, u32 id)
 {
 	struct rdssd_stream *stream = &io->m->ftl.streams[id];
@@ -243,7 +243,7 @@ static void pass_stream(struct rdssd_codec *io, u32 id)
 		stream->ftl->own.busy = max(stream->ftl->own.busy, id - RDSSD_STREAM_OWN + 1);
 }
 
-/* The chunks that a DRAM-less drive has at hand, the oldest first. */
+/* Save or load the chunks of the map that a DRAM-less drive has cached, the oldest first. */
 static void pass_map_cache(struct rdssd_codec *io)
 {
 	struct rdssd_map_cache *cache = &io->m->ftl.map_cache;

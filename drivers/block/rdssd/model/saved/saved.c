@@ -66,7 +66,7 @@ static void pass_policy(struct rdssd_codec *io, const struct rdssd_policy *polic
 			 m->geo.blocks);
 }
 
-/* Each part may rely on those before it. */
+/* Save or load all but the settings. In loading, each part may rely on those before it. */
 static void pass_model(struct rdssd_codec *io)
 {
 	u32 i;
@@ -111,7 +111,7 @@ int rdssd_state_config(const struct rdssd_state *state, const struct rdssd_optio
 	return io.error;
 }
 
-/* A drive of the saved settings on which nothing has been written. */
+/* Create io->m: a drive with the saved settings, on which nothing has been written. */
 static void create_empty(struct rdssd_codec *io)
 {
 	struct rdssd_config *cfg = kvcalloc(1, sizeof(*cfg), GFP_KERNEL);

@@ -60,6 +60,7 @@ bool rdssd_is_word(const u8 *text, size_t count);
 void rdssd_codec_put(struct rdssd_codec *io, const void *bytes, size_t count);
 void rdssd_codec_index(struct rdssd_codec *io, const struct rdssd_state *state);
 void rdssd_codec_check_unknown(struct rdssd_codec *io, const char *prefix);
+/* A record that was opened must be closed. A loader that does not know a @needed one refuses. */
 __printf(3, 4) bool rdssd_record_open(struct rdssd_codec *io, bool needed, const char *format, ...);
 void rdssd_record_close(struct rdssd_codec *io);
 void rdssd_put_run(struct rdssd_codec *io, u64 first, u64 step, u32 count);
@@ -69,7 +70,7 @@ u64 rdssd_pass_one(struct rdssd_codec *io, const char *name, u64 value, u64 most
 
 /* fields.c. The records are named @prefix.NAME, and hold @count structs that lie @stride apart. */
 void rdssd_pass_fields(struct rdssd_codec *io, const char *prefix, const struct rdssd_field *fields,
-		      void *first, size_t stride, u32 count);
+		       void *first, size_t stride, u32 count);
 
 #define rdssd_pass_array(io, prefix, fields, first, count) \
 	rdssd_pass_fields(io, prefix, fields, first, sizeof((first)[0]), count)

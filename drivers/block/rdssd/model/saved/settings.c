@@ -55,7 +55,7 @@ static void load_setting(struct rdssd_codec *io, const struct rdssd_setting *set
 		rdssd_refuse(io, "the state is not for this release: %s", why.text);
 }
 
-/* These are fixed once a drive is made, but say nothing of its flash. */
+/* Whether @field is a fixed setting that says nothing of the flash, and so may change in a load. */
 static bool is_of_host(const struct rdssd_config *cfg, const u64 *field)
 {
 	return field == &cfg->store || field == &cfg->queue_depth || field == &cfg->poll_queues ||

@@ -4,7 +4,7 @@
 
 #include "saved/saved.h"
 
-/* Few enough that the pool of tables lasts. */
+/* The events run between two refills of the pool of tables: few enough that the pool lasts. */
 #define EVENTS_PER_STEP	16
 
 enum rdssd_holding rdssd_model_holding(const struct rdssd_model *m, u32 unit, u32 *units)
@@ -26,7 +26,7 @@ enum rdssd_holding rdssd_model_holding(const struct rdssd_model *m, u32 unit, u3
 	return holding;
 }
 
-/* As a request, so that GC makes room for it. After an error, the model must be destroyed. */
+/* Write units by a request, so that GC makes room. After an error, the model must be destroyed. */
 static void write_units(struct rdssd_codec *io, u32 unit, u32 units)
 {
 	struct rdssd_request req = {
@@ -70,7 +70,7 @@ int rdssd_state_impose(struct rdssd_model *m, struct rdssd_range range, enum rds
 	return io.error;
 }
 
-/* The tenants' accounts; and no die's time or count of errors goes back, for those who watch it. */
+/* Take over @old's tenants, and keep die times and errors from going back for those who watch. */
 void rdssd_state_inherit(struct rdssd_model *m, const struct rdssd_model *old)
 {
 	const struct rdssd_life *life = &old->core.life;

@@ -6,9 +6,10 @@
  */
 #include "saved/saved.h"
 
+/* The most that patrol_senses and patrol_final_senses allow. */
 #define MAX_SENSES	10000
 
-/* By the number that a file has for them. */
+/* The kinds of scrub, by the number that a file has for each. */
 static const struct rdssd_scrub_ops *const scrub_kinds[] = {
 	NULL, &rdssd_copy_ops, &rdssd_erase_ops, &rdssd_patrol_ops, &rdssd_map_rewrite_ops,
 };
@@ -17,14 +18,14 @@ static const struct rdssd_field bg_fields[] = {
 	RDSSD_FIELD("cold_reads", struct rdssd_bg, cold_reads, .most = RDSSD_FIELD_MAX),
 	RDSSD_FIELD("unpinned", struct rdssd_bg, pins.unpinned),
 	RDSSD_FIELD("move_cause", struct rdssd_bg, relocation.move.cause,
-		   .most = RDSSD_NR_CAUSES - 1),
+		    .most = RDSSD_NR_CAUSES - 1),
 	RDSSD_FIELD("wear_cursor", struct rdssd_bg, rewrite.wear_cursor,
-		   .index = RDSSD_STRIPE_INDEX),
+		    .index = RDSSD_STRIPE_INDEX),
 	RDSSD_FIELD("rewrite_cause", struct rdssd_bg, rewrite.report.cause,
-		   .most = RDSSD_NR_CAUSES - 1),
+		    .most = RDSSD_NR_CAUSES - 1),
 	RDSSD_FIELD("rewrite_reads", struct rdssd_bg, rewrite.report.reads),
 	RDSSD_FIELD("rewrite_bytes", struct rdssd_bg, rewrite.report.moved_bytes,
-		   .most = RDSSD_FIELD_MAX),
+		    .most = RDSSD_FIELD_MAX),
 	RDSSD_FIELD("patrol_not_before", struct rdssd_bg, patrol.not_before),
 	RDSSD_FIELD("patrol_senses", struct rdssd_bg, patrol.senses, .most = MAX_SENSES),
 	RDSSD_FIELD("patrol_steps", struct rdssd_bg, patrol.steps),
@@ -181,7 +182,7 @@ static bool move_is_possible(const struct rdssd_bg *bg, const struct rdssd_move 
 	       (!move->one_block || move->next == move->end || !(move->next % geo->page_units));
 }
 
-/* @move has no stream if there is none. Returns whether one was loaded. */
+/* Save or load @move, which has no stream if there is none. Returns whether one was loaded. */
 static bool pass_move(struct rdssd_codec *io, const char *prefix, struct rdssd_move *move)
 {
 	struct rdssd_stream *streams = io->m->ftl.streams;
@@ -201,7 +202,7 @@ static bool pass_move(struct rdssd_codec *io, const char *prefix, struct rdssd_m
 	       rdssd_require(io, move_is_possible(&io->m->bg, move), "%s makes no sense", prefix);
 }
 
-/* Of the units of @stripe from @offset to @end on live dies: the valid ones, or all. */
+/* Count @stripe's units from @offset to @end on live dies: only the @valid ones, or all. */
 static u32 count_live(const struct rdssd_model *m, const struct rdssd_stripe *stripe, u32 offset,
 		      u32 end, bool valid)
 {
@@ -219,7 +220,7 @@ static u32 count_live(const struct rdssd_model *m, const struct rdssd_stripe *st
 	return total;
 }
 
-/* Emptying a stripe may dig into the reserve only once. */
+/* Whether a loaded move can finish. Emptying a stripe may dig into the reserve only once. */
 static bool move_has_room(const struct rdssd_model *m, const struct rdssd_move *move)
 {
 	const struct rdssd_stripe *from = move->stripe, *to = move->stream->stripe;
@@ -273,7 +274,7 @@ static u32 units_read(const struct rdssd_flash_op *op)
 	return op->kind == RDSSD_FLASH_READ ? op->units : 0;
 }
 
-/* What @counter has yet to count of the copies that are taken for done. */
+/* The bytes that @counter lacks of the scrub's copies in flight, which a state takes for done. */
 u64 rdssd_uncounted_bytes(const struct rdssd_bg *bg, enum rdssd_counter counter)
 {
 	const struct rdssd_op_pool *pool = &bg->scrub.pool;
@@ -348,7 +349,7 @@ static void settle_work(struct rdssd_codec *io, const struct rdssd_stripe_work *
 	bg->patrol.learnt_stripes += work->learnt;
 }
 
-/* As one more than the time that it has left, or 0. */
+/* Save or load a timer: as one more than the time that it has left, or 0 if it is not set. */
 static void pass_timer(struct rdssd_codec *io, const char *name, enum rdssd_timer timer,
 		       u64 most_ns)
 {
