@@ -94,7 +94,7 @@ struct rdssd_read_cost rdssd_warm_read_cost(struct rdssd_model *m, const u32 *un
 			most = max_t(u32, most, ++tally[foresee(m, address, &cost) % TALLIES]);
 	}
 	cost.safe_reads = div64_u64(m->cfg.disturb_reads * count,
-				       m->cfg.disturb_scale * STEPS * most);
+				    m->cfg.disturb_scale * STEPS * most);
 	return cost;
 }
 

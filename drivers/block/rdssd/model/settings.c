@@ -18,10 +18,10 @@ static const char *pick(const char *const *words, u64 value)
 	return *words;
 }
 
-/* Define the function @name, which gives the word for each value of a setting, and then NULL. */
-#define WORDS(name, ...)							\
-	static const char *name(u64 value)					\
-	{									\
+/* Define LIST_word(), which gives the word for each value of a setting, and then NULL. */
+#define WORDS(list, ...)								\
+	static const char *list##_word(u64 value)					\
+	{										\
 		return pick((const char *const []){ __VA_ARGS__, NULL }, value);	\
 	}
 
@@ -35,12 +35,12 @@ WORDS(retry_schemes, "regular", "pr2", "ar2", "pnar2", "none")
 WORDS(isolations, "off", "cgroup")
 WORDS(reclaim_units, "block", "stripe")
 
-static const char *profiles(u64 value)
+static const char *profiles_word(u64 value)
 {
 	return rdssd_profile(value) ? rdssd_profile(value)->name : NULL;
 }
 
-static const char *policies(u64 value)
+static const char *policies_word(u64 value)
 {
 	return rdssd_policy(value) ? rdssd_policy(value)->name : NULL;
 }
@@ -64,7 +64,7 @@ static const char *policies(u64 value)
 #define SWITCH(field, when, first, text) \
 	ROW(field, when, first, text, .type = RDSSD_SWITCH, .max = 1)
 #define CHOICE(field, when, words, first, text) \
-	ROW(field, when, first, text, .type = RDSSD_CHOICE, .word = words)
+	ROW(field, when, first, text, .type = RDSSD_CHOICE, .word = words##_word)
 
 #define OWN_ROW(slot, policy, field, first, text, ...) {			\
 	.name = #field, .group = "The policy " policy,			\

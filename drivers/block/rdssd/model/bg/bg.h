@@ -305,7 +305,7 @@ static inline bool rdssd_can_migrate(const struct rdssd_stripe *stripe)
 }
 
 static inline struct rdssd_stripe *rdssd_migrated_stripe(const struct rdssd_bg *bg,
-						       const struct rdssd_move *move)
+							 const struct rdssd_move *move)
 {
 	return &bg->ftl->stripes[(move->end - 1) / bg->geo.stripe_units];
 }

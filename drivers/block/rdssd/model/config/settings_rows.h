@@ -8,7 +8,7 @@
  *	NUMBER(name, FIXED or LIVE, least, most, unit, value, help)
  *	SIZE(name, FIXED or LIVE, least, most, value, help); SCALED follows the capacity
  *	SWITCH(name, FIXED or LIVE, value, help)
- *	CHOICE(name, FIXED or LIVE, a function in ../settings.c that lists the words, value, help)
+ *	CHOICE(name, FIXED or LIVE, a list of WORDS() in ../settings.c, value, help)
  *
  * A LIVE setting can change while the drive runs. The settings that users set come first. The
  * others are fit parameters: they describe a drive, and its profile has their values.
@@ -19,7 +19,8 @@
 	       "Some profiles have other inner parameters that match the same measurements."),
 	ROW(capacity, FIXED, "native",
 	    "What the host sees. A smaller drive has fewer blocks. With its spare, at most 16T.",
-	    .type = RDSSD_SIZE, .min = MIB, .max = 16 * TIB, .unit = "bytes", .word = capacities),
+	    .type = RDSSD_SIZE, .min = MIB, .max = 16 * TIB, .unit = "bytes",
+	    .word = capacities_word),
 	NUMBER(prefill, FIXED, 0, 100, "%", "0",
 	       "How much starts out written. It reads as zeroes, and its data takes no RAM."),
 	CHOICE(prefill_pattern, FIXED, patterns, "sequential",

@@ -64,7 +64,8 @@ void rdssd_pass_fields(struct rdssd_codec *io, const char *prefix, const struct 
 			continue;
 		for (i = 0; i < count; i++) {
 			for (j = 0; j < field->count; j++)
-				pass_member(io, field, member + i * stride + j * field->width, most);
+				pass_member(io, field, member + i * stride + j * field->width,
+					    most);
 			if (i % 4096 == 0)
 				cond_resched();
 		}

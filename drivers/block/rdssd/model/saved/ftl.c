@@ -11,7 +11,8 @@ static const struct rdssd_field ftl_fields[] = {
 	RDSSD_FIELD("units_written", struct rdssd_ftl, units_written, .most = RDSSD_FIELD_MAX),
 	RDSSD_FIELD("map_reads", struct rdssd_ftl, map_cache.reads, .most = RDSSD_FIELD_MAX),
 	RDSSD_FIELD("bad_blocks", struct rdssd_ftl, bad.count, .most = S32_MAX),
-	RDSSD_FIELD("stripes_owed", struct rdssd_ftl, bad.stripes_owed, .index = RDSSD_STRIPE_INDEX),
+	RDSSD_FIELD("stripes_owed", struct rdssd_ftl, bad.stripes_owed,
+		    .index = RDSSD_STRIPE_INDEX),
 	RDSSD_FLAG("read_only", struct rdssd_ftl, bad.read_only),
 	{}
 };

@@ -58,12 +58,12 @@ static void pass_policy(struct rdssd_codec *io, const struct rdssd_policy *polic
 	rdssd_pass_fields(io, prefix, policy->facts, rdssd_own_state(&m->bg, policy), 0, 1);
 	snprintf(prefix, sizeof(prefix), "policy.%s.stripe", policy->name);
 	rdssd_pass_fields(io, prefix, policy->stripe_facts,
-			 rdssd_own_stripe(&m->bg, policy, m->ftl.stripes), m->bg.all_rooms.stripe,
-			 m->geo.stripes);
+			  rdssd_own_stripe(&m->bg, policy, m->ftl.stripes), m->bg.all_rooms.stripe,
+			  m->geo.stripes);
 	snprintf(prefix, sizeof(prefix), "policy.%s.block", policy->name);
 	rdssd_pass_fields(io, prefix, policy->block_facts,
-			 rdssd_own_block(&m->bg, policy, m->ftl.stripes, 0), m->bg.all_rooms.block,
-			 m->geo.blocks);
+			  rdssd_own_block(&m->bg, policy, m->ftl.stripes, 0), m->bg.all_rooms.block,
+			  m->geo.blocks);
 }
 
 /* Save or load all but the settings. In loading, each part may rely on those before it. */
