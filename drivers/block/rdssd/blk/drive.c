@@ -118,7 +118,7 @@ static void equip_drive(struct rdssd_drive *drive, struct rdssd_model *model)
 void rdssd_drive_free(struct rdssd_drive *drive)
 {
 	rdssd_snapshots_orphan(drive);
-	rdssd_undo_forget(&drive->undo);
+	rdssd_undo_destroy(&drive->undo);
 	rdssd_store_destroy(&drive->data);
 	rdssd_model_destroy(drive->engine.model);
 	rdssd_ram_uncharge(drive->engine.charged_bytes);

@@ -275,3 +275,9 @@ void rdssd_undo_forget(struct rdssd_undo_log *log)
 		cond_resched();
 	}
 }
+
+void rdssd_undo_destroy(struct rdssd_undo_log *log)
+{
+	rdssd_undo_forget(log);
+	mutex_destroy(&log->mutex);
+}

@@ -37,6 +37,7 @@ u64 rdssd_undo_footprint(const struct rdssd_config *cfg);
 void rdssd_undo_init(struct rdssd_undo_log *log, struct rdssd_data *data,
 		     const struct rdssd_config *cfg);
 void rdssd_undo_forget(struct rdssd_undo_log *log);
+void rdssd_undo_destroy(struct rdssd_undo_log *log);
 
 /* @programmed is what rdssd_model_programmed() has just said. */
 struct rdssd_undo *rdssd_undo_save(struct rdssd_undo_log *log, struct rdssd_request *req,
