@@ -108,8 +108,8 @@ test_thinktime_follows_completion()
 {
 	job '[a]' size=400k iodepth=8 thinktime=10ms thinktime_blocks=10 thinktime_blocks_type=issue
 	run job.fio
-	# Nine pauses, and ten batches that take at least one read each.
-	within '(.simulation.time_ns - 90e6) / .jobs[0].read.clat_ns.min' 10 100
+	# Ten batches that take at least one read each, and a pause after each, even the last.
+	within '(.simulation.time_ns - 100e6) / .jobs[0].read.clat_ns.min' 10 100
 }
 
 test_stonewall_and_startdelay()
@@ -280,9 +280,25 @@ test_thinktime_by_time_and_beside_a_rate()
 	job time_based runtime=2 rate_iops=100 thinktime=500ms '[a]' thinktime_iotime=500ms \
 		rate_ignore_thinktime=1 '[b]' thinktime_blocks=150
 	run job.fio
-	within '.jobs[0].read.total_ios' 100 104
+	# Its first pause comes only after both times.
+	within '.jobs[0].read.total_ios' 150 154
 	# It catches up.
 	is '.jobs[1].read.total_ios' 200
+}
+
+test_a_backlog_uses_up_the_rate_of_reads()
+{
+	job '[a]' rw=randrw time_based runtime=1 rate_iops=1000 verify=null verify_backlog=10
+	run job.fio
+	within '.jobs[0].read.total_ios' 990 1010
+}
+
+# Of as many draws as there are blocks, 63% are distinct.
+test_blockalign_in_an_unused_direction_drops_the_map()
+{
+	job '[a]' rw=randwrite size=8m bs=4k,8k blockalign=8k verify=null
+	run job.fio
+	within '.jobs[0].read.total_ios' 600 700
 }
 
 test_jobs_wait_for_and_end_each_other()
@@ -531,6 +547,15 @@ test_bad_jobs_are_refused_by_name_and_line()
 	bad 'how batches merge' rw=rw iodepth=8 iodepth_batch=8
 	bad 'adds offset to a write twice' rw=randtrimwrite offset=1m
 	bad 'thinktime is modelled only at iodepth=1' rw=trimwrite thinktime=1ms iodepth=2
+	bad 'each trim makes fio send its batch' rw=trimwrite iodepth=8 iodepth_batch=8
+	bad "merges a batch's random requests" rw=randread size=128k iodepth=8 iodepth_batch=8
+	bad 'crashes at a flush' rw=write fsync=8 rate_iops=100 rate_process=poisson
+	bad 'fio ends a pass by chance' rw=rw size=1m io_size=2m verify=null verify_backlog=8
+	bad 'ends within a batch' size=280k loops=2 iodepth=8 iodepth_batch=8
+	bad 'ends within a batch' iodepth=12 iodepth_batch=8
+	bad 'the flushes of sync=1' rw=write sync=1 ioengine=posixaio
+	bad 'would first read' filename=/dev/sda rw=write direct=0 bs=1700 size=17000 fsync=1
+	bad "still fill fio's queue" rw=write fsync=16 iodepth=16 iodepth_low=4
 	bad 'with holes in both directions' rw=rw:4k
 	bad 'give one bs' rw=randwrite bs=4k,8k
 	bad 'fio doubles number_ios' rw=trimwrite number_ios=5 loops=2

@@ -33,7 +33,7 @@ write_job()
 		stonewall
 		bs=4k
 		offset=15G
-		size=8k
+		size=4k
 		thinktime=30s
 	END
 }
@@ -58,8 +58,7 @@ close()
 }
 
 # agree PROFILE TIME_SCALE PERCENT COUNTER [TIMES]: the job must set off the work that COUNTER
-# counts.  Only fio empties its queue after each pass, which costs ssd-l 3% of 128 MiB, so the
-# range can be TIMES that.
+# counts.  It rereads TIMES 128 MiB, and on both sides empties its queue after each pass.
 agree()
 {
 	local scale name drive=("${DRIVE[@]}" prefill="${5-1}" time_scale="$2")

@@ -71,7 +71,7 @@ static int next_request(void *context, struct arrival *a, struct sim_error *err)
 /* An option that fio heeds in a replay, and the simulator only in other jobs; or NULL. */
 static const char *unmodelled_option(const struct job_spec *spec)
 {
-	if ((spec->verify.method || spec->verify.has_pattern) && spec->verify.do_verify)
+	if ((spec->verify.method || spec->verify.pattern) && spec->verify.do_verify)
 		return "verify";
 	if (spec->end_fsync || spec->fsync_on_close || spec->end_syncfs)
 		return "a flush at the end, such as end_fsync,";

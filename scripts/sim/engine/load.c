@@ -8,16 +8,6 @@
 #define LAYOUT_BS_BYTES		0x100000
 #define LAYOUT_DEPTH		8
 
-int jobfile_load(struct job_file *jobs, const char *path, struct sim_error *err)
-{
-	return jobfile_read(jobs, &(struct job_input){ .paths = &path, .nr_paths = 1 }, err);
-}
-
-static int blame(const struct job_spec *spec, struct sim_error *err)
-{
-	return sim_prefix(err, "%s: job %s", spec->origin, spec->name);
-}
-
 static int place(struct job_file *jobs, const struct rdssd_config *cfg, struct layout *layout,
 		 struct sim_error *err)
 {
@@ -33,7 +23,7 @@ static int place(struct job_file *jobs, const struct rdssd_config *cfg, struct l
 		for (u32 copy = 0; copy < spec->numjobs; copy++)
 			if (spec->replay.paths ? spec_check(spec, err) :
 						 spec_place(spec, copy, cfg, &extent, err))
-				return blame(spec, err);
+				return spec_blame(spec, err);
 	}
 	return 0;
 }
@@ -163,16 +153,17 @@ int sim_add_jobs(struct sim *sim, struct job_file *jobs, struct sim_error *err)
 			continue;
 		if (spec->replay.paths ? add_replays(sim, jobs, spec, err) :
 					 !sim_add_job(sim, spec, err))
-			return blame(spec, err);
+			return spec_blame(spec, err);
 	}
 	return 0;
 }
 
 int sim_add_endless_jobs(struct sim *sim, const char *path, u64 runtime_ns, struct sim_error *err)
 {
+	struct job_input input = { .paths = &path, .nr_paths = 1 };
 	struct job_file jobs;
 
-	if (jobfile_load(&jobs, path, err))
+	if (jobfile_read(&jobs, &input, err))
 		return -EINVAL;
 	jobs.files = FILES_EXIST;
 	for (u32 i = jobs.nr_specs; i--; ) {

@@ -6,9 +6,6 @@
 #include "engine.h"
 #include "jobs/jobfile.h"
 
-/* Read the job file at @path, or "-". On failure there is nothing to free. */
-int jobfile_load(struct job_file *jobs, const char *path, struct sim_error *err);
-
 /* Check the jobs against the drive, as sim_add_jobs() would. */
 int jobfile_check(struct job_file *jobs, const struct rdssd_config *cfg, struct sim_error *err);
 

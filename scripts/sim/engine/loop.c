@@ -8,8 +8,6 @@
 /* Few, so that the model's pool of tables is refilled before work has to wait for it. */
 #define EVENTS_PER_STEP		16
 #define STEPS_PER_PROGRESS	16384
-/* Linux holds back a batch of so many requests or more, and merges those that are adjacent. */
-#define PLUGGED_BATCH		3
 
 void sim_refill_tables(struct rdssd_model *m)
 {
@@ -163,7 +161,7 @@ static void fill_pages(struct rdssd_request *req, u64 capacity_bytes)
 /* Submit the @count requests that begin at @io, each run of adjacent ones as one. */
 static void submit_batch(struct sim *sim, struct sim_job *job, struct sim_io *io, u32 count)
 {
-	bool merges = count >= PLUGGED_BATCH || job->spec.engine == ENGINE_VSYNC;
+	bool merges = count >= SPEC_PLUGGED_BATCH || job->spec.engine == ENGINE_VSYNC;
 
 	while (count) {
 		struct sim_io *first = io, *last;
@@ -186,7 +184,7 @@ static void issue(struct sim *sim, struct sim_job *job)
 {
 	struct sim_io *io, *batch = NULL, **tail = &batch;
 	enum job_step step = JOB_HOLD;
-	u32 batched = 0;
+	u32 batched = 0, unsent = 0;
 
 	while (!sim->pause && (io = job->free_ios)) {
 		step = job_next(job, io, sim->clock_ns, &sim->error);
@@ -200,13 +198,17 @@ static void issue(struct sim *sim, struct sim_job *job)
 		}
 		*tail = io;
 		tail = &io->next;
-		if (++batched == job->batch) {
-			submit_batch(sim, job, batch, batched);
+		unsent++;
+		job->ring_at = (job->ring_at + (io->op <= SIM_WRITE)) % job->spec.iodepth;
+		/* libaio makes two system calls of a batch that goes past the end of its ring. */
+		if (++batched % job->batch == 0 ||
+		    (!job->ring_at && job->spec.engine == ENGINE_LIBAIO)) {
+			submit_batch(sim, job, batch, unsent);
 			tail = &batch;
-			batched = 0;
+			unsent = 0;
 		}
 	}
-	submit_batch(sim, job, batch, batched);
+	submit_batch(sim, job, batch, unsent);
 	if (step == JOB_SLEEP)
 		timer_arm(&sim->paces, &job->pace, job->wake_ns);
 	else if (step == JOB_END)

@@ -11,12 +11,6 @@ static enum job_step sleep_until(struct sim_job *job, u64 wake_ns)
 }
 
 /* fio reaps all that is in flight before it sleeps, for thinktime and for a rate alike. */
-static void begin_pause(struct sim_job *job, u64 pause_ns)
-{
-	job->pausing = true;
-	job->pause_ns = pause_ns;
-}
-
 static enum job_step continue_pause(struct sim_job *job, u64 now_ns)
 {
 	if (job->in_flight)
@@ -27,7 +21,8 @@ static enum job_step continue_pause(struct sim_job *job, u64 now_ns)
 
 static enum job_step pause_now(struct sim_job *job, u64 pause_ns, u64 now_ns)
 {
-	begin_pause(job, pause_ns);
+	job->pausing = true;
+	job->pause_ns = pause_ns;
 	return continue_pause(job, now_ns);
 }
 
@@ -89,12 +84,13 @@ static void count_request(struct sim_job *job, struct written range)
 		job->left_bytes = 0;
 }
 
-/* Verification is not paced, and does not count towards size. */
+/* Verification is not paced, and does not count towards size, but uses up the rate of reads. */
 static enum job_step next_check(struct sim_job *job, struct sim_io *io, u64 now_ns)
 {
 	struct written range = verify_next(&job->verifier);
 
 	count_request(job, range);
+	job->due_ns[SIM_READ] += job_gap_ns(job, SIM_READ, range.length_bytes);
 	/* A job thinks between the reads of a backlog, but does not count them as issued. */
 	job->issued += !job->pass_closing && !job->spec.think_by_issue;
 	job->may_think = !job->pass_closing && job->spec.thinktime_ns;
@@ -166,6 +162,12 @@ static bool flush_is_due(const struct sim_job *job)
 		(spec->fdatasync_blocks && job->writes % spec->fdatasync_blocks == 0));
 }
 
+/* With O_SYNC, Linux follows a write that it waits for with a flush, even if it was FUA. */
+static bool flushes_each_write(const struct job_spec *spec)
+{
+	return spec->sync && spec->synchronous && !spec->verify.only;
+}
+
 static void account_write(struct sim_job *job, struct written range)
 {
 	const struct job_spec *spec = &job->spec;
@@ -174,8 +176,9 @@ static void account_write(struct sim_job *job, struct written range)
 	if (!job->verifies)
 		return;
 	verify_note_write(&job->verifier, spec, range);
-	if (verify_is_due(&job->verifier))
-		begin_pause(job, 0);
+	/* The reads of a backlog wait for its writes, and no longer. */
+	job->pausing = job->verifier.due;
+	job->pause_ns = 0;
 }
 
 /* The schedule runs from the job's start, so a job that fell behind catches up. */
@@ -198,7 +201,7 @@ static void account_request(struct sim_job *job, enum sim_op op, struct written 
 	count_request(job, range);
 	if (op == SIM_WRITE && !spec->verify.only)
 		account_write(job, range);
-	job->flushes_due += flush_is_due(job);
+	job->flushes_due += flush_is_due(job) + (op == SIM_WRITE && flushes_each_write(spec));
 }
 
 /* As in fio, a time_based job goes on past number_ios. */
@@ -265,7 +268,7 @@ static enum job_step next_request(struct sim_job *job, struct sim_io *io, u64 no
 }
 
 /*
- * fio looks once after each request, and by default counts those that have completed.
+ * fio looks once after each request, even the last, and by default counts those that completed.
  * So it fills its queue before it thinks, and what drains then counts towards the next time.
  */
 static bool thinks_now(struct sim_job *job, u64 now_ns)
@@ -273,14 +276,15 @@ static bool thinks_now(struct sim_job *job, u64 now_ns)
 	const struct job_spec *spec = &job->spec;
 	u64 uncounted = spec->think_by_issue ? 0 : job->in_flight;
 	u64 count = job->issued - min(uncounted, job->issued);
+	u64 period_ns = spec->thinktime_iotime_ns + spec->thinktime_ns;
 
 	job->may_think = false;
 	if (!(spec->thinktime_blocks && count >= job->thought_at + spec->thinktime_blocks) &&
 	    !(spec->thinktime_iotime_ns &&
-	      now_ns - job->origin_ns >= job->thought_ns + spec->thinktime_iotime_ns))
+	      now_ns - job->origin_ns >= job->thought_ns + period_ns))
 		return false;
 	job->thought_at = count;
-	job->thought_ns = now_ns - job->origin_ns + spec->thinktime_ns;
+	job->thought_ns = now_ns - job->origin_ns;
 	for (enum sim_op op = 0; spec->rate_ignore_thinktime && op < SIM_NR_DIRS; op++)
 		job->due_ns[op] += job->interval_ns[op] ? spec->thinktime_ns : 0;
 	return true;
@@ -289,7 +293,7 @@ static bool thinks_now(struct sim_job *job, u64 now_ns)
 static bool pass_is_over(const struct sim_job *job)
 {
 	/* A backlog that is due belongs to the pass, unless the job has issued all that it may. */
-	if (verify_is_due(&job->verifier) && job->left_bytes && !job->pass_closing)
+	if (job->verifier.due && job->left_bytes && !job->pass_closing)
 		return false;
 	return job->left_bytes <= job->pass_floor_bytes ||
 	       (job->pass_cut && !job->trimmed.length_bytes);
@@ -332,9 +336,11 @@ static enum job_step close_pass(struct sim_job *job, struct sim_io *io, u64 now_
 {
 	if (!job->pass_closing) {
 		/* fio makes a flush that is due before it finds that no block is left. */
-		if (job->flushes_due && flush_is_due(job) &&
-		    (job->left_bytes || job->extent.under_limit) &&
-		    (job->pass_cut || !spec_queues(&job->spec, SIM_WRITE)))
+		bool makes_due = (job->left_bytes || job->extent.under_limit) &&
+				 (job->pass_cut || !spec_queues(&job->spec, SIM_WRITE));
+
+		if (job->flushes_due &&
+		    (flushes_each_write(&job->spec) || (flush_is_due(job) && makes_due)))
 			return next_flush(job, io, now_ns);
 		if (job->in_flight)
 			return JOB_HOLD;
@@ -344,7 +350,7 @@ static enum job_step close_pass(struct sim_job *job, struct sim_io *io, u64 now_
 	}
 	if (job->flushes_due)
 		return next_flush(job, io, now_ns);
-	if (verify_is_due(&job->verifier))
+	if (job->verifier.due)
 		return next_check(job, io, now_ns);
 	return job->in_flight ? JOB_HOLD : next_pass(job, now_ns);
 }
@@ -357,6 +363,7 @@ bool job_wind_up(struct sim_job *job)
 	job->left_bytes = 0;
 	job->loops_left = 0;
 	job->pause_ns = 0;
+	job->may_think = false;
 	return true;
 }
 
@@ -365,25 +372,24 @@ enum job_step job_next_paced(struct sim_job *job, struct sim_io *io, u64 now_ns,
 {
 	if (job->awaited)
 		return JOB_HOLD;
-	if (!job->source.next && !job->left_bytes && !job->has_passes && !job->flushes_due)
-		return JOB_END;
 	if (job->pausing)
 		return continue_pause(job, now_ns);
+	if (!job->source.next && !job->left_bytes && !job->has_passes && !job->flushes_due &&
+	    !job->may_think)
+		return JOB_END;
 	if (job->in_flight >= job->depth || (job->filled && job->in_flight > job->refill_at))
 		return JOB_HOLD;
+	if (job->may_think && thinks_now(job, now_ns))
+		return pause_now(job, job->spec.thinktime_ns, now_ns);
 	if (job->source.next)
-		return job->may_think && thinks_now(job, now_ns) ?
-		       pause_now(job, job->spec.thinktime_ns, now_ns) :
-		       next_arrival(job, io, now_ns, err);
+		return next_arrival(job, io, now_ns, err);
 	if (pass_is_over(job))
 		return close_pass(job, io, now_ns);
 	if (job->has_arrival)
 		return issue_chosen(job, io, now_ns);
-	if (job->may_think && thinks_now(job, now_ns))
-		return pause_now(job, job->spec.thinktime_ns, now_ns);
 	if (job->flushes_due)
 		return next_flush(job, io, now_ns);
-	if (verify_is_due(&job->verifier))
+	if (job->verifier.due)
 		return next_check(job, io, now_ns);
 	return next_request(job, io, now_ns);
 }

@@ -84,11 +84,6 @@ static void init_pacing(struct sim_job *job)
 		job->refill_at = min_t(u64, job->refill_at, spec->iodepth_low);
 }
 
-static bool flushes_between(const struct job_spec *spec)
-{
-	return (spec->fsync_blocks || spec->fdatasync_blocks) && spec_uses(spec, SIM_WRITE);
-}
-
 /* Options that make a request depend on more than the job's pattern and pace. */
 static bool is_governed(const struct sim_job *job)
 {
@@ -120,7 +115,7 @@ struct sim_job *job_create(const struct job_spec *spec, const struct job_extent 
 	init_passes(job);
 	init_pacing(job);
 	job->plain = !spec->mixed && !job->interval_ns[spec->op] && !spec->thinktime_ns &&
-		     !flushes_between(spec) && !job->walk && !job->has_passes &&
+		     !spec_flushes(spec) && !job->walk && !job->has_passes &&
 		     !is_governed(job) && job->refill_at == job->depth - 1 &&
 		     !job_forces_writes(job);
 	return job;
@@ -158,7 +153,7 @@ static bool goes_on_alike(const struct sim_job *job)
 	const struct job_spec *spec = &job->spec;
 
 	if (is_governed(job) || job_forces_writes(job) || spec->thinktime_iotime_ns ||
-	    job->pattern[spec->mixed ? SIM_READ : spec->op]->kind == PATTERN_LISTED)
+	    job->pattern[spec->op]->kind == PATTERN_LISTED)
 		return false;
 	/* Neither its rate nor a short sample tells the pace of a job that also thinks. */
 	for (enum sim_op op = 0; spec->thinktime_ns && op < SIM_NR_DIRS; op++)
@@ -179,7 +174,7 @@ bool job_is_steady(const struct sim_job *job)
 bool job_is_simple(const struct sim_job *job)
 {
 	return job_is_steady(job) && !job->source.next && !job->walk && !job->spec.mixed &&
-	       !flushes_between(&job->spec) && !job->spec.poisson;
+	       !spec_flushes(&job->spec) && !job->spec.poisson;
 }
 
 /* If reads and writes share a map, a pass never reads what it has just written. */

@@ -133,6 +133,7 @@ struct sim_job {
 	u64 earliest_ns;	/* the end of its startdelay, in simulation time */
 	struct timer pace, deadline;
 	u32 batch;		/* spec_merge_batch() */
+	u32 ring_at;		/* libaio's next place in its ring of iodepth requests */
 	bool reshaped;		/* its requests are merged or grown on their way to the drive */
 	u32 queue_room;		/* requests that its queue to the drive would still take */
 	struct sim_io *waiting, **waiting_tail;
@@ -186,24 +187,19 @@ static inline double job_gap_ns(const struct sim_job *job, enum sim_op op, doubl
 	return job->interval_ns[op] * (job->spec.poisson ? 1 : bytes / job->spec.bs_bytes[op]);
 }
 
-static inline void job_take(struct sim_job *job, enum sim_op op, struct sim_io *io, u64 now_ns)
-{
-	struct pattern *pattern = job->pattern[op];
-
-	io->op = op;
-	io->issued_ns = now_ns;
-	io->req.offset_bytes = pattern_next_offset(pattern);
-	io->req.length_bytes = pattern->bs_bytes;
-	job->left_bytes -= min(job->left_bytes, pattern->bs_bytes);
-}
-
 /* On JOB_ISSUE, @io has its op, range and issued_ns. */
 static inline enum job_step job_next(struct sim_job *job, struct sim_io *io, u64 now_ns,
 				     struct sim_error *err)
 {
+	struct pattern *pattern = job->pattern[job->spec.op];
+
 	if (!job->plain || job->left_bytes <= job->pass_floor_bytes)
 		return job_next_paced(job, io, now_ns, err);
-	job_take(job, job->spec.op, io, now_ns);
+	io->op = job->spec.op;
+	io->issued_ns = now_ns;
+	io->req.offset_bytes = pattern_next_offset(pattern);
+	io->req.length_bytes = pattern->bs_bytes;
+	job->left_bytes -= min(job->left_bytes, pattern->bs_bytes);
 	return JOB_ISSUE;
 }
 

@@ -217,6 +217,10 @@ static int size_use(struct planner *p, const struct job_spec *spec, u32 copy, st
 	struct file *file = use->file;
 	u64 start_bytes = relative ? 0 : spec_start(spec, copy, 0), end_bytes;
 
+	if (is_device(file->name) && spec_fills_pages(spec) &&
+	    spec_smallest_bs(spec) % SPEC_PAGE_BYTES)
+		return sim_fail(p->err,
+				"Linux would first read a device's pages that a buffered write covers in part; use a bs of whole pages");
 	if (spec->files.append && !file->device)
 		use->skip_bytes = round_up(file->bytes, p->cfg->logical_block_size);
 	if (spec->files.filesize_bytes[0])
@@ -349,25 +353,19 @@ static void list_unwritten(struct planner *p)
 	}
 }
 
-static int blame(const struct job_spec *spec, struct sim_error *err)
-{
-	return sim_prefix(err, "%s: job %s", spec->origin, spec->name);
-}
-
 static int plan(struct planner *p)
 {
-	struct job_spec *specs = p->jobs->specs, *end = specs + p->jobs->nr_specs;
 	const struct use *uses;
 
-	for (const struct job_spec *spec = specs; spec < end; spec++)
+	for (const struct job_spec *spec = p->jobs->specs; spec < jobfile_end(p->jobs); spec++)
 		if (add_uses(p, spec))
-			return blame(spec, p->err);
+			return spec_blame(spec, p->err);
 	if (put_files(p))
 		return -EINVAL;
 	uses = p->uses;
-	for (struct job_spec *spec = specs; spec < end; spec++)
+	for (struct job_spec *spec = p->jobs->specs; spec < jobfile_end(p->jobs); spec++)
 		if (give_ranges(p, spec, &uses))
-			return blame(spec, p->err);
+			return spec_blame(spec, p->err);
 	list_unwritten(p);
 	return 0;
 }

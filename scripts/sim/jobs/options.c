@@ -12,193 +12,6 @@
 #define MICROSECONDS	.max = SIM_USEC
 #define REQUEST_BYTES	.min = 1, .max = SIM_MAX_REQUEST_BYTES
 
-static const struct job_option pattern_options[] = {
-	{ "rw readwrite", parse_rw, AT(op) },
-	{ "rw_sequencer", parse_choice, AT(identical), .choices = "sequential=0 identical=1" },
-	{ "rwmixread", parse_number, AT(read_percent), .max = 100 },
-	{ "rwmixwrite", parse_write_percent, AT(read_percent), .max = 100 },
-	{ "percentage_random", parse_numbers, AT(random_percent), .max = 100 },
-	{ "random_distribution", parse_distribution, AT(distribution) },
-	{ "random_sequence_stride", parse_flag, AT(sequence_stride) },
-	{ "random_generator", parse_choice, AT(lfsr),
-	  .choices = "tausworthe|tausworthe64=0 lfsr=1" },
-	{ "norandommap", parse_flag, AT(norandommap) },
-	{ "randrepeat allrandrepeat", parse_flag, AT(randrepeat) },
-	{ "randseed", parse_number, AT(randseed) },
-	{ "zonemode", parse_zonemode, AT(strided), .choices = "none=0 strided=1" },
-	{ "zonerange", parse_number, AT(zonerange_bytes) },
-	{ "zonesize", parse_number, AT(zonesize_bytes) },
-	{ "zoneskip", parse_number, AT(zoneskip_bytes) },
-	{}
-};
-
-static const struct job_option size_options[] = {
-	{ "bs blocksize", parse_numbers, AT(bs_bytes), REQUEST_BYTES },
-	{ "bsrange blocksize_range", parse_bsrange, AT(sizes), REQUEST_BYTES },
-	{ "bssplit", parse_bssplit, AT(sizes) },
-	{ "bs_unaligned blocksize_unaligned", parse_flag, AT(bs_unaligned) },
-	{ "bs_is_seq_rand", parse_flag, AT(bs_is_seq_rand) },
-	{ "blockalign ba", parse_numbers, AT(blockalign_bytes), .min = 1 },
-	{ "kb_base", parse_kb_base, AT(kb_base) },
-	{}
-};
-
-static const struct job_option range_options[] = {
-	{ "offset fileoffset", parse_amount, AT(offset), .max = 100 },
-	{ "offset_align", parse_number, AT(offset_align_bytes) },
-	{ "offset_increment", parse_amount, AT(offset_increment), .max = 100 },
-	{ "size", parse_amount, AT(size), .max = 100 },
-	{ "io_size io_limit", parse_amount, AT(io_size), .max = U32_MAX },
-	{ "number_ios", parse_number, AT(number_ios) },
-	{ "loops", parse_number, AT(loops), .min = 1, .max = U32_MAX },
-	{}
-};
-
-static const struct job_option file_options[] = {
-	{ "filename", parse_filename, AT(files.filename) },
-	{ "directory", parse_path, AT(files.directory) },
-	{ "filename_format", parse_path, AT(files.format) },
-	{ "filetype", parse_choice, AT(files.type), .choices = "none|file=0 block|char=1" },
-	{ "filesize", parse_size_range, AT(files.filesize_bytes), .min = 1 },
-	{ "nrfiles nr_files", parse_number, AT(files.nrfiles), .min = 1, .max = SPEC_MAX_FILES },
-	{ "openfiles", parse_number, AT(files.openfiles) },
-	{ "file_service_type", parse_file_service, AT(files) },
-	{ "file_append", parse_flag, AT(files.append) },
-	{ "fill_device fill_fs", parse_flag, AT(files.fill) },
-	{ "overwrite", parse_flag, AT(files.overwrite) },
-	{ "create_only", parse_flag, AT(files.create_only) },
-	{ "create_on_open", parse_flag, AT(files.create_on_open) },
-	{ "allow_file_create", parse_flag, AT(files.may_create) },
-	{}
-};
-
-static const struct job_option queue_options[] = {
-	{ "ioengine", parse_ioengine, AT(synchronous) },
-	{ "direct", parse_direct, AT(direct) },
-	{ "buffered", parse_buffered, AT(direct) },
-	{ "iodepth", parse_number, AT(iodepth), .min = 1, .max = SPEC_MAX_DEPTH },
-	{ "iodepth_low", parse_number, AT(iodepth_low) },
-	{ "iodepth_batch_complete_min iodepth_batch_complete", parse_number,
-	  AT(batch_complete_min) },
-	{ "iodepth_batch_complete_max", parse_number, AT(batch_complete_max) },
-	{ "iodepth_batch_submit iodepth_batch", parse_number, AT(batch_submit) },
-	{ "io_submit_mode", parse_choice, AT(offload), .choices = "inline=0 offload=1" },
-	{ "serialize_overlap", parse_flag, AT(serialize_overlap) },
-	{ "numjobs", parse_number, AT(numjobs), .min = 1, .max = SPEC_MAX_JOBS },
-	{}
-};
-
-static const struct job_option pace_options[] = {
-	{ "rate", parse_numbers, AT(rate_bytes) },
-	{ "rate_iops", parse_numbers, AT(rate_iops), .max = U32_MAX },
-	{ "rate_process", parse_choice, AT(poisson), .choices = "linear=0 poisson=1" },
-	{ "rate_ignore_thinktime", parse_flag, AT(rate_ignore_thinktime) },
-	{ "thinktime", parse_time, AT(thinktime_ns), MICROSECONDS },
-	{ "thinktime_blocks", parse_number, AT(thinktime_blocks), .max = U32_MAX },
-	{ "thinktime_blocks_type", parse_choice, AT(think_by_issue),
-	  .choices = "complete=0 issue=1" },
-	{ "thinktime_iotime", parse_time, AT(thinktime_iotime_ns), SECONDS },
-	{ "flow", parse_number, AT(flow), .max = U32_MAX },
-	{ "flow_id", parse_number, AT(flow_id) },
-	{ "flow_sleep", parse_flow_sleep, AT(flow_sleep_ns), MICROSECONDS },
-	{ "latency_target", parse_time, AT(latency_target_ns), MICROSECONDS },
-	{ "latency_window", parse_time, AT(latency_window_ns), MICROSECONDS },
-	{ "latency_percentile", parse_real, AT(latency_percentile), .max = 100 },
-	{ "latency_run", parse_flag, AT(latency_run) },
-	{}
-};
-
-static const struct job_option flush_options[] = {
-	{ "fsync", parse_number, AT(fsync_blocks), .max = U32_MAX },
-	{ "fdatasync", parse_number, AT(fdatasync_blocks), .max = U32_MAX },
-	{ "end_fsync", parse_flag, AT(end_fsync) },
-	{ "end_syncfs", parse_flag, AT(end_syncfs) },
-	{ "fsync_on_close", parse_flag, AT(fsync_on_close) },
-	{ "sync", parse_choice, AT(sync), .choices = "none|0=0 sync|dsync|1=1" },
-	{ "writefua", parse_flag, AT(writefua) },
-	{}
-};
-
-static const struct job_option verify_options[] = {
-	{ "verify", parse_verify, AT(verify.method) },
-	{ "verify_pattern", parse_mention, AT(verify.has_pattern) },
-	{ "do_verify", parse_flag, AT(verify.do_verify) },
-	{ "verify_only", parse_flag, AT(verify.only) },
-	{ "verify_backlog", parse_number, AT(verify.backlog) },
-	{ "verify_backlog_batch", parse_number, AT(verify.backlog_batch) },
-	{}
-};
-
-static const struct job_option replay_options[] = {
-	{ "read_iolog", parse_iolog_paths, AT(replay.paths) },
-	{ "replay_redirect", parse_path, AT(replay.redirect) },
-	{ "replay_no_stall", parse_flag, AT(replay.no_stall) },
-	{ "replay_time_scale", parse_number, AT(replay.time_scale_percent),
-	  .min = 1, .max = U32_MAX },
-	{ "replay_align", parse_number, AT(replay.align_bytes) },
-	{ "replay_scale", parse_number, AT(replay.scale), .min = 1, .max = 1 << 20 },
-	{ "replay_skip", parse_replay_skip, AT(replay.skip) },
-	{}
-};
-
-static const struct job_option time_options[] = {
-	{ "runtime timeout", parse_time, AT(runtime_ns), SECONDS },
-	{ "time_based", parse_flag, AT(time_based) },
-	{ "ramp_time", parse_time, AT(ramp_ns), SECONDS },
-	{ "ramp_size", parse_number, AT(ramp_bytes) },
-	{ "startdelay", parse_time_range, AT(startdelay_ns), SECONDS },
-	{ "stonewall wait_for_previous", parse_flag, AT(stonewall) },
-	{ "wait_for", parse_name, AT(wait_for) },
-	{ "exitall", parse_exitall, AT(exitall) },
-	{ "exit_what", parse_choice, AT(exit_what), .choices = "group=0 stonewall=1 all=2" },
-	{ "steadystate ss", parse_steadystate, AT(steady) },
-	{ "steadystate_duration ss_dur", parse_time, AT(steady.duration_ns), SECONDS },
-	{ "steadystate_ramp_time ss_ramp", parse_time, AT(steady.ramp_ns), SECONDS },
-	{ "steadystate_check_interval ss_interval", parse_time, AT(steady.interval_ns), SECONDS },
-	{}
-};
-
-static const struct job_option error_options[] = {
-	{ "max_latency", parse_times, AT(max_latency_ns), MICROSECONDS },
-	{ "rate_min ratemin", parse_numbers, AT(rate_min_bytes) },
-	{ "rate_iops_min", parse_numbers, AT(rate_iops_min) },
-	{ "rate_cycle ratecycle", parse_number, AT(rate_cycle_ms), .min = 1, .max = U32_MAX },
-	{ "exitall_on_error", parse_flag, AT(exitall_on_error) },
-	{ "continue_on_error", parse_choice, AT(continue_on_error),
-	  .choices = "none|verify|0=0 read=1 write=2 io|all|1=3" },
-	{ "ignore_error", parse_ignore_error, AT(ignore_error) },
-	{}
-};
-
-static const struct job_option report_options[] = {
-	{ "name", parse_name, AT(name) },
-	{ "new_group", parse_flag, AT(new_group) },
-	{ "group_reporting", parse_flag, AT(group_reporting) },
-	{ "stats", parse_flag, AT(stats) },
-	{ "unified_rw_reporting", parse_choice, AT(unified),
-	  .choices = "none|0=0 mixed|1=1 both|2=2" },
-	{ "percentile_list", parse_percentiles, AT(percentiles) },
-	{ "lat_percentiles", parse_flag, AT(lat_percentiles) },
-	{}
-};
-
-static const struct job_option log_options[] = {
-	{ "write_bw_log", parse_log, AT(bw_log) },
-	{ "write_iops_log", parse_log, AT(iops_log) },
-	{ "write_lat_log", parse_log, AT(lat_log) },
-	{ "write_hist_log", parse_log, AT(hist_log) },
-	{ "write_iolog", parse_name, AT(write_iolog) },
-	{ "per_job_logs", parse_flag, AT(per_job_logs) },
-	{ "log_avg_msec", parse_number, AT(log_avg_msec), .max = U32_MAX },
-	{ "log_window_value log_max_value", parse_choice, AT(log_window_value),
-	  .choices = "avg|0=0 max|1=1 both=2" },
-	{ "log_hist_msec", parse_number, AT(log_hist_msec), .max = U32_MAX },
-	{ "log_hist_coarseness", parse_number, AT(log_hist_coarseness), .max = 6 },
-	{ "log_offset", parse_flag, AT(log_offset) },
-	{ "log_issue_time", parse_flag, AT(log_issue_time) },
-	{}
-};
-
 enum option_status { MODELLED, IGNORED, WARNED, REFUSED };
 
 /**
@@ -219,19 +32,172 @@ struct option_group {
 
 /* Those that warn come early, as each has a bit of a spec's caveats. */
 static const struct option_group groups[] = {
-	{ MODELLED, "Pattern", .options = pattern_options },
-	{ MODELLED, "Request size", .options = size_options },
-	{ MODELLED, "Range and amount", .options = range_options },
-	{ MODELLED, "Files", .options = file_options },
-	{ MODELLED, "Queue", .options = queue_options },
-	{ MODELLED, "Pace", .options = pace_options },
-	{ MODELLED, "Flushes", .options = flush_options },
-	{ MODELLED, "Verification", .options = verify_options },
-	{ MODELLED, "Replay", .options = replay_options },
-	{ MODELLED, "Start and end", .options = time_options },
-	{ MODELLED, "Errors", .options = error_options },
-	{ MODELLED, "Reports", .options = report_options },
-	{ MODELLED, "Logs", .options = log_options },
+	{ MODELLED, "Pattern", (const struct job_option[]){
+		{ "rw readwrite", parse_rw, AT(op) },
+		{ "rw_sequencer", parse_choice, AT(identical),
+		  .choices = "sequential=0 identical=1" },
+		{ "rwmixread", parse_number, AT(read_percent), .max = 100 },
+		{ "rwmixwrite", parse_write_percent, AT(read_percent), .max = 100 },
+		{ "percentage_random", parse_numbers, AT(random_percent), .max = 100 },
+		{ "random_distribution", parse_distribution, AT(distribution) },
+		{ "random_sequence_stride", parse_flag, AT(sequence_stride) },
+		{ "random_generator", parse_choice, AT(lfsr),
+		  .choices = "tausworthe|tausworthe64=0 lfsr=1" },
+		{ "norandommap", parse_flag, AT(norandommap) },
+		{ "randrepeat allrandrepeat", parse_flag, AT(randrepeat) },
+		{ "randseed", parse_number, AT(randseed) },
+		{ "zonemode", parse_zonemode, AT(strided), .choices = "none=0 strided=1" },
+		{ "zonerange", parse_number, AT(zonerange_bytes) },
+		{ "zonesize", parse_number, AT(zonesize_bytes) },
+		{ "zoneskip", parse_number, AT(zoneskip_bytes) },
+		{} } },
+	{ MODELLED, "Request size", (const struct job_option[]){
+		{ "bs blocksize", parse_numbers, AT(bs_bytes), REQUEST_BYTES },
+		{ "bsrange blocksize_range", parse_bsrange, AT(sizes), REQUEST_BYTES },
+		{ "bssplit", parse_bssplit, AT(sizes) },
+		{ "bs_unaligned blocksize_unaligned", parse_flag, AT(bs_unaligned) },
+		{ "bs_is_seq_rand", parse_flag, AT(bs_is_seq_rand) },
+		{ "blockalign ba", parse_numbers, AT(blockalign_bytes), .min = 1 },
+		{ "kb_base", parse_choice, AT(kb_base), .choices = "1000=1000 1024=1024" },
+		{} } },
+	{ MODELLED, "Range and amount", (const struct job_option[]){
+		{ "offset fileoffset", parse_amount, AT(offset), .max = 100 },
+		{ "offset_align", parse_number, AT(offset_align_bytes) },
+		{ "offset_increment", parse_amount, AT(offset_increment), .max = 100 },
+		{ "size", parse_amount, AT(size), .max = 100 },
+		{ "io_size io_limit", parse_amount, AT(io_size), .max = U32_MAX },
+		{ "number_ios", parse_number, AT(number_ios) },
+		{ "loops", parse_number, AT(loops), .min = 1, .max = U32_MAX },
+		{} } },
+	{ MODELLED, "Files", (const struct job_option[]){
+		{ "filename", parse_filename, AT(files.filename) },
+		{ "directory", parse_path, AT(files.directory) },
+		{ "filename_format", parse_path, AT(files.format) },
+		{ "filetype", parse_choice, AT(files.type), .choices = "none|file=0 block|char=1" },
+		{ "filesize", parse_size_range, AT(files.filesize_bytes), .min = 1 },
+		{ "nrfiles nr_files", parse_number, AT(files.nrfiles), .min = 1,
+		  .max = SPEC_MAX_FILES },
+		{ "openfiles", parse_number, AT(files.openfiles) },
+		{ "file_service_type", parse_file_service, AT(files) },
+		{ "file_append", parse_flag, AT(files.append) },
+		{ "fill_device fill_fs", parse_flag, AT(files.fill) },
+		{ "overwrite", parse_flag, AT(files.overwrite) },
+		{ "create_only", parse_flag, AT(files.create_only) },
+		{ "create_on_open", parse_flag, AT(files.create_on_open) },
+		{ "allow_file_create", parse_flag, AT(files.may_create) },
+		{} } },
+	{ MODELLED, "Queue", (const struct job_option[]){
+		{ "ioengine", parse_ioengine, AT(synchronous) },
+		{ "direct", parse_direct, AT(direct) },
+		{ "buffered", parse_buffered, AT(direct) },
+		{ "iodepth", parse_number, AT(iodepth), .min = 1, .max = SPEC_MAX_DEPTH },
+		{ "iodepth_low", parse_number, AT(iodepth_low) },
+		{ "iodepth_batch_complete_min iodepth_batch_complete", parse_number,
+		  AT(batch_complete_min) },
+		{ "iodepth_batch_complete_max", parse_number, AT(batch_complete_max) },
+		{ "iodepth_batch_submit iodepth_batch", parse_number, AT(batch_submit) },
+		{ "io_submit_mode", parse_choice, AT(offload), .choices = "inline=0 offload=1" },
+		{ "serialize_overlap", parse_flag, AT(serialize_overlap) },
+		{ "numjobs", parse_number, AT(numjobs), .min = 1, .max = SPEC_MAX_JOBS },
+		{} } },
+	{ MODELLED, "Pace", (const struct job_option[]){
+		{ "rate", parse_numbers, AT(rate_bytes) },
+		{ "rate_iops", parse_numbers, AT(rate_iops), .max = U32_MAX },
+		{ "rate_process", parse_choice, AT(poisson), .choices = "linear=0 poisson=1" },
+		{ "rate_ignore_thinktime", parse_flag, AT(rate_ignore_thinktime) },
+		{ "thinktime", parse_time, AT(thinktime_ns), MICROSECONDS },
+		{ "thinktime_blocks", parse_number, AT(thinktime_blocks), .max = U32_MAX },
+		{ "thinktime_blocks_type", parse_choice, AT(think_by_issue),
+		  .choices = "complete=0 issue=1" },
+		{ "thinktime_iotime", parse_time, AT(thinktime_iotime_ns), SECONDS },
+		{ "flow", parse_number, AT(flow), .max = U32_MAX },
+		{ "flow_id", parse_number, AT(flow_id) },
+		{ "flow_sleep", parse_flow_sleep, AT(flow_sleep_ns), MICROSECONDS },
+		{ "latency_target", parse_time, AT(latency_target_ns), MICROSECONDS },
+		{ "latency_window", parse_time, AT(latency_window_ns), MICROSECONDS },
+		{ "latency_percentile", parse_real, AT(latency_percentile), .max = 100 },
+		{ "latency_run", parse_flag, AT(latency_run) },
+		{} } },
+	{ MODELLED, "Flushes", (const struct job_option[]){
+		{ "fsync", parse_number, AT(fsync_blocks), .max = U32_MAX },
+		{ "fdatasync", parse_number, AT(fdatasync_blocks), .max = U32_MAX },
+		{ "end_fsync", parse_flag, AT(end_fsync) },
+		{ "end_syncfs", parse_flag, AT(end_syncfs) },
+		{ "fsync_on_close", parse_flag, AT(fsync_on_close) },
+		{ "sync", parse_choice, AT(sync), .choices = "none|0=0 sync|dsync|1=1" },
+		{ "writefua", parse_flag, AT(writefua) },
+		{} } },
+	{ MODELLED, "Verification", (const struct job_option[]){
+		{ "verify", parse_verify, AT(verify.method) },
+		{ "verify_pattern", parse_path, AT(verify.pattern), .min = 1 },
+		{ "do_verify", parse_flag, AT(verify.do_verify) },
+		{ "verify_only", parse_flag, AT(verify.only) },
+		{ "verify_backlog", parse_number, AT(verify.backlog) },
+		{ "verify_backlog_batch", parse_number, AT(verify.backlog_batch) },
+		{} } },
+	{ MODELLED, "Replay", (const struct job_option[]){
+		{ "read_iolog", parse_path, AT(replay.paths), .min = 1 },
+		{ "replay_redirect", parse_path, AT(replay.redirect) },
+		{ "replay_no_stall", parse_flag, AT(replay.no_stall) },
+		{ "replay_time_scale", parse_number, AT(replay.time_scale_percent),
+		  .min = 1, .max = U32_MAX },
+		{ "replay_align", parse_number, AT(replay.align_bytes) },
+		{ "replay_scale", parse_number, AT(replay.scale), .min = 1, .max = 1 << 20 },
+		{ "replay_skip", parse_replay_skip, AT(replay.skip) },
+		{} } },
+	{ MODELLED, "Start and end", (const struct job_option[]){
+		{ "runtime timeout", parse_time, AT(runtime_ns), SECONDS },
+		{ "time_based", parse_flag, AT(time_based) },
+		{ "ramp_time", parse_time, AT(ramp_ns), SECONDS },
+		{ "ramp_size", parse_number, AT(ramp_bytes) },
+		{ "startdelay", parse_time_range, AT(startdelay_ns), SECONDS },
+		{ "stonewall wait_for_previous", parse_flag, AT(stonewall) },
+		{ "wait_for", parse_name, AT(wait_for) },
+		{ "exitall", parse_exitall, AT(exitall) },
+		{ "exit_what", parse_choice, AT(exit_what),
+		  .choices = "group=0 stonewall=1 all=2" },
+		{ "steadystate ss", parse_steadystate, AT(steady) },
+		{ "steadystate_duration ss_dur", parse_time, AT(steady.duration_ns), SECONDS },
+		{ "steadystate_ramp_time ss_ramp", parse_time, AT(steady.ramp_ns), SECONDS },
+		{ "steadystate_check_interval ss_interval", parse_time, AT(steady.interval_ns),
+		  SECONDS },
+		{} } },
+	{ MODELLED, "Errors", (const struct job_option[]){
+		{ "max_latency", parse_times, AT(max_latency_ns), MICROSECONDS },
+		{ "rate_min ratemin", parse_numbers, AT(rate_min_bytes) },
+		{ "rate_iops_min", parse_numbers, AT(rate_iops_min) },
+		{ "rate_cycle ratecycle", parse_number, AT(rate_cycle_ms), .min = 1,
+		  .max = U32_MAX },
+		{ "exitall_on_error", parse_flag, AT(exitall_on_error) },
+		{ "continue_on_error", parse_choice, AT(continue_on_error),
+		  .choices = "none|verify|0=0 read=1 write=2 io|all|1=3" },
+		{ "ignore_error", parse_ignore_error, AT(ignore_error) },
+		{} } },
+	{ MODELLED, "Reports", (const struct job_option[]){
+		{ "name", parse_name, AT(name) },
+		{ "new_group", parse_flag, AT(new_group) },
+		{ "group_reporting", parse_flag, AT(group_reporting) },
+		{ "stats", parse_flag, AT(stats) },
+		{ "unified_rw_reporting", parse_choice, AT(unified),
+		  .choices = "none|0=0 mixed|1=1 both|2=2" },
+		{ "percentile_list", parse_percentiles, AT(percentiles) },
+		{ "lat_percentiles", parse_flag, AT(lat_percentiles) },
+		{} } },
+	{ MODELLED, "Logs", (const struct job_option[]){
+		{ "write_bw_log", parse_log, AT(bw_log) },
+		{ "write_iops_log", parse_log, AT(iops_log) },
+		{ "write_lat_log", parse_log, AT(lat_log) },
+		{ "write_hist_log", parse_log, AT(hist_log) },
+		{ "write_iolog", parse_name, AT(write_iolog) },
+		{ "per_job_logs", parse_flag, AT(per_job_logs) },
+		{ "log_avg_msec", parse_number, AT(log_avg_msec), .max = U32_MAX },
+		{ "log_window_value log_max_value", parse_choice, AT(log_window_value),
+		  .choices = "avg|0=0 max|1=1 both=2" },
+		{ "log_hist_msec", parse_number, AT(log_hist_msec), .max = U32_MAX },
+		{ "log_hist_coarseness", parse_number, AT(log_hist_coarseness), .max = 6 },
+		{ "log_offset", parse_flag, AT(log_offset) },
+		{ "log_issue_time", parse_flag, AT(log_issue_time) },
+		{} } },
 
 	{ WARNED, "the commands of exec_prerun and exec_postrun are not run",
 	  NAMES("exec_prerun= exec_postrun=") },
@@ -448,7 +414,7 @@ bool job_option_is_lenient(const char *name)
 
 	if (!group || !option)
 		return group && group->status != REFUSED;
-	return option->parse == parse_path || option->parse == parse_filename ||
+	return (option->parse == parse_path && !option->min) || option->parse == parse_filename ||
 	       option->parse == parse_direct || option->parse == parse_buffered;
 }
 

@@ -4,7 +4,7 @@
 
 #include "pattern.h"
 
-static enum pattern_kind kind_of(const struct job_spec *spec, bool mapped)
+static enum pattern_kind kind_of(const struct job_spec *spec)
 {
 	if (!spec->random)
 		return PATTERN_SEQUENTIAL;
@@ -12,7 +12,7 @@ static enum pattern_kind kind_of(const struct job_spec *spec, bool mapped)
 		return PATTERN_LISTED;
 	if (spec->distribution.kind != DIST_UNIFORM)
 		return PATTERN_SKEWED;
-	return mapped || spec->lfsr ? PATTERN_SHUFFLED : PATTERN_UNIFORM;
+	return spec_has_map(spec) || spec->lfsr ? PATTERN_SHUFFLED : PATTERN_UNIFORM;
 }
 
 void pattern_init(struct pattern *p, const struct job_spec *spec, enum sim_op op,
@@ -24,7 +24,7 @@ void pattern_init(struct pattern *p, const struct job_spec *spec, enum sim_op op
 	u32 bits = fls64(blocks - 1);
 
 	*p = (struct pattern){
-		.kind = kind_of(spec, !spec->norandommap && bs_bytes == min_bytes),
+		.kind = kind_of(spec),
 		.offset_bytes = offset_bytes,
 		.bs_bytes = bs_bytes,
 		.blocks = blocks,

@@ -4,7 +4,10 @@
 
 #include <rdssd/model.h>
 
-#include "spec.h"
+#include "verify.h"
+
+/* Of random requests among N blocks, 2 in N adjoin the one before: 3% at this N. */
+#define FEWEST_BATCHED_BLOCKS	64
 
 const char * const sim_op_names[SIM_NR_OPS] = { "read", "write", "trim", "sync" };
 
@@ -45,6 +48,16 @@ bool spec_repeats(const struct job_spec *spec)
 	return spec->randrepeat && !spec->randseed && !spec->time_based;
 }
 
+/* A blockalign that differs from bs turns it off, even in a direction that the job leaves out. */
+bool spec_has_map(const struct job_spec *spec)
+{
+	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++)
+		if (spec->blockalign_bytes[op] &&
+		    spec->blockalign_bytes[op] != spec_min_bs(spec, op))
+			return false;
+	return !spec->norandommap;
+}
+
 bool spec_sizes_vary(const struct job_spec *spec, enum sim_op op)
 {
 	return spec->sizes[op].min_bytes != spec->sizes[op].max_bytes || spec->bs_is_seq_rand;
@@ -60,6 +73,11 @@ static bool blends(const struct job_spec *spec)
 {
 	return spec_is_blended(spec, SIM_READ) || spec_is_blended(spec, SIM_WRITE) ||
 	       spec_is_blended(spec, SIM_TRIM);
+}
+
+bool spec_flushes(const struct job_spec *spec)
+{
+	return (spec->fsync_blocks || spec->fdatasync_blocks) && spec_uses(spec, SIM_WRITE);
 }
 
 bool spec_fills_pages(const struct job_spec *spec)
@@ -83,18 +101,23 @@ u32 spec_depth(const struct job_spec *spec)
 	/* A job that is told to reap no requests waits for one after each that it issues. */
 	if (!spec->batch_complete_min && !spec->batch_complete_max)
 		return 1;
-	return spec_queues(spec, spec->mixed ? SIM_READ : spec->op) ? spec->iodepth : 1;
+	return spec_queues(spec, spec->op) ? spec->iodepth : 1;
 }
 
-u32 spec_merge_batch(const struct job_spec *spec)
+/* How many requests it submits at once, if adjacent ones would be merged; or else 1. */
+static u32 mergeable_batch(const struct job_spec *spec)
 {
 	bool merges = spec->engine == ENGINE_LIBAIO || spec->engine == ENGINE_IO_URING ||
 		      spec->engine == ENGINE_VSYNC;
 
-	if (!merges || spec->offload || (spec->random && !blends(spec)) ||
-	    spec_smallest_bs(spec) > RDSSD_MAX_TRANSFER_BYTES / 2)
+	if (!merges || spec->offload || spec_smallest_bs(spec) > RDSSD_MAX_TRANSFER_BYTES / 2)
 		return 1;
 	return min_t(u64, spec->batch_submit ?: U64_MAX, spec_depth(spec));
+}
+
+u32 spec_merge_batch(const struct job_spec *spec)
+{
+	return spec->random && !blends(spec) ? 1 : mergeable_batch(spec);
 }
 
 u64 spec_min_bs(const struct job_spec *spec, enum sim_op op)
@@ -169,6 +192,8 @@ static int check_direction(const struct job_spec *spec, enum sim_op op, u64 size
 {
 	if (spec->rate_bytes[op] && spec->rate_iops[op])
 		return sim_fail(err, "give rate or rate_iops, not both");
+	if (spec->poisson && (spec->rate_bytes[op] || spec->rate_iops[op]) && spec_flushes(spec))
+		return sim_fail(err, "with rate_process=poisson, fio 3.33 crashes at a flush");
 	if (spec->op == SIM_TRIM && spec->time_based && !cfg->firmware_ns && !spec->thinktime_ns &&
 	    !spec->rate_bytes[op] && !spec->rate_iops[op])
 		return sim_fail(err, "with firmware_ns=0 trims take no time, and would never end");
@@ -181,7 +206,7 @@ static bool map_is_too_large(const struct job_spec *spec)
 			      spec_min_bs(spec, SIM_TRIM));
 
 	/* A program's own job has no ranges, and sets only the size that it uses. */
-	return spec->random && !spec->norandommap && !spec->lfsr &&
+	return spec->random && spec_has_map(spec) && !spec->lfsr &&
 	       spec->distribution.kind == DIST_UNIFORM && least_bytes < spec_smallest_bs(spec) &&
 	       spec->ranges;
 }
@@ -207,6 +232,10 @@ static int check_range(const struct job_spec *spec, const struct job_range *rang
 		if ((uses_sizes_of(spec, op) && check_sizes(spec, op, size_bytes, cfg, err)) ||
 		    (spec_uses(spec, op) && check_direction(spec, op, size_bytes, cfg, err)))
 			return -EINVAL;
+	if (spec->random && mergeable_batch(spec) > 1 && spec->nr_ranges <= 1 &&
+	    size_bytes / spec_smallest_bs(spec) < FEWEST_BATCHED_BLOCKS)
+		return sim_fail(err,
+				"in so small a range, Linux merges a batch's random requests by chance; use iodepth_batch=1");
 	return check_aligned("offset", range->offset_bytes, cfg, err);
 }
 
@@ -233,15 +262,23 @@ static int check_jumps(const struct job_spec *spec, const struct rdssd_config *c
 /* Refuse the queues in which fio's requests depend on its version, or are miscounted. */
 static int check_engine(const struct job_spec *spec, struct sim_error *err)
 {
-	bool flushes = (spec->fsync_blocks || spec->fdatasync_blocks) && spec_uses(spec, SIM_WRITE);
-
 	if (spec->engine == ENGINE_VSYNC && spec_uses(spec, SIM_TRIM))
 		return sim_fail(err, "vsync takes a trim for a write; use psync");
+	if (spec->sync && spec_uses(spec, SIM_WRITE) &&
+	    (spec->engine == ENGINE_POSIXAIO || spec->engine == ENGINE_VSYNC ||
+	     (spec->synchronous && spec->offload)))
+		return sim_fail(err,
+				"the flushes of sync=1 are not modelled with this engine or offload; use psync or libaio");
 	if (spec->iodepth == 1 || spec->offload)
 		return 0;
-	if (flushes && (spec->engine == ENGINE_IO_URING || spec->engine == ENGINE_POSIXAIO))
+	if (spec_flushes(spec) &&
+	    (spec->engine == ENGINE_IO_URING || spec->engine == ENGINE_POSIXAIO))
 		return sim_fail(err,
 				"with this engine, fio 3.33 repeats a flush until one completes; use libaio or iodepth=1");
+	if ((spec_flushes(spec) || spec->trimwrite) && spec_depth(spec) > 1 &&
+	    (spec->batch_complete_min > 1 || (spec->iodepth_low ?: U64_MAX) < spec->iodepth - 1))
+		return sim_fail(err,
+				"requests that end during a flush or trim still fill fio's queue; leave out iodepth_low and iodepth_batch_complete");
 	if (spec->engine == ENGINE_POSIXAIO && spec->nr_ranges > 1)
 		return sim_fail(err,
 				"posixaio's thread for each file is not modelled; use libaio or iodepth=1");
@@ -250,7 +287,7 @@ static int check_engine(const struct job_spec *spec, struct sim_error *err)
 	     spec->random || spec_sizes_vary(spec, spec->op) || spec->verify.backlog))
 		return sim_fail(err,
 				"above iodepth=1, vsync needs iodepth_batch=0, and sequential reads or writes of one size");
-	if (spec_merge_batch(spec) > 1 && (flushes || spec->mixed))
+	if (spec_merge_batch(spec) > 1 && (spec_flushes(spec) || spec->mixed))
 		return sim_fail(err,
 				"how batches merge between flushes, or between reads and writes, is not modelled; use iodepth_batch=1");
 	return 0;
@@ -263,7 +300,7 @@ static int check_trimwrite(const struct job_spec *spec, struct sim_error *err)
 	if (spec->number_ios && (spec->loops > 1 || spec->verify.backlog))
 		return sim_fail(err,
 				"with trimwrite, fio doubles number_ios in each loop, and for a backlog; use io_size");
-	if (spec->fsync_blocks || spec->fdatasync_blocks)
+	if (spec_flushes(spec))
 		return sim_fail(err,
 				"with trimwrite, fio 3.33 drops the flushes of fsync and fdatasync");
 	if (spec->strided)
@@ -273,6 +310,10 @@ static int check_trimwrite(const struct job_spec *spec, struct sim_error *err)
 		return sim_fail(err, "with randtrimwrite, fio 3.33 adds offset to a write twice");
 	if (spec->thinktime_ns && spec_depth(spec) > 1)
 		return sim_fail(err, "with trimwrite, thinktime is modelled only at iodepth=1");
+	if ((spec->engine == ENGINE_LIBAIO || spec->engine == ENGINE_IO_URING) &&
+	    spec->batch_submit != 1 && spec_depth(spec) > 1 && !spec->offload)
+		return sim_fail(err,
+				"with trimwrite, each trim makes fio send its batch and wait; use iodepth_batch=1");
 	return 0;
 }
 
@@ -342,13 +383,10 @@ int spec_range(const struct job_spec *spec, u32 copy, u32 nr_files, u64 file_byt
 /* Does it come to a point, after about size bytes, where no block is left to reach? */
 static bool runs_out(const struct job_spec *spec)
 {
-	u64 align_bytes = spec->blockalign_bytes[spec->mixed ? SIM_READ : spec->op];
-
 	if (spec->strided || !spec->random)
 		return !spec->strided && !spec->mixed;
 	return spec->distribution.kind == DIST_UNIFORM && !blends(spec) &&
-	       (spec->lfsr ||
-		(!spec->norandommap && (!align_bytes || align_bytes == spec_smallest_bs(spec))));
+	       (spec->lfsr || spec_has_map(spec));
 }
 
 /*
@@ -356,12 +394,13 @@ static bool runs_out(const struct job_spec *spec)
  * completes at once is not counted as queued. fio makes @loops passes, and then more until it
  * has transferred io_size. But it stops as soon as it has issued @loops times io_size.
  */
-static void count_bytes(const struct job_spec *spec, u64 size_bytes, struct job_extent *extent)
+static int count_bytes(const struct job_spec *spec, u64 size_bytes, struct job_extent *extent,
+		       struct sim_error *err)
 {
 	u64 io_bytes = amount_bytes(&spec->io_size, size_bytes), pass_bytes = extent->pass_bytes;
-	bool queues = spec_queues(spec, spec->mixed ? SIM_READ : spec->op) && !spec->offload;
-	bool verifies = spec->verify.method || spec->verify.has_pattern;
-	u64 most_bytes, passes;
+	bool queues = spec_queues(spec, spec->op) && !spec->offload;
+	bool verifies = spec->verify.method || spec->verify.pattern;
+	u64 backlog = verifies ? spec->verify.backlog : 0, most_bytes, passes;
 
 	if (!io_bytes && spec->files.filesize_bytes[0] && !spec->size.percent && spec->size.value)
 		pass_bytes = min(pass_bytes, spec->size.value);
@@ -370,10 +409,13 @@ static void count_bytes(const struct job_spec *spec, u64 size_bytes, struct job_
 		pass_bytes = most_bytes;
 	} else if (spec->time_based || !runs_out(spec)) {
 		if (spec->random && spec_uses(spec, SIM_WRITE) && !runs_out(spec) &&
-		    (!spec->strided || spec->norandommap))
+		    (!spec->strided || !spec_has_map(spec)))
 			pass_bytes = max(pass_bytes, io_bytes);
+		if (backlog && spec->mixed && !spec->time_based && io_bytes > size_bytes)
+			return sim_fail(err,
+					"with reads, writes and a verify_backlog, fio ends a pass by chance; use loops, not io_size");
 		/* A backlog adds size to the limit, but its reads count towards that. */
-		if (verifies && spec->verify.backlog)
+		if (backlog)
 			pass_bytes = (pass_bytes + size_bytes) / 2;
 		if (spec->trimwrite)
 			pass_bytes += times(io_bytes ?: size_bytes, spec->loops);
@@ -385,6 +427,31 @@ static void count_bytes(const struct job_spec *spec, u64 size_bytes, struct job_
 	if (!spec->time_based)
 		extent->total_bytes = min(most_bytes, times(pass_bytes, passes));
 	extent->under_limit = extent->total_bytes < most_bytes;
+	return 0;
+}
+
+/*
+ * fio ends a batch after every so many requests, even if it has sent some of them already. Once a
+ * part of one is left over, batches break up further by which requests happen to end together.
+ */
+static int check_batches(const struct job_spec *spec, const struct job_extent *extent,
+			 struct sim_error *err)
+{
+	u64 batch = spec_merge_batch(spec), bytes = batch * spec_min_bs(spec, spec->op);
+	u64 reaped = max(spec->batch_complete_min, spec->batch_complete_max);
+	bool uneven = spec_sizes_vary(spec, spec->op) || extent->pass_bytes % bytes;
+
+	if (batch < SPEC_PLUGGED_BATCH || spec->engine == ENGINE_VSYNC || spec->random ||
+	    spec->modifier)
+		return 0;
+	if (spec->iodepth % batch || (reaped < batch && batch % reaped) ||
+	    (uneven && extent->total_bytes > extent->pass_bytes) ||
+	    (verify_is_needed(spec) &&
+	     (uneven || spec->number_ios % batch || spec->thinktime_ns ||
+	      spec->rate_bytes[SIM_WRITE] || spec->rate_iops[SIM_WRITE])))
+		return sim_fail(err,
+				"the queue or a pass ends within a batch, after which Linux merges by chance; use iodepth_batch=1");
+	return 0;
 }
 
 int spec_place(const struct job_spec *spec, u32 copy, const struct rdssd_config *cfg,
@@ -411,6 +478,5 @@ int spec_place(const struct job_spec *spec, u32 copy, const struct rdssd_config 
 	extent->offset_bytes = first_bytes;
 	extent->size_bytes = end_bytes - first_bytes;
 	extent->first = *ranges;
-	count_bytes(spec, size_bytes, extent);
-	return 0;
+	return count_bytes(spec, size_bytes, extent, err) ?: check_batches(spec, extent, err);
 }

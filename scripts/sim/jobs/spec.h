@@ -18,6 +18,9 @@
 #define SPEC_MAX_SAMPLES	1000000
 #define SPEC_PAGE_BYTES		4096	/* of the page cache */
 
+/* Linux holds back a batch of so many requests or more, and merges those that are adjacent. */
+#define SPEC_PLUGGED_BATCH	3
+
 /* Numbered as in fio's logs. The first SIM_NR_DIRS move data. */
 enum sim_op { SIM_READ, SIM_WRITE, SIM_TRIM, SIM_FLUSH, SIM_NR_OPS };
 #define SIM_NR_DIRS		SIM_FLUSH
@@ -70,7 +73,8 @@ struct file_spec {
 
 struct verify_spec {
 	u32 method;		/* zero: none */
-	bool has_pattern, do_verify, only;
+	const char *pattern;	/* only whether it is set counts */
+	bool do_verify, only;
 	u64 backlog, backlog_batch;
 };
 
@@ -127,11 +131,11 @@ struct job_spec {
 	const char *origin;	/* of its section, for messages; as the strings of @files */
 	const struct given_option *given, *given_globally;	/* likewise; for reports */
 	u64 tenant;
-	u64 kb_base;
+	u32 kb_base;
 	u32 caveats;		/* for job_option_caveat() */
 
 	enum sim_op op;
-	bool mixed;		/* reads and writes, in place of @op */
+	bool mixed;		/* it writes too; @op is SIM_READ */
 	bool trimwrite;		/* each write follows a trim of its range */
 	bool random;
 	s64 modifier;		/* rw=...:N: bytes to skip, or requests to a random offset */
@@ -229,6 +233,11 @@ bool spec_queues(const struct job_spec *spec, enum sim_op op);
 /* How many requests it submits at once, if they may then be merged; or else 1. */
 u32 spec_merge_batch(const struct job_spec *spec);
 
+/* It flushes after every so many writes. */
+bool spec_flushes(const struct job_spec *spec);
+
+/* fio keeps a map of the blocks that it has reached. */
+bool spec_has_map(const struct job_spec *spec);
 bool spec_sizes_vary(const struct job_spec *spec, enum sim_op op);
 
 /* Some of its offsets are random, and some follow the request before. */
@@ -242,6 +251,12 @@ u64 spec_smallest_bs(const struct job_spec *spec);
 static inline u64 spec_zone_bytes(const struct job_spec *spec)
 {
 	return spec->zonerange_bytes ?: spec->zonesize_bytes;
+}
+
+/* Put the job's section and name before the message in @err. */
+static inline int spec_blame(const struct job_spec *spec, struct sim_error *err)
+{
+	return sim_prefix(err, "%s: job %s", spec->origin, spec->name);
 }
 
 /* Where copy number @copy begins in a file of @file_bytes. */

@@ -50,12 +50,6 @@ int parse_exitall(const struct option_value *v)
 	return parse_flag(v);
 }
 
-int parse_mention(const struct option_value *v)
-{
-	*(bool *)v->field = true;
-	return 0;
-}
-
 static int read_number(const struct option_value *v, const char *text, u64 least, u64 most,
 		       u64 *value)
 {
@@ -226,12 +220,6 @@ int parse_filename(const struct option_value *v)
 	return 0;
 }
 
-/* Unlike other paths, these may not be empty. */
-int parse_iolog_paths(const struct option_value *v)
-{
-	return parse_path(v);
-}
-
 int parse_zonemode(const struct option_value *v)
 {
 	if (!strcasecmp(v->text, "zbd"))
@@ -247,14 +235,6 @@ int parse_log(const struct option_value *v)
 	log->wanted = true;
 	prefix.field = log->prefix;
 	return parse_name(&prefix);
-}
-
-int parse_kb_base(const struct option_value *v)
-{
-	if (!word_is_listed("1000 1024", v->text))
-		return sim_fail(v->err, "use 1000 or 1024");
-	v->spec->kb_base = atoi(v->text);
-	return 0;
 }
 
 int parse_direct(const struct option_value *v)

@@ -14,7 +14,7 @@ typedef int value_fn(const struct option_value *v);
  * @names: its own and its aliases, with spaces between
  * @parse: reads its value
  * @offset: of its field in struct job_spec
- * @min: the least number
+ * @min: the least number; for a path, not zero if it may not be empty
  * @max: the greatest number or percentage; for a time, the unit of a bare number
  * @choices: "a=0 b|c=1" lets b and c mean 1
  */
@@ -44,13 +44,12 @@ bool word_is_in_lists(const char * const *lists, const char *word);
 /* For any field of the type that the name suggests. */
 value_fn parse_flag, parse_number, parse_real, parse_time, parse_choice, parse_amount;
 value_fn parse_numbers, parse_times, parse_size_range, parse_time_range;
-value_fn parse_name, parse_path, parse_log, parse_mention;
+value_fn parse_name, parse_path, parse_log;
 
 /* For one option each. */
 value_fn parse_rw, parse_write_percent, parse_bsrange, parse_bssplit, parse_distribution;
-value_fn parse_file_service, parse_ioengine, parse_direct, parse_buffered, parse_kb_base;
-value_fn parse_filename, parse_iolog_paths, parse_zonemode, parse_verify, parse_exitall;
-value_fn parse_flow_sleep;
+value_fn parse_file_service, parse_ioengine, parse_direct, parse_buffered;
+value_fn parse_filename, parse_zonemode, parse_verify, parse_exitall, parse_flow_sleep;
 value_fn parse_steadystate, parse_percentiles, parse_ignore_error, parse_replay_skip;
 
 #endif

@@ -5,17 +5,13 @@
 #include "verify.h"
 
 /* With a synchronous engine a time_based job's pass never ends, so only a backlog makes it read. */
-static bool reads_back(const struct job_spec *spec)
-{
-	return !spec->time_based || spec_queues(spec, SIM_WRITE) || spec->verify.backlog;
-}
-
 bool verify_is_needed(const struct job_spec *spec)
 {
 	const struct verify_spec *verify = &spec->verify;
 
-	return (verify->method || verify->has_pattern) && verify->do_verify && !verify->only &&
-	       spec_uses(spec, SIM_WRITE) && reads_back(spec);
+	return (verify->method || verify->pattern) && verify->do_verify && !verify->only &&
+	       spec_uses(spec, SIM_WRITE) &&
+	       (!spec->time_based || spec_queues(spec, SIM_WRITE) || verify->backlog);
 }
 
 static size_t length_of(const struct verifier *v)
@@ -68,11 +64,9 @@ static bool may_overwrite(const struct job_spec *spec)
 {
 	if (spec->modifier || (spec->strided && !spec->random))
 		return true;
-	return spec->random && (spec->norandommap || spec->distribution.kind != DIST_UNIFORM ||
+	return spec->random && (!spec_has_map(spec) || spec->distribution.kind != DIST_UNIFORM ||
 				(spec->lfsr && spec_sizes_vary(spec, SIM_WRITE)) ||
-				spec->random_percent[SIM_WRITE] < 100 ||
-				spec->blockalign_bytes[SIM_WRITE] % spec_min_bs(spec, SIM_WRITE) ||
-				spec->blockalign_bytes[SIM_WRITE] > spec_min_bs(spec, SIM_WRITE));
+				spec->random_percent[SIM_WRITE] < 100);
 }
 
 void verify_end_pass(struct verifier *v, const struct job_spec *spec)

@@ -25,11 +25,6 @@ void verify_note_write(struct verifier *v, const struct job_spec *spec, struct w
 /* A pass is over, so all that it wrote is due. */
 void verify_end_pass(struct verifier *v, const struct job_spec *spec);
 
-static inline bool verify_is_due(const struct verifier *v)
-{
-	return v->due;
-}
-
 /* Take the next request that is due. */
 struct written verify_next(struct verifier *v);
 

@@ -116,7 +116,7 @@ void walk_rewind(struct walk *w)
 
 struct walk *walk_create(const struct job_spec *spec, const struct job_extent *extent, u64 seed)
 {
-	u32 nr_files = extent->ranges ? extent->nr_ranges : 1;
+	u32 nr_files = extent->nr_ranges;
 	struct walk *w = sim_zalloc(1, sizeof(*w) + nr_files * sizeof(*w->files));
 
 	*w = (struct walk){
@@ -138,7 +138,7 @@ struct walk *walk_create(const struct job_spec *spec, const struct job_extent *e
 		enum sim_op op = op_of_lane(spec, i);
 
 		w->blended |= spec_is_blended(spec, op);
-		w->mapped |= spec_sizes_vary(spec, op) && !spec->norandommap && !spec->lfsr &&
+		w->mapped |= spec_sizes_vary(spec, op) && !spec->lfsr &&
 			     w->lanes[i].pattern.kind == PATTERN_SHUFFLED;
 	}
 	sampler_init(&w->skew, &spec->files.skew, NULL, (u64)nr_files * RANKS_PER_FILE, 0,
