@@ -33,6 +33,10 @@ static void a_page_never_disturbs_itself(void)
 	expect_eq(stress(m, 0, 10), 0);
 	expect_near(stress(m, 0, 9), 8.4e10, 1e7);
 	expect_eq(stress(m, 0, 20), 1e10);
+	rdssd_model_disturb(m, 20 * LAYER / RDSSD_UNIT_BYTES, 1, 4000000000U);
+	rdssd_model_disturb(m, 20 * LAYER / RDSSD_UNIT_BYTES, 1, 4000000000U);
+	expect_near(stress(m, 0, 10), 8e9, 16);
+	expect_near(stress(m, 0, 20), 1e10, 16);
 }
 
 static void errors_grow_with_stress_on_the_most_enduring_flash(void)

@@ -116,6 +116,22 @@ void rdssd_block_clear(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32
 	block->epoch = 0;
 }
 
+/* rdssd_wordline_disturb(), for a block that has 2^32 reads or more afterwards. */
+void rdssd_wordline_disturb_shifted(struct rdssd_nand *nand, struct rdssd_superblock *sb,
+				    u32 column, u32 wordline, u64 reads)
+{
+	struct rdssd_block *block = &sb->blocks[column];
+	u32 old_shift = rdssd_counter_shift(block), shift, i;
+	u64 before = block->reads;
+
+	block->reads += min(reads, RDSSD_MAX_BLOCK_READS - min(before, RDSSD_MAX_BLOCK_READS));
+	shift = rdssd_counter_shift(block);
+	for (i = 0; shift != old_shift && i < nand->geo.wordlines; i++)
+		*rdssd_wordline_counter(nand, sb, column, i) >>= shift - old_shift;
+	*rdssd_wordline_counter(nand, sb, column, wordline) +=
+		(u32)((block->reads >> shift) - (before >> shift));
+}
+
 /* Errors that @stress adds on a typical wordline. */
 u32 rdssd_block_drift(const struct rdssd_block *block, u64 stress)
 {

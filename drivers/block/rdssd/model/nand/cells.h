@@ -11,6 +11,8 @@
 #define RDSSD_GAIN_ONE		4096U
 /* The cap on the errors that stress or age adds: 16,384 per KiB, twice as many as it has bits. */
 #define RDSSD_MAX_DRIFT		BIT(22)
+/* Far past the point where any flash is unreadable, and too few for stress to overflow. */
+#define RDSSD_MAX_BLOCK_READS	BIT_ULL(56)
 #define RDSSD_DAY_SECONDS	86400
 #define RDSSD_RETENTION_TICK_NS	(16 * NSEC_PER_MSEC)
 #define RDSSD_MAX_COHORTS	16
@@ -64,7 +66,8 @@ struct rdssd_cohort {
 /**
  * struct rdssd_superblock - one block from every plane, programmed row by row
  * @blocks: by column, which is die x planes + plane
- * @wordline_reads: [wordline][column], with an empty wordline on either side
+ * @wordline_reads: [wordline][column], with an empty wordline on either side. They are
+ *		    shifted right by rdssd_counter_shift().
  * @report_reads: a host read of a block that has had this many is reported too
  * @index: among the superblocks
  * @written: units that have a place in it; the rows beyond them are erased
@@ -76,7 +79,7 @@ struct rdssd_cohort {
  */
 struct rdssd_superblock {
 	struct rdssd_block *blocks;
-	u64 *wordline_reads;
+	u32 *wordline_reads;
 	u64 report_reads;
 	u32 index, written;
 	u8 bits, reader, claims, nr_cohorts;
@@ -85,7 +88,7 @@ struct rdssd_superblock {
 
 struct rdssd_cells {
 	struct rdssd_block *blocks;
-	u64 *wordline_reads;
+	u32 *wordline_reads;
 	u32 epoch;
 	u32 salt;
 	u32 adjacent_gain;	/* the extra stress from a read of an adjacent wordline */

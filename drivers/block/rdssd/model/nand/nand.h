@@ -69,6 +69,8 @@ void rdssd_cells_init(struct rdssd_nand *nand);
 void rdssd_block_update(struct rdssd_nand *nand, const struct rdssd_superblock *sb,
 			struct rdssd_block *block);
 void rdssd_block_clear(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32 column);
+void rdssd_wordline_disturb_shifted(struct rdssd_nand *nand, struct rdssd_superblock *sb,
+				    u32 column, u32 wordline, u64 reads);
 u32 rdssd_block_cycles(const struct rdssd_nand *nand, const struct rdssd_block *block);
 u32 rdssd_block_life_percent(const struct rdssd_nand *nand, const struct rdssd_block *block);
 u32 rdssd_block_drift(const struct rdssd_block *block, u64 stress);
@@ -138,29 +140,50 @@ static inline u32 rdssd_wordline_units(const struct rdssd_nand *nand,
 	return nand->geo.row_units * rdssd_wordline_rows(nand, sb);
 }
 
-static inline u64 *rdssd_wordline_counter(const struct rdssd_nand *nand,
+/*
+ * Wordlines' counters are most of the model's memory, so they have only 32 bits. Once a block
+ * has more reads than that, its wordlines count in twos, then in fours, and so on.
+ */
+static inline u32 rdssd_counter_shift(const struct rdssd_block *block)
+{
+	return unlikely(block->reads >> 32) ? fls64(block->reads >> 32) : 0;
+}
+
+static inline u32 *rdssd_wordline_counter(const struct rdssd_nand *nand,
 					  const struct rdssd_superblock *sb, u32 column,
 					  u32 wordline)
 {
 	return &sb->wordline_reads[wordline * nand->geo.stripe_blocks + column];
 }
 
+static inline u64 rdssd_wordline_reads(const struct rdssd_nand *nand,
+				       const struct rdssd_superblock *sb, u32 column, u32 wordline)
+{
+	return (u64)*rdssd_wordline_counter(nand, sb, column, wordline) <<
+	       rdssd_counter_shift(&sb->blocks[column]);
+}
+
 /* Reads disturb every wordline of the block but their own, and the adjacent ones more. */
 static inline u64 rdssd_wordline_stress(const struct rdssd_nand *nand,
 					const struct rdssd_superblock *sb, u32 column, u32 wordline)
 {
-	const u64 *own = rdssd_wordline_counter(nand, sb, column, wordline);
-	u64 adjacent = *(own - nand->geo.stripe_blocks) + *(own + nand->geo.stripe_blocks);
+	const u32 *own = rdssd_wordline_counter(nand, sb, column, wordline);
+	u64 adjacent = (u64)*(own - nand->geo.stripe_blocks) + *(own + nand->geo.stripe_blocks);
+	u32 shift = rdssd_counter_shift(&sb->blocks[column]);
 
-	return sb->blocks[column].reads - *own +
-	       mul_u64_u64_shr(adjacent, nand->cells.adjacent_gain, RDSSD_GAIN_SHIFT);
+	return ((sb->blocks[column].reads >> shift) - *own +
+		(adjacent * nand->cells.adjacent_gain >> RDSSD_GAIN_SHIFT)) << shift;
 }
 
 static inline void rdssd_wordline_disturb(struct rdssd_nand *nand, struct rdssd_superblock *sb,
 					  u32 column, u32 wordline, u64 reads)
 {
+	if (unlikely((sb->blocks[column].reads + reads) >> 32)) {
+		rdssd_wordline_disturb_shifted(nand, sb, column, wordline, reads);
+		return;
+	}
 	sb->blocks[column].reads += reads;
-	*rdssd_wordline_counter(nand, sb, column, wordline) += reads;
+	*rdssd_wordline_counter(nand, sb, column, wordline) += (u32)reads;
 }
 
 /* A block, with the figures that it caches brought up to date. */

@@ -132,7 +132,7 @@ void rdssd_probe_neighbours(struct rdssd_nand *nand, struct rdssd_superblock *sb
 static void disturb(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32 column, u32 wordline,
 		    const struct rdssd_reading *reading)
 {
-	u64 before = *rdssd_wordline_counter(nand, sb, column, wordline);
+	u64 before = rdssd_wordline_reads(nand, sb, column, wordline);
 	u64 reads = nand->cfg->disturb_scale;
 
 	rdssd_wordline_disturb(nand, sb, column, wordline, reads);
@@ -179,7 +179,7 @@ void rdssd_sense_prefetch(const struct rdssd_nand *nand, const struct rdssd_flas
 {
 	const struct rdssd_superblock *sb = op->sb;
 	u32 column = op->die * nand->geo.planes + __ffs(op->planes);
-	const u64 *own = rdssd_wordline_counter(nand, sb, column,
+	const u32 *own = rdssd_wordline_counter(nand, sb, column,
 						op->row / rdssd_wordline_rows(nand, sb));
 
 	prefetch(own - nand->geo.stripe_blocks);

@@ -97,11 +97,11 @@ static void find_hot_span(const struct rdssd_model *m, const struct rdssd_stripe
 	u32 wordline;
 
 	for (wordline = 0; wordline < m->geo.wordlines; wordline++)
-		most = max(most, *rdssd_wordline_counter(&m->nand, &stripe->sb, column, wordline));
+		most = max(most, rdssd_wordline_reads(&m->nand, &stripe->sb, column, wordline));
 	*first = m->geo.wordlines;
 	*end = 0;
 	for (wordline = 0; wordline < m->geo.wordlines; wordline++) {
-		if (*rdssd_wordline_counter(&m->nand, &stripe->sb, column, wordline) <= most /
+		if (rdssd_wordline_reads(&m->nand, &stripe->sb, column, wordline) <= most /
 		    HOT_READS_DIVISOR)
 			continue;
 		*first = min(*first, max(wordline, 1U) - 1);

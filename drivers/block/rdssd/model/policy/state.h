@@ -64,7 +64,7 @@ static inline bool rdssd_wordline_is_hot(const struct rdssd_nand *nand,
 					 u32 wordline, u32 percent)
 {
 	u32 wordlines = DIV_ROUND_UP(stripe->sb.written, rdssd_wordline_units(nand, &stripe->sb));
-	u64 reads = *rdssd_wordline_counter(nand, &stripe->sb, column, wordline);
+	u64 reads = rdssd_wordline_reads(nand, &stripe->sb, column, wordline);
 
 	return reads &&
 	       div_u64(reads * wordlines * 100, percent) >= stripe->sb.blocks[column].reads;

@@ -38,7 +38,7 @@ static u64 group_reads(const struct rdssd_model *m, const struct rdssd_stripe *s
 	u64 reads = 0;
 
 	for (at = group * size; at < end; at++)
-		reads += *rdssd_wordline_counter(&m->nand, &stripe->sb, column, at);
+		reads += rdssd_wordline_reads(&m->nand, &stripe->sb, column, at);
 	return reads;
 }
 

@@ -42,12 +42,14 @@ static u64 now_s(const struct rdssd_model *m)
 static void pass_wordlines(struct rdssd_codec *io, struct rdssd_superblock *sb)
 {
 	u32 columns = io->m->geo.stripe_blocks, total = io->m->geo.wordlines * columns, i, count;
-	u64 *reads = rdssd_wordline_counter(&io->m->nand, sb, 0, 0);
+	u32 *reads = rdssd_wordline_counter(&io->m->nand, sb, 0, 0);
 
 	for (i = 0; i < total && !io->loading; i += count) {
-		for (count = 1; i + count < total && reads[i + count] == reads[i];)
+		/* Blocks differ in their shifts, so only zeroes are sure to make a run. */
+		for (count = 1; i + count < total && !reads[i] && !reads[i + count];)
 			count++;
-		rdssd_put_run(io, reads[i], 0, count);
+		rdssd_put_run(io, (u64)reads[i] << rdssd_counter_shift(&sb->blocks[i % columns]), 0,
+			      count);
 	}
 	for (i = 0; i < total && io->loading && !io->error; i += count) {
 		u64 value;
@@ -60,7 +62,7 @@ static void pass_wordlines(struct rdssd_codec *io, struct rdssd_superblock *sb)
 			if (rdssd_require(io, value <= sb->blocks[j % columns].reads,
 					  "stripe %u: a wordline has more reads than its block",
 					  sb->index))
-				reads[j] = value;
+				reads[j] = value >> rdssd_counter_shift(&sb->blocks[j % columns]);
 	}
 }
 
