@@ -72,6 +72,7 @@ static void run_briefly(const struct job_spec *spec, const struct job_extent *ex
 	for (u32 i = 0; i < STEPS && step != JOB_END && now_ns < SIM_MAX_NS; i++) {
 		step = job_next(job, job->ios, now_ns, &err);
 		require(step != JOB_FAIL && step != JOB_HOLD);
+		job->awaited = NULL;
 		if (step == JOB_ISSUE && io->op != SIM_FLUSH) {
 			require(spec_uses(spec, io->op) || job->verifies || spec->verify.only);
 			check_range(extent, io->req.offset_bytes, io->req.length_bytes);

@@ -67,7 +67,7 @@ bench()
 test_bench_fails_only_on_what_noise_cannot_explain()
 {
 	cp "$top/scripts/dev/bench/known-misses.txt" known
-	ends_with bench 0 '1.45x (1.33 to 1.58) >= 1.3 met' timed 1.4 1.45 1.5
+	ends_with bench 0 '1.45x (1.33 to 1.58)  >= 1.3 met' timed 1.4 1.45 1.5
 	ends_with bench 0 unsure timed 1.1 1.2 1.5
 	ends_with bench 0 unsure timed 0.5
 	ends_with bench 1 "timed: new miss" timed 1.1 1.15 1.2

@@ -18,6 +18,7 @@ struct run {
 	bool out[DEPTH];
 	bool mapped[MAX_UNITS], lost[MAX_UNITS];
 	bool refused[DEPTH];
+	bool unprotected;	/* at some time since the last comparison with the reference */
 	u64 digest;
 };
 
@@ -255,6 +256,10 @@ static bool agrees_with_reference(struct run *run)
 	while (memchr(run->out, true, DEPTH))
 		if (!complete_one(run))
 			return false;
+	/* Without protection, a copy loses what cannot be decoded. That too must then stay lost. */
+	for (unit = 0; run->unprotected && unit < run->m->geo.user_units; unit++)
+		run->lost[unit] |= run->mapped[unit] && is_lost(run->m, unit);
+	run->unprotected = !run->m->cfg.protection;
 	for (unit = 0; unit < run->m->geo.user_units; unit++)
 		if (!expect_eq(rdssd_table_get(&run->m->ftl.l2p, unit) != RDSSD_UNMAPPED,
 			       run->mapped[unit]) ||
@@ -300,6 +305,7 @@ static u64 run_seed(u64 seed, const struct rdssd_policy *policy)
 		submit_random(&run, idle - run.out);
 		if (!random_below(25))
 			change_a_setting(run.m);
+		run.unprotected |= !run.m->cfg.protection;
 		run.m->bg.policy = policy ?: run.m->bg.policy;
 		if (!random_below(60))
 			control(run.m);
