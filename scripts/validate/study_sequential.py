@@ -122,11 +122,15 @@ def groups(report: Report, drives: dict[str, Drive], results: dict[str, Result])
 
 
 def region_run(name: str) -> Run:
-    """Each region is read for a moment, before the sequential test and after it."""
+    """Each region is read eight times, before the sequential test and after it.
+
+    It is a zone, since with loops fio would let the queue run empty after each pass.
+    """
     def scan(label: str) -> str:
         return "".join(f"[{label}{index}]\nstonewall\nioengine=libaio\nrw=read\nbs=1M\n"
                        f"iodepth=32\noffset={200 * 1024 + index * REGION_MIB}M\n"
-                       f"size={REGION_MIB}M\nloops=8\n" for index in range(REGIONS))
+                       f"zonemode=strided\nzonerange={REGION_MIB}M\nzonesize={8 * REGION_MIB}M\n"
+                       f"size={8 * REGION_MIB}M\n" for index in range(REGIONS))
 
     run = protocol(f"profile={name}")
     return Run(run.settings, scan("before") + run.job + "stonewall\n" + scan("after"))
