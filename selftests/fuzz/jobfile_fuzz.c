@@ -34,16 +34,21 @@ static FILE *open_part(const char *path, struct sim_error *err)
 	return NULL;
 }
 
-static void check_range(const struct job_extent *extent, u64 offset_bytes, u64 length_bytes)
+/* As in fio, strided zones go past a job's size, to the end of its file. */
+static void check_range(const struct sim_job *job, u64 offset_bytes, u64 length_bytes)
 {
-	const struct job_range whole = { extent->offset_bytes, .size_bytes = extent->size_bytes };
-	const struct job_range *range = extent->ranges ?: &whole;
+	const struct job_extent *extent = &job->extent;
+	const struct job_range *range = extent->ranges ?: &extent->first;
 	bool within = false;
 
 	require(length_bytes && (offset_bytes | length_bytes) % drive.logical_block_size == 0);
-	for (u32 i = 0; i < extent->nr_ranges; i++, range++)
+	for (u32 i = 0; i < extent->nr_ranges; i++, range++) {
+		u64 end_bytes = range->offset_bytes + range->size_bytes +
+				(job->spec.strided ? range->tail_bytes : 0);
+
 		within |= offset_bytes >= range->offset_bytes &&
-			  offset_bytes + length_bytes <= range->offset_bytes + range->size_bytes;
+			  offset_bytes + length_bytes <= min(end_bytes, drive.capacity);
+	}
 	require(within);
 }
 
@@ -55,7 +60,7 @@ static void skip_a_little(struct sim_job *job)
 		if (!job_is_steady(job) || !spec_uses(&job->spec, op))
 			continue;
 		job_draw(job, op, &a);
-		check_range(&job->extent, a.offset_bytes, a.length_bytes);
+		check_range(job, a.offset_bytes, a.length_bytes);
 		job_forward(job, op, 3, 3ULL * a.length_bytes);
 	}
 }
@@ -75,7 +80,7 @@ static void run_briefly(const struct job_spec *spec, const struct job_extent *ex
 		job->awaited = NULL;
 		if (step == JOB_ISSUE && io->op != SIM_FLUSH) {
 			require(spec_uses(spec, io->op) || job->verifies || spec->verify.only);
-			check_range(extent, io->req.offset_bytes, io->req.length_bytes);
+			check_range(job, io->req.offset_bytes, io->req.length_bytes);
 		}
 		if (step == JOB_SLEEP) {
 			require(job->wake_ns >= now_ns);
