@@ -16,6 +16,7 @@ readonly LAYERS="ctl,neighbour,sim/cli sim sim/report sim/skip sim/engine,sim/mo
 
 (($# == 1)) || usage_error "expected SCRIPTS"
 cd "$1"
+# shellcheck disable=SC2016
 find common sim ctl neighbour -name '*.[ch]' | sort |
 	xargs awk -F '"' -v layers="${LAYERS//$'\n'/}" '
 function folder(file) { return sub("/[^/]*$", "", file) ? file : "." }

@@ -128,7 +128,8 @@ static const char *take_flags(char **argv)
 	take_number("--stretch", stretch, 1, MAX_WINDOWS, 1, &run.stretch);
 	take_number("--idle", idle, 0, 1000000, SIM_SEC, &run.idle_ns);
 	take_number("--chunks", chunks, 1, MAX_CHUNKS, 1, &run.neighbour.nr_chunks);
-	take_number("--prepare-scale", prepare_scale, 1, MAX_SCALE, 1, &run.neighbour.prepare_scale);
+	take_number("--prepare-scale", prepare_scale, 1, MAX_SCALE, 1,
+		    &run.neighbour.prepare_scale);
 	take_number("--run-scale", run_scale, 1, MAX_SCALE, 1, &run.run_scale);
 	if (patterns != 1)
 		errx(EXIT_BAD_INPUT, "give one pattern: burst, weak or combined; see --help");

@@ -184,7 +184,8 @@ static double falling_behind(const struct sim *sim, const struct sample *s,
 			     const struct job_sample *js)
 {
 	double falling = js->lag_ns / s->ns;
-	bool keeps = falling <= STRETCH_KEEPS_RATE && job_lag_ns(sim, js->job) < job_slack_ns(js->job);
+	bool keeps = falling <= STRETCH_KEEPS_RATE &&
+		     job_lag_ns(sim, js->job) < job_slack_ns(js->job);
 
 	return keeps || js->job->source.pass ? 0 : falling;
 }

@@ -68,7 +68,8 @@ static double job_horizon_ns(const struct sim *sim, const struct sample *s,
 		/* Response times grow with a backlog, so no sample tells them. */
 		if (!pass_of(job) || lag_ns >= job_slack_ns(job) || falling > STRETCH_KEEPS_RATE)
 			return 0;
-		return (fmax(spare_passes(job), 0) + flow->passes_ahead) / stretch_passes_a_ns(s, js);
+		return (fmax(spare_passes(job), 0) + flow->passes_ahead) /
+		       stretch_passes_a_ns(s, js);
 	}
 	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++)
 		bytes += js->op[op].bytes;

@@ -67,8 +67,8 @@ void rdssd_model_die_info(const struct rdssd_model *m, u32 index, struct rdssd_d
 {
 	static const char *const kinds[] = { "read", "read", "program", "erase" };
 	const struct rdssd_die *die = &m->nand.dies[index];
-	const struct rdssd_flash_op *op = list_first_entry_or_null(&die->batch, typeof(*op), link);
-	const char *state = op ? kinds[op->kind] : "idle";
+	const char *state = list_empty(&die->batch) ? "idle" :
+		kinds[list_first_entry(&die->batch, struct rdssd_flash_op, link)->kind];
 	u32 tenant;
 
 	*info = (struct rdssd_die_info){
