@@ -50,6 +50,7 @@ enum rdssd_op {
  *	    If it is not zero straight after submission, the request must change
  *	    no data: -EIO without power, -EROFS, or -EINVAL for a bad range.
  * @sequence: result: a write is in flash once rdssd_model_programmed() reaches this
+ * @page_reads: result: the pages of data that were read from flash for it
  * @retry_steps: result: retry steps, over all its pages
  * @flash_ns: result: sense, transfer and decode of the page that came last
  * @retry_ns: result: that page's retries and soft decode
@@ -70,7 +71,7 @@ struct rdssd_request {
 	u64 done_ns;
 	int status;
 	u64 sequence;
-	u32 retry_steps;
+	u32 page_reads, retry_steps;
 	u64 flash_ns, retry_ns, internal_ns;
 
 	struct list_head link;

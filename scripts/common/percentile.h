@@ -12,18 +12,24 @@ static inline u64 percentile_index(u64 count, double percent)
 	return fmax(ceil(count * percent / 100), 1) - 1;
 }
 
-/* A percentile of @hist, as the middle of its bucket, so within 1/64; 0 if @hist is empty. */
-static inline u64 percentile_of(const struct rdssd_histogram *hist, double percent)
+/* The bucket of @hist that holds a percentile; 0 if @hist is empty. */
+static inline u32 percentile_bucket(const struct rdssd_histogram *hist, double percent)
 {
 	u64 total = 0, index;
 	u32 i;
 
 	for (i = 0; i < RDSSD_HIST_BUCKETS; i++)
 		total += hist->count[i];
-	if (!total)
-		return 0;
-	for (i = 0, index = percentile_index(total, percent); index >= hist->count[i]; i++)
+	for (i = 0, index = percentile_index(total, percent); total && index >= hist->count[i]; i++)
 		index -= hist->count[i];
+	return i;
+}
+
+/* A percentile of @hist, as the middle of its bucket, so within 1/64; 0 if @hist is empty. */
+static inline u64 percentile_of(const struct rdssd_histogram *hist, double percent)
+{
+	u32 i = percentile_bucket(hist, percent);
+
 	return (rdssd_histogram_floor(i) + rdssd_histogram_floor(i + 1)) / 2;
 }
 

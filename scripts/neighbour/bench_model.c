@@ -142,6 +142,7 @@ const struct bench *bench_open_model(const struct rdssd_config *cfg)
 	sim = sim_create(&unscaled, &error);
 	if (!sim)
 		errx(EXIT_FAILURE, "%s", error.text);
+	sim->skip = true;
 	ops.capacity_bytes = cfg->capacity;
 	return &ops;
 }

@@ -95,8 +95,8 @@ class Run:
     job: str
 
     def command(self) -> tuple[list[str], dict[str, bytes]]:
-        return [program(SIM), "--set", f"prefill=90 {self.settings}", "--output-format=json",
-                "../../input/job.fio"], {"job.fio": self.job.encode()}
+        return [program(SIM), "--skip", "--set", f"prefill=90 {self.settings}",
+                "--output-format=json", "../../input/job.fio"], {"job.fio": self.job.encode()}
 
     def read(self, batch: Batch) -> Result:
         report = json.loads(output(batch))

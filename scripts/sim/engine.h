@@ -24,11 +24,14 @@ struct sim {
 	struct sim_job **jobs;
 	u32 nr_jobs;
 	u64 skipped_ns;			/* all that was not simulated exactly */
+	u64 audits, failed_audits;	/* of those skips */
+	double counter_doubt[RDSSD_MAX_COUNTERS];	/* the variance that they left in each */
 	bool failed;
 	struct sim_error error;
 
 	/* The caller may set these. */
 	bool exact;			/* never skip ahead */
+	bool skip;			/* skip ahead even in a run that would be short without */
 	/* Only the drive matters: a job survives errors, and a slow source needs no sample. */
 	bool state_only;
 	/* Called many times a second of real time. */
@@ -41,8 +44,7 @@ struct sim {
 	u64 offset_ns;
 	struct sim_skipper *skipper;
 	u32 steps, steps_to_poll;
-	/* In a pause, which the skipper asks for, no job issues a request. */
-	enum { PAUSE_NONE, PAUSE_ON, PAUSE_OVER } pause;
+	u64 requests;			/* that have completed */
 
 	struct sim_recorder *recorder;	/* or NULL */
 	u64 next_row_ns;		/* of that, or RDSSD_NEVER */

@@ -19,7 +19,7 @@ struct sim *sim_adopt(struct rdssd_model *model, struct sim_error *err)
 	sim->model = model;
 	sim->time_scale = cfg->time_scale;
 	sim->next_row_ns = RDSSD_NEVER;
-	sim->skipper = skipper_create(model);
+	sim->skipper = skipper_create(sim);
 	return sim;
 }
 

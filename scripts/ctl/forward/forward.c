@@ -138,6 +138,7 @@ static struct sim *simulate(struct rdssd_state *state)
 	if (!sim)
 		die(CTL_FAILED, "%s", err.text);
 	sim->state_only = true;
+	sim->skip = true;
 	return sim;
 }
 

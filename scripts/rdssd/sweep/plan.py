@@ -21,7 +21,7 @@ from .inputs import Inputs
 MOST_RUNS = 100_000
 
 # The simulator's flags that are handed on, and whether each takes a value.
-RUN_FLAGS = {"--exact": False, "--stats-interval": True}
+RUN_FLAGS = {"--exact": False, "--skip": False, "--stats-interval": True}
 TRACE_FLAGS = {"--trace-format": True, "--trace-columns": True, "--trace-device": True,
                "--trace-events": True, "--trace-sort": False, "--trace-depth": True,
                "--wrap": False, "--repeat": True, "--repeat-for": True}

@@ -23,7 +23,7 @@ struct command {
 	struct job_input input;		/* each array has room for every word */
 	const char *trace_path, *output_path;
 	u32 formats;			/* for report_print() */
-	bool exact;
+	bool exact, skip;
 };
 
 /* command.c */

@@ -3,7 +3,7 @@
 #include "command.h"
 #include "common/advice.h"
 #include "common/units.h"
-#include "model/skip.h"
+#include "model/warm.h"
 #include "report/report.h"
 
 static const char *stats_path;
@@ -19,6 +19,8 @@ static int take_interval(const char *text, struct sim_error *err)
 
 int run_flags_check(struct sim_error *err)
 {
+	if (command.exact && command.skip)
+		return sim_fail(err, "give --exact or --skip, not both");
 	if (stats_interval_ns && !stats_path)
 		return sim_fail(err, "--stats-interval needs --stats-log");
 	return 0;
@@ -31,6 +33,8 @@ static const struct output_kind stats_output = {
 const struct flag run_flags[] = {
 	{ "exact", 0, NULL, NULL, "simulate every request; never skip ahead",
 	  .set = &command.exact },
+	{ "skip", 0, NULL, NULL, "skip ahead wherever that is allowed, even in a short run",
+	  .set = &command.skip },
 	{ "stats-log", 0, "FILE", &stats_path, "write the drive's counters and latencies as CSV",
 	  .writes = &stats_output },
 	{ "stats-interval", 0, "TIME", NULL, "between its rows, in simulated time; 1s by default",
@@ -79,35 +83,6 @@ static bool read_unwritten(const struct sim *sim, const struct job_results *res)
 	       unmapped_bytes > res->op[SIM_READ].bytes / 2;
 }
 
-/* Where rare long waits come to about 1%, a sample cannot tell on which side P99 falls. */
-static bool p99_is_on_an_edge(const struct job_results *res)
-{
-	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++) {
-		const struct latency *lat = &res->op[op].latency;
-
-		if (lat->count &&
-		    latency_percentile_ns(lat, 99.7) > 3 * latency_percentile_ns(lat, 98))
-			return true;
-	}
-	return false;
-}
-
-static void advise_on_skipping(const struct sim *sim)
-{
-	const u64 *counter = rdssd_model_stats(sim->model)->counter;
-
-	if (sim->skipped_ns && counter[RDSSD_RETRIED_READS] &&
-	    counter[RDSSD_RETRIED_READS] < counter[RDSSD_NAND_PAGE_READS] / 100)
-		sim_warn("retries were too rare to count well while skipping ahead; --exact will tell");
-	for (u32 i = 0; sim->skipped_ns && i < sim->nr_jobs; i++) {
-		if (!p99_is_on_an_edge(&sim->jobs[i]->results))
-			continue;
-		sim_warn("%s: latency leaps near P99, so skipping ahead may have put that far off; --exact will tell",
-			 sim->jobs[i]->spec.name);
-		return;
-	}
-}
-
 static void advise(const struct sim *sim)
 {
 	const u64 *counter = rdssd_model_stats(sim->model)->counter;
@@ -131,7 +106,8 @@ static void advise(const struct sim *sim)
 		sim_warn("%s", policy);
 	if (spare)
 		sim_warn("%s", spare);
-	advise_on_skipping(sim);
+	if (sim->skipped_ns && command.formats & REPORT_TERSE)
+		sim_warn("the terse format cannot mark what skipping ahead leaves unsure; json does");
 }
 
 static enum sim_status check_jobs(const struct sim *sim, struct sim_error *err)
@@ -152,7 +128,8 @@ static enum sim_status simulate(struct sim *sim, const struct outputs *out, stru
 	int ret;
 
 	sim->exact = command.exact;
-	if (!sim->exact && rdssd_config_needs_exact(rdssd_model_config(sim->model)))
+	sim->skip = command.skip;
+	if (!sim->exact && warm_policy_needs_exact(rdssd_model_config(sim->model)))
 		sim_warn("this reclaim_policy needs --exact, so nothing is skipped; disturb_scale saves time");
 	progress_start(sim);
 	if (out->stats)

@@ -31,6 +31,7 @@ static enum sim_status simulate(struct job_file *jobs, struct sim_error *err)
 		return status;
 	/* Laying out files is simulated too. */
 	sim->exact = command.exact;
+	sim->skip = command.skip;
 	if (!sim_add_jobs(sim, jobs, err))
 		status = run_and_report(sim, err);
 	sim_destroy(sim);

@@ -3,6 +3,8 @@
 #ifndef _SIM_HOOKS_H
 #define _SIM_HOOKS_H
 
+#include <string.h>
+
 #include "engine.h"
 
 /**
@@ -15,19 +17,16 @@ struct sim_skipper {
 	void (*forget)(struct sim *sim);
 };
 
-/* How much of a skip's work was done in its first @ns, in any unit. */
-typedef double skip_progress_fn(const void *context, u64 ns);
-
 /**
  * struct sim_recorder - what records the run at intervals: see report/stats_log.c
  * @row_is_due: the time has come to sim->next_row_ns
  * @skip_begins: a recorder never cuts a skip short, but is told before one
- * @skipped: and after it, to spread what the @ns brought: evenly, or as @progress grows
+ * @skipped: and after it, to spread evenly what the @ns brought
  */
 struct sim_recorder {
 	void (*row_is_due)(struct sim *sim);
 	void (*skip_begins)(struct sim *sim);
-	void (*skipped)(struct sim *sim, u64 ns, skip_progress_fn *progress, const void *context);
+	void (*skipped)(struct sim *sim, u64 ns);
 };
 
 static inline void sim_skip_begins(struct sim *sim)
@@ -36,15 +35,30 @@ static inline void sim_skip_begins(struct sim *sim)
 		sim->recorder->skip_begins(sim);
 }
 
-static inline void sim_skipped(struct sim *sim, u64 ns, skip_progress_fn *progress,
-			       const void *context)
+static inline void sim_skipped(struct sim *sim, u64 ns)
 {
 	if (sim->recorder)
-		sim->recorder->skipped(sim, ns, progress, context);
+		sim->recorder->skipped(sim, ns);
 }
 
-/* Give the model the tables that it asks for. */
-void sim_refill_tables(struct rdssd_model *m);
+static inline void sim_show_progress(const struct sim *sim)
+{
+	if (sim->progress)
+		sim->progress(sim->progress_context, sim);
+}
+
+/* The counters that a skip keeps by running the code that counts them. The rest are sampled. */
+static inline bool counter_is_warmed(u32 counter)
+{
+	return (counter >= RDSSD_PATROL_PAGE_READS && counter <= RDSSD_PATROLS) ||
+	       counter == RDSSD_MISPLACED_BYTES || counter >= RDSSD_NR_DRIVE_COUNTERS;
+}
+
+/* About what one event adds to a counter. */
+static inline double counter_unit(u32 counter)
+{
+	return strstr(rdssd_counters[counter].name, "_bytes") ? RDSSD_UNIT_BYTES : 1;
+}
 
 static inline enum rdssd_op sim_model_op(enum sim_op op)
 {

@@ -3,23 +3,16 @@
 #include <string.h>
 
 #include "hooks.h"
+#include "model/warm.h"
 #include "rules.h"
 
 /* Few, so that the model's pool of tables is refilled before work has to wait for it. */
 #define EVENTS_PER_STEP		16
 #define STEPS_PER_PROGRESS	16384
 
-void sim_refill_tables(struct rdssd_model *m)
-{
-	for (u32 wanted = rdssd_model_tables_wanted(m); wanted; wanted--)
-		rdssd_model_add_table(m, sim_resize(NULL, 1, RDSSD_TABLE_BYTES));
-}
-
 void sim_drive_changed(struct sim *sim)
 {
 	sim->skipper->forget(sim);
-	if (sim->pause)
-		sim->pause = PAUSE_OVER;
 }
 
 /* As in fio, a startdelay runs while the job waits at a stonewall, not after. */
@@ -186,7 +179,7 @@ static void issue(struct sim *sim, struct sim_job *job)
 	enum job_step step = JOB_HOLD;
 	u32 batched = 0, unsent = 0;
 
-	while (!sim->pause && (io = job->free_ios)) {
+	while ((io = job->free_ios)) {
 		step = job_next(job, io, sim->clock_ns, &sim->error);
 		if (step != JOB_ISSUE)
 			break;
@@ -232,6 +225,8 @@ static void record(struct sim *sim, struct sim_job *job, struct sim_io *io)
 	struct job_results *res = &job->results;
 	u64 latency_ns = sim->clock_ns - io->issued_ns;
 
+	sim->requests++;
+	res->op[io->op].page_reads += io->req.page_reads;
 	if (io->req.status || job->watched)
 		rules_complete(sim, job, io, latency_ns);
 	if (io->req.status)
@@ -343,14 +338,6 @@ static void reach_limit(struct sim *sim, u64 limit_ns)
 	}
 }
 
-static void resume(struct sim *sim)
-{
-	sim->pause = PAUSE_NONE;
-	for (u32 i = 0; i < sim->nr_jobs; i++)
-		if (sim->jobs[i]->state == JOB_RUNNING && !sim->jobs[i]->pace.position)
-			issue(sim, sim->jobs[i]);
-}
-
 /* Handle one completion, or the timers that are due next, or a few of the model's events. */
 static void step(struct sim *sim, u64 until_ns)
 {
@@ -358,11 +345,7 @@ static void step(struct sim *sim, u64 until_ns)
 	u32 budget = EVENTS_PER_STEP;
 	struct rdssd_request *req;
 
-	if (unlikely(sim->pause == PAUSE_OVER)) {
-		resume(sim);
-		return;
-	}
-	sim_refill_tables(sim->model);
+	warm_refill_tables(sim->model);
 	req = rdssd_model_run(sim->model, limit_ns, &budget);
 	if (req)
 		complete(sim, container_of(req, struct sim_io, req));
@@ -370,8 +353,8 @@ static void step(struct sim *sim, u64 until_ns)
 		reach_limit(sim, limit_ns);
 	if (!sim->exact && !sim->steps_to_poll--)
 		sim->steps_to_poll = sim->skipper->poll(sim, until_ns) - 1;
-	if (++sim->steps % STEPS_PER_PROGRESS == 0 && sim->progress)
-		sim->progress(sim->progress_context, sim);
+	if (++sim->steps % STEPS_PER_PROGRESS == 0)
+		sim_show_progress(sim);
 }
 
 static bool may_step(const struct sim *sim, u64 until_ns)

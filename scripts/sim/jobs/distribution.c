@@ -113,10 +113,8 @@ u64 sampler_rank(const struct sampler *s, u64 *random)
 	return rank < s->blocks ? (u64)rank : s->blocks - 1;
 }
 
-u64 sampler_draw(const struct sampler *s, u64 *random)
+u64 sampler_place(const struct sampler *s, u64 rank)
 {
-	u64 rank = sampler_rank(s, random);
-
 	if (s->dist->kind >= DIST_ZONED)
 		return rank;
 	return (rank * GOLDEN_RATIO % s->blocks + s->rotation) % s->blocks;

@@ -18,9 +18,9 @@ struct sampler {
 void sampler_init(struct sampler *s, const struct distribution *dist, const struct split *zones,
 		  u64 blocks, u64 bs_bytes, u64 seed);
 
-/* One of the blocks, and the same before they are scattered: then the first are the hottest. */
-u64 sampler_draw(const struct sampler *s, u64 *random);
+/* Draw a rank, of which the first are the hottest; and the block that a rank is scattered to. */
 u64 sampler_rank(const struct sampler *s, u64 *random);
+u64 sampler_place(const struct sampler *s, u64 rank);
 
 /* The length of a request, of at most @room_bytes, which the least size fits. */
 u64 size_draw(const struct job_spec *spec, enum sim_op op, u64 room_bytes, u64 *random);

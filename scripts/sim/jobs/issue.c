@@ -58,6 +58,7 @@ static enum job_step next_arrival(struct sim_job *job, struct sim_io *io, u64 no
 	}
 	due_ns = job->origin_ns + arrival->time_ns;
 	job->has_arrival = due_ns > now_ns;
+	job->waits += job->has_arrival;
 	if (job->has_arrival)
 		return sleep_until(job, due_ns);
 	if (job->source_ended)
@@ -242,6 +243,7 @@ static enum job_step wait_for_rate(struct sim_job *job, double early_ns, u64 now
 {
 	u64 wait_ns = ceil(fmin(early_ns, SIM_MAX_NS));
 
+	job->waits++;
 	return job->spec.offload ? sleep_until(job, now_ns + wait_ns) :
 				   pause_now(job, wait_ns, now_ns);
 }
@@ -284,6 +286,7 @@ static bool thinks_now(struct sim_job *job, u64 now_ns)
 	      now_ns - job->origin_ns >= job->thought_ns + period_ns))
 		return false;
 	job->thought_at = count;
+	job->paused_at = job->issued;
 	job->thought_ns = now_ns - job->origin_ns;
 	for (enum sim_op op = 0; spec->rate_ignore_thinktime && op < SIM_NR_DIRS; op++)
 		job->due_ns[op] += job->interval_ns[op] ? spec->thinktime_ns : 0;

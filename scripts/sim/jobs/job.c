@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <math.h>
 #include <stdlib.h>
 
 #include "issue.h"
@@ -142,23 +143,14 @@ void job_destroy(struct sim_job *job)
 	free(job);
 }
 
-u64 job_requests_left(const struct sim_job *job, enum sim_op op)
-{
-	return job->left_bytes ? (job->left_bytes - 1) / job->pattern[op]->bs_bytes + 1 : 0;
-}
-
 /* Nothing happens before it ends that has not happened already. */
 static bool goes_on_alike(const struct sim_job *job)
 {
 	const struct job_spec *spec = &job->spec;
 
-	if (is_governed(job) || job_forces_writes(job) || spec->thinktime_iotime_ns ||
+	if (is_governed(job) || spec->thinktime_iotime_ns ||
 	    job->pattern[spec->op]->kind == PATTERN_LISTED)
 		return false;
-	/* Neither its rate nor a short sample tells the pace of a job that also thinks. */
-	for (enum sim_op op = 0; spec->thinktime_ns && op < SIM_NR_DIRS; op++)
-		if (job->interval_ns[op])
-			return false;
 	if (job->has_passes && (job->pass_floor_bytes || !job->left_bytes))
 		return false;
 	return !job->walk || (walk_is_steady(job->walk) && !job_flushes_on_close(job));
@@ -166,24 +158,38 @@ static bool goes_on_alike(const struct sim_job *job)
 
 bool job_is_steady(const struct sim_job *job)
 {
-	if (job->observe || job->observe_issue || job->watched)
+	/* No sample tells the greatest latency of each window of a log. */
+	if (job->observe || job->observe_issue || job->watched ||
+	    (job->results.detailed && job->spec.log_window_value))
 		return false;
 	return job->source.next ? !!job->source.draw : goes_on_alike(job);
 }
 
-bool job_is_simple(const struct sim_job *job)
+bool job_is_skewed(const struct sim_job *job)
 {
-	return job_is_steady(job) && !job->source.next && !job->walk && !job->spec.mixed &&
-	       !spec_flushes(&job->spec) && !job->spec.poisson;
+	return job->pattern[SIM_READ]->kind == PATTERN_SKEWED ||
+	       job->spec.files.service == SERVICE_SKEWED;
 }
 
-/* If reads and writes share a map, a pass never reads what it has just written. */
-static u64 typical_read(struct sim_job *job)
+u64 job_read_position(const struct sim_job *job)
 {
-	struct pattern *pattern = job->pattern[SIM_READ];
+	const struct pattern *p = job->pattern[SIM_READ];
 
-	return pattern == job->pattern[SIM_WRITE] ? pattern_coming_offset(pattern) :
-						    pattern_any_offset(pattern);
+	if (!p || p->kind != PATTERN_SEQUENTIAL || job->extent.nr_ranges > 1)
+		return U64_MAX;
+	return job->walk ? walk_position(job->walk) : p->position * p->bs_bytes;
+}
+
+double job_left_times(const struct sim_job *job)
+{
+	const struct op_results *r = job->results.op;
+	const struct job_pass *pass = job->source.pass ? job->source.pass(job->source.context) : NULL;
+	double left = job->source.next ? INFINITY : job->left_bytes;
+
+	if (pass)
+		left = (double)job->source.passes_left(job->source.context) *
+		       (pass->bytes[SIM_READ] + pass->bytes[SIM_WRITE] + pass->bytes[SIM_TRIM]);
+	return left / (r[SIM_READ].bytes + r[SIM_WRITE].bytes + r[SIM_TRIM].bytes);
 }
 
 /* Count @bytes as issued, and leave behind the ends of passes that they cross. */
@@ -197,35 +203,35 @@ static void pass_over(struct sim_job *job, u64 bytes)
 				    DIV_ROUND_UP(*floor_bytes - job->left_bytes, pass_bytes));
 }
 
-void job_draw(struct sim_job *job, enum sim_op op, struct arrival *arrival)
+enum job_heat job_draw(struct sim_job *job, enum sim_op op, struct arrival *arrival)
 {
 	struct pattern *pattern = job->pattern[op];
 	struct walk_step step;
+	bool hot = false;
 
 	if (job->source.next) {
 		job->source.draw(job->source.context, op, arrival);
-		return;
+		return READ_HOT;
 	}
 	if (job->walk) {
-		step = op == SIM_READ ? walk_any(job->walk, op) : walk_next(job->walk, op);
+		step = op == SIM_READ ? walk_any(job->walk, &hot) : walk_next(job->walk, op);
 	} else {
-		step.offset_bytes = op == SIM_READ ? typical_read(job) :
+		step.offset_bytes = op == SIM_READ ? pattern_any_offset(pattern, &hot) :
 						     pattern_next_offset(pattern);
 		step.length_bytes = pattern->bs_bytes;
 	}
 	arrival->offset_bytes = step.offset_bytes;
 	arrival->length_bytes = step.length_bytes;
-	if (op != SIM_READ)
-		pass_over(job, step.length_bytes);
+	return hot || op != SIM_READ ? READ_HOT : job_is_skewed(job) ? READ_COLD : READ_EVEN;
 }
 
 void job_forward(struct sim_job *job, enum sim_op op, u64 requests, u64 bytes)
 {
 	if (job->source.next)
 		return;
-	if (job->walk)
-		walk_forward(job->walk, op, requests, bytes);
-	else
+	if (op == SIM_READ && job->walk)
+		walk_forward(job->walk, requests, bytes);
+	else if (op == SIM_READ)
 		pattern_forward(job->pattern[op], requests);
 	pass_over(job, bytes);
 }

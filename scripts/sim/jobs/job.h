@@ -58,6 +58,13 @@ struct sim_io {
 	struct written own;	/* the job's range, while @req has the drive's */
 };
 
+/* Of a read that was drawn: whether it stands for its neighbours too. */
+enum job_heat {
+	READ_EVEN,		/* the job reads them all alike */
+	READ_HOT,		/* it stands only for itself */
+	READ_COLD,		/* it is from the long tail of a skewed job */
+};
+
 enum job_state {
 	JOB_WAITING,		/* for its stonewall or its startdelay */
 	JOB_RUNNING,
@@ -92,6 +99,8 @@ struct sim_job {
 	const struct sim_io *awaited;		/* it issues nothing until this one is done */
 	u64 issued, writes;	/* requests of the pattern, so far */
 	u64 thought_at, thought_ns;		/* the count and the time of the last thinktime */
+	u64 paused_at;		/* @issued when it last began to think */
+	u64 waits;		/* how often it was ahead of its rate, or of its arrivals */
 	bool may_think;		/* it has issued since it last looked */
 	u32 depth;		/* at most spec_depth() */
 	u32 refill_at;		/* once its queue was full, it waits until so few are in flight */
@@ -163,23 +172,36 @@ void job_count_afresh(struct sim_job *job);
 /* End it early. Returns true if it has to be asked for a last flush, and then ends by itself. */
 bool job_wind_up(struct sim_job *job);
 
-/* How many more requests of @op its size, io_size and loops allow, at the most. */
-u64 job_requests_left(const struct sim_job *job, enum sim_op op);
-
 /*
  * For skipping ahead, which leaves the pacing clock alone. A steady job goes on alike
- * until its runtime or left_bytes end, and only it may be given to the other two.
- *
- * job_draw() gives the range of a request. A read is any one of the job's, as likely
- * as it is among them all, and the job stays where it is. A write or trim is the next
- * in order, and counts as made. job_forward() passes over requests that were not drawn.
+ * until its runtime or left_bytes end, and only it may be given to the calls below.
  */
 bool job_is_steady(const struct sim_job *job);
 
-/* Steady, with one direction and one size, no flushes, and job->pattern[] tells all of it. */
-bool job_is_simple(const struct sim_job *job);
-void job_draw(struct sim_job *job, enum sim_op op, struct arrival *arrival);
+/* Whether some of its reads are much likelier than their neighbours. */
+bool job_is_skewed(const struct sim_job *job);
+
+/*
+ * Give the range of a request. A read is any one of the job's, as likely as it is among them all,
+ * and the job stays where it is. A write or trim is the next in order.
+ */
+enum job_heat job_draw(struct sim_job *job, enum sim_op op, struct arrival *arrival);
+
+/* Count @requests as made. Reads move on by as many, as they were not drawn in order. */
 void job_forward(struct sim_job *job, enum sim_op op, u64 requests, u64 bytes);
+
+/* How far into its range the next read is, if it reads one range in order; or U64_MAX. */
+u64 job_read_position(const struct sim_job *job);
+
+/* What its size, or its passes, leave it to do, as a multiple of what it has done. */
+double job_left_times(const struct sim_job *job);
+
+static inline u64 job_ios(const struct sim_job *job)
+{
+	const struct op_results *r = job->results.op;
+
+	return r[SIM_READ].ios + r[SIM_WRITE].ios + r[SIM_TRIM].ios + r[SIM_FLUSH].ios;
+}
 
 /* The mean time that its rate puts between a request of @bytes and the next; 0 for no limit. */
 static inline double job_gap_ns(const struct sim_job *job, enum sim_op op, double bytes)

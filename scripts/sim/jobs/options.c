@@ -407,6 +407,14 @@ const char *job_option_names(const char *name)
 	return find(name, &option) && option ? option->names : name;
 }
 
+const char *job_option_topic(const char *name)
+{
+	const struct job_option *option;
+	const struct option_group *group = find(name, &option);
+
+	return group && option ? group->note : NULL;
+}
+
 bool job_option_is_lenient(const char *name)
 {
 	const struct job_option *option;

@@ -4,6 +4,9 @@
 
 #include "pattern.h"
 
+/* Beyond so many ranks, a skewed pattern is scattered so finely that all blocks get alike of it. */
+#define HOT_RANKS	512
+
 static enum pattern_kind kind_of(const struct job_spec *spec)
 {
 	if (!spec->random)
@@ -95,22 +98,18 @@ u64 pattern_random_block(struct pattern *p)
 		pattern_forward(p, 1);
 		return block;
 	}
-	return p->kind == PATTERN_LISTED ? next_listed(p) : sampler_draw(&p->sampler, &p->random);
+	if (p->kind == PATTERN_LISTED)
+		return next_listed(p);
+	return sampler_place(&p->sampler, sampler_rank(&p->sampler, &p->random));
 }
 
-u64 pattern_any_offset(struct pattern *p)
+u64 pattern_any_offset(struct pattern *p, bool *hot)
 {
-	if (p->kind == PATTERN_SKEWED)
-		return p->offset_bytes + pattern_random_block(p) * p->bs_bytes;
-	return p->offset_bytes + sim_even_below(&p->phase, p->blocks) * p->bs_bytes;
-}
+	u64 rank;
 
-u64 pattern_coming_offset(struct pattern *p)
-{
-	u64 position;
-
-	if (p->kind != PATTERN_SHUFFLED)
-		return pattern_any_offset(p);
-	position = p->position + sim_random_below(&p->random, p->blocks / 8 + 1);
-	return p->offset_bytes + permute(p, position % p->blocks) * p->bs_bytes;
+	if (p->kind != PATTERN_SKEWED)
+		return p->offset_bytes + sim_even_below(&p->phase, p->blocks) * p->bs_bytes;
+	rank = sampler_rank(&p->sampler, &p->phase);
+	*hot |= rank < HOT_RANKS;
+	return p->offset_bytes + sampler_place(&p->sampler, rank) * p->bs_bytes;
 }

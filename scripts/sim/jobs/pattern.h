@@ -34,11 +34,8 @@ u64 pattern_random_block(struct pattern *p);
 /* Random reads and writes share one series, as they share fio's map, if their blocks agree. */
 bool pattern_is_shared(const struct job_spec *spec);
 
-/* Any request of the series, which stays where it is. */
-u64 pattern_any_offset(struct pattern *p);
-
-/* The same, but from the next eighth of the pass if it is shuffled. */
-u64 pattern_coming_offset(struct pattern *p);
+/* Any request of the series, which stays where it is. *@hot is set if it is among the likeliest. */
+u64 pattern_any_offset(struct pattern *p, bool *hot);
 
 /* Pass over @requests requests without making them. */
 void pattern_forward(struct pattern *p, u64 requests);

@@ -42,22 +42,20 @@ void results_seek_bin(struct job_results *res, enum sim_op op, u64 time_ns)
 	reserve_bins(r, r->bin + 1, res->detailed);
 }
 
-static void credit_bin(struct op_results *r, u64 ios, u64 bytes, const struct latency *like)
+static void credit_bin(struct op_results *r, u64 ios, u64 bytes, double mean_ns)
 {
 	struct bin_detail *detail;
 
 	r->bin_bytes[r->bin] += bytes;
-	if (!r->bin_details || !ios || !like->count)
+	if (!r->bin_details || !ios)
 		return;
 	detail = &r->bin_details[r->bin];
 	detail->ios += ios;
-	detail->sum_ns += ios * latency_mean_ns(like);
-	/* The greatest of so many lies about that far out. */
-	detail->max_ns = max(detail->max_ns, percentile_of(&like->histogram, 100 - 50.0 / ios));
+	detail->sum_ns += ios * mean_ns;
 }
 
 void results_credit(struct job_results *res, enum sim_op op, u64 ios, u64 bytes,
-		    u64 from_ns, u64 to_ns, const struct latency *like)
+		    u64 from_ns, u64 ns, double mean_ns)
 {
 	struct op_results *r = &res->op[op];
 	u64 given_ios = 0, given_bytes = 0;
@@ -65,17 +63,17 @@ void results_credit(struct job_results *res, enum sim_op op, u64 ios, u64 bytes,
 	r->ios += ios;
 	r->bytes += bytes;
 	results_seek_bin(res, op, from_ns);
-	while (r->bin_end_ns < to_ns) {
-		double part = (double)(r->bin_end_ns - from_ns) / (to_ns - from_ns);
+	while (r->bin_end_ns < from_ns + ns) {
+		double part = (double)(r->bin_end_ns - from_ns) / ns;
 		u64 due_ios = min((u64)(part * ios), ios);
 		u64 due_bytes = min((u64)(part * bytes), bytes);
 
-		credit_bin(r, due_ios - given_ios, due_bytes - given_bytes, like);
+		credit_bin(r, due_ios - given_ios, due_bytes - given_bytes, mean_ns);
 		given_ios = due_ios;
 		given_bytes = due_bytes;
 		results_seek_bin(res, op, r->bin_end_ns);
 	}
-	credit_bin(r, ios - given_ios, bytes - given_bytes, like);
+	credit_bin(r, ios - given_ios, bytes - given_bytes, mean_ns);
 }
 
 size_t results_whole_bins(const struct job_results *res)
@@ -95,8 +93,18 @@ struct bin_detail results_bin_detail(const struct job_results *res, enum sim_op 
 	return r->bin_details && bin < r->nr_bins ? r->bin_details[bin] : (struct bin_detail){};
 }
 
+/* Jobs share their windows, so their errors go together: deviations add up, not variances. */
+static double joint(double a, double b)
+{
+	return pow(sqrt(a) + sqrt(b), 2);
+}
+
 static void merge_op(struct op_results *sum, const struct op_results *r)
 {
+	sum->doubt = (struct doubt){
+		sum->doubt.ios + r->doubt.ios, joint(sum->doubt.bytes, r->doubt.bytes),
+		joint(sum->doubt.sum_ns, r->doubt.sum_ns), joint(sum->doubt.slow, r->doubt.slow),
+	};
 	sum->ios += r->ios;
 	sum->bytes += r->bytes;
 	latency_merge(&sum->latency, &r->latency);
@@ -122,38 +130,6 @@ void results_merge(struct job_results *sum, const struct job_results *res)
 						      results_runtime_ns(res, op));
 	}
 	sum->end_ns = end_ns;
-}
-
-/* Rounding the running total, not each bucket, makes the shares add up. */
-void histogram_repeat(struct rdssd_histogram *hist, const struct rdssd_histogram *like,
-		      double factor, double rounding)
-{
-	u64 seen = 0, given = 0;
-
-	rounding = 0.001 + 0.998 * rounding;
-	for (u32 i = 0; i < RDSSD_HIST_BUCKETS; i++) {
-		u64 due;
-
-		if (!like->count[i])
-			continue;
-		seen += like->count[i];
-		due = seen * factor + rounding;
-		hist->count[i] += due - given;
-		given = due;
-	}
-}
-
-void latency_repeat(struct latency *lat, const struct latency *like, u64 ios, double rounding)
-{
-	double factor;
-
-	if (!like->count)
-		return;
-	factor = (double)ios / like->count;
-	lat->count += ios;
-	lat->sum_ns += like->sum_ns * factor;
-	lat->sum_squares += like->sum_squares * factor;
-	histogram_repeat(&lat->histogram, &like->histogram, factor, rounding);
 }
 
 void latency_merge(struct latency *sum, const struct latency *lat)

@@ -18,8 +18,14 @@ struct bin_detail {
 	double sum_ns;
 };
 
+/* What skipping leaves unsure: the requests that it credited, and the variance of three totals. */
+struct doubt {
+	double ios;
+	double bytes, sum_ns, slow;	/* the last counts the requests slower than P99 */
+};
+
 struct op_results {
-	u64 ios, bytes;
+	u64 ios, bytes, page_reads;
 	u64 untimed_ns;		/* of the job's time, what is not this direction's run time */
 	u64 *bin_bytes;		/* by window of bin_ns since the start; later bins are empty */
 	struct bin_detail *bin_details;	/* likewise, if the results are detailed */
@@ -27,6 +33,7 @@ struct op_results {
 	size_t bin;		/* the latest in use, kept to save a division a request */
 	u64 bin_end_ns;
 	struct latency latency;
+	struct doubt doubt;
 };
 
 struct job_results {
@@ -48,9 +55,9 @@ static inline u64 results_runtime_ns(const struct job_results *res, enum sim_op 
 void results_free(struct job_results *res);
 void results_seek_bin(struct job_results *res, enum sim_op op, u64 time_ns);
 
-/* Count requests that were not simulated, as if they ended evenly in [@from_ns, @to_ns). */
+/* Count requests that were not simulated, as if they ended evenly in the @ns from @from_ns. */
 void results_credit(struct job_results *res, enum sim_op op, u64 ios, u64 bytes,
-		    u64 from_ns, u64 to_ns, const struct latency *like);
+		    u64 from_ns, u64 ns, double mean_ns);
 
 /* Add @res to @sum, which starts zeroed. Bins count from each job's own start. */
 void results_merge(struct job_results *sum, const struct job_results *res);
@@ -60,13 +67,6 @@ size_t results_whole_bins(const struct job_results *res);
 u64 results_bin_bytes(const struct job_results *res, enum sim_op op, size_t bin);
 struct bin_detail results_bin_detail(const struct job_results *res, enum sim_op op, size_t bin);
 
-/*
- * Add @ios latencies, distributed like those of @like; or @like times @factor.
- * @rounding is a random fraction, so that a thin tail keeps its share of small additions.
- */
-void latency_repeat(struct latency *lat, const struct latency *like, u64 ios, double rounding);
-void histogram_repeat(struct rdssd_histogram *hist, const struct rdssd_histogram *like,
-		      double factor, double rounding);
 void latency_merge(struct latency *sum, const struct latency *lat);
 double latency_mean_ns(const struct latency *lat);
 double latency_stddev_ns(const struct latency *lat);

@@ -334,20 +334,21 @@ static struct walk_file *any_file(struct walk *w)
 	return file;
 }
 
-struct walk_step walk_any(struct walk *w, enum sim_op op)
+struct walk_step walk_any(struct walk *w, bool *hot)
 {
 	struct walk_file *file = any_file(w);
-	u64 at_bytes = pattern_any_offset(&file->lanes[w->spec->mixed ? op : 0].pattern);
+	u64 at_bytes = pattern_any_offset(&file->lanes->pattern, hot);
 
+	*hot |= w->spec->files.service == SERVICE_SKEWED;
 	return (struct walk_step){
 		.offset_bytes = file->range.offset_bytes + at_bytes,
-		.length_bytes = draw_size(w, op, false, file->zone_bytes - at_bytes),
+		.length_bytes = draw_size(w, SIM_READ, false, file->zone_bytes - at_bytes),
 	};
 }
 
-void walk_forward(struct walk *w, enum sim_op op, u64 requests, u64 bytes)
+void walk_forward(struct walk *w, u64 requests, u64 bytes)
 {
-	struct lane *lane = &w->lanes[w->spec->mixed ? op : 0];
+	struct lane *lane = w->lanes;
 	struct pattern *p = &lane->pattern;
 
 	if (w->nr_files == 1 && p->kind == PATTERN_SEQUENTIAL) {
@@ -355,10 +356,15 @@ void walk_forward(struct walk *w, enum sim_op op, u64 requests, u64 bytes)
 
 		lane->next_bytes = block % p->blocks * p->bs_bytes;
 	} else if (w->nr_files == 1) {
-		pattern_forward(w->shared ? &w->lanes->pattern : p, requests);
+		pattern_forward(p, requests);
 	} else if (p->kind <= PATTERN_SHUFFLED || w->nr_slots < w->nr_files) {
 		/* Whole passes change nothing. */
 		for (s64 left = bytes % w->pass_bytes; left > 0;)
-			left -= walk_next(w, op).length_bytes;
+			left -= walk_next(w, SIM_READ).length_bytes;
 	}
+}
+
+u64 walk_position(const struct walk *w)
+{
+	return w->lanes->next_bytes;
 }

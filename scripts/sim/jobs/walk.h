@@ -27,9 +27,10 @@ struct walk_step walk_next(struct walk *walk, enum sim_op op);
 /* Go back to the start of each file. */
 void walk_rewind(struct walk *walk);
 
-/* As job_is_steady(), job_draw() of a read, and job_forward(). */
+/* As job_is_steady(), job_draw() of a read, job_forward() of reads, and job_read_position(). */
 bool walk_is_steady(const struct walk *walk);
-struct walk_step walk_any(struct walk *walk, enum sim_op op);
-void walk_forward(struct walk *walk, enum sim_op op, u64 requests, u64 bytes);
+struct walk_step walk_any(struct walk *walk, bool *hot);
+void walk_forward(struct walk *walk, u64 requests, u64 bytes);
+u64 walk_position(const struct walk *walk);
 
 #endif

@@ -1,127 +1,158 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the pace of a load depends on, for whoever samples it. See warm.h. */
+#include <math.h>
+
 #include "layers.h"
 #include "model/warm.h"
 
 /* A policy may vary its share of die time smoothly. Shares this close count as one kind of work. */
 #define SHARE_STEP	4
-/* No one read stands for more than 1/PARTS of a limit on reads. */
-#define PARTS		512
-/* A small step towards retries is 1/STEPS of disturb_reads. */
-#define STEPS		16
-/* Blocks share this prime number of tallies, which can only overstate the most read one. */
-#define TALLIES		251
+/* One read stands for at most 1/PARTS of a limit, which some wordline has to be found to reach. */
+#define PARTS		2048
+/* And for 1/COUNT_PARTS of a limit on a plain count, or of the reads that bring retries. */
+#define COUNT_PARTS	512
 #define MOST_WEIGHT	65536
 
-/* Whether @job moves data. One that only erases a stripe of garbage is part of steady writing. */
-static bool is_relocating(const struct rdssd_relocation *job)
+bool warm_policy_needs_exact(const struct rdssd_config *cfg)
 {
-	return job->active && (!job->move.stripe || job->move.stripe->valid || job->moved_units);
+	const struct rdssd_policy *policy = rdssd_policy(cfg->reclaim_policy);
+
+	if (policy->skipping == RDSSD_SKIPPING_UNSAID)
+		return policy->read || policy->timer;
+	return policy->skipping == RDSSD_NEEDS_EXACT;
 }
 
-struct rdssd_activity rdssd_warm_activity(const struct rdssd_model *m)
+/* Each fault has to be drawn, each failing read found, and each failed die passed over. */
+bool warm_is_possible(const struct warming *w, bool writes, bool errors_matter)
 {
+	const struct rdssd_model *m = w->m;
+
+	return !m->cfg.read_faults && !m->cfg.program_faults && !m->cfg.erase_faults &&
+	       !warm_policy_needs_exact(&m->cfg) && !(writes && m->nand.failed_dies) &&
+	       !(errors_matter && (m->ftl.damaged || w->near_loss));
+}
+
+void warm_note_errors(struct warming *w, const struct rdssd_reading *reading)
+{
+	if (!w->m->cfg.protection)
+		w->near_loss |= reading->errors >> RDSSD_ERROR_SHIFT > w->m->cfg.soft_errors * 2 / 3;
+}
+
+struct activity warm_activity(const struct warming *w)
+{
+	const struct rdssd_model *m = w->m;
 	const struct rdssd_stream *host = &m->ftl.streams[RDSSD_STREAM_HOST];
 	const u64 *counter = m->core.stats.counter;
 	const struct rdssd_bg *bg = &m->bg;
-	u32 moving = is_relocating(&bg->relocation) ? bg->relocation.move.cause + 1 : 0;
+	const struct rdssd_relocation *job = &bg->relocation;
+	u32 moving = job->active ? 2 * job->move.cause + 2 + job->erasing : 0;
 	u32 scrubbing = bg->scrub.ops ? bg->scrub.share / SHARE_STEP + 1 : 0;
 	u32 use = host->stripe ? host->stripe->use : rdssd_host_stripe_use(bg);
 
-	return (struct rdssd_activity){
+	return (struct activity){
 		.kind = moving | scrubbing << 8 | (bg->scrub.ops == &rdssd_patrol_ops) << 16 |
-			rdssd_bg_is_held(bg) << 17 | use << 24,
+			(bg->scrub.ops == &rdssd_erase_ops) << 17 | rdssd_bg_is_held(bg) << 18 |
+			use << 24,
 		.working = moving || scrubbing,
 		.irregular = m->nand.stalled || bg->power_off || m->ftl.bad.read_only,
-		.jobs = counter[RDSSD_ERASED_BLOCKS] + counter[RDSSD_PATROLS],
+		.jobs = counter[RDSSD_ERASED_BLOCKS] + counter[RDSSD_PATROLS] + bg->migrations,
 		.backlog_units = m->ftl.buffer.placed - m->ftl.buffer.programmed,
+		.programming = host->pool.used,
 	};
 }
 
-static bool has_work(const struct rdssd_bg *bg, u32 die)
+/* How many planes of @die have work of the drive's own. */
+static u32 planes_at_work(const struct rdssd_bg *bg, u32 die)
 {
-	u32 plane;
+	u32 planes = 0;
 
-	if (is_relocating(&bg->relocation) || (bg->scrub.ops && !bg->rewrite.copy))
-		return true;
-	for (plane = 0; bg->rewrite.copy && plane < bg->geo.planes; plane++)
-		if (rdssd_work(bg, bg->scrub.stripe)->blocks[die * bg->geo.planes + plane] ==
-		    RDSSD_BLOCK_COPYING)
-			return true;
-	return false;
+	if (bg->relocation.active || (bg->scrub.ops && !bg->rewrite.copy))
+		return bg->geo.planes;
+	for (u32 plane = 0; bg->rewrite.copy && plane < bg->geo.planes; plane++)
+		planes += rdssd_work(bg, bg->scrub.stripe)->blocks[die * bg->geo.planes + plane] ==
+			  RDSSD_BLOCK_COPYING;
+	return planes;
 }
 
-/* Add a read of @address to @cost, and return the index of its block. */
-static u32 foresee(struct rdssd_model *m, u32 address, struct rdssd_read_cost *cost)
+/* A read of all planes waits for the worst, so each page that retries holds up @planes of them. */
+static double page_ns(struct warming *w, const struct rdssd_place *place, u32 planes,
+		      struct read_cost *cost)
 {
-	struct rdssd_place place = rdssd_locate(&m->ftl, address);
-	struct rdssd_superblock *sb = &place.stripe->sb;
-	u64 ns = rdssd_sense_ns(&m->nand, sb, place.row);
-	u32 column = place.die * m->geo.planes + place.unit / m->geo.page_units;
+	struct rdssd_model *m = w->m;
+	double ns = rdssd_sense_ns(&m->nand, &place->stripe->sb, place->row), errors;
 	struct rdssd_reading reading;
+	struct rdssd_effort effort;
 
-	rdssd_page_read(&m->nand, sb, column, place.row, &reading);
-	if (reading.seen_errors > m->cfg.ecc_errors << RDSSD_ERROR_SHIFT) {
-		struct rdssd_effort effort = rdssd_decode_effort(&m->nand, reading.seen_errors);
-
-		ns += (ns + m->cfg.decode_ns) * (effort.steps + effort.soft * m->cfg.soft_senses) +
-		      effort.soft * m->cfg.soft_decode_ns;
-		cost->retries = true;
-	}
-	cost->ns += ns;
-	if (cost->dies == m->geo.dies || (cost->dies && has_work(&m->bg, place.die)))
-		cost->exposed_ns += ns;
-	return sb->index * m->geo.stripe_blocks + column;
+	rdssd_page_read(&m->nand, &place->stripe->sb,
+			place->offset % m->geo.row_units / m->geo.page_units, place->row, &reading);
+	warm_note_errors(w, &reading);
+	errors = (double)reading.seen_errors / (m->cfg.ecc_errors << RDSSD_ERROR_SHIFT);
+	cost->errors = fmax(cost->errors, errors);
+	if (errors <= 1 || m->cfg.retry_scheme == RDSSD_RETRY_NONE)
+		return ns;
+	effort = rdssd_decode_effort(&m->nand, reading.seen_errors);
+	return ns + effort.soft * (m->cfg.soft_decode_ns * m->geo.dies) +
+	       (ns + m->cfg.decode_ns) * (planes - 1 + effort.steps + effort.soft * m->cfg.soft_senses);
 }
 
-struct rdssd_read_cost rdssd_warm_read_cost(struct rdssd_model *m, const u32 *units, u32 count)
+void warm_foresee(struct warming *w, u64 offset_bytes, u32 bytes, struct read_cost *cost)
 {
-	const struct rdssd_relocation *job = &m->bg.relocation;
-	struct rdssd_read_cost cost = { .ns = 1, .damaged = m->ftl.damaged };
-	u16 tally[TALLIES] = {};
-	u32 most = 1, i;
+	struct rdssd_model *m = w->m;
+	u32 page_units = m->geo.page_units, unit = offset_bytes >> RDSSD_UNIT_SHIFT, units;
+	u32 planes = clamp_t(u32, bytes / m->cfg.page_size, 1, m->geo.planes);
+	u32 end = unit + min_t(u32, DIV_ROUND_UP(bytes, RDSSD_UNIT_BYTES), page_units);
 
-	for (i = 0; i < m->geo.dies; i++)
-		cost.dies += has_work(&m->bg, i);
-	if (is_relocating(job) && job->move.stripe)
-		cost.valid_permille =
-			div_u64((job->move.stripe->valid + job->moved_units) * 1000,
-				m->geo.stripe_units);
-	for (i = 0; i < count; i++) {
-		u32 address = rdssd_table_get(&m->ftl.l2p, units[i]);
+	for (end = min(end, m->geo.user_units); unit < end; unit += units) {
+		struct rdssd_place place;
+		u32 address;
+		double ns;
 
-		if (rdssd_is_address(address))
-			most = max_t(u32, most, ++tally[foresee(m, address, &cost) % TALLIES]);
+		units = end - unit;
+		address = rdssd_table_get_run(&m->ftl.l2p, unit, &units);
+		cost->ns += m->cfg.firmware_ns + 1;
+		if (!rdssd_is_address(address))
+			continue;
+		place = rdssd_locate(&m->ftl, address);
+		ns = page_ns(w, &place, planes, cost);
+		cost->ns += ns;
+		cost->exposed_ns += planes_at_work(&m->bg, place.die) ? ns : 0;
 	}
-	cost.safe_reads = div64_u64(m->cfg.disturb_reads * count,
-				    m->cfg.disturb_scale * STEPS * most);
-	return cost;
+}
+
+double warm_garbage(const struct warming *w)
+{
+	const struct rdssd_relocation *job = &w->m->bg.relocation;
+	const struct rdssd_stripe *stripe = job->active ? job->move.stripe : NULL;
+
+	if (!stripe || job->move.cause != RDSSD_CAUSE_GC)
+		return 1;
+	return 1 - (double)(stripe->valid + job->moved_units) / (w->m->geo.stripe_units + 1);
 }
 
 static u64 part_of(u64 limit, u32 parts)
 {
-	return limit ? div_u64(limit, parts) : U64_MAX;
+	return limit ? limit / parts : U64_MAX;
 }
 
-u32 rdssd_warm_most_weight(const struct rdssd_model *m, u32 fineness)
+u32 warm_most_weight(const struct warming *w)
 {
-	const struct rdssd_config *cfg = &m->cfg;
-	const struct rdssd_move_event *last = &m->bg.rewrite.report;
-	u32 parts = PARTS * fineness;
+	const struct rdssd_config *cfg = &w->m->cfg;
+	const struct rdssd_move_event *last = &w->m->bg.rewrite.report;
+	/* A policy that picks out pages has to come upon each of them in time. */
+	u32 parts = w->m->bg.policy->select ? 8 * PARTS : PARTS;
 	const u64 most[] = {
 		part_of(cfg->reclaim_threshold, parts),
 		part_of(cfg->reclaim_stress, parts),
 		part_of(cfg->demote_reads, parts),
 		/* A policy may reclaim long before any of those. */
-		part_of(last->cause == RDSSD_CAUSE_RECLAIM ? last->reads : 0, parts / 2),
-		part_of(cfg->patrol_reads, PARTS),
-		part_of(cfg->promote_reads, PARTS),
-		part_of(cfg->disturb_reads, cfg->reclaim_errors ? PARTS : PARTS / 8),
+		part_of(last->cause == RDSSD_CAUSE_RECLAIM ? last->reads : 0, parts),
+		part_of(cfg->patrol_reads, COUNT_PARTS),
+		part_of(cfg->promote_reads / w->m->geo.stripe_blocks, COUNT_PARTS),
+		part_of(cfg->disturb_reads, cfg->reclaim_errors ? parts : COUNT_PARTS),
 	};
 	u64 weight = U64_MAX;
-	u32 i;
 
-	for (i = 0; i < ARRAY_SIZE(most); i++)
+	for (u32 i = 0; i < ARRAY_SIZE(most); i++)
 		weight = min(weight, most[i]);
-	return clamp_t(u64, div64_u64(weight, cfg->disturb_scale), 1, MOST_WEIGHT);
+	return clamp_t(u64, weight / cfg->disturb_scale, 1, MOST_WEIGHT);
 }

@@ -1,24 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The tap on the flash, which measures and parks the dies' operations. See tap.h. */
+/* The simulator's tap on the flash: it measures the drive's own work, and parks it for warming. */
 #include <stdlib.h>
 
 #include "common/util.h"
-#include "model/tap.h"
+#include "layers.h"
 #include "model/warm.h"
 
 struct tap {
+	struct warming warming;
 	struct rdssd_nand_tap hook;
-	const struct rdssd_config *cfg;
-	u64 asked_ns;			/* for the drive's own work, by tap_nominal_ns() */
-	struct list_head *parked;	/* a list for each lane, or NULL */
+	bool parks;
+	struct rdssd_stripe stand_ins[RDSSD_MAX_BITS + 1];	/* by bits a cell */
 };
 
-static struct tap *tap_of(const struct rdssd_nand *nand)
+static struct tap *tap_of(struct warming *w)
 {
-	return container_of(nand->tap, struct tap, hook);
+	return container_of(w, struct tap, warming);
 }
 
-u32 tap_nominal_ns(const struct rdssd_config *cfg, const struct rdssd_flash_op *op)
+/* A measure of work: roughly how long @op holds its die, if nothing gets in its way. */
+u32 warm_nominal_ns(const struct rdssd_config *cfg, const struct rdssd_flash_op *op)
 {
 	if (op->kind == RDSSD_FLASH_PROGRAM)
 		return cfg->program_ns;
@@ -31,72 +32,95 @@ static bool take(struct rdssd_nand_tap *hook, struct rdssd_flash_op *op)
 {
 	struct tap *tap = container_of(hook, struct tap, hook);
 
-	if (op->lane == RDSSD_LANE_INTERNAL)
-		tap->asked_ns += tap_nominal_ns(tap->cfg, op);
-	if (tap->parked)
-		list_add_tail(&op->link, &tap->parked[op->lane]);
-	return tap->parked;
+	if (op->lane != RDSSD_LANE_INTERNAL)
+		return false;
+	tap->warming.asked_ns += warm_nominal_ns(&tap->warming.m->cfg, op);
+	if (tap->parks)
+		list_add_tail(&op->link, &tap->warming.parked);
+	return tap->parks;
 }
 
-void rdssd_warm_attach(struct rdssd_model *m)
+struct warming *warm_attach(struct rdssd_model *m)
 {
 	struct tap *tap = sim_zalloc(1, sizeof(*tap));
 
+	tap->warming.m = m;
+	INIT_LIST_HEAD(&tap->warming.parked);
 	tap->hook.take = take;
-	tap->cfg = &m->cfg;
 	m->nand.tap = &tap->hook;
+	return &tap->warming;
 }
 
-void rdssd_warm_detach(struct rdssd_model *m)
+void warm_detach(struct warming *w)
 {
-	free(tap_of(&m->nand));
-	m->nand.tap = NULL;
+	w->m->nand.tap = NULL;
+	free(tap_of(w));
 }
 
-u64 rdssd_warm_asked_ns(const struct rdssd_model *m)
-{
-	return tap_of(&m->nand)->asked_ns;
-}
-
-static void park_all(struct list_head *ops, struct list_head *lanes)
+/* Take the drive's own operations off @die, begun or not. */
+static void park(struct rdssd_nand *nand, struct rdssd_die *die, struct list_head *parked)
 {
 	struct rdssd_flash_op *op, *later;
 
-	list_for_each_entry_safe(op, later, ops, link)
-		list_move_tail(&op->link, &lanes[op->lane]);
-}
-
-void tap_park(struct rdssd_nand *nand, struct list_head lanes[RDSSD_NR_LANES])
-{
-	for (struct rdssd_die *die = nand->dies; die < nand->dies + nand->geo.dies; die++) {
-		struct rdssd_queue *queue;
-
-		if (die->suspended)
-			list_add(&die->suspended->link, &die->batch);
+	if (die->suspended && die->suspended->lane == RDSSD_LANE_INTERNAL) {
+		list_add_tail(&die->suspended->link, parked);
 		die->suspended = NULL;
-		park_all(&die->batch, lanes);
-		for (queue = die->queues; die->waiting; queue++, die->waiting >>= 1) {
-			park_all(&queue->lanes[RDSSD_LANE_WRITE], lanes);
-			park_all(&queue->lanes[RDSSD_LANE_INTERNAL], lanes);
-			queue->queued = 0;
-		}
+	}
+	if (die->busy && die->lane == RDSSD_LANE_INTERNAL) {
+		list_move_tail(die->batch.next, parked);
 		die->busy = false;
 		rdssd_event_tree_set(&nand->events, die - nand->dies, RDSSD_NEVER);
 	}
-	rdssd_assert(list_empty(&lanes[RDSSD_LANE_READ]));
-	tap_of(nand)->parked = lanes;
-}
+	for (u32 tenant = 0; die->waiting >> tenant; tenant++) {
+		struct rdssd_queue *queue = &die->queues[tenant];
 
-void tap_unpark(struct rdssd_nand *nand)
-{
-	struct list_head *lanes = tap_of(nand)->parked;
-	struct rdssd_flash_op *op, *later;
-
-	tap_of(nand)->parked = NULL;
-	for (u32 lane = 0; lane < RDSSD_NR_LANES; lane++) {
-		list_for_each_entry_safe(op, later, &lanes[lane], link) {
-			list_del(&op->link);
-			rdssd_nand_submit(nand, op);
+		list_for_each_entry_safe(op, later, &queue->lanes[RDSSD_LANE_INTERNAL], link) {
+			list_move_tail(&op->link, parked);
+			if (!--queue->queued)
+				die->waiting &= ~BIT(tenant);
 		}
 	}
+}
+
+/*
+ * The host's programs stay on the dies for the sake of timing, but their stripe has to move on.
+ * So it counts them as done now, and they go on to program a stripe that is no part of the drive.
+ */
+static void detach_programs(struct tap *tap, struct rdssd_stream *stream)
+{
+	struct rdssd_flash_op *op;
+
+	list_for_each_entry(op, &stream->programs, order) {
+		if (op->lane != RDSSD_LANE_WRITE)
+			continue;
+		rdssd_stripe_of(op->sb)->durable += op->units;
+		tap->stand_ins[op->sb->bits].sb.bits = op->sb->bits;
+		op->sb = &tap->stand_ins[op->sb->bits].sb;
+	}
+}
+
+void warm_begin(struct warming *w)
+{
+	struct rdssd_nand *nand = &w->m->nand;
+
+	for (u32 i = 0; i < RDSSD_NR_STREAMS; i++)
+		detach_programs(tap_of(w), &w->m->ftl.streams[i]);
+	for (u32 i = 0; i < nand->geo.dies; i++)
+		park(nand, &nand->dies[i], &w->parked);
+	rdssd_nand_resume(nand);
+	tap_of(w)->parks = true;
+	w->work_ns = 0;
+}
+
+/* The operations that are still parked go back to their dies, where they start over. */
+void warm_end(struct warming *w)
+{
+	struct rdssd_flash_op *op, *later;
+
+	tap_of(w)->parks = false;
+	list_for_each_entry_safe(op, later, &w->parked, link) {
+		list_del(&op->link);
+		rdssd_nand_submit(&w->m->nand, op);
+	}
+	rdssd_wake(&w->m->core);
 }

@@ -1,73 +1,63 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * See warm.h. The dies' operations are parked, and ended here on demand, so the
- * FTL, the background work and the policy run as always and see no difference but time.
- */
+/* Untimed reads, writes and background work: see warm.h. */
 #include <linux/string.h>
 
-#include "model/tap.h"
+#include "common/util.h"
+#include "layers.h"
 #include "model/warm.h"
 
-void rdssd_warm_begin(struct rdssd_warming *w, struct rdssd_model *m)
-{
-	u32 lane;
+/* What a page read, a flash operation and a run of units placed cost here: see @spent. */
+#define PAGE_COST	0.08
+#define OP_COST		0.2
+#define PLACE_COST	0.25
 
-	rdssd_assert(!m->hostif.requests && ARRAY_SIZE(w->parked) == RDSSD_NR_LANES);
-	w->m = m;
-	for (lane = 0; lane < RDSSD_NR_LANES; lane++)
-		INIT_LIST_HEAD(&w->parked[lane]);
-	tap_park(&m->nand, w->parked);
+void warm_refill_tables(struct rdssd_model *m)
+{
+	for (u32 wanted = rdssd_model_tables_wanted(m); wanted; wanted--)
+		rdssd_model_add_table(m, sim_resize(NULL, 1, RDSSD_TABLE_BYTES));
 }
 
-void rdssd_warm_end(struct rdssd_warming *w)
+static void run_background(struct rdssd_model *m, bool write_waits)
 {
-	tap_unpark(&w->m->nand);
-}
-
-/* Run all waiting work that can go on. The firmware takes no time, so a wake is due at once. */
-static void settle(struct rdssd_warming *w)
-{
-	struct rdssd_model *m = w->m;
-
-	while (m->core.due_ns[RDSSD_TIMER_WAKE] != RDSSD_NEVER ||
-	       !list_empty(&m->hostif.finished)) {
-		struct rdssd_request *req;
-		u32 budget = 1;
-
-		if (m->core.due_ns[RDSSD_TIMER_WAKE] != RDSSD_NEVER)
-			rdssd_wake(&m->core);
-		req = rdssd_model_run(m, m->core.now_ns, &budget);
-		if (req && req->op == RDSSD_OP_WRITE)
-			rdssd_histogram_add(&m->core.stats.histogram[RDSSD_HIST_WRITE_LATENCY],
-					    req->done_ns - req->arrival_ns, -1);
+	while (m->core.due_ns[RDSSD_TIMER_WAKE] != RDSSD_NEVER) {
+		m->core.due_ns[RDSSD_TIMER_WAKE] = RDSSD_NEVER;
+		warm_refill_tables(m);
+		rdssd_bg_run(&m->bg, write_waits);
 	}
 }
 
-void rdssd_warm_wait(struct rdssd_warming *w, u64 until_ns)
+void warm_settle(struct warming *w)
 {
-	struct rdssd_model *m = w->m;
-	u32 budget = U32_MAX;
+	struct rdssd_core *core = &w->m->core;
 
-	rdssd_model_run(m, until_ns, &budget);
-	settle(w);
-	rdssd_retention_tick(&m->nand);
+	if (core->due_ns[RDSSD_TIMER_IDLE] == core->now_ns) {
+		rdssd_timer_set(core, RDSSD_TIMER_IDLE, RDSSD_NEVER);
+		rdssd_wake(core);
+	}
+	run_background(w->m, false);
 }
 
-static struct rdssd_flash_op *take(struct rdssd_warming *w, enum rdssd_lane lane)
+u64 warm_timer_ns(const struct warming *w)
 {
-	struct rdssd_flash_op *op = list_first_entry_or_null(&w->parked[lane], typeof(*op), link);
-
-	if (op)
-		list_del(&op->link);
-	return op;
+	return w->m->core.first_slow_ns - w->m->core.now_ns;
 }
 
-/* Count the page reads that a die would have for @op, and return its nominal time. */
-static u32 account(struct rdssd_model *m, const struct rdssd_flash_op *op)
+/* The clock stands still, so what lies ahead comes nearer, and what lies behind recedes. */
+void warm_wait(struct warming *w, u64 ns)
 {
-	if (op->kind == RDSSD_FLASH_READ && op->sb)
-		rdssd_count(&m->core, RDSSD_NAND_PAGE_READS, hweight8(op->planes));
-	return tap_nominal_ns(&m->cfg, op) ?: 1;
+	struct rdssd_core *core = &w->m->core;
+
+	w->m->bg.last_write_ns -= ns;
+	for (u32 timer = RDSSD_TIMER_IDLE; timer < RDSSD_NR_TIMERS; timer++)
+		if (core->due_ns[timer] != RDSSD_NEVER)
+			rdssd_timer_set(core, timer, core->due_ns[timer] -
+					min(ns, core->due_ns[timer] - core->now_ns));
+}
+
+void warm_age(struct warming *w, u64 ns)
+{
+	w->m->nand.cells.ticked_ns -= ns;
+	rdssd_retention_tick(&w->m->nand);
 }
 
 /*
@@ -96,7 +86,8 @@ static u64 pass_rows(struct rdssd_model *m, u64 most_ns)
 	u64 before[RDSSD_MAP_WRITE_BYTES];
 	u32 rows = rows_alike(bg), i;
 
-	if (rows < 2 || !most_ns || m->nand.failed_dies || !m->cfg.protection ||
+	/* Beside a relocation, a scrub has to take its turns. */
+	if (rows < 2 || bg->relocation.active || m->nand.failed_dies || !m->cfg.protection ||
 	    rdssd_bg_is_held(bg))
 		return 0;
 	memcpy(before, counter, sizeof(before));
@@ -108,10 +99,10 @@ static u64 pass_rows(struct rdssd_model *m, u64 most_ns)
 		if (!scrub->ops->next(bg, scrub->cursor, &op))
 			continue;
 		do
-			ns += account(m, &op);
+			ns += warm_nominal_ns(&m->cfg, &op);
 		while (scrub->ops->follow && scrub->ops->follow(bg, &op));
 	}
-	rows = clamp_t(u64, div64_u64(most_ns, ns ?: 1), 1, rows);
+	rows = clamp_t(u64, most_ns / (ns ?: 1), 1, rows);
 	scrub->cursor += (rows - 1) * m->geo.dies;
 	for (i = 0; i < ARRAY_SIZE(before); i++)
 		counter[i] += (counter[i] - before[i]) * (rows - 1);
@@ -120,146 +111,174 @@ static u64 pass_rows(struct rdssd_model *m, u64 most_ns)
 	return ns * rows;
 }
 
-u64 rdssd_warm_work(struct rdssd_warming *w, u64 most_ns)
+/* End the oldest parked operation. False if there is none. */
+static bool end_operation(struct warming *w, bool write_waits)
 {
-	struct rdssd_model *m = w->m;
-	struct rdssd_flash_op *op;
-	/* Beside a relocation, a scrub has to take its turns. */
-	u64 ns = m->bg.relocation.active ? 0 : pass_rows(m, most_ns);
+	struct rdssd_flash_op *op = list_first_entry_or_null(&w->parked, typeof(*op), link);
 
-	while (ns < most_ns && (op = take(w, RDSSD_LANE_INTERNAL))) {
-		ns += account(m, op);
-		op->ready_ns = 0;
-		op->done(op);
-	}
-	settle(w);
-	return ns;
+	if (!op)
+		return false;
+	list_del(&op->link);
+	w->work_ns -= warm_nominal_ns(&w->m->cfg, op);
+	w->spent += OP_COST;
+	if (op->kind == RDSSD_FLASH_READ && op->pool == &w->m->bg.relocation.pool)
+		w->spent += op->units * PLACE_COST;
+	op->ready_ns = 0;
+	op->done(op);
+	run_background(w->m, write_waits);
+	return true;
 }
 
-bool rdssd_warm_program(struct rdssd_warming *w, u32 backlog_units)
+bool warm_work(struct warming *w)
 {
-	const struct rdssd_buffer *buffer = &w->m->ftl.buffer;
-	struct rdssd_flash_op *op;
-	bool any = false;
+	u64 ns = w->work_ns > 0 ? pass_rows(w->m, w->work_ns) : 0;
 
-	while (buffer->placed - buffer->programmed > backlog_units &&
-	       (op = take(w, RDSSD_LANE_WRITE))) {
-		op->done(op);
-		any = true;
-	}
-	settle(w);
-	return any;
+	w->work_ns -= ns;
+	return ns || (w->work_ns > 0 && end_operation(w, false));
 }
 
+/* What a request needs before the model can look at it. */
 static void enter(struct rdssd_model *m, struct rdssd_request *req)
 {
 	req->tenant_index = m->cfg.isolation ? rdssd_tenant_enter(&m->hostif, req->tenant) : 0;
-	req->power_cuts = m->hostif.power_cuts;
-	req->arrival_ns = m->core.now_ns;
+	rdssd_tenant_leave(&m->hostif, req);
 	req->next_unit = req->offset_bytes >> RDSSD_UNIT_SHIFT;
 	req->end_unit = DIV_ROUND_UP(req->offset_bytes + req->length_bytes, RDSSD_UNIT_BYTES);
 }
 
-static void disturb(struct rdssd_nand *nand, struct rdssd_superblock *sb, u32 column, u32 wordline,
-		    u32 reads)
+void warm_announce(struct warming *w, struct rdssd_request *req, u32 weight)
 {
-	rdssd_wordline_disturb(nand, sb, column, wordline, reads * nand->cfg->disturb_scale);
-	nand->cells.host_reads += reads * nand->cfg->disturb_scale;
-}
-
-/* One read is sensed, in the middle of those that it stands for, and they all count like it. */
-static void read_page(struct rdssd_model *m, const struct rdssd_place *place, u32 tenant,
-		      u32 weight)
-{
-	u64 *retries = &m->core.stats.counter[RDSSD_RETRIED_READS];
-	u64 before[RDSSD_UNCORRECTABLE_READS - RDSSD_RETRIED_READS + 1];
-	struct rdssd_superblock *sb = &place->stripe->sb;
-	struct rdssd_die *die = &m->nand.dies[place->die];
-	u32 plane = place->unit / m->geo.page_units, column = place->die * m->geo.planes + plane;
-	u32 wordline = place->row / rdssd_wordline_rows(&m->nand, sb), i;
-	struct rdssd_flash_op op = {
-		.sb = sb, .row = place->row, .die = place->die, .planes = BIT(plane), .units = 1,
-		.kind = RDSSD_FLASH_READ, .lane = RDSSD_LANE_READ, .tenant = tenant,
-	};
-
-	for (i = 0; i < ARRAY_SIZE(before); i++)
-		before[i] = retries[i];
-	disturb(&m->nand, sb, column, wordline, (weight - 1) / 2);
-	list_add(&op.link, &die->batch);
-	rdssd_sense_start(&m->nand, die);
-	list_del(&op.link);
-	disturb(&m->nand, sb, column, wordline, weight / 2);
-	rdssd_probe_neighbours(&m->nand, sb, column, wordline);
-
-	for (i = 0; i < ARRAY_SIZE(before); i++)
-		retries[i] += (retries[i] - before[i]) * (weight - 1);
-	rdssd_count(&m->core, RDSSD_NAND_PAGE_READS, weight - 1);
-	rdssd_histogram_add(&m->core.stats.histogram[RDSSD_HIST_RETRY_STEPS], op.page_steps,
-			    weight - 1);
-}
-
-/* Read up to *@units from next_unit on, and return the counter that their bytes go to, if any. */
-static enum rdssd_counter read_units(struct rdssd_model *m, const struct rdssd_request *req,
-				     u32 *units, u32 weight)
-{
-	u32 address = rdssd_table_get_run(&m->ftl.l2p, req->next_unit, units);
-	struct rdssd_place place;
-
-	if (!rdssd_is_address(address))
-		return address == RDSSD_UNMAPPED ? RDSSD_UNMAPPED_READ_BYTES : RDSSD_NR_COUNTERS;
-	place = rdssd_locate(&m->ftl, address);
-	*units = min(*units, m->geo.page_units - place.unit % m->geo.page_units);
-	if (place.offset >= place.stripe->durable)
-		return RDSSD_BUFFER_READ_BYTES;
-	read_page(m, &place, req->tenant_index, weight);
-	if (place.stripe->use != RDSSD_USE_NATIVE)
-		return place.stripe->sb.bits == 1 ? RDSSD_SLC_READ_BYTES : RDSSD_NR_COUNTERS;
-	if (m->cfg.promote_reads)
-		rdssd_promote_count(&m->bg, req->next_unit, req->tenant_index,
-				    weight * m->cfg.disturb_scale);
-	return RDSSD_NR_COUNTERS;
-}
-
-void rdssd_warm_read(struct rdssd_warming *w, struct rdssd_request *req, u32 weight)
-{
-	u64 at = req->offset_bytes, end = at + req->length_bytes;
-	struct rdssd_model *m = w->m;
-
-	enter(m, req);
+	enter(w->m, req);
 	req->stands_for = weight;
-	if (m->bg.policy->read)
-		m->bg.policy->read(m, req);
-	while (at < end) {
-		u32 units = min(req->end_unit - req->next_unit, m->geo.page_units);
-		enum rdssd_counter counter = read_units(m, req, &units, weight);
-		u64 bytes;
-
-		req->next_unit += units;
-		bytes = min((u64)req->next_unit << RDSSD_UNIT_SHIFT, end) - at;
-		if (counter != RDSSD_NR_COUNTERS)
-			rdssd_count(&m->core, counter, bytes * weight);
-		at += bytes;
-	}
-	rdssd_tenant_leave(&m->hostif, req);
-	settle(w);
+	if (w->m->bg.policy->read && !w->renewed)
+		w->m->bg.policy->read(w->m, req);
 }
 
-void rdssd_warm_map_reads(struct rdssd_warming *w, u64 reads)
+/* Disturb a page by @reads, times disturb_scale, and show the controller what the last finds. */
+static void read_page(struct warming *w, struct rdssd_superblock *sb, u32 column, u32 row, u64 reads,
+		      bool alone)
+{
+	struct rdssd_nand *nand = &w->m->nand;
+	u32 wordline = row / rdssd_wordline_rows(nand, sb);
+	const u32 *own = rdssd_wordline_counter(nand, sb, column, wordline);
+	const struct rdssd_block *block = &sb->blocks[column];
+	struct rdssd_reading reading;
+
+	rdssd_wordline_disturb(nand, sb, column, wordline, reads);
+	nand->cells.host_reads += reads;
+	rdssd_page_read(nand, sb, column, row, &reading);
+	if (rdssd_past_limits(&block->limits, block->reads, &reading) ||
+	    block->reads >= sb->report_reads)
+		nand->listener->at_limit(nand->listener, sb, column, wordline, &reading);
+	/* No coming read would notice the harm to a wordline that is not read itself. */
+	if (alone || !*(own - nand->geo.stripe_blocks) || !*(own + nand->geo.stripe_blocks))
+		rdssd_probe_neighbours(nand, sb, column, wordline);
+	warm_note_errors(w, &reading);
+}
+
+u64 warm_read(struct warming *w, const struct rdssd_request *req, u32 request_units, u32 weight)
+{
+	struct rdssd_model *m = w->m;
+	u32 end = DIV_ROUND_UP(req->offset_bytes + req->length_bytes, RDSSD_UNIT_BYTES), units;
+	u32 page_units = m->geo.page_units, first = req->offset_bytes >> RDSSD_UNIT_SHIFT;
+	u64 all = 0;
+
+	for (u32 unit = first; unit < end; unit += units) {
+		u32 address, column;
+		struct rdssd_place place;
+		u64 reads;
+
+		units = min(end - unit, page_units);
+		address = rdssd_table_get_run(&m->ftl.l2p, unit, &units);
+		w->spent += PAGE_COST;
+		if (!rdssd_is_address(address))
+			continue;
+		place = rdssd_locate(&m->ftl, address);
+		column = place.offset % m->geo.row_units / page_units;
+		units = min(units, page_units - address % page_units);
+		reads = DIV_ROUND_UP(weight * min(max(units, request_units), page_units), page_units);
+		all += reads;
+		if (w->renewed && w->renewed[place.stripe->sb.index * m->geo.stripe_blocks + column])
+			continue;
+		if (!place.stripe->sb.claims)
+			place.stripe->sb.reader = req->tenant_index;
+		reads *= m->cfg.disturb_scale;
+		read_page(w, &place.stripe->sb, column, place.row, reads, end - first <= page_units);
+		if (m->cfg.promote_reads && place.stripe->use == RDSSD_USE_NATIVE)
+			rdssd_promote_count(&m->bg, unit, req->tenant_index, reads);
+	}
+	return all;
+}
+
+void warm_read_map(struct warming *w, u64 reads)
 {
 	w->m->ftl.map_cache.reads += reads * w->m->cfg.disturb_scale;
 	rdssd_map_was_read(&w->m->bg);
-	settle(w);
 }
 
-void rdssd_warm_write(struct rdssd_warming *w, struct rdssd_request *req)
+static void discard(struct warming *w, const struct rdssd_request *req)
 {
+	u32 end = (req->offset_bytes + req->length_bytes) >> RDSSD_UNIT_SHIFT, units;
+
+	for (u32 unit = DIV_ROUND_UP(req->offset_bytes, RDSSD_UNIT_BYTES); unit < end; unit += units) {
+		units = min(end - unit, rdssd_chunk_room(unit));
+		warm_refill_tables(w->m);
+		rdssd_map_set(&w->m->ftl, unit, RDSSD_UNMAPPED, units);
+	}
+}
+
+/* Leave out as many units as flushes would have padded, but leave room for a real one. */
+static void pad(struct warming *w, struct rdssd_stream *stream)
+{
+	u32 units = min_t(u32, w->padding_due, rdssd_stream_room(stream) - 1);
+
+	w->padding_due -= units;
+	stream->stripe->sb.written += units;
+	stream->placed += units;
+	rdssd_count_write(&w->m->core, RDSSD_PADDING_WRITE_BYTES, units);
+}
+
+/* Place some more of @req's units. False if they have to wait for GC. */
+static bool place(struct warming *w, struct rdssd_request *req, struct rdssd_placement *placement)
+{
+	struct rdssd_model *m = w->m;
+	struct rdssd_stream *stream = &m->ftl.streams[RDSSD_STREAM_HOST];
+	u32 units = req->end_unit - req->next_unit, room = rdssd_write_allowance(&m->bg);
+
+	if (room && m->bg.policy->place_write)
+		stream = rdssd_place_write(&m->bg, placement, req, &units);
+	if (!room || (!stream->stripe && rdssd_short_of_stripes(&m->ftl)))
+		return false;
+	if (!stream->stripe)
+		rdssd_stream_open(stream, rdssd_host_stripe_use(&m->bg));
+	warm_refill_tables(m);
+	pad(w, stream);
+	units = rdssd_stream_write_at_once(stream, req->next_unit, min(units, room));
+	rdssd_count_write(&m->core, RDSSD_USER_WRITE_BYTES, units);
+	if (m->bg.pins.count)
+		rdssd_pins_touch(&m->bg, req->next_unit, units);
+	req->next_unit += units;
+	w->padding_due += w->padding * units;
+	m->bg.last_write_ns = m->core.now_ns ?: -1;
+	return true;
+}
+
+bool warm_write(struct warming *w, struct rdssd_request *req)
+{
+	struct rdssd_placement placement = {};
+
 	enter(w->m, req);
-	w->m->hostif.requests++;
-	rdssd_write_received(&w->m->hostif, req);
-}
-
-bool rdssd_warm_written(struct rdssd_warming *w)
-{
-	settle(w);
-	return !w->m->hostif.requests;
+	w->spent += PLACE_COST;
+	rdssd_wake(&w->m->core);
+	if (req->op == RDSSD_OP_DISCARD)
+		discard(w, req);
+	while (req->op == RDSSD_OP_WRITE && req->next_unit < req->end_unit) {
+		if (place(w, req, &placement))
+			continue;
+		rdssd_wake(&w->m->core);
+		run_background(w->m, true);
+		if (!end_operation(w, true))
+			return place(w, req, &placement);
+	}
+	return true;
 }

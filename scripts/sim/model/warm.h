@@ -1,93 +1,138 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Functional warming, the other way to skip ahead: requests change the drive by
- * its own code, but nothing is timed. The caller, who has measured the pace of the
- * host and of the drive's own work, deals out both and moves the clock.
+ * Functional warming: reads and writes change the drive, and its own work goes on by its own
+ * code, but nothing is timed. The model's clock stands still, and so do the host's requests that
+ * are in flight. The caller has measured the pace of everything, and deals it out.
  */
 #ifndef _SIM_MODEL_WARM_H
 #define _SIM_MODEL_WARM_H
 
 #include <rdssd/model.h>
 
-/* Add and remove the tap on @m's flash. A model can be warmed only while it has one. */
-void rdssd_warm_attach(struct rdssd_model *m);
-void rdssd_warm_detach(struct rdssd_model *m);
+struct rdssd_flash_op;
+struct rdssd_reading;
 
 /**
- * struct rdssd_activity - what the drive is doing
+ * struct warming - a model that can be warmed
+ * @m: the model
+ * @asked_ns: the die time that its own work has asked for so far, by nominal times
+ * @work_ns: the die time that its work may still take; negative if writes have forced it ahead
+ * @padding: the units of padding that go with each unit written
+ * @padding_due: those that have yet to be placed
+ * @spent: what warming has cost so far, counted in exactly simulated requests
+ * @near_loss: protection is off, and a read has found errors near the limit of decoding
+ * @renewed: NULL, or by block, whether reads are to leave it alone: see cycle.c
+ * @parked: the operations of the drive's own work, while it is being warmed
+ */
+struct warming {
+	struct rdssd_model *m;
+	double asked_ns, work_ns, padding, padding_due, spent;
+	bool near_loss;
+	const bool *renewed;
+	struct list_head parked;
+};
+
+/* tap.c. A warming has to outlast the running of its model. */
+struct warming *warm_attach(struct rdssd_model *m);
+void warm_detach(struct warming *w);
+void warm_begin(struct warming *w);
+void warm_end(struct warming *w);
+u32 warm_nominal_ns(const struct rdssd_config *cfg, const struct rdssd_flash_op *op);
+
+/* warm.c. Give the model the tables that it asks for. */
+void warm_refill_tables(struct rdssd_model *m);
+
+/* The time until the first of the model's slow timers. If it is 0, warming has to end. */
+u64 warm_timer_ns(const struct warming *w);
+
+/* Let @ns pass for the drive's timers, or for the age of its data. */
+void warm_wait(struct warming *w, u64 ns);
+void warm_age(struct warming *w, u64 ns);
+
+/* Do a little of the drive's own work, out of @work_ns. False if that is used up, or none waits. */
+bool warm_work(struct warming *w);
+
+/* Start whatever work the requests since the last call have made due. */
+void warm_settle(struct warming *w);
+
+/*
+ * Read each page of @req's range @weight times, and return the page reads. Part of a page is read
+ * less in proportion, unless it has @request_units or more. warm_announce() tells the policy.
+ */
+u64 warm_read(struct warming *w, const struct rdssd_request *req, u32 request_units, u32 weight);
+void warm_announce(struct warming *w, struct rdssd_request *req, u32 weight);
+void warm_read_map(struct warming *w, u64 reads);
+
+/* Carry out a write or a discard. False if the drive has no room, and cannot make any. */
+bool warm_write(struct warming *w, struct rdssd_request *req);
+
+/**
+ * struct activity - what the drive is doing
  * @kind: the same number for the same kind of work, at the same share of die time
- * @working: it has work of its own, other than erasing garbage
+ * @working: it has work of its own
  * @irregular: the host is stalled, or its requests are refused
  * @jobs: changes when a piece of work ends
  * @backlog_units: the host's units in the write buffer
+ * @programming: some of them are being programmed
  */
-struct rdssd_activity {
+struct activity {
 	u32 kind;
 	bool working, irregular;
 	u64 jobs;
 	u32 backlog_units;
+	bool programming;
 };
-
-struct rdssd_activity rdssd_warm_activity(const struct rdssd_model *m);
-
-/* The die time that the drive's own work has asked for so far, as rdssd_warm_work() measures it. */
-u64 rdssd_warm_asked_ns(const struct rdssd_model *m);
 
 /**
- * struct rdssd_read_cost - what reads of some units would find
- * @ns: the time that they would take, retries included
+ * struct read_cost - what reads would find
+ * @ns: the die time that they would take, retries included
  * @exposed_ns: the part of it on dies that have work of the drive's own
- * @safe_reads: the page reads that take the most read block a small step towards retries
- * @dies: how many dies have work of the drive's own
- * @valid_permille: of the stripe that is being emptied, when that began
- * @retries: any would need a retry
- * @damaged: some unit of the drive may be lost
+ * @errors: the most that any would see, over what hard decoding corrects
  */
-struct rdssd_read_cost {
-	u64 ns, exposed_ns, safe_reads;
-	u32 dies, valid_permille;
-	bool retries, damaged;
+struct read_cost {
+	double ns, exposed_ns, errors;
 };
 
-struct rdssd_read_cost rdssd_warm_read_cost(struct rdssd_model *m, const u32 *units, u32 count);
+/* conditions.c. Whether the drive's settings and state allow warming, with or without @writes. */
+bool warm_is_possible(const struct warming *w, bool writes, bool errors_matter);
+bool warm_policy_needs_exact(const struct rdssd_config *cfg);
+struct activity warm_activity(const struct warming *w);
+void warm_note_errors(struct warming *w, const struct rdssd_reading *reading);
 
-/* The most reads that one may stand for. @fineness divides it where reads lead to reclaim. */
-u32 rdssd_warm_most_weight(const struct rdssd_model *m, u32 fineness);
+/* Add a read of @bytes at @offset_bytes to @cost, judging by its first page. */
+void warm_foresee(struct warming *w, u64 offset_bytes, u32 bytes, struct read_cost *cost);
 
-struct rdssd_warming {
-	/* private: */
-	struct rdssd_model *m;
-	struct list_head parked[3];
+/* The part of the stripe being emptied that was garbage when that began, or 1. */
+double warm_garbage(const struct warming *w);
+
+/* The most reads of a page that one may stand for. */
+u32 warm_most_weight(const struct warming *w);
+
+/* cycle.c: which blocks the drive keeps renewing. Free it. */
+struct renewals *renewals_create(const struct warming *w);
+
+/**
+ * struct landmark - the latest events by which the drive's cycles can be told
+ * @turns: changes when a stripe is taken into use, or a block is erased
+ * @reclaims: changes when blocks are reclaimed
+ * @stripe: the one that was last rewritten
+ */
+struct landmark {
+	u64 turns, reclaims;
+	u32 stripe;
 };
 
-/* The model must hold no request, and takes none by rdssd_model_submit() until the end. */
-void rdssd_warm_begin(struct rdssd_warming *w, struct rdssd_model *m);
-void rdssd_warm_end(struct rdssd_warming *w);
+struct landmark warm_landmark(const struct warming *w);
 
-/* Move the clock on to @until_ns, and fire the timers on the way. */
-void rdssd_warm_wait(struct rdssd_warming *w, u64 until_ns);
+/* A lap of cycles has ended. Returns how often it could be repeated for all that the flash shows. */
+double renewals_close_lap(struct renewals *r, const struct warming *w);
 
-/*
- * End a few operations of the drive's own work, and no more once they come to @most_ns.
- * Returns what they came to: 0 if there is none, or if it waits for tables.
- */
-u64 rdssd_warm_work(struct rdssd_warming *w, u64 most_ns);
+/* Between these two, @w->renewed is set. The first says if any other block was read in the lap. */
+bool renewals_begin(struct renewals *r, struct warming *w);
+void renewals_end(struct renewals *r, struct warming *w);
 
-/* End the host's programs until so few units are buffered. False if there was none to end. */
-bool rdssd_warm_program(struct rdssd_warming *w, u32 backlog_units);
-
-/*
- * Read the flash as @weight reads like @req would. The host's counters and latencies
- * are left to the caller, and so are reads of the map, which depend on the order.
- */
-void rdssd_warm_read(struct rdssd_warming *w, struct rdssd_request *req, u32 weight);
-void rdssd_warm_map_reads(struct rdssd_warming *w, u64 reads);
-
-/*
- * Hand any other request to the write buffer. It counts as the host's, but has no latency.
- * Until rdssd_warm_written() is true, it waits for programs, other work or tables.
- */
-void rdssd_warm_write(struct rdssd_warming *w, struct rdssd_request *req);
-bool rdssd_warm_written(struct rdssd_warming *w);
+/* Whether the drive would only go round again; and wear and age it by one more lap of @ns. */
+bool renewals_can_repeat(const struct renewals *r, const struct warming *w);
+void renewals_repeat(struct renewals *r, struct warming *w, u64 ns);
 
 #endif

@@ -83,6 +83,36 @@ static void put_windows(json_object *object, const struct job_results *res,
 	put_number(object, "iops_samples", windows.count);
 }
 
+/* After a skip: the intervals, and the figures that cannot be relied on. */
+static void put_doubt(json_object *object, const struct job_results *res, enum sim_op op,
+		      const struct job_spec *spec)
+{
+	json_object *intervals, *unsupported;
+	const double *percents;
+	char key[16];
+
+	if (!res->op[op].doubt.ios)
+		return;
+	intervals = put_object(object, "interval");
+	unsupported = put_array(object, "unsupported");
+	for (enum report_figure i = op == SIM_FLUSH; i < REPORT_FIGURES; i++) {
+		struct interval interval = report_interval(res, op, i);
+		json_object *ends = put_array(intervals, report_figure_names[i]);
+
+		put_number(ends, NULL, floor(interval.low));
+		put_number(ends, NULL, ceil(interval.high));
+		if (!interval.supported)
+			put_text(unsupported, NULL, report_figure_names[i]);
+	}
+	for (u32 i = 0, count = report_percents(spec, &percents); i < count; i++) {
+		snprintf(key, sizeof(key), "%f", percents[i]);
+		if (!report_supports(res, op, percents[i]))
+			put_text(unsupported, NULL, key);
+	}
+	put_text(unsupported, NULL, "max");
+	put_text(unsupported, NULL, "stddev");
+}
+
 static void put_direction(json_object *object, const struct job_results *res,
 			  const struct job_results *group, enum sim_op op,
 			  const struct job_spec *spec, bool bins)
@@ -107,6 +137,7 @@ static void put_direction(json_object *object, const struct job_results *res,
 	if (spec->lat_percentiles)
 		put_percentiles(lat, &r->latency, spec, bins);
 	put_windows(object, res, group, op);
+	put_doubt(object, res, op, spec);
 	put_latency(object, "slat_ns",
 		    &(struct latency){ .count = spec->synchronous ? 0 : r->latency.count });
 }
@@ -199,6 +230,7 @@ static void add_entry(void *context, const struct report_entry *entry)
 	sync = put_object(job, sim_op_names[SIM_FLUSH]);
 	put_number(sync, "total_ios", res->op[SIM_FLUSH].ios);
 	put_percentiles(put_latency(sync, "lat_ns", flushes), flushes, spec, jobs->bins);
+	put_doubt(sync, res, SIM_FLUSH, spec);
 	put_number(job, "job_runtime", entry->busy_ns / SIM_MSEC);
 	/* The host takes no time. */
 	put_real(job, "usr_cpu", 0, DECIMALS);
@@ -239,6 +271,17 @@ static u64 first_start_ns(const struct sim *sim)
 	return start_ns;
 }
 
+static void put_audits(json_object *run, const struct sim *sim)
+{
+	json_object *unsupported = put_array(run, "unsupported");
+
+	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++)
+		if (!report_supports_counter(sim, i))
+			put_text(unsupported, NULL, rdssd_counters[i].name);
+	put_number(run, "audits", sim->audits);
+	put_number(run, "failed_audits", sim->failed_audits);
+}
+
 void report_json(FILE *out, const struct sim *sim, bool bins)
 {
 	json_object *root = put_object(NULL, NULL), *run;
@@ -253,5 +296,7 @@ void report_json(FILE *out, const struct sim *sim, bool bins)
 	put_number(run, "skipped_ns", sim->skipped_ns);
 	put_settings(put_object(run, "settings"), rdssd_model_config(sim->model));
 	put_number(run, "start_ns", first_start_ns(sim));
+	if (sim->skipped_ns)
+		put_audits(run, sim);
 	print_json(out, root, JSON_PRETTY);
 }

@@ -55,6 +55,21 @@ const char *report_description(const struct job_spec *spec);
 /* percentile_list, or fio's default if it is not set or @spec is NULL. Returns how many. */
 u32 report_percents(const struct job_spec *spec, const double **percents);
 
+/* doubt.c: for a kind of request of which some were skipped, a figure's 95% interval. */
+enum report_figure { REPORT_BANDWIDTH, REPORT_MEAN, REPORT_P99, REPORT_FIGURES };
+
+struct interval {
+	double low, high;
+	bool supported;		/* it is as narrow as the manual promises */
+};
+
+extern const char * const report_figure_names[REPORT_FIGURES];
+struct interval report_interval(const struct job_results *res, enum sim_op op, enum report_figure which);
+
+/* Whether the samples support a percentile of latency, where 100 is the greatest; or a counter. */
+bool report_supports(const struct job_results *res, enum sim_op op, double percent);
+bool report_supports_counter(const struct sim *sim, u32 index);
+
 enum report_format { REPORT_NORMAL = 1, REPORT_JSON = 2, REPORT_BINS = 4, REPORT_TERSE = 8 };
 
 /* @formats is a set of enum report_format. */

@@ -168,25 +168,18 @@ static void mark(struct sim *sim)
 	catch_up(log_of(sim));
 }
 
-static double evenly(const void *context, u64 ns)
-{
-	return ns;
-}
-
-static void spread(struct sim *sim, u64 ns, skip_progress_fn *progress, const void *context)
+static void spread(struct sim *sim, u64 ns)
 {
 	struct stats_log *log = log_of(sim);
 	u64 counter[RDSSD_MAX_COUNTERS], from_ns;
-	double whole, part = 0;
+	double part = 0;
 	u32 rows = 0;
 
 	if (sim->next_row_ns > sim_now(sim))
 		return;
-	progress = progress ?: evenly;
 	from_ns = sim_now(sim) - ns;
-	whole = progress(context, ns);
 	for (; sim->next_row_ns <= from_ns + ns; rows++) {
-		part = whole ? progress(context, sim->next_row_ns - from_ns) / whole : 1;
+		part = ns ? (double)(sim->next_row_ns - from_ns) / ns : 1;
 		for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++) {
 			u64 gain = log->stats->counter[i] - log->marked[i];
 

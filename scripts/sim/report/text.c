@@ -14,17 +14,44 @@ static void print_bytes(FILE *out, double bytes)
 	fprintf(out, "%.4g %s", bytes, units[unit]);
 }
 
+static const char *mark(bool supported)
+{
+	return supported ? "" : "?";
+}
+
+static const char *mark_figure(const struct job_results *res, enum sim_op op, enum report_figure which)
+{
+	return mark(!res->op[op].doubt.ios || report_interval(res, op, which).supported);
+}
+
+/* The latencies @lat, which are as sure as those of @op in @res. */
 static void print_latency(FILE *out, const char *title, const struct latency *lat,
-			  const struct job_spec *spec)
+			  const struct job_results *res, enum sim_op op, const struct job_spec *spec)
 {
 	static const double brief[] = { 50, 99, 99.9, 99.99 };
 	const double *percents = spec->nr_percentiles ? spec->percentiles : brief;
 
-	fprintf(out, "%s (us): mean %.1f", title, latency_mean_ns(lat) / SIM_USEC);
+	fprintf(out, "%s (us): mean %.1f%s", title, latency_mean_ns(lat) / SIM_USEC,
+		mark_figure(res, op, REPORT_MEAN));
 	for (size_t i = 0; i < (spec->nr_percentiles ?: ARRAY_SIZE(brief)); i++)
-		fprintf(out, ", P%.10g %.1f", percents[i],
-			(double)latency_percentile_ns(lat, percents[i]) / SIM_USEC);
-	fprintf(out, ", max %.1f\n", (double)lat->max_ns / SIM_USEC);
+		fprintf(out, ", P%.10g %.1f%s", percents[i],
+			(double)latency_percentile_ns(lat, percents[i]) / SIM_USEC,
+			mark(report_supports(res, op, percents[i])));
+	fprintf(out, ", max %.1f%s\n", (double)lat->max_ns / SIM_USEC,
+		mark(report_supports(res, op, 100)));
+}
+
+static void print_intervals(FILE *out, const struct job_results *res, enum sim_op op)
+{
+	struct interval bandwidth = report_interval(res, op, REPORT_BANDWIDTH);
+	struct interval mean = report_interval(res, op, REPORT_MEAN);
+	struct interval p99 = report_interval(res, op, REPORT_P99);
+
+	fputs("    95% intervals: ", out);
+	if (res->op[op].bytes)
+		fprintf(out, "%.1f to %.1f MB/s, ", bandwidth.low / 1e6, bandwidth.high / 1e6);
+	fprintf(out, "mean %.1f to %.1f us, P99 %.1f to %.1f us\n", mean.low / SIM_USEC,
+		mean.high / SIM_USEC, p99.low / SIM_USEC, p99.high / SIM_USEC);
 }
 
 static void print_op(FILE *out, const char *title, const struct job_results *res, enum sim_op op,
@@ -38,7 +65,8 @@ static void print_op(FILE *out, const char *title, const struct job_results *res
 	if (r->bytes) {
 		fputs(", ", out);
 		print_bytes(out, r->bytes);
-		fprintf(out, ", %.1f MB/s", report_per_second(res, op, r->bytes) / 1e6);
+		fprintf(out, ", %.1f%s MB/s", report_per_second(res, op, r->bytes) / 1e6,
+			mark_figure(res, op, REPORT_BANDWIDTH));
 	}
 	fputc('\n', out);
 	report_windows(res, op, &windows);
@@ -46,7 +74,9 @@ static void print_op(FILE *out, const char *title, const struct job_results *res
 		fprintf(out, "    bandwidth by %g s (MB/s): min %.1f, P1 %.1f, max %.1f\n",
 			(double)res->bin_ns / SIM_SEC, windows.min / 1e6, windows.p1 / 1e6,
 			windows.max / 1e6);
-	print_latency(out, "    latency", &r->latency, spec);
+	print_latency(out, "    latency", &r->latency, res, op, spec);
+	if (r->doubt.ios)
+		print_intervals(out, res, op);
 }
 
 static void print_rules(FILE *out, const struct report_entry *entry)
@@ -92,15 +122,19 @@ static void print_entry(void *context, const struct report_entry *entry)
 	if (spec->unified)
 		print_op(out, "mixed", &entry->unified, SIM_READ, spec);
 	if (entry->first->source.next)
-		print_latency(out, "  response time", &entry->response, spec);
+		print_latency(out, "  response time", &entry->response, &entry->unified, SIM_READ,
+			      spec);
 }
 
-static void print_counters(FILE *out, const struct rdssd_stats *stats)
+static void print_counters(FILE *out, const struct sim *sim)
 {
+	const struct rdssd_stats *stats = rdssd_model_stats(sim->model);
+
 	fputs("\nCounters that are not zero:\n", out);
 	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++)
 		if (stats->counter[i])
-			fprintf(out, "  %-24s %llu\n", rdssd_counters[i].name, stats->counter[i]);
+			fprintf(out, "  %-24s %llu%s\n", rdssd_counters[i].name, stats->counter[i],
+				mark(report_supports_counter(sim, i)));
 }
 
 void report_text(FILE *out, const struct sim *sim)
@@ -115,5 +149,8 @@ void report_text(FILE *out, const struct sim *sim)
 			100.0 * sim->skipped_ns / sim_now(sim));
 	fputs(".\n", out);
 	report_each(sim, print_entry, out);
-	print_counters(out, rdssd_model_stats(sim->model));
+	print_counters(out, sim);
+	if (sim->skipped_ns)
+		fputs("\nThe samples of a skip cannot support a figure with a ?; --exact gives it.\n",
+		      out);
 }

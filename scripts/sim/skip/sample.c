@@ -1,214 +1,108 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * While a sample is recording, its totals hold what it had so far less the
- * running totals at the last resume. Pausing adds the running totals back.
- */
-#include <math.h>
+/* Measuring the run's totals, and recording samples of them. */
 #include <stdlib.h>
 
-#include "model/warm.h"
-#include "sample.h"
+#include "skipper.h"
 
-#define JOB_IOS		2000
-/* P99 follows the longest queue, so it takes many drifts to tell, unless queues are short. */
-#define DRIFTS_NEEDED	28
-#define SHALLOW_DEPTH	32
+/* What simulating a page read and a unit written costs, beside a request's 1. */
+#define PAGE_WORK	(1 / 6.0)
+#define UNIT_WORK	0.2
 
-static bool is_sampled(const struct sim_job *job)
+/* What the run has cost, or would have without skipping: a count of requests, on any host. */
+double work_done(const struct sim *sim)
 {
-	return job->state == JOB_RUNNING && job_is_steady(job);
+	const u64 *counter = rdssd_model_stats(sim->model)->counter;
+
+	return sim->requests + UNIT_WORK * counter[RDSSD_NAND_WRITE_BYTES] / RDSSD_UNIT_BYTES +
+	       PAGE_WORK * (counter[RDSSD_NAND_PAGE_READS] + counter[RDSSD_READ_RETRIES]);
 }
 
-struct sample *sample_create(const struct sim *sim)
+/* How far a flow is behind its rate, or its arrivals; 0 if it has neither. */
+double flow_lag_ns(const struct sim *sim, const struct flow *f)
 {
-	struct sample *s;
-	u32 running = 0;
+	const struct sim_job *job = f->job;
+	double elapsed_ns = sim_job_elapsed_ns(sim, job);
 
-	for (u32 i = 0; i < sim->nr_jobs; i++)
-		running += is_sampled(sim->jobs[i]);
-	s = sim_zalloc(1, sizeof(*s) + running * sizeof(*s->jobs));
-	for (u32 i = 0; i < sim->nr_jobs; i++)
-		if (is_sampled(sim->jobs[i]))
-			s->jobs[s->nr_jobs++].job = sim->jobs[i];
-	return s;
+	if (job->source.next)
+		return job->arrival.timed ? elapsed_ns - job->arrival.time_ns : 0;
+	return f->op != SIM_FLUSH && job->interval_ns[f->op] ? elapsed_ns - job->due_ns[f->op] : 0;
 }
 
-double job_lag_ns(const struct sim *sim, const struct sim_job *job)
+/* Whether it runs flat out to catch up. A shorter lag comes and goes with its queue and pauses. */
+bool flow_is_behind(const struct sim *sim, const struct flow *f)
 {
-	double elapsed_ns = sim->clock_ns - job->origin_ns, due_ns = INFINITY;
+	const struct sim_job *job = f->job;
+	double lag_ns = flow_lag_ns(sim, f) - (job_has_bursts(job) ? 0 : job->spec.thinktime_ns);
 
-	if (job->source.next && job->arrival.timed)
-		due_ns = job->arrival.time_ns;
-	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++)
-		if (job->interval_ns[op])
-			due_ns = fmin(due_ns, job->due_ns[op]);
-	return isinf(due_ns) ? 0 : elapsed_ns - due_ns;
+	return lag_ns > 10 * SIM_MSEC &&
+	       (job->source.next || lag_ns > 4 * job->depth * job->interval_ns[f->op]);
 }
 
-double job_slack_ns(const struct sim_job *job)
+struct totals *totals_create(size_t doubles)
 {
-	double interval_ns = fmax(job->interval_ns[SIM_READ], job->interval_ns[SIM_WRITE]);
-
-	return fmax(4.0 * spec_depth(&job->spec) * interval_ns, 10 * SIM_MSEC);
+	return sim_zalloc(doubles, sizeof(double));
 }
 
-static void add_histogram(struct rdssd_histogram *sum, const struct rdssd_histogram *hist, int sign)
+/* Fill in the first so many @doubles of @t. */
+void totals_measure(const struct skipper *sk, struct totals *t, size_t doubles)
 {
-	for (u32 i = 0; i < RDSSD_HIST_BUCKETS; i++)
-		sum->count[i] += sign > 0 ? hist->count[i] : -hist->count[i];
-}
+	const struct rdssd_stats *stats = rdssd_model_stats(sk->sim->model);
 
-static void add_stats(struct rdssd_stats *sum, const struct rdssd_stats *stats, int sign)
-{
-	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++)
-		sum->counter[i] += sign * stats->counter[i];
-	for (u32 i = 0; i < RDSSD_HIST_LATENESS; i++)
-		add_histogram(&sum->histogram[i], &stats->histogram[i], sign);
-}
+	t->ns = sim_now(sk->sim);
+	t->work = work_done(sk->sim);
+	t->asked_ns = sk->warming->asked_ns;
+	t->backlog_units = warm_activity(sk->warming).backlog_units;
+	for (u32 i = 0; i < RDSSD_MAX_COUNTERS; i++)
+		t->counter[i] = stats->counter[i];
+	for_each_flow(sk, f) {
+		const struct op_results *r = f->results;
 
-static void add_latency(struct latency *sum, const struct latency *lat, int sign)
-{
-	if (!lat->count)
-		return;
-	sum->count += sign * lat->count;
-	sum->sum_ns += sign * lat->sum_ns;
-	sum->sum_squares += sign * lat->sum_squares;
-	add_histogram(&sum->histogram, &lat->histogram, sign);
-}
+		*FLOW(sk, t, f) = (struct flow_totals){
+			r->ios, r->bytes, r->page_reads, f->job->waits, flow_lag_ns(sk->sim, f),
+			r->latency.sum_ns, r->latency.sum_squares,
+		};
+	}
+	for (u32 i = 0; i < (doubles - sk->head) / RDSSD_HIST_BUCKETS; i++) {
+		const struct rdssd_histogram *from = i < DRIVE_HISTOGRAMS ? &stats->histogram[i] :
+			&sk->flows[i - DRIVE_HISTOGRAMS].results->latency.histogram;
+		double *to = totals_histogram(sk, t, i);
 
-static void add_totals(struct sample *s, const struct sim *sim, int sign)
-{
-	s->ns += sign * sim->clock_ns;
-	s->work_ns += sign * rdssd_warm_asked_ns(sim->model);
-	s->backlog_units += sign * (s64)rdssd_warm_activity(sim->model).backlog_units;
-	add_stats(&s->stats, rdssd_model_stats(sim->model), sign);
-	for (struct job_sample *js = s->jobs; js < s->jobs + s->nr_jobs; js++) {
-		js->lag_ns += sign * job_lag_ns(sim, js->job);
-		for (enum sim_op op = 0; op < SIM_NR_OPS; op++) {
-			const struct op_results *r = &js->job->results.op[op];
-
-			js->op[op].ios += sign * r->ios;
-			js->op[op].bytes += sign * r->bytes;
-			add_latency(&js->op[op].latency, &r->latency, sign);
-		}
+		for (u32 bucket = 0; bucket < RDSSD_HIST_BUCKETS; bucket++)
+			to[bucket] = (s64)from->count[bucket];
 	}
 }
 
-void sample_resume(struct sample *s, const struct sim *sim)
+void totals_add(struct totals *sum, const struct totals *t, double factor, size_t doubles)
 {
-	add_totals(s, sim, -1);
+	for (size_t i = 0; i < doubles; i++)
+		((double *)sum)[i] += factor * ((const double *)t)[i];
 }
 
-void sample_pause(struct sample *s, const struct sim *sim)
+void sample_mark(const struct skipper *sk, struct sample *s)
 {
-	add_totals(s, sim, 1);
+	s->marks = sim_resize(s->marks, 2 << fls64(s->nr_marks) >> 1, sk->mark * sizeof(double));
+	totals_measure(sk, sample_mark_at(sk, s, s->nr_marks++), sk->mark);
 }
 
-/* The job that was last to have enough is the likeliest not to. */
-bool sample_is_full(struct sample *s)
+/* Until it ends, a sample's sum holds the totals at its start. */
+void sample_begin(const struct skipper *sk, struct sample *s)
 {
-	for (u32 i = 0; i < s->nr_jobs; i++, s->laggard = (s->laggard + 1) % s->nr_jobs) {
-		const struct job_sample *js = &s->jobs[s->laggard];
-
-		if (sample_ios(js) + job_ios(js->job) < js->wanted_ios)
-			return false;
-	}
-	return true;
+	s->sum = s->sum ?: totals_create(sk->whole);
+	totals_measure(sk, s->sum, sk->whole);
+	s->nr_marks = 0;
+	sample_mark(sk, s);
 }
 
-bool sample_is_level(const struct sample *s, const struct sim *sim)
+void sample_end(const struct skipper *sk, struct sample *s)
 {
-	const struct rdssd_geometry *geo = rdssd_model_geometry(sim->model);
-	u64 units = s->stats.counter[RDSSD_USER_WRITE_BYTES] / RDSSD_UNIT_BYTES;
-
-	return llabs(s->backlog_units) <= max(units / 64, (u64)geo->dies * geo->die_units);
+	sample_mark(sk, s);
+	totals_measure(sk, sk->scratch, sk->whole);
+	for (size_t i = 0; i < sk->whole; i++)
+		((double *)s->sum)[i] = ((double *)sk->scratch)[i] - ((double *)s->sum)[i];
 }
 
-void sample_merge(struct sample *sum, const struct sample *s)
+void sample_free(struct sample *s)
 {
-	sum->ns += s->ns;
-	sum->work_ns += s->work_ns;
-	add_stats(&sum->stats, &s->stats, 1);
-	for (u32 i = 0; i < s->nr_jobs; i++) {
-		sum->jobs[i].lag_ns += s->jobs[i].lag_ns;
-		for (enum sim_op op = 0; op < SIM_NR_OPS; op++) {
-			sum->jobs[i].op[op].ios += s->jobs[i].op[op].ios;
-			sum->jobs[i].op[op].bytes += s->jobs[i].op[op].bytes;
-			add_latency(&sum->jobs[i].op[op].latency, &s->jobs[i].op[op].latency, 1);
-		}
-	}
-}
-
-/* Of the jobs whose requests are shorter than @bytes. */
-static u64 jobs_depth(const struct sim *sim, u64 bytes)
-{
-	u64 depth = 0;
-
-	for (u32 i = 0; i < sim->nr_jobs; i++) {
-		const struct job_spec *spec = &sim->jobs[i]->spec;
-
-		if (sim->jobs[i]->state == JOB_RUNNING && spec->bs_bytes[spec->op] < bytes)
-			depth += spec_depth(spec);
-	}
-	return depth;
-}
-
-/* Requests that do not take all dies alike. Beyond max_commands, they wait in one line. */
-static u64 in_service(const struct sim *sim)
-{
-	u64 row_bytes = (u64)rdssd_model_geometry(sim->model)->row_units * RDSSD_UNIT_BYTES;
-
-	return min(jobs_depth(sim, row_bytes), rdssd_model_config(sim->model)->max_commands);
-}
-
-/* The dies' queues start even, and drift like a random walk: in the square of their length. */
-u64 sample_settling_ios(const struct sim *sim)
-{
-	return 3 * jobs_depth(sim, U64_MAX) + in_service(sim) * in_service(sim) / 2;
-}
-
-double sample_most_ns(const struct sample *s, const struct sim *sim, u64 since_ns, u64 until_ns)
-{
-	double deep = fmax((double)in_service(sim) - SHALLOW_DEPTH, 0), ios = 0, share = INFINITY;
-	u64 end_ns = min(until_ns, timers_next_ns(&sim->deadlines));
-
-	for (const struct job_sample *js = s->jobs; js < s->jobs + s->nr_jobs; js++) {
-		ios += sample_ios(js);
-		share = fmin(share, (double)sample_ios(js) / sample_job_ios(s->nr_jobs));
-	}
-	share = fmin(share, ios / (DRIFTS_NEEDED * deep * deep));
-	if (share >= 1)
-		return INFINITY;
-	return share * ((end_ns == RDSSD_NEVER ? sim_now(sim) : end_ns) - since_ns);
-}
-
-/* The more jobs there are, the further off is the unluckiest. */
-u64 sample_job_ios(u32 nr_jobs)
-{
-	return JOB_IOS * (1 + log2(nr_jobs));
-}
-
-void sample_credit(const struct job_sample *js, enum sim_op op, u64 ios, u64 bytes, u64 from_ns,
-		   u64 ns, u64 *random)
-{
-	const struct latency *like = &js->op[op].latency;
-
-	results_credit(&js->job->results, op, ios, bytes, from_ns, from_ns + ns, like);
-	latency_repeat(&js->job->results.op[op].latency, like, ios, sim_random_unit(random));
-}
-
-void sample_credit_histogram(const struct sample *s, struct sim *sim, enum rdssd_histogram_id id,
-			     u64 ns, u64 *random)
-{
-	histogram_repeat(&rdssd_model_stats(sim->model)->histogram[id], &s->stats.histogram[id],
-			 (double)ns / s->ns, sim_random_unit(random));
-}
-
-u64 sample_credit_counter(const struct sample *s, struct sim *sim, enum rdssd_counter counter,
-			  u64 ns, u64 *random)
-{
-	u64 count = dither(random, (double)s->stats.counter[counter] * ns / s->ns);
-
-	rdssd_model_stats(sim->model)->counter[counter] += count;
-	return count;
+	free(s->sum);
+	free(s->marks);
 }

@@ -1,118 +1,319 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Which way of skipping suits the jobs that are running, if any. */
+/*
+ * Where a skip is decided. The engine polls this while it simulates exactly. If the drive is in a
+ * stratum that has been measured, and its regime has credit, the run goes on by stretches for as
+ * long as that stays so. Otherwise it records a window, which audits them.
+ */
 #include <stdlib.h>
 
-#include "model/skip.h"
-#include "model/warm.h"
-#include "skip.h"
+#include "engine/rules.h"
+#include "skipper.h"
 
-#define STEPS_UNSTEADY		256
-/* Extrapolation is given up once reclaims of so many stripes have had such a part of the reads. */
-#define TRIAL_RECLAIMS		8
-#define MOST_IN_RECLAIM		0.08
+/* Steps of exact simulation between polls: while no skip is in sight, and while one is. */
+#define STEPS_IDLE	4096
+#define STEPS_A_POLL	64
+#define PROBES		512
+#define LEAST_PROBES	8U
+/* A stretch is short enough that the worst errors of the probes move by no more than this part. */
+#define ERRORS_STEP	0.04
+/* What planning and crediting a stretch costs, and for each flow, counted in requests. */
+#define STRETCH_COST	150
+#define FLOW_COST	20
+/* Skipping that cost over this part of what it saved is not tried for many times as long. */
+#define WORTH		0.6
+#define BARRED_TIMES	30
 
-struct skipper {
+struct frame {
 	struct sim_skipper calls;
-	bool chosen;
-	struct extrapolator *extrapolator;
-	struct warmer *warmer;		/* if that is the method */
-	u64 first_reads, first_blocks;	/* the drive's counts when the method was chosen */
-	u64 polled_reads, reads_in_reclaim;
+	struct warming *warming;
+	struct skipper *skipper;	/* NULL until the jobs that are running are worth skipping */
+	double first_work, since_work;	/* at the start of the run, and of these jobs */
+	u64 since_ns;
+	bool warned;
 };
 
-static struct skipper *skipper_of(const struct sim *sim)
+static struct frame *frame_of(const struct sim *sim)
 {
-	return container_of(sim->skipper, struct skipper, calls);
+	return container_of(sim->skipper, struct frame, calls);
 }
 
 static void forget(struct sim *sim)
 {
-	struct skipper *sk = skipper_of(sim);
+	struct frame *frame = frame_of(sim);
+	struct skipper *sk = frame->skipper;
 
-	extrapolator_forget(sk->extrapolator, sim_now(sim));
-	warmer_destroy(sk->warmer);
-	*sk = (struct skipper){ .calls = sk->calls, .extrapolator = sk->extrapolator };
+	frame->skipper = NULL;
+	frame->since_work = work_done(sim);
+	frame->since_ns = sim_now(sim);
+	if (!sk)
+		return;
+	for_each_flow(sk, f)
+		free(f->probes);
+	for (u32 i = 0; i < MOST_REGIMES; i++)
+		free(sk->regimes[i].trust.noise);
+	for (u32 i = 0; i < MOST_STRATA; i++)
+		sample_free(&sk->strata[i].sample);
+	sample_free(&sk->window);
+	sample_free(&sk->laps.lap);
+	sample_free(&sk->laps.previous);
+	free(sk->laps.trust.noise);
+	free(sk->laps.renewals);
+	free(sk->flows);
+	free(sk->origin);
+	free(sk->scratch);
+	free(sk);
 }
 
-/* Each fault has to be drawn. */
-static bool drive_allows(const struct rdssd_config *cfg)
+/* A flow is a kind of request that a running job has made. Returns their number. */
+static u32 list_flows(const struct sim *sim, struct flow *flows)
 {
-	return !cfg->read_faults && !cfg->program_faults && !cfg->erase_faults &&
-	       !rdssd_config_needs_exact(cfg);
+	u32 count = 0;
+
+	for (struct sim_job **job = sim->jobs; job < sim->jobs + sim->nr_jobs; job++)
+		for (enum sim_op op = 0; (*job)->state == JOB_RUNNING && op < SIM_NR_OPS; op++)
+			if ((*job)->results.op[op].ios && (count++, flows))
+				*flows++ = (struct flow){ *job, op, &(*job)->results.op[op] };
+	return count;
 }
 
-static bool jobs_allow(const struct sim *sim)
+static struct skipper *start(struct sim *sim, struct warming *warming)
 {
-	bool any = false;
+	struct skipper *sk = sim_zalloc(1, sizeof(*sk));
+	struct arrival read;
+
+	sk->sim = sim;
+	sk->warming = warming;
+	sk->nr_flows = list_flows(sim, NULL);
+	sk->flows = sim_zalloc(sk->nr_flows, sizeof(*sk->flows));
+	list_flows(sim, sk->flows);
+	sk->nr_probes = max(PROBES / sk->nr_flows, LEAST_PROBES);
+	for_each_flow(sk, f) {
+		if (f->op != SIM_READ || job_is_unsampled(f->job))
+			continue;
+		f->probes = sim_zalloc(sk->nr_probes, sizeof(*f->probes));
+		for (u32 i = 0; i < sk->nr_probes; i++) {
+			job_draw(f->job, SIM_READ, &read);
+			f->probes[i] = read.offset_bytes + sim_random_below(&sk->random, read.length_bytes);
+		}
+	}
+	sk->head = (sizeof(struct totals) + sk->nr_flows * sizeof(struct flow_totals)) / sizeof(double);
+	/* Only a recorder shows the drive's two histograms of latency along the way. */
+	sk->mark = sk->head + (sim->recorder ? 2 * RDSSD_HIST_BUCKETS : 0);
+	sk->whole = sk->head + (DRIVE_HISTOGRAMS + sk->nr_flows) * RDSSD_HIST_BUCKETS;
+	sk->scratch = totals_create(sk->whole);
+	sk->origin = totals_create(sk->head);
+	totals_measure(sk, sk->origin, sk->head);
+	sk->laps.last = warm_landmark(warming);
+	return sk;
+}
+
+/* When the first of the running jobs is likely to end, or the run to stop. */
+static double likely_end_ns(const struct sim *sim, u64 until_ns)
+{
+	double now_ns = sim_now(sim), end_ns = fmax(until_ns, 2 * now_ns - frame_of(sim)->since_ns);
 
 	for (u32 i = 0; i < sim->nr_jobs; i++) {
 		const struct sim_job *job = sim->jobs[i];
 
-		if (job->state == JOB_WAITING || job->state == JOB_DONE)
+		if (job->state != JOB_RUNNING)
 			continue;
-		if (job->state != JOB_RUNNING ||
-		    !(job_is_steady(job) || (sim->state_only && job->source.next)))
-			return false;
-		/* The passes of a trace are kept whole only if it runs alone. */
-		if (job->source.pass && sim->unfinished > 1)
-			return false;
-		any |= job_is_steady(job);
+		end_ns = fmin(end_ns, min(job->rules->stop_ns, job->rules->ramp_end_ns));
+		end_ns = fmin(end_ns, now_ns + (now_ns - job->results.start_ns) * job_left_times(job));
 	}
-	return any;
+	return fmin(end_ns, SIM_MAX_NS);
 }
 
-/* Only warming skips within a reclaim, and some policies reclaim gently for much of the time. */
-static bool reclaims_too_much(struct skipper *sk, const struct sim *sim, const u64 *counter)
+/* Whether the jobs may be skipped over, and that saves time. Says so if an option is in the way. */
+static bool is_worth_starting(struct sim *sim, u64 until_ns)
 {
-	u64 reads = counter[RDSSD_HOST_READS];
+	struct frame *frame = frame_of(sim);
+	double work = work_done(sim), pace = (work - frame->since_work) / (sim_now(sim) - frame->since_ns);
+	bool sampled = false;
 
-	if (reads != sk->polled_reads && rdssd_skip_steadiness(sim->model, false).busy)
-		sk->reads_in_reclaim += reads - sk->polled_reads;
-	return counter[RDSSD_RECLAIMED_BLOCKS] - sk->first_blocks >=
-	       TRIAL_RECLAIMS * rdssd_model_geometry(sim->model)->stripe_blocks &&
-	       sk->reads_in_reclaim > MOST_IN_RECLAIM * (reads - sk->first_reads);
+	if (work - frame->since_work < WINDOW_WORK / 2 || !isfinite(pace))
+		return false;
+	work += pace * (likely_end_ns(sim, until_ns) - sim_now(sim));
+	if (!sim->skip && work - frame->first_work < EXACT_WORK)
+		return false;
+	for (u32 i = 0; i < sim->nr_jobs; i++) {
+		const struct sim_job *job = sim->jobs[i];
+		const char *objection;
+
+		if (job->state == JOB_WAITING || job->state == JOB_DONE)
+			continue;
+		objection = job->state == JOB_RUNNING && job_ios(job) ? job_objection(sim, job) : "";
+		if (objection && *objection && !frame->warned)
+			sim_warn("%s: with %s, every request has to be simulated", job->spec.name, objection);
+		frame->warned |= objection && *objection;
+		if (objection)
+			return false;
+		sampled |= !job_is_unsampled(job);
+	}
+	return sampled;
+}
+
+bool skipper_is_allowed(const struct skipper *sk)
+{
+	bool writes = false;
+
+	for_each_flow(sk, f)
+		writes |= f->op == SIM_WRITE;
+	return warm_is_possible(sk->warming, writes, !sk->sim->state_only) && !sk->sim->failed;
+}
+
+/* A regime is left to exact simulation if it is over before a window could measure it. */
+static bool regime_lasts(const struct skipper *sk)
+{
+	double work = work_done(sk->sim);
+
+	return !sk->activity.irregular && work >= sk->regime->barred_work &&
+	       fmax(sk->regime->visit_work, work - sk->visit_work) >= 2 * WINDOW_WORK;
+}
+
+/* Plan a stretch in the conditions last assessed. Returns how long it may be, or 0. */
+static double next_stretch(struct skipper *sk)
+{
+	const struct stratum *stratum = stratum_find(sk);
+	double buffer_units = rdssd_model_config(sk->sim->model)->write_buffer / RDSSD_UNIT_BYTES;
+	const struct totals *sample = stratum ? stratum->sample.sum : NULL;
+
+	/* The write buffer stands still, so it has to be as the sample found it. */
+	if (!stratum || !stratum->level || !regime_lasts(sk) || !skipper_is_allowed(sk) ||
+	    fabs((double)stratum->backlog_units - sk->activity.backlog_units) > buffer_units / 8 ||
+	    (sk->activity.programming && !sample->counter[RDSSD_HOST_WRITES]))
+		return 0;
+	sk->used = stratum;
+	return floor(fmin(plan_stretch(sk, sample), sk->regime->trust.credit_ns));
+}
+
+static u64 run_stretch(struct skipper *sk, u64 ns)
+{
+	const struct stratum *stratum = sk->used;
+
+	sim_skip_begins(sk->sim);
+	ns = stretch_run(sk, stratum->sample.sum, ns);
+	laps_mark(sk);
+	if (stratum->lead)
+		credit_course(sk, &stratum->sample, stratum->lead, ns);
+	else
+		credit_evenly(sk, stratum->sample.sum, ns);
+	laps_mark(sk);
+	sk->warming->spent += STRETCH_COST + FLOW_COST * sk->nr_flows;
+	sim_show_progress(sk->sim);
+	return ns;
+}
+
+/* By what factor the next stretch may be longer than one that moved the cost from @before. */
+static double growth(const struct skipper *sk, const struct read_cost *before)
+{
+	double cost = fabs(log(sk->cost.ns / before->ns)) / COST_STEP;
+	double errors = fabs(sk->cost.errors - before->errors) / fmax(before->errors, 1) / ERRORS_STEP;
+
+	return clamp_t(double, 0.7 / fmax(cost, errors), 0.25, 4);
+}
+
+/* Go on by stretches, the first of @most_ns at most, until the run has to be exact again. */
+static void skip(struct skipper *sk, double most_ns)
+{
+	struct regime *first = sk->regime;
+	double work = work_done(sk->sim), spent = sk->warming->spent, least_ns;
+	bool changed = false;
+
+	warm_begin(sk->warming);
+	do {
+		struct read_cost before = sk->cost;
+		u64 ns, done_ns;
+
+		least_ns = sk->used->sample.sum->ns / sk->used->sample.sum->work * WINDOW_WORK / 4;
+		ns = fmin(most_ns, sk->stride_ns = fmax(sk->stride_ns, least_ns));
+		done_ns = run_stretch(sk, ns);
+		trust_spend(sk, &sk->regime->trust, done_ns);
+		conditions_assess(sk);
+		sk->stride_ns = fmin(sk->stride_ns * 4, fmax(done_ns, ns < sk->stride_ns ? sk->stride_ns / 2 : 0) *
+				     growth(sk, &before));
+		if (regime_update(sk))
+			changed = true;
+		else if (done_ns < ns)
+			break;
+	} while (!laps_poll(sk) && (most_ns = next_stretch(sk)) >= least_ns);
+	warm_end(sk->warming);
+
+	spent = sk->warming->spent - spent;
+	work = work_done(sk->sim) - work;
+	first->deficit = fmax(first->deficit + spent - WORTH * work, 0);
+	if (first->deficit > WINDOW_WORK) {
+		first->barred_work = work_done(sk->sim) + BARRED_TIMES * fmax(spent, first->deficit);
+		first->deficit = 0;
+	}
+	regime_update(sk);
+	regime_unsettle(sk, changed);
+}
+
+static u32 poll_skipper(struct skipper *sk)
+{
+	double ns, work;
+	u32 steps;
+
+	if ((ns = plan_owed_ns(sk)) && !warm_activity(sk->warming).irregular) {
+		regime_update(sk);
+		warm_begin(sk->warming);
+		run_stretch(sk, ns);
+		warm_end(sk->warming);
+		sk->window.nr_marks = 0;
+	}
+	if (regime_update(sk))
+		laps_mark(sk);
+	if (laps_poll(sk))
+		return 1;
+	steps = sk->window.nr_marks ? window_poll(sk) : 1;
+	work = work_done(sk->sim);
+	if (sk->window.nr_marks || work < sk->skippable_work || !regime_lasts(sk))
+		return sk->window.nr_marks ? steps : U32_MAX;
+	if (work < sk->settled_work && sk->regime->trust.credit_ns <= 0)
+		return U32_MAX;
+	if (steps)
+		conditions_assess(sk);
+	ns = next_stretch(sk);
+	if (ns > 0 && ns >= sk->used->sample.sum->ns / sk->used->sample.sum->work * WINDOW_WORK / 4)
+		skip(sk, ns);
+	else if (work >= sk->settled_work)
+		window_begin(sk);
+	else
+		sk->skippable_work = sk->settled_work;
+	return U32_MAX;
 }
 
 static u32 poll(struct sim *sim, u64 until_ns)
 {
-	struct skipper *sk = skipper_of(sim);
-	const u64 *counter = rdssd_model_stats(sim->model)->counter;
-	u32 steps;
+	struct frame *frame = frame_of(sim);
+	struct skipper *sk = frame->skipper;
 
-	if (!sk->chosen) {
-		if (!drive_allows(rdssd_model_config(sim->model)) || !jobs_allow(sim))
-			return STEPS_UNSTEADY + sim->nr_jobs;
-		sk->chosen = true;
-		sk->first_reads = counter[RDSSD_HOST_READS];
-		sk->first_blocks = counter[RDSSD_RECLAIMED_BLOCKS];
-		sk->polled_reads = sk->first_reads;
-		sk->warmer = extrapolator_suits(sim) ? NULL : warmer_create(sim);
-	}
-	if (!sk->warmer && reclaims_too_much(sk, sim, counter))
-		sk->warmer = warmer_create(sim);
-	if (sk->warmer)
-		return warmer_poll(sk->warmer, sim, until_ns);
-	steps = extrapolator_poll(sk->extrapolator, sim, until_ns);
-	sk->polled_reads = counter[RDSSD_HOST_READS];
-	return steps;
+	/* A rare kind of request may come up late. */
+	if (sk && sk->nr_flows != list_flows(sim, NULL))
+		forget(sim);
+	if (!frame->skipper && is_worth_starting(sim, until_ns))
+		frame->skipper = start(sim, frame->warming);
+	sk = frame->skipper;
+	if (!sk || !skipper_is_allowed(sk))
+		return STEPS_IDLE + STEPS_A_POLL * sim->nr_jobs;
+	sk->until_ns = until_ns;
+	sk->span_ns = likely_end_ns(sim, until_ns) - sk->origin->ns;
+	return min(poll_skipper(sk), STEPS_A_POLL + 16 * sim->nr_jobs);
 }
 
-struct sim_skipper *skipper_create(struct rdssd_model *m)
+struct sim_skipper *skipper_create(struct sim *sim)
 {
-	struct skipper *sk = sim_zalloc(1, sizeof(*sk));
+	struct frame *frame = sim_zalloc(1, sizeof(*frame));
 
-	sk->calls = (struct sim_skipper){ .poll = poll, .forget = forget };
-	sk->extrapolator = extrapolator_create(m);
-	rdssd_warm_attach(m);
-	return &sk->calls;
+	frame->calls = (struct sim_skipper){ .poll = poll, .forget = forget };
+	frame->warming = warm_attach(sim->model);
+	frame->first_work = work_done(sim);
+	return &frame->calls;
 }
 
 void skipper_destroy(struct sim *sim)
 {
-	struct skipper *sk = skipper_of(sim);
-
-	extrapolator_destroy(sk->extrapolator);
-	warmer_destroy(sk->warmer);
-	rdssd_warm_detach(sim->model);
-	free(sk);
+	forget(sim);
+	warm_detach(frame_of(sim)->warming);
+	free(frame_of(sim));
 }

@@ -1,326 +1,280 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <math.h>
+/* Sorting the run into regimes and strata, and measuring each stratum by windows. */
 #include <stdlib.h>
 
-#include "common/percentile.h"
-#include "strata.h"
+#include "skipper.h"
 
-/* How far conditions may be from those of their stratum. */
-#define COST_TOLERANCE		0.015
-#define EXPOSURE_TOLERANCE	0.04
-#define VALID_PERMILLE_TOLERANCE	15
-/* Data that is being overwritten keeps landing on other pages, which says nothing. */
-#define WRITTEN_TOLERANCES	3
-#define MOST_STRIDE		16
+/* Strata differ by this part of the reads' time on dies that work, or of a GC victim's garbage. */
+#define EXPOSURE_STEP		0.04
+#define GARBAGE_STEP		0.03
+/* A window has so many requests of each flow, and so many turns of its queue and its pauses. */
+#define FLOW_IOS		32
+#define QUEUE_TURNS		16
+#define PAUSES			8
+/* A sequential reader is measured by whole passes if it makes so many, in the run and the regime. */
+#define RUN_PASSES		64
+#define VISIT_PASSES		4
+/* Older windows of a stratum weigh at most this many times as much as the latest. */
+#define POOLED_WINDOWS		4
+#define MOST_WINDOW_WORK	(8 * WINDOW_WORK)
+/* The doubles that all strata may take together. */
+#define MOST_DOUBLES		(16 << 20)
 
-/* A window has so many requests at least, and a job's rarer kind so many, unless under 1%. */
-#define WINDOW_IOS		8000
-#define RARER_IOS		3000
-#define KEPT_JOB_SAMPLES	4096
-
-/* Windows agree if their rates do within this and their noise, and latencies within that. */
-#define RATE_AGREEMENT		0.02
-#define LATENCY_AGREEMENT	0.08
-/* Writes wait seldom and all together, so a window tells less of them. */
-#define FIRST_GAIN(writes)	((writes) ? 12 : 64)
-#define LEAST_GAIN(writes)	((writes) ? 3 : 32)
-#define MOST_GAIN		16384
-/* Warming makes every write and move. With more than this for a request, it saves little. */
-#define MOST_WRITES		1.5
-#define PIECE_BYTES		65536
-
-static bool makes(const struct sim_job *job, enum sim_op op)
+static u64 mix(u64 key, u64 value)
 {
-	return job->results.op[op].ios;
+	key += value;
+	return sim_random(&key);
 }
 
-static int compare_units(const void *a, const void *b)
+/* The reads in service that do not take all dies alike. Beyond max_commands, they wait in one line. */
+double dies_depth(const struct skipper *sk)
 {
-	return (*(const u32 *)a > *(const u32 *)b) - (*(const u32 *)a < *(const u32 *)b);
+	u64 row_bytes = (u64)rdssd_model_geometry(sk->sim->model)->row_units * RDSSD_UNIT_BYTES;
+	double depth = 0;
+
+	for_each_flow(sk, f)
+		if (f->op == SIM_READ && f->results->bytes < f->results->ios * row_bytes &&
+		    !f->job->source.next && !f->job->interval_ns[SIM_READ])
+			depth += f->job->depth;
+	return fmin(depth, rdssd_model_config(sk->sim->model)->max_commands);
 }
 
-static void draw_probes(struct strata *st, const struct sample *s)
+/*
+ * The queues need a few turns to get over a skip. If the regime has @changed, those of the dies also
+ * drift apart anew, like a random walk: in the square of their length.
+ */
+void regime_unsettle(struct skipper *sk, bool changed)
 {
-	u32 readers = 0;
+	double page_bytes = rdssd_model_config(sk->sim->model)->page_size, work = work_done(sk->sim);
 
-	for (const struct job_sample *js = s->jobs; js < s->jobs + s->nr_jobs; js++)
-		readers += makes(js->job, SIM_READ);
-	while (readers && st->nr_probes < STRATA_PROBES) {
-		struct sim_job *job = s->jobs[sim_random_below(&st->random, s->nr_jobs)].job;
-		struct arrival read;
+	for_each_flow(sk, f)
+		work += 3 * f->job->depth * (1 + f->results->bytes / page_bytes / 4 / f->results->ios);
+	sk->skippable_work = work;
+	sk->settled_work = work + (changed ? pow(dies_depth(sk), 2) / 2 : 0) +
+			   (changed || sk->activity.working ? WINDOW_WORK / 8 : 0);
+	sk->window.nr_marks = 0;
+}
 
-		if (!makes(job, SIM_READ))
-			continue;
-		job_draw(job, SIM_READ, &read);
-		read.offset_bytes += sim_random_below(&st->random, read.length_bytes);
-		st->probes[st->nr_probes++] = read.offset_bytes / RDSSD_UNIT_BYTES;
+/* Follow the drive and the jobs. Returns true if a regime has begun, or begun again. */
+bool regime_update(struct skipper *sk)
+{
+	struct activity now = warm_activity(sk->warming);
+	bool same_work = now.jobs == sk->activity.jobs;
+	u64 key = mix(now.kind, (u64)now.irregular << 32);
+	double work;
+	u32 i;
+
+	/* A trace has bursts, in which it falls behind as a matter of course. */
+	for_each_flow(sk, f)
+		if (!f->job->plain && !f->job->source.pass && !job_is_unsampled(f->job))
+			key = mix(key, job_is_asleep(f->job) ? 2 : flow_is_behind(sk->sim, f));
+	sk->activity = now;
+	if (sk->regime && sk->regime->key == key && same_work)
+		return false;
+
+	work = work_done(sk->sim);
+	if (sk->regime)
+		sk->regime->visit_work = work - sk->visit_work;
+	for (i = 0; i < min(sk->nr_regimes, MOST_REGIMES) && sk->regimes[i].key != key; i++)
+		;
+	if (i == min(sk->nr_regimes, MOST_REGIMES)) {
+		i = sk->nr_regimes++ % MOST_REGIMES;
+		free(sk->regimes[i].trust.noise);
+		sk->regimes[i] = (struct regime){ .key = key, .window_work = WINDOW_WORK };
 	}
-	qsort(st->probes, st->nr_probes, sizeof(*st->probes), compare_units);
-}
-
-void strata_init(struct strata *st, struct sim *sim)
-{
-	struct sample *blank = sample_create(sim);
-
-	st->room = clamp_t(u32, KEPT_JOB_SAMPLES / blank->nr_jobs, 2, STRATA_MOST);
-	st->stride = 1;
-	st->since_ns = sim_now(sim);
-	for (const struct job_sample *js = blank->jobs; js < blank->jobs + blank->nr_jobs; js++)
-		st->writes |= makes(js->job, SIM_WRITE);
-	draw_probes(st, blank);
-	free(blank);
-}
-
-bool strata_are_skewed(const struct strata *st)
-{
-	u32 first = 0, second = 0, third = 0, count = 0;
-
-	for (u32 i = 0; i < st->nr_probes; i++) {
-		count++;
-		if (i + 1 < st->nr_probes && st->probes[i + 1] == st->probes[i])
-			continue;
-		third = max(third, min(second, count));
-		second = max(second, min(first, count));
-		first = max(first, count);
-		count = 0;
-	}
-	return first >= STRATA_PROBES / 32 && first >= 2 * third;
-}
-
-static void free_stratum(struct stratum *stratum)
-{
-	free(stratum->window);
-	free(stratum->sample);
-}
-
-void strata_free(struct strata *st)
-{
-	for (u32 i = 0; i < st->count; i++)
-		free_stratum(&st->stratum[i]);
-}
-
-/* A trace has bursts, in which it falls behind as a matter of course. */
-static u64 jobs_behind(const struct sim *sim)
-{
-	u64 hash = 0;
-
-	for (u32 i = 0; i < sim->nr_jobs; i++) {
-		const struct sim_job *job = sim->jobs[i];
-		u64 seed = i;
-
-		if (job->state == JOB_RUNNING && !job->plain && !job->source.pass &&
-		    job_is_steady(job) && job_lag_ns(sim, job) >= job_slack_ns(job))
-			hash += sim_random(&seed);
-	}
-	return hash;
-}
-
-bool strata_work_changed(const struct strata *st, const struct sim *sim)
-{
-	struct rdssd_activity activity = rdssd_warm_activity(sim->model);
-	const struct rdssd_activity *was = &st->now.activity;
-
-	return activity.kind != was->kind || activity.irregular != was->irregular ||
-	       (activity.jobs != was->jobs && activity.working);
-}
-
-bool strata_outdated(const struct strata *st, const struct sim *sim)
-{
-	return strata_work_changed(st, sim) || jobs_behind(sim) != st->now.behind;
-}
-
-static double exposure(const struct rdssd_read_cost *cost)
-{
-	return (double)cost->exposed_ns / cost->ns;
-}
-
-/* In tolerances. */
-static double distance(const struct conditions *a, const struct conditions *b, bool writes)
-{
-	const struct rdssd_read_cost *x = &a->cost, *y = &b->cost;
-	double cost = fabs((double)x->ns / y->ns - 1) / COST_TOLERANCE;
-	double exposed = fabs(exposure(x) - exposure(y)) / EXPOSURE_TOLERANCE;
-	double valid = fabs((double)x->valid_permille - y->valid_permille);
-
-	if (a->activity.kind != b->activity.kind || a->behind != b->behind || x->dies != y->dies)
-		return INFINITY;
-	return fmax(fmax(cost, exposed) / (writes ? WRITTEN_TOLERANCES : 1),
-		    valid / VALID_PERMILLE_TOLERANCE);
-}
-
-static struct stratum *add_stratum(struct strata *st)
-{
-	struct stratum *stratum = &st->stratum[st->count];
-
-	if (st->count < st->room) {
-		st->count++;
-	} else {
-		stratum = st->stratum;
-		for (u32 i = 1; i < st->count; i++)
-			if (st->stratum[i].met_ns < stratum->met_ns)
-				stratum = &st->stratum[i];
-		free_stratum(stratum);
-	}
-	*stratum = (struct stratum){ .conditions = st->now, .gain = FIRST_GAIN(st->writes) };
-	return stratum;
-}
-
-/* Once reads retry, the cost may run away, or level off. */
-static void set_stride(struct strata *st, const struct conditions *before)
-{
-	double change = fabs((double)st->now.cost.ns / before->cost.ns - 1) /
-			(COST_TOLERANCE * (st->writes ? WRITTEN_TOLERANCES : 1));
-
-	if (!st->now.cost.retries || st->now.activity.jobs != before->activity.jobs)
-		st->stride = 1;
-	else if (change > 1)
-		st->stride = fmax(st->stride / 2, 1.0 / MOST_STRIDE);
-	else if (change < 0.3)
-		st->stride = fmin(st->stride * 2, MOST_STRIDE);
-}
-
-void strata_assess(struct strata *st, const struct sim *sim)
-{
-	struct conditions before = st->now;
-	struct stratum *best = NULL;
-	double least = 1;
-	bool exact;
-
-	st->now = (struct conditions){
-		.activity = rdssd_warm_activity(sim->model),
-		.cost = rdssd_warm_read_cost(sim->model, st->probes, st->nr_probes),
-		.behind = jobs_behind(sim),
-	};
-	set_stride(st, &before);
-	for (u32 i = 0; i < st->count; i++) {
-		double away = distance(&st->now, &st->stratum[i].conditions, st->writes);
-
-		if (away < least) {
-			least = away;
-			best = &st->stratum[i];
-		}
-	}
-	/* A stall is simulated exactly, which is quick, as few requests are made in it. */
-	exact = st->now.activity.irregular || (st->now.cost.damaged && !sim->state_only);
-	if (exact || best != st->recording)
-		strata_pause(st, sim);
-	st->current = exact ? NULL : best ?: add_stratum(st);
-	if (st->current)
-		st->current->met_ns = sim->clock_ns;
-}
-
-static u64 wanted_ios(const struct sim_job *job, u32 nr_jobs, const struct sim *sim, bool working)
-{
-	u64 ios = max_t(u64, WINDOW_IOS, 4 * sample_settling_ios(sim)) / nr_jobs;
-	const struct job_pass *pass = pass_of(job);
-	u64 made = job_ios(job);
-
-	ios = max(ios, sample_job_ios(nr_jobs));
-	if (job->spec.thinktime_ns)
-		ios = max(ios, 200 * job->spec.thinktime_blocks);
-	for (enum sim_op op = 0; op < SIM_NR_OPS; op++)
-		if (job->results.op[op].ios > made / 100)
-			ios = max(ios, RARER_IOS * made / job->results.op[op].ios);
-	if (pass && !working)
-		ios = DIV_ROUND_UP(ios, pass_requests(pass)) * pass_requests(pass);
-	return ios;
-}
-
-static struct sample *new_window(const struct stratum *stratum, const struct sim *sim)
-{
-	struct sample *s = sample_create(sim);
-
-	for (struct job_sample *js = s->jobs; js < s->jobs + s->nr_jobs; js++)
-		js->wanted_ios = wanted_ios(js->job, s->nr_jobs, sim,
-					    stratum->conditions.activity.working);
-	return s;
-}
-
-static bool within(double a, double b, double part)
-{
-	return fabs(a - b) <= part * b;
-}
-
-static struct latency latency_of_all(const struct sample *s, enum sim_op op)
-{
-	struct latency sum = {};
-
-	for (const struct job_sample *js = s->jobs; js < s->jobs + s->nr_jobs; js++)
-		latency_merge(&sum, &js->op[op].latency);
-	return sum;
-}
-
-static bool agree(const struct sample *window, const struct sample *s)
-{
-	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++) {
-		struct latency new = latency_of_all(window, op), old = latency_of_all(s, op);
-
-		if (new.count < RARER_IOS / 2)
-			continue;
-		if (!within(sample_rate(window, new.count), sample_rate(s, old.count),
-			    RATE_AGREEMENT + 3 / sqrt(new.count)) ||
-		    !within(latency_mean_ns(&new), latency_mean_ns(&old), LATENCY_AGREEMENT) ||
-		    !within(percentile_of(&new.histogram, 99), percentile_of(&old.histogram, 99),
-			    2 * LATENCY_AGREEMENT))
-			return false;
-	}
+	sk->regime = &sk->regimes[i];
+	sk->visit_work = work;
+	sk->stride_ns = 0;
+	regime_unsettle(sk, true);
 	return true;
 }
 
-/* A long request counts as several, as it does in the time that it takes to simulate. */
-static bool is_worth_warming(const struct sample *s)
+static double expected_bytes(const struct skipper *sk, const struct flow *f)
 {
-	const u64 *counter = s->stats.counter;
-	double writes = counter[RDSSD_HOST_WRITES] + counter[RDSSD_HOST_WRITE_BYTES] / PIECE_BYTES;
-	double reads = counter[RDSSD_HOST_READS] + counter[RDSSD_HOST_READ_BYTES] / PIECE_BYTES;
-
-	return writes + counter[RDSSD_GC_WRITE_BYTES] / RDSSD_UNIT_BYTES <=
-	       MOST_WRITES * (reads + writes);
+	return EXPECTED(sk, flow[f - sk->flows].bytes, f->results->bytes);
 }
 
-static void close_window(struct strata *st, const struct sim *sim, u64 until_ns)
+/*
+ * The offset of a flow's probe @i. A sequential reader that makes few passes is probed where it is
+ * about to read, at places that stay the same until it has passed them.
+ */
+static u64 probe_at(const struct skipper *sk, const struct flow *f, u32 i, u64 position_bytes)
 {
-	struct stratum *stratum = st->current;
-	struct sample *window = stratum->window;
-	bool agreed = stratum->sample && agree(window, stratum->sample);
+	const struct job_extent *extent = &f->job->extent;
+	u64 spacing, cell;
 
-	if (stratum->sample)
-		stratum->gain = agreed ? fmin(stratum->gain * 3, MOST_GAIN) :
-					 fmax(stratum->gain / 4, LEAST_GAIN(st->writes));
-	stratum->credit_ns = fmin(stratum->gain * window->ns,
-				  sample_most_ns(window, sim, st->since_ns, until_ns));
-	if (agreed)
-		sample_merge(stratum->sample, window);
-	else
-		swap(stratum->sample, stratum->window);
+	if (position_bytes == U64_MAX || expected_bytes(sk, f) >= RUN_PASSES * extent->size_bytes)
+		return f->probes[i];
+	spacing = 1ULL << fls64(expected_bytes(sk, f) / RUN_PASSES / sk->nr_probes / 2);
+	cell = position_bytes / spacing + i;
+	return extent->offset_bytes + (cell * spacing + mix(cell, 0) % spacing) % extent->size_bytes;
 }
 
-void strata_record(struct strata *st, const struct sim *sim, u64 until_ns)
+/* Work out what the jobs' reads would cost now. */
+void conditions_assess(struct skipper *sk)
 {
-	struct stratum *stratum = st->current;
-	u32 backlog_units = rdssd_warm_activity(sim->model).backlog_units;
+	sk->cost = (struct read_cost){ .ns = 1 };
+	for_each_flow(sk, f) {
+		u64 position_bytes = job_read_position(f->job);
+		u32 bytes = f->results->bytes / f->results->ios;
+		u64 align = min(1U << fls64(bytes) >> 1, rdssd_model_config(sk->sim->model)->page_size);
 
-	if (!stratum->window) {
-		stratum->window = new_window(stratum, sim);
-		stratum->looks = 0;
-	}
-	stratum->backlog_units += (backlog_units - stratum->backlog_units) / ++stratum->looks;
-	if (!st->recording) {
-		sample_resume(stratum->window, sim);
-		st->recording = stratum;
-	} else if (sample_is_full(stratum->window)) {
-		strata_pause(st, sim);
-		if (stratum->window->ns && sample_is_level(stratum->window, sim) &&
-		    is_worth_warming(stratum->window))
-			close_window(st, sim, until_ns);
-		free(stratum->window);
-		stratum->window = NULL;
+		for (u32 i = 0; f->probes && i < sk->nr_probes; i++)
+			warm_foresee(sk->warming, probe_at(sk, f, i, position_bytes) / align * align,
+				     bytes, &sk->cost);
 	}
 }
 
-void strata_pause(struct strata *st, const struct sim *sim)
+static u64 stratum_key(const struct skipper *sk, double log_cost)
 {
-	if (st->recording)
-		sample_pause(st->recording->window, sim);
-	st->recording = NULL;
+	u64 key = mix(sk->regime->key, lround(log_cost / COST_STEP));
+
+	key = mix(key, lround(sk->cost.exposed_ns / sk->cost.ns / EXPOSURE_STEP));
+	return mix(key, lround(log(warm_garbage(sk->warming)) / GARBAGE_STEP));
+}
+
+static u32 strata_room(const struct skipper *sk)
+{
+	return clamp_t(size_t, MOST_DOUBLES / sk->whole, 2, MOST_STRATA);
+}
+
+static struct stratum *find(struct skipper *sk, u64 key)
+{
+	for (u32 i = 0; i < min(sk->nr_strata, strata_room(sk)); i++)
+		if (sk->strata[i].key == key)
+			return &sk->strata[i];
+	return NULL;
+}
+
+/* The stratum of the conditions last assessed, if it has been measured. */
+struct stratum *stratum_find(struct skipper *sk)
+{
+	return find(sk, stratum_key(sk, log(sk->cost.ns)));
+}
+
+/* The requests after which a flow repeats itself, if a window has to span them; or 0. */
+static double period_of(const struct skipper *sk, const struct flow *f)
+{
+	const struct sim_job *job = f->job;
+	double bytes = job->extent.size_bytes, passes = expected_bytes(sk, f) / bytes;
+	double pass_work = EXPECTED(sk, work, work_done(sk->sim)) / passes;
+	double visit_work = fmax(sk->regime->visit_work, work_done(sk->sim) - sk->visit_work);
+
+	if (pass_of(job))
+		return sk->activity.working ? 0 : pass_of(job)->requests[f->op];
+	if (f->op == SIM_READ && job_read_position(job) != U64_MAX && passes >= RUN_PASSES &&
+	    (visit_work >= VISIT_PASSES * pass_work ||
+	     (!sk->activity.working && !sk->regime->visit_work)))
+		return bytes / f->results->bytes * f->results->ios;
+	return job->spec.thinktime_ns && !job_has_bursts(job) ? job->spec.thinktime_blocks : 0;
+}
+
+void window_begin(struct skipper *sk)
+{
+	double longest = 0;
+
+	sk->lead = NULL;
+	for_each_flow(sk, f) {
+		const struct sim_job *job = f->job;
+		double period = period_of(sk, f), share = (double)f->results->ios / job_ios(job);
+		double ios = fmax(sk->sim->state_only ? 1 : FLOW_IOS, QUEUE_TURNS * job->depth * share);
+
+		if (job->spec.thinktime_ns && !job_has_bursts(job))
+			ios = fmax(ios, PAUSES * job->spec.thinktime_blocks * share);
+		if (job_is_asleep(job) || job_is_unsampled(job))
+			ios = period = 0;
+		f->window_ios = f->results->ios + fmax(ios, period);
+		if (period / f->results->ios > longest) {
+			longest = period / f->results->ios;
+			sk->lead = f;
+			sk->lead_period = fmax(round(period), 1);
+		}
+	}
+	sk->window_log_cost = log(sk->cost.ns);
+	sample_begin(sk, &sk->window);
+}
+
+/* Whether the write buffer neither filled nor drained: the rates of such a time cannot go on. */
+static bool is_level(const struct skipper *sk, const struct totals *t)
+{
+	double units = t->counter[RDSSD_USER_WRITE_BYTES] / RDSSD_UNIT_BYTES;
+
+	return fabs(t->backlog_units) <=
+	       fmax(units / 64, 2 * rdssd_model_geometry(sk->sim->model)->row_units);
+}
+
+/* Whether the window shows how a reader's pace varies along its range, and nothing else. */
+static bool has_course(const struct skipper *sk)
+{
+	const struct totals *t = sk->window.sum;
+
+	return sk->lead && sk->lead->op == SIM_READ && job_read_position(sk->lead->job) != U64_MAX &&
+	       sk->window.nr_marks > 4 && !t->asked_ns && !t->counter[RDSSD_HOST_WRITES];
+}
+
+/* Let the window join its stratum's sample if it @agrees with that, or else replace it. */
+static void file_window(struct skipper *sk, struct stratum *stratum, bool agrees)
+{
+	stratum->lead = has_course(sk) ? sk->lead : NULL;
+	if (agrees && !stratum->lead)
+		totals_add(sk->window.sum, stratum->sample.sum,
+			   fmin(POOLED_WINDOWS * sk->window.sum->ns / stratum->sample.sum->ns, 1),
+			   sk->whole);
+	swap(stratum->sample, sk->window);
+	stratum->backlog_units = sk->activity.backlog_units;
+	stratum->level = is_level(sk, stratum->sample.sum);
+	sk->regime->latest = stratum;
+}
+
+/* The first window of a stratum is predicted by its neighbour, which shows what a step is worth. */
+static void close_window(struct skipper *sk)
+{
+	struct regime *regime = sk->regime;
+	double log_cost = (sk->window_log_cost + log(sk->cost.ns)) / 2, work = sk->window.sum->work;
+	u64 key = stratum_key(sk, log_cost);
+	struct stratum *own = find(sk, key), *model = own ?: regime->latest;
+	struct trust *trust = &regime->trust;
+	bool agrees = false;
+
+	if (own || (model && model->regime_key == regime->key &&
+		    fabs(model->log_cost - log_cost) < 2 * COST_STEP &&
+		    model->key == stratum_key(sk, model->log_cost))) {
+		agrees = audit(sk, trust, model->sample.sum, sk->window.sum) && own;
+		/* Long skips can afford better samples, and short ones are not worth their audits. */
+		regime->window_work = clamp_t(double, trust->ratio < 1 ? 1.25 * regime->window_work :
+					      4 * sqrt(trust->ratio * work), WINDOW_WORK, MOST_WINDOW_WORK);
+	}
+	own = own ?: &sk->strata[sk->nr_strata++ % strata_room(sk)];
+	own->key = key;
+	own->regime_key = regime->key;
+	own->log_cost = log_cost;
+	file_window(sk, own, agrees);
+}
+
+/* Returns how many steps the window still needs at least, or 0 once it has been filed. */
+u32 window_poll(struct skipper *sk)
+{
+	struct sample *window = &sk->window;
+	double visit_work = fmax(sk->regime->visit_work, work_done(sk->sim) - sk->visit_work);
+	double work = fmax(fmin(sk->regime->window_work, visit_work / 4), WINDOW_WORK);
+	u64 rest;
+
+	if (sk->lead && window->nr_marks * sk->head < MOST_MARK_DOUBLES &&
+	    sim_now(sk->sim) >= sample_mark_at(sk, window, window->nr_marks - 1)->ns + MARK_NS)
+		sample_mark(sk, window);
+	if (work_done(sk->sim) - window->sum->work < work)
+		return U32_MAX;
+	for_each_flow(sk, f)
+		if (f->results->ios < f->window_ios)
+			return min_t(u64, f->window_ios - f->results->ios, U32_MAX);
+	rest = sk->lead ? (sk->lead->results->ios - (u64)FLOW(sk, window->sum, sk->lead)->ios) %
+			  sk->lead_period : 0;
+	if (rest)
+		return min_t(u64, sk->lead_period - rest, U32_MAX);
+	sample_end(sk, window);
+	conditions_assess(sk);
+	if (window->sum->ns)
+		close_window(sk);
+	window->nr_marks = 0;
+	return 0;
 }

@@ -141,13 +141,12 @@ static void draw(void *context, enum sim_op op, struct arrival *arrival)
 	recall(replay, kind->index[nth], arrival);
 }
 
-/* Skipping does not model forced unit access, so a trace that has it offers no pass. */
 static const struct job_pass *whole_pass(void *context)
 {
 	const struct trace_replay *replay = context;
 	const struct trace_totals *totals = &replay->trace.totals;
 
-	return replay->pass && replay->room && !totals->fua ? &totals->pass : NULL;
+	return replay->pass && replay->room ? &totals->pass : NULL;
 }
 
 static u64 passes_left(void *context)

@@ -69,8 +69,10 @@ static void read_done(struct rdssd_flash_op *op)
 		fail_read(hi, req, op->first_unit);
 	req->retry_steps += op->page_steps;
 	hi->core->tenants[op->tenant].retry_ns += op->ready_ns - op->decoded_ns;
-	if (op->sb)
+	if (op->sb) {
 		req->first_data_ns = min(req->first_data_ns, op->ready_ns);
+		req->page_reads += hweight8(op->planes);
+	}
 	if (op->ready_ns >= req->done_ns) {
 		req->done_ns = op->ready_ns;
 		req->last_units = op->units;

@@ -197,6 +197,7 @@ void rdssd_request_submit(struct rdssd_hostif *hi, struct rdssd_request *req)
 	req->status = refusal(hi, req);
 	req->power_cuts = hi->power_cuts;
 	req->sequence = 0;
+	req->page_reads = 0;
 	req->retry_steps = 0;
 	req->flash_ns = 0;
 	req->retry_ns = 0;

@@ -342,18 +342,24 @@ void rdssd_nand_event(struct rdssd_nand *nand, u32 index)
 		rest(nand, die);
 }
 
-/* From now on, no die starts a read or write of these @tenants. */
-void rdssd_nand_stall(struct rdssd_nand *nand, u32 tenants)
+/* Let each idle die start whatever it may. */
+void rdssd_nand_resume(struct rdssd_nand *nand)
 {
 	u32 i;
 
+	for (i = 0; i < nand->geo.dies; i++)
+		if (!nand->dies[i].busy)
+			dispatch(nand, &nand->dies[i]);
+}
+
+/* From now on, no die starts a read or write of these @tenants. */
+void rdssd_nand_stall(struct rdssd_nand *nand, u32 tenants)
+{
 	if (nand->stalled == tenants)
 		return;
 	if (nand->stalled == RDSSD_ALL_TENANTS)
 		nand->stalled_ns += nand->core->now_ns - nand->stall_began_ns;
 	nand->stall_began_ns = nand->core->now_ns;
 	nand->stalled = tenants;
-	for (i = 0; i < nand->geo.dies; i++)
-		if (!nand->dies[i].busy)
-			dispatch(nand, &nand->dies[i]);
+	rdssd_nand_resume(nand);
 }

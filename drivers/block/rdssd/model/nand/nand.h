@@ -54,6 +54,7 @@ void rdssd_superblock_init(struct rdssd_nand *nand, struct rdssd_superblock *sb,
 /* die.c */
 void rdssd_nand_submit(struct rdssd_nand *nand, struct rdssd_flash_op *op);
 void rdssd_nand_event(struct rdssd_nand *nand, u32 die);
+void rdssd_nand_resume(struct rdssd_nand *nand);
 void rdssd_nand_stall(struct rdssd_nand *nand, u32 tenants);
 
 /* sense.c */

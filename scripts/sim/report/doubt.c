@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0
+/* How sure the figures of a run that skipped are, and which of them its samples cannot support. */
+#include <math.h>
+
+#include "common/percentile.h"
+#include "engine/hooks.h"
+#include "report.h"
+
+/* The deviations of a 95% interval. */
+#define SIGMAS		2
+/*
+ * Windows cannot see what warming gets wrong, such as the length of a reclaim. That is allowed for
+ * as a part of the skipped bytes, latency and slow requests, which the generated comparison bears out.
+ */
+#define BYTES_BIAS	0.004
+#define LATENCY_BIAS	0.01
+#define SLOW_BIAS	0.05
+/* A figure is marked if its interval reaches further than this part. */
+#define BANDWIDTH_PROMISE	0.03
+#define OTHER_PROMISE		0.1
+
+const char * const report_figure_names[REPORT_FIGURES] = { "bw_bytes", "mean", "p99" };
+
+static struct interval around(double value, double low, double high, double promise)
+{
+	return (struct interval){ low, high, fmax(value - low, high - value) <= promise * value };
+}
+
+static struct interval either_side(double value, double part, double promise)
+{
+	return around(value, fmax(value * (1 - part), 0), value * (1 + part), promise);
+}
+
+struct interval report_interval(const struct job_results *res, enum sim_op op, enum report_figure which)
+{
+	const struct op_results *r = &res->op[op];
+	const struct latency *lat = &r->latency;
+	double skipped = r->doubt.ios / r->ios;
+	double bytes = SIGMAS * sqrt(r->doubt.bytes) / (r->bytes ?: 1) + BYTES_BIAS * skipped;
+	double mean = SIGMAS * sqrt(r->doubt.sum_ns) / (lat->sum_ns ?: 1) + LATENCY_BIAS * skipped;
+	double percent = 100 * SIGMAS * sqrt(r->doubt.slow) / r->ios + SLOW_BIAS * skipped;
+
+	if (which == REPORT_BANDWIDTH)
+		return either_side(report_per_second(res, op, r->bytes), bytes, BANDWIDTH_PROMISE);
+	if (which == REPORT_MEAN)
+		return either_side(latency_mean_ns(lat), mean, OTHER_PROMISE);
+	return around(latency_percentile_ns(lat, 99),
+		      latency_percentile_ns(lat, 99 - percent) * (1 - LATENCY_BIAS),
+		      latency_percentile_ns(lat, fmin(99 + percent, 100)) * (1 + LATENCY_BIAS),
+		      OTHER_PROMISE);
+}
+
+/* A skip only repeats what its samples saw, and nothing holds them to the tail beyond P99. */
+bool report_supports(const struct job_results *res, enum sim_op op, double percent)
+{
+	return !res->op[op].doubt.ios ||
+	       (percent <= 99 && (percent < 99 || report_interval(res, op, REPORT_P99).supported));
+}
+
+/* What happens to under one request in a hundred hardly changes their cost, so samples miss it. */
+bool report_supports_counter(const struct sim *sim, u32 index)
+{
+	double count = rdssd_model_stats(sim->model)->counter[index];
+
+	return !sim->skipped_ns || index < RDSSD_UNMAPPED_READ_BYTES ||
+	       (SIGMAS * sqrt(sim->counter_doubt[index]) <= OTHER_PROMISE / 2 * count &&
+		(counter_is_warmed(index) || count >= sim->requests * counter_unit(index) / 100));
+}

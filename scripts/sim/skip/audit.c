@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Each sample is held against what the last ones predicted for it. The differences say whether
+ * the stretches in between were right, how much may be skipped next, and how sure the report is.
+ */
+#include "common/percentile.h"
+#include "skipper.h"
+
+/* An audit fails on a rate, or a latency or counter, that is off by this part and so many sigmas. */
+#define RATE_TOLERANCE		0.03
+#define OTHER_TOLERANCE		0.1
+#define SIGMAS			5
+/* The deviation that sampling may leave in a job's bandwidth, and in its mean or a counter. */
+#define RATE_DEVIATION		0.005
+#define OTHER_DEVIATION		0.015
+/* P99 may move by this part when the count of slower requests moves by so many deviations. */
+#define P99_MARGIN		1.06
+#define P99_DEVIATIONS		3.5
+/* However well audits go, a flow has so many requests simulated, and a run so many audits. */
+#define LEAST_IOS		4000
+#define LEAST_AUDITS		32
+#define LEAST_LAP_AUDITS	6
+#define REMEMBERED_AUDITS	32U
+/* P99 follows the longest queue of the dies, so it takes many drifts to tell, unless all are short. */
+#define DRIFTS			28
+#define SHALLOW_DEPTH		32
+
+/* The part of @lat that took longer than @ns, without the bucket that @ns falls in. */
+static double part_beyond(const struct latency *lat, double ns)
+{
+	double count = 0;
+
+	for (u32 i = RDSSD_HIST_BUCKETS - 1; rdssd_histogram_floor(i) > ns; i--)
+		count += lat->histogram.count[i];
+	return count / lat->count;
+}
+
+static double count_from(const double *histogram, u32 first)
+{
+	double count = 0;
+
+	for (u32 i = first; i < RDSSD_HIST_BUCKETS; i++)
+		count += histogram[i];
+	return count;
+}
+
+/* Put into @expected what the sample @p predicts for the time and the requests of @found. */
+static void predict(const struct skipper *sk, const struct totals *p, struct totals *found,
+		    struct totals *expected)
+{
+	double ios = 0, predicted_ios = 0;
+
+	for_each_flow(sk, f) {
+		const struct flow_totals *was = FLOW(sk, p, f);
+		struct flow_totals *is = FLOW(sk, found, f);
+		double by_time = found->ns / p->ns, by_ios = is->ios / (was->ios ?: 1);
+		u32 tail = percentile_bucket(&f->results->latency.histogram, 99) + 1;
+
+		is->slow = count_from(flow_histogram(sk, found, f), tail);
+		*FLOW(sk, expected, f) = (struct flow_totals){
+			.ios = was->ios * by_time, .bytes = was->bytes * by_time,
+			.sum_ns = was->sum_ns * by_ios,
+			.slow = count_from(flow_histogram(sk, p, f), tail) * by_ios,
+		};
+		ios += is->ios;
+		predicted_ios += was->ios;
+	}
+	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++)
+		expected->counter[i] = p->counter[i] * ios / (predicted_ios ?: 1);
+}
+
+struct judgement {
+	const struct trust *trust;
+	double ns;
+	bool failed;
+};
+
+/* Learn the noise of one total, and fail it if it is off by more than that and @tolerance. */
+static void judge(struct judgement *j, double found, double expected, double *noise,
+		  double tolerance)
+{
+	double off = found - expected;
+
+	j->failed |= j->trust->audits && fabs(off) > tolerance + SIGMAS * sqrt(*noise * j->ns);
+	*noise += (off * off / j->ns - *noise) / min(j->trust->audits + 1, REMEMBERED_AUDITS);
+}
+
+static bool judge_all(struct skipper *sk, struct trust *trust, const struct totals *found,
+		      const struct totals *expected)
+{
+	struct judgement j = { trust, found->ns };
+
+	for_each_flow(sk, f) {
+		const struct flow_totals *is = FLOW(sk, found, f), *e = FLOW(sk, expected, f);
+		struct flow_totals *noise = FLOW(sk, trust->noise, f);
+
+		if (job_is_unsampled(f->job))
+			continue;
+		judge(&j, is->ios, e->ios, &noise->ios, RATE_TOLERANCE * e->ios + 2);
+		judge(&j, is->bytes, e->bytes, &noise->bytes,
+		      RATE_TOLERANCE * e->bytes + 2 * is->bytes / (is->ios ?: 1));
+		judge(&j, is->sum_ns, e->sum_ns, &noise->sum_ns, OTHER_TOLERANCE * e->sum_ns);
+		judge(&j, is->slow, e->slow, &noise->slow, OTHER_TOLERANCE * is->ios);
+	}
+	/* The report marks a count that is too rare to predict. */
+	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++) {
+		double tolerance = OTHER_TOLERANCE * expected->counter[i];
+
+		if (trust != &sk->laps.trust)
+			tolerance += counter_is_warmed(i) ? INFINITY :
+				     OTHER_TOLERANCE * found->work * counter_unit(i);
+		judge(&j, found->counter[i], expected->counter[i], &trust->noise->counter[i],
+		      tolerance);
+	}
+	return !j.failed;
+}
+
+/* The most time to skip for a time sampled, if a total with this @noise is to deviate so little. */
+static double ratio_for(const struct skipper *sk, double deviation, double noise)
+{
+	return noise ? deviation * deviation / (noise * sk->span_ns) : INFINITY;
+}
+
+static double flow_ratio(const struct skipper *sk, const struct flow *f,
+			 const struct flow_totals *noise)
+{
+	const struct op_results *r = f->results;
+	double ios = EXPECTED(sk, flow[f - sk->flows].ios, r->ios), scale = ios / r->ios;
+	double p99_ns = percentile_of(&r->latency.histogram, 99);
+	double margin = fmin(part_beyond(&r->latency, p99_ns / P99_MARGIN) - 0.01,
+			     0.01 - part_beyond(&r->latency, p99_ns * P99_MARGIN));
+	double ratio = fmin(ratio_for(sk, RATE_DEVIATION * ios, noise->ios),
+			    ratio_for(sk, RATE_DEVIATION * scale * r->bytes, noise->bytes));
+
+	if (sk->sim->state_only)
+		return ratio;
+	ratio = fmin(ratio, ratio_for(sk, OTHER_DEVIATION * scale * r->latency.sum_ns, noise->sum_ns));
+	ratio = fmin(ratio, ratio_for(sk, margin * ios / P99_DEVIATIONS, noise->slow));
+	return fmin(ratio, ios / LEAST_IOS - 1);
+}
+
+/* What the noise allows. A run that would take too long for that skips more, and says so. */
+static double noise_ratio(const struct skipper *sk, const struct trust *trust)
+{
+	const u64 *counter = rdssd_model_stats(sk->sim->model)->counter;
+	double work = EXPECTED(sk, work, work_done(sk->sim)), ratio = INFINITY;
+	double deep = sk->sim->state_only ? 0 : fmax(dies_depth(sk) - SHALLOW_DEPTH, 0);
+	u32 writes = trust == &sk->laps.trust ? RDSSD_NAND_WRITE_BYTES : RDSSD_PADDING_WRITE_BYTES;
+
+	for_each_flow(sk, f)
+		if (!job_is_unsampled(f->job))
+			ratio = fmin(ratio, flow_ratio(sk, f, FLOW(sk, trust->noise, f)));
+	ratio = fmin(ratio, ratio_for(sk, OTHER_DEVIATION * EXPECTED(sk, counter[RDSSD_NAND_WRITE_BYTES],
+				      counter[RDSSD_NAND_WRITE_BYTES]), trust->noise->counter[writes]));
+	return fmax(fmin(ratio, work / (DRIFTS * deep * deep) - 1), work / EXACT_WORK - 1);
+}
+
+/*
+ * What was skipped since the last audit is taken back as far as @found contradicts it: the
+ * difference becomes a debt, which later stretches pay. A sudden change is put at half way.
+ */
+static void settle_account(struct skipper *sk, const struct trust *trust, bool passed,
+			   const struct totals *found, const struct totals *expected)
+{
+	double times = trust->skipped_ns / found->ns / (passed ? 1 : 2);
+
+	for_each_flow(sk, f) {
+		const struct flow_totals *is = FLOW(sk, found, f), *e = FLOW(sk, expected, f);
+		struct doubt *doubt = &f->results->doubt;
+
+		if (!f->nominal)
+			f->debt_ios += (is->ios - e->ios) * times;
+		if (passed)
+			continue;
+		doubt->bytes += pow((is->bytes - e->bytes) * times, 2);
+		doubt->sum_ns += pow((is->sum_ns - e->sum_ns) * times, 2);
+		doubt->slow += pow((is->slow - e->slow) * times, 2);
+	}
+}
+
+/* Hold the sample @found against the one that @predicted it, and grant what may be skipped next. */
+bool audit(struct skipper *sk, struct trust *trust, const struct totals *predicted,
+	   struct totals *found)
+{
+	u32 least_audits = trust == &sk->laps.trust ? LEAST_LAP_AUDITS : LEAST_AUDITS;
+	bool passed;
+
+	trust->noise = trust->noise ?: totals_create(sk->head);
+	predict(sk, predicted, found, sk->scratch);
+	passed = judge_all(sk, trust, found, sk->scratch);
+	settle_account(sk, trust, passed, found, sk->scratch);
+	sk->sim->audits++;
+	sk->sim->failed_audits += !passed;
+
+	/* The first audit only tells how much noise to expect. */
+	if (trust->audits++)
+		trust->gain = fmax(passed ? 2 * fmin(trust->gain, 2 * trust->ratio) : trust->gain / 8, 2);
+	trust->ratio = fmin(trust->gain, sk->span_ns / least_audits / found->ns);
+	trust->ratio = fmax(fmin(trust->ratio, noise_ratio(sk, trust)), 0);
+	/* At even intervals, audits could fall into step with a cycle of the drive. */
+	trust->credit_ns = passed * trust->ratio * found->ns * (1 - sim_random_unit(&sk->random) / 4);
+	trust->skipped_ns = 0;
+	return passed;
+}
+
+/* @ns have been skipped on this @trust: add the variance of that to what the report will show. */
+void trust_spend(struct skipper *sk, struct trust *trust, double ns)
+{
+	double factor = ns * (trust->ratio + 1);
+
+	trust->credit_ns -= ns;
+	trust->skipped_ns += ns;
+	for_each_flow(sk, f) {
+		const struct flow_totals *noise = FLOW(sk, trust->noise, f);
+
+		f->results->doubt.bytes += factor * noise->bytes;
+		f->results->doubt.sum_ns += factor * noise->sum_ns;
+		f->results->doubt.slow += factor * noise->slow;
+	}
+	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++)
+		if (trust == &sk->laps.trust || !counter_is_warmed(i))
+			sk->sim->counter_doubt[i] += factor * trust->noise->counter[i];
+}
