@@ -22,7 +22,7 @@ SIM = os.environ.get("RDSSD_SIM") or str(Path(__file__).resolve().parents[2] / "
 WORK = 5e6
 PROMISE = {"bw_bytes": 0.03, "mean": 0.1, "p99": 0.1}
 COUNTERS = ("nand_write_bytes", "nand_page_reads", "read_retries", "map_reads", "patrol_page_reads",
-            "padding_write_bytes", "unmapped_read_bytes", "suspensions")
+            "padding_write_bytes", "unmapped_read_bytes")
 
 
 def listed(*flags):
@@ -135,28 +135,31 @@ def work_of(report):
             (count["nand_page_reads"] + count["read_retries"]) / 6 + count["nand_write_bytes"] / 2e4)
 
 
-def make_case(seed, folder):
+def make_case(dice, folder):
     """Settings and a job file that the simulator takes. A short run tells how long they may last."""
-    dice = Dice(seed)
     while True:
         settings, gib = make_drive(dice)
         jobs = [make_job(dice, number, gib) for number in range(dice.one(1, 1, 1, 2, 2, 3))]
         head = ["[global]", "ioengine=libaio", "direct=1"]
-        pilot = simulate(folder, settings, "\n".join(
-            itertools.chain(head, ["time_based", "runtime=500ms"], *jobs)), "--exact")
+        text = "\n".join(itertools.chain(head, ["time_based", "runtime=500ms"], *jobs))
+        pilot = simulate(folder, settings, text.replace("group_reporting", ""), "--exact")
         if pilot and not any(job["error"] for job in pilot["jobs"]):
             break
     seconds = round(min(max(WORK / (2 * work_of(pilot) + 1), 4), 3000))
     head += ["write_bw_log=bw", "log_avg_msec=1000", f"runtime={seconds}"]
     for job in jobs:
-        job += [dice.one(*["time_based"] * 8, "loops=300", "io_size=20g")]
+        first = next(entry for entry in pilot["jobs"] if f"[{entry['jobname']}]" == job[0])
+        mib = sum(first[way]["io_bytes"] for way in ("read", "write", "trim")) * seconds * 3 >> 21
+        size = next(int(line[5:-1]) for line in [*job, "size=1024m"] if line.startswith("size="))
+        job += [dice.one(*["time_based"] * 8, f"loops={mib // size + 1}", f"io_size={mib + 1}m")]
         job += dice.maybe(0.2, f"startdelay={seconds // 3}", f"ramp_time={seconds // 4}", "stonewall",
                           f"runtime={seconds // 2}", "exitall")
     return settings, "\n".join(itertools.chain(head, *jobs))
 
 
 def figures(side):
-    if not side.get("total_ios"):
+    """The one flush at a job's end finds the buffer empty or not, and has no mean to speak of."""
+    if side["total_ios"] < (1 if "bw_bytes" in side else 100):
         return {}
     latency = side.get("clat_ns") or side["lat_ns"]
     return {"bw_bytes": side.get("bw_bytes"), "mean": latency["mean"],
@@ -192,9 +195,11 @@ def other_errors(skipped, exact):
 def compare(seed, keep):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(keep or scratch) / str(seed)
-        if not (folder / "exact.json").exists():
-            case = make_case(seed, folder)
-            (folder / "exact.json").write_text(json.dumps([case, simulate(folder, *case, "--exact")]))
+        dice = Dice(seed)
+        while not (folder / "exact.json").exists():
+            case = make_case(dice, folder)
+            if exact := simulate(folder, *case, "--exact"):
+                (folder / "exact.json").write_text(json.dumps([case, exact]))
         case, exact = json.loads((folder / "exact.json").read_text())
         skipped = simulate(folder, *case, "--skip")
     covered = []

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/gcd.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -165,6 +166,30 @@ bool job_is_steady(const struct sim_job *job)
 	return job->source.next ? !!job->source.draw : goes_on_alike(job);
 }
 
+bool job_repeats_its_mix(const struct sim_job *job)
+{
+	return job->spec.mixed && job->spec.random && spec_repeats(&job->spec) &&
+	       (job->walk || job->pattern[SIM_READ] == job->pattern[SIM_WRITE]) &&
+	       job->pattern[SIM_READ]->kind == PATTERN_SHUFFLED;
+}
+
+/* Go on to the next write of such a job, past the reads before it. */
+static u64 next_repeated_write(struct sim_job *job)
+{
+	struct pattern *p = job->pattern[SIM_WRITE];
+	u64 offset_bytes = U64_MAX;
+
+	while (offset_bytes == U64_MAX) {
+		if (sim_random_below(&job->random, 100) < job->spec.read_percent)
+			pattern_forward(p, 1);
+		else
+			offset_bytes = pattern_next_offset(p);
+		if (!p->position)
+			job->random = job->first_random;
+	}
+	return offset_bytes;
+}
+
 bool job_is_skewed(const struct sim_job *job)
 {
 	return job->pattern[SIM_READ]->kind == PATTERN_SKEWED ||
@@ -217,7 +242,8 @@ enum job_heat job_draw(struct sim_job *job, enum sim_op op, struct arrival *arri
 		step = op == SIM_READ ? walk_any(job->walk, &hot) : walk_next(job->walk, op);
 	} else {
 		step.offset_bytes = op == SIM_READ ? pattern_any_offset(pattern, &hot) :
-						     pattern_next_offset(pattern);
+				    job_repeats_its_mix(job) ? next_repeated_write(job) :
+							       pattern_next_offset(pattern);
 		step.length_bytes = pattern->bs_bytes;
 	}
 	arrival->offset_bytes = step.offset_bytes;
@@ -225,13 +251,23 @@ enum job_heat job_draw(struct sim_job *job, enum sim_op op, struct arrival *arri
 	return hot || op != SIM_READ ? READ_HOT : job_is_skewed(job) ? READ_COLD : READ_EVEN;
 }
 
-void job_forward(struct sim_job *job, enum sim_op op, u64 requests, u64 bytes)
+void job_forward(struct sim_job *job, enum sim_op op, u64 requests, u64 bytes, u64 row_bytes)
 {
+	struct pattern *p = job->pattern[SIM_READ];
+
 	if (job->source.next)
 		return;
-	if (op == SIM_READ && job->walk)
-		walk_forward(job->walk, requests, bytes);
-	else if (op == SIM_READ)
-		pattern_forward(job->pattern[op], requests);
 	pass_over(job, bytes);
+	if (op != SIM_READ)
+		return;
+	if (p->kind == PATTERN_SEQUENTIAL) {
+		bytes += job->unmoved_bytes;
+		job->unmoved_bytes = bytes % (row_bytes / gcd(row_bytes, p->bs_bytes) * p->bs_bytes);
+		bytes -= job->unmoved_bytes;
+		requests = bytes / p->bs_bytes;
+	}
+	if (job->walk)
+		walk_forward(job->walk, requests, bytes);
+	else if (!job_repeats_its_mix(job))
+		pattern_forward(p, requests);
 }

@@ -100,6 +100,7 @@ struct sim_job {
 	u64 issued, writes;	/* requests of the pattern, so far */
 	u64 thought_at, thought_ns;		/* the count and the time of the last thinktime */
 	u64 paused_at;		/* @issued when it last began to think */
+	u64 unmoved_bytes;	/* that job_forward() has yet to move its reads on by */
 	u64 waits;		/* how often it was ahead of its rate, or of its arrivals */
 	bool may_think;		/* it has issued since it last looked */
 	u32 depth;		/* at most spec_depth() */
@@ -178,6 +179,9 @@ bool job_wind_up(struct sim_job *job);
  */
 bool job_is_steady(const struct sim_job *job);
 
+/* Whether each pass reads the same blocks, and writes the same others. */
+bool job_repeats_its_mix(const struct sim_job *job);
+
 /* Whether some of its reads are much likelier than their neighbours. */
 bool job_is_skewed(const struct sim_job *job);
 
@@ -187,8 +191,11 @@ bool job_is_skewed(const struct sim_job *job);
  */
 enum job_heat job_draw(struct sim_job *job, enum sim_op op, struct arrival *arrival);
 
-/* Count @requests as made. Reads move on by as many, as they were not drawn in order. */
-void job_forward(struct sim_job *job, enum sim_op op, u64 requests, u64 bytes);
+/*
+ * Count @requests as made. Reads move on by as many, as they were not drawn in order; those in order
+ * by whole rows of @row_bytes, so that they go on at the die where they left off.
+ */
+void job_forward(struct sim_job *job, enum sim_op op, u64 requests, u64 bytes, u64 row_bytes);
 
 /* How far into its range the next read is, if it reads one range in order; or U64_MAX. */
 u64 job_read_position(const struct sim_job *job);

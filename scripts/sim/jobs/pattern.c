@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/bitops.h>
+#include <math.h>
 #include <string.h>
 
 #include "pattern.h"
@@ -112,4 +113,13 @@ u64 pattern_any_offset(struct pattern *p, bool *hot)
 	rank = sampler_rank(&p->sampler, &p->phase);
 	*hot |= rank < HOT_RANKS;
 	return p->offset_bytes + sampler_place(&p->sampler, rank) * p->bs_bytes;
+}
+
+double pattern_hottest(const struct pattern *p)
+{
+	if (p->kind != PATTERN_SKEWED)
+		return 0;
+	if (p->sampler.dist->kind == DIST_PARETO)
+		return pow(p->blocks, -1 / p->sampler.exponent);
+	return p->sampler.dist->kind == DIST_ZIPF ? 1 / p->sampler.zeta : 0;
 }

@@ -37,6 +37,9 @@ bool pattern_is_shared(const struct job_spec *spec);
 /* Any request of the series, which stays where it is. *@hot is set if it is among the likeliest. */
 u64 pattern_any_offset(struct pattern *p, bool *hot);
 
+/* The part of its requests that go to its likeliest block, as far as that is a matter of skew. */
+double pattern_hottest(const struct pattern *p);
+
 /* Pass over @requests requests without making them. */
 void pattern_forward(struct pattern *p, u64 requests);
 

@@ -29,6 +29,7 @@ struct walk_file {
 struct walk {
 	const struct job_spec *spec;
 	u64 random, seed;
+	u64 any_random;		/* for walk_any(), which must leave the series as it is */
 	bool mapped;		/* sizes vary, and no block is to be reached twice in a pass */
 	bool shared;		/* reads and writes draw their random offsets from one lane */
 	bool blended;		/* only some of its offsets are random */
@@ -158,9 +159,9 @@ void walk_destroy(struct walk *w)
 	free(w);
 }
 
-static u32 skewed_file(struct walk *w)
+static u32 skewed_file(struct walk *w, u64 *random)
 {
-	return (sampler_rank(&w->skew, &w->random) + w->skew.rotation) % w->skew.blocks /
+	return (sampler_rank(&w->skew, random) + w->skew.rotation) % w->skew.blocks /
 	       RANKS_PER_FILE;
 }
 
@@ -170,7 +171,7 @@ static struct walk_file *choose_file(struct walk *w)
 
 	while (!w->turn_left) {
 		if (files->service == SERVICE_SKEWED)
-			w->current = skewed_file(w);
+			w->current = skewed_file(w, &w->random);
 		else if (files->service == SERVICE_RANDOM)
 			w->current = sim_random_below(&w->random, w->nr_slots);
 		else if (++w->current == w->nr_slots)
@@ -327,10 +328,10 @@ static struct walk_file *any_file(struct walk *w)
 	struct walk_file *file;
 
 	if (w->spec->files.service == SERVICE_SKEWED)
-		return &w->files[skewed_file(w)];
+		return &w->files[skewed_file(w, &w->any_random)];
 	do {
-		file = &w->files[sim_random_below(&w->random, w->nr_files)];
-	} while (sim_random_below(&w->random, w->largest_bytes) >= file->range.size_bytes);
+		file = &w->files[sim_random_below(&w->any_random, w->nr_files)];
+	} while (sim_random_below(&w->any_random, w->largest_bytes) >= file->range.size_bytes);
 	return file;
 }
 
@@ -342,7 +343,8 @@ struct walk_step walk_any(struct walk *w, bool *hot)
 	*hot |= w->spec->files.service == SERVICE_SKEWED;
 	return (struct walk_step){
 		.offset_bytes = file->range.offset_bytes + at_bytes,
-		.length_bytes = draw_size(w, SIM_READ, false, file->zone_bytes - at_bytes),
+		.length_bytes = size_draw(w->spec, SIM_READ, file->zone_bytes - at_bytes,
+					  &w->any_random),
 	};
 }
 

@@ -22,6 +22,11 @@ bool warm_policy_needs_exact(const struct rdssd_config *cfg)
 	return policy->skipping == RDSSD_NEEDS_EXACT;
 }
 
+bool warm_has_timer(const struct warming *w)
+{
+	return w->m->bg.policy->timer;
+}
+
 /* Each fault has to be drawn, each failing read found, and each failed die passed over. */
 bool warm_is_possible(const struct warming *w, bool writes, bool errors_matter)
 {
@@ -61,17 +66,15 @@ struct activity warm_activity(const struct warming *w)
 	};
 }
 
-/* How many planes of @die have work of the drive's own. */
-static u32 planes_at_work(const struct rdssd_bg *bg, u32 die)
+u64 warm_dies_at_work(const struct warming *w)
 {
-	u32 planes = 0;
+	const struct rdssd_bg *bg = &w->m->bg;
+	u64 dies = 0;
 
-	if (bg->relocation.active || (bg->scrub.ops && !bg->rewrite.copy))
-		return bg->geo.planes;
-	for (u32 plane = 0; bg->rewrite.copy && plane < bg->geo.planes; plane++)
-		planes += rdssd_work(bg, bg->scrub.stripe)->blocks[die * bg->geo.planes + plane] ==
-			  RDSSD_BLOCK_COPYING;
-	return planes;
+	for (u32 column = 0; bg->rewrite.copy && column < bg->geo.stripe_blocks; column++)
+		if (rdssd_work(bg, bg->scrub.stripe)->blocks[column] == RDSSD_BLOCK_COPYING)
+			dies |= BIT_ULL(column / bg->geo.planes % 64);
+	return dies;
 }
 
 /* A read of all planes waits for the worst, so each page that retries holds up @planes of them. */
@@ -105,7 +108,6 @@ void warm_foresee(struct warming *w, u64 offset_bytes, u32 bytes, struct read_co
 	for (end = min(end, m->geo.user_units); unit < end; unit += units) {
 		struct rdssd_place place;
 		u32 address;
-		double ns;
 
 		units = end - unit;
 		address = rdssd_table_get_run(&m->ftl.l2p, unit, &units);
@@ -113,9 +115,7 @@ void warm_foresee(struct warming *w, u64 offset_bytes, u32 bytes, struct read_co
 		if (!rdssd_is_address(address))
 			continue;
 		place = rdssd_locate(&m->ftl, address);
-		ns = page_ns(w, &place, planes, cost);
-		cost->ns += ns;
-		cost->exposed_ns += planes_at_work(&m->bg, place.die) ? ns : 0;
+		cost->ns += page_ns(w, &place, planes, cost);
 	}
 }
 
@@ -129,6 +129,21 @@ double warm_garbage(const struct warming *w)
 	return 1 - (double)(stripe->valid + job->moved_units) / (w->m->geo.stripe_units + 1);
 }
 
+/* A policy that picks out pages has to come upon each of them in time. */
+static u32 parts_of_a_limit(const struct warming *w)
+{
+	return w->m->bg.policy->select ? 8 * PARTS : PARTS;
+}
+
+double warm_hot_moves(const struct warming *w, double page_reads)
+{
+	const struct rdssd_policy *policy = w->m->bg.policy;
+
+	if (!policy->select && !policy->reclaim && !policy->place_moved)
+		return 0;
+	return page_reads / warm_most_weight(w) / parts_of_a_limit(w);
+}
+
 static u64 part_of(u64 limit, u32 parts)
 {
 	return limit ? limit / parts : U64_MAX;
@@ -138,8 +153,7 @@ u32 warm_most_weight(const struct warming *w)
 {
 	const struct rdssd_config *cfg = &w->m->cfg;
 	const struct rdssd_move_event *last = &w->m->bg.rewrite.report;
-	/* A policy that picks out pages has to come upon each of them in time. */
-	u32 parts = w->m->bg.policy->select ? 8 * PARTS : PARTS;
+	u32 parts = parts_of_a_limit(w);
 	const u64 most[] = {
 		part_of(cfg->reclaim_threshold, parts),
 		part_of(cfg->reclaim_stress, parts),
@@ -148,7 +162,7 @@ u32 warm_most_weight(const struct warming *w)
 		part_of(last->cause == RDSSD_CAUSE_RECLAIM ? last->reads : 0, parts),
 		part_of(cfg->patrol_reads, COUNT_PARTS),
 		part_of(cfg->promote_reads / w->m->geo.stripe_blocks, COUNT_PARTS),
-		part_of(cfg->disturb_reads, cfg->reclaim_errors ? parts : COUNT_PARTS),
+		part_of(cfg->disturb_reads, cfg->reclaim_errors ? parts : COUNT_PARTS / 4),
 	};
 	u64 weight = U64_MAX;
 

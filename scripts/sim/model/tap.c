@@ -10,6 +10,7 @@ struct tap {
 	struct warming warming;
 	struct rdssd_nand_tap hook;
 	bool parks;
+	u32 written, tail;	/* of the host's stream, when warming began */
 	struct rdssd_stripe stand_ins[RDSSD_MAX_BITS + 1];	/* by bits a cell */
 };
 
@@ -101,8 +102,11 @@ static void detach_programs(struct tap *tap, struct rdssd_stream *stream)
 
 void warm_begin(struct warming *w)
 {
+	struct rdssd_stream *host = &w->m->ftl.streams[RDSSD_STREAM_HOST];
 	struct rdssd_nand *nand = &w->m->nand;
 
+	tap_of(w)->tail = rdssd_stream_tail(host);
+	tap_of(w)->written = host->stripe ? host->stripe->sb.written : 0;
 	for (u32 i = 0; i < RDSSD_NR_STREAMS; i++)
 		detach_programs(tap_of(w), &w->m->ftl.streams[i]);
 	for (u32 i = 0; i < nand->geo.dies; i++)
@@ -110,6 +114,37 @@ void warm_begin(struct warming *w)
 	rdssd_nand_resume(nand);
 	tap_of(w)->parks = true;
 	w->work_ns = 0;
+	w->wrote = false;
+}
+
+/*
+ * Put the last units written back into the write buffer, where reads would have found them. A host
+ * that flushes finds as many waiting for a program as it left, which may take a few empty ones.
+ */
+static void refill_buffer(struct tap *tap, struct rdssd_stream *stream)
+{
+	struct rdssd_ftl *ftl = stream->ftl;
+	struct rdssd_stripe *stripe = stream->stripe;
+	u32 die_units = ftl->geo.die_units, tail = stream->issued % die_units, units = 0;
+	u32 empty = (tap->written % die_units + die_units - tail) % die_units;
+	struct rdssd_flash_op *op;
+
+	if (tap->warming.flushes && empty < rdssd_stream_room(stream) && !rdssd_stream_tail(stream)) {
+		stream->issued = stripe->sb.written += empty;
+		stripe->durable += empty;
+		tail = tap->tail;
+	}
+	list_for_each_entry(op, &stream->programs, order)
+		units += op->units;
+	if (!stripe || rdssd_stream_tail(stream) || stripe->durable < units + tail)
+		return;
+	list_for_each_entry(op, &stream->programs, order)
+		op->sb = &stripe->sb;
+	stripe->durable -= units + tail;
+	stream->issued -= tail;
+	stream->programmed -= tail;
+	stream->sequence = ftl->buffer.placed;
+	ftl->buffer.placed += tail;
 }
 
 /* The operations that are still parked go back to their dies, where they start over. */
@@ -118,6 +153,8 @@ void warm_end(struct warming *w)
 	struct rdssd_flash_op *op, *later;
 
 	tap_of(w)->parks = false;
+	if (w->wrote)
+		refill_buffer(tap_of(w), &w->m->ftl.streams[RDSSD_STREAM_HOST]);
 	list_for_each_entry_safe(op, later, &w->parked, link) {
 		list_del(&op->link);
 		rdssd_nand_submit(&w->m->nand, op);

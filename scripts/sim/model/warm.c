@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Untimed reads, writes and background work: see warm.h. */
+#include <linux/prefetch.h>
 #include <linux/string.h>
 
 #include "common/util.h"
@@ -141,7 +142,8 @@ bool warm_work(struct warming *w)
 static void enter(struct rdssd_model *m, struct rdssd_request *req)
 {
 	req->tenant_index = m->cfg.isolation ? rdssd_tenant_enter(&m->hostif, req->tenant) : 0;
-	rdssd_tenant_leave(&m->hostif, req);
+	if (req->tenant_index)
+		rdssd_tenant_leave(&m->hostif, req);
 	req->next_unit = req->offset_bytes >> RDSSD_UNIT_SHIFT;
 	req->end_unit = DIV_ROUND_UP(req->offset_bytes + req->length_bytes, RDSSD_UNIT_BYTES);
 }
@@ -176,38 +178,54 @@ static void read_page(struct warming *w, struct rdssd_superblock *sb, u32 column
 	warm_note_errors(w, &reading);
 }
 
-u64 warm_read(struct warming *w, const struct rdssd_request *req, u32 request_units, u32 weight)
+/* Read @units that lie together in one stripe, page by page. */
+static u64 read_run(struct warming *w, const struct rdssd_request *req, u32 unit, u32 address,
+		    u32 units, u32 request_units, u32 weight)
 {
 	struct rdssd_model *m = w->m;
-	u32 end = DIV_ROUND_UP(req->offset_bytes + req->length_bytes, RDSSD_UNIT_BYTES), units;
-	u32 page_units = m->geo.page_units, first = req->offset_bytes >> RDSSD_UNIT_SHIFT;
+	struct rdssd_place place = rdssd_locate(&m->ftl, address);
+	struct rdssd_superblock *sb = &place.stripe->sb;
+	u32 page_units = m->geo.page_units, shift = __ffs(page_units), count;
+	u32 column = place.offset % m->geo.row_units >> shift, end = unit + units;
 	u64 all = 0;
 
-	for (u32 unit = first; unit < end; unit += units) {
-		u32 address, column;
-		struct rdssd_place place;
+	for (; unit < end; unit += count, address += count, column++) {
 		u64 reads;
 
-		units = min(end - unit, page_units);
-		address = rdssd_table_get_run(&m->ftl.l2p, unit, &units);
-		w->spent += PAGE_COST;
-		if (!rdssd_is_address(address))
-			continue;
-		place = rdssd_locate(&m->ftl, address);
-		column = place.offset % m->geo.row_units / page_units;
-		units = min(units, page_units - address % page_units);
-		reads = DIV_ROUND_UP(weight * min(max(units, request_units), page_units), page_units);
+		place.row += column == m->geo.stripe_blocks;
+		column = column == m->geo.stripe_blocks ? 0 : column;
+		count = min(end - unit, page_units - (address & (page_units - 1)));
+		reads = (weight * min(max(count, request_units), page_units) + page_units - 1) >> shift;
 		all += reads;
-		if (w->renewed && w->renewed[place.stripe->sb.index * m->geo.stripe_blocks + column])
+		w->spent += PAGE_COST;
+		if (w->renewed && w->renewed[sb->index * m->geo.stripe_blocks + column])
 			continue;
-		if (!place.stripe->sb.claims)
-			place.stripe->sb.reader = req->tenant_index;
+		sb->reader = sb->claims ? sb->reader : req->tenant_index;
 		reads *= m->cfg.disturb_scale;
-		read_page(w, &place.stripe->sb, column, place.row, reads, end - first <= page_units);
+		read_page(w, sb, column, place.row, reads, req->length_bytes <= m->cfg.page_size);
 		if (m->cfg.promote_reads && place.stripe->use == RDSSD_USE_NATIVE)
 			rdssd_promote_count(&m->bg, unit, req->tenant_index, reads);
 	}
 	return all;
+}
+
+u64 warm_read(struct warming *w, const struct rdssd_request *req, u32 request_units, u32 weight)
+{
+	u32 end = DIV_ROUND_UP(req->offset_bytes + req->length_bytes, RDSSD_UNIT_BYTES), units;
+	u32 stripe_units = w->m->geo.stripe_units;
+	u64 reads = 0;
+
+	for (u32 unit = req->offset_bytes >> RDSSD_UNIT_SHIFT; unit < end; unit += units) {
+		u32 address;
+
+		units = end - unit;
+		address = rdssd_table_get_run(&w->m->ftl.l2p, unit, &units);
+		if (!rdssd_is_address(address))
+			continue;
+		units = min(units, stripe_units - address % stripe_units);
+		reads += read_run(w, req, unit, address, units, request_units, weight);
+	}
+	return reads;
 }
 
 void warm_read_map(struct warming *w, u64 reads)
@@ -258,9 +276,15 @@ static bool place(struct warming *w, struct rdssd_request *req, struct rdssd_pla
 	if (m->bg.pins.count)
 		rdssd_pins_touch(&m->bg, req->next_unit, units);
 	req->next_unit += units;
+	w->wrote = true;
 	w->padding_due += w->padding * units;
 	m->bg.last_write_ns = m->core.now_ns ?: -1;
 	return true;
+}
+
+void warm_prefetch(const struct warming *w, u64 offset_bytes)
+{
+	prefetch(rdssd_table_entry(&w->m->ftl.l2p, offset_bytes >> RDSSD_UNIT_SHIFT));
 }
 
 bool warm_write(struct warming *w, struct rdssd_request *req)

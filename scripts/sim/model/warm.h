@@ -20,6 +20,8 @@ struct rdssd_reading;
  * @padding: the units of padding that go with each unit written
  * @padding_due: those that have yet to be placed
  * @spent: what warming has cost so far, counted in exactly simulated requests
+ * @flushes: the host has its writes flushed
+ * @wrote: units have been placed since warm_begin()
  * @near_loss: protection is off, and a read has found errors near the limit of decoding
  * @renewed: NULL, or by block, whether reads are to leave it alone: see cycle.c
  * @parked: the operations of the drive's own work, while it is being warmed
@@ -27,7 +29,7 @@ struct rdssd_reading;
 struct warming {
 	struct rdssd_model *m;
 	double asked_ns, work_ns, padding, padding_due, spent;
-	bool near_loss;
+	bool flushes, wrote, near_loss;
 	const bool *renewed;
 	struct list_head parked;
 };
@@ -64,6 +66,7 @@ void warm_announce(struct warming *w, struct rdssd_request *req, u32 weight);
 void warm_read_map(struct warming *w, u64 reads);
 
 /* Carry out a write or a discard. False if the drive has no room, and cannot make any. */
+void warm_prefetch(const struct warming *w, u64 offset_bytes);
 bool warm_write(struct warming *w, struct rdssd_request *req);
 
 /**
@@ -86,24 +89,30 @@ struct activity {
 /**
  * struct read_cost - what reads would find
  * @ns: the die time that they would take, retries included
- * @exposed_ns: the part of it on dies that have work of the drive's own
  * @errors: the most that any would see, over what hard decoding corrects
  */
 struct read_cost {
-	double ns, exposed_ns, errors;
+	double ns, errors;
 };
 
 /* conditions.c. Whether the drive's settings and state allow warming, with or without @writes. */
 bool warm_is_possible(const struct warming *w, bool writes, bool errors_matter);
 bool warm_policy_needs_exact(const struct rdssd_config *cfg);
+bool warm_has_timer(const struct warming *w);
 struct activity warm_activity(const struct warming *w);
 void warm_note_errors(struct warming *w, const struct rdssd_reading *reading);
 
 /* Add a read of @bytes at @offset_bytes to @cost, judging by its first page. */
 void warm_foresee(struct warming *w, u64 offset_bytes, u32 bytes, struct read_cost *cost);
 
+/* A number that tells on which dies a rewrite has blocks. */
+u64 warm_dies_at_work(const struct warming *w);
+
 /* The part of the stripe being emptied that was garbage when that began, or 1. */
 double warm_garbage(const struct warming *w);
+
+/* How often so many @page_reads of one hot page would move it, by chance, to another die. */
+double warm_hot_moves(const struct warming *w, double page_reads);
 
 /* The most reads of a page that one may stand for. */
 u32 warm_most_weight(const struct warming *w);

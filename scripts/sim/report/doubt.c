@@ -12,12 +12,13 @@
  * Windows cannot see what warming gets wrong, such as the length of a reclaim. That is allowed for
  * as a part of the skipped bytes, latency and slow requests, which the generated comparison bears out.
  */
-#define BYTES_BIAS	0.004
-#define LATENCY_BIAS	0.01
-#define SLOW_BIAS	0.05
+#define BYTES_BIAS	0.006
+#define LATENCY_BIAS	0.015
+#define SLOW_BIAS	0.08
 /* A figure is marked if its interval reaches further than this part. */
 #define BANDWIDTH_PROMISE	0.03
 #define OTHER_PROMISE		0.1
+#define FEW_PIECES		10
 
 const char * const report_figure_names[REPORT_FIGURES] = { "bw_bytes", "mean", "p99" };
 
@@ -35,7 +36,7 @@ struct interval report_interval(const struct job_results *res, enum sim_op op, e
 {
 	const struct op_results *r = &res->op[op];
 	const struct latency *lat = &r->latency;
-	double skipped = r->doubt.ios / r->ios;
+	double skipped = sqrt(r->doubt.ios / r->ios);
 	double bytes = SIGMAS * sqrt(r->doubt.bytes) / (r->bytes ?: 1) + BYTES_BIAS * skipped;
 	double mean = SIGMAS * sqrt(r->doubt.sum_ns) / (lat->sum_ns ?: 1) + LATENCY_BIAS * skipped;
 	double percent = 100 * SIGMAS * sqrt(r->doubt.slow) / r->ios + SLOW_BIAS * skipped;
@@ -57,12 +58,27 @@ bool report_supports(const struct job_results *res, enum sim_op op, double perce
 	       (percent <= 99 && (percent < 99 || report_interval(res, op, REPORT_P99).supported));
 }
 
+/* The drive's own work comes in pieces, and a skip may move one past the end of the run. */
+static bool has_few_pieces(const struct sim *sim, u32 index)
+{
+	const u64 *counter = rdssd_model_stats(sim->model)->counter;
+
+	if (index == RDSSD_PATROLS || index == RDSSD_PATROL_PAGE_READS)
+		return counter[RDSSD_PATROLS] < FEW_PIECES;
+	if (index == RDSSD_PADDING_WRITE_BYTES)
+		return counter[index] < counter[RDSSD_USER_WRITE_BYTES] / 100;
+	return index > RDSSD_PADDING_WRITE_BYTES && counter[RDSSD_ERASED_BLOCKS] <
+	       FEW_PIECES * rdssd_model_geometry(sim->model)->stripe_blocks;
+}
+
 /* What happens to under one request in a hundred hardly changes their cost, so samples miss it. */
 bool report_supports_counter(const struct sim *sim, u32 index)
 {
 	double count = rdssd_model_stats(sim->model)->counter[index];
 
-	return !sim->skipped_ns || index < RDSSD_UNMAPPED_READ_BYTES ||
-	       (SIGMAS * sqrt(sim->counter_doubt[index]) <= OTHER_PROMISE / 2 * count &&
-		(counter_is_warmed(index) || count >= sim->requests * counter_unit(index) / 100));
+	if (!sim->skipped_ns || index < RDSSD_UNMAPPED_READ_BYTES)
+		return true;
+	return SIGMAS * sqrt(sim->counter_doubt[index]) <= OTHER_PROMISE / 2 * count &&
+	       (counter_is_warmed(index) ? !has_few_pieces(sim, index) :
+					   count >= sim->requests * counter_unit(index) / 100);
 }

@@ -6,6 +6,8 @@
 #include "jobs/values.h"
 #include "skipper.h"
 
+#define MANY_EVENTS	200
+
 /* selftests/host/skip_jobs.py makes jobs with each of these, and a test holds it to that. */
 static const char * const covered[] = {
 	"rw rwmixread rwmixwrite percentage_random random_distribution random_generator norandommap",
@@ -46,4 +48,67 @@ const char *job_objection(const struct sim *sim, const struct sim_job *job)
 	if (job->source.pass)
 		return sim->unfinished == 1 && pass_of(job) && job_is_steady(job) ? NULL : "";
 	return job_is_steady(job) || (sim->state_only && job->source.next) ? NULL : "";
+}
+
+/* A chance event leaves a run as it is if it is not expected at all, or evens out if it is common. */
+static bool is_rare(double events)
+{
+	return events > 0.2 && events < MANY_EVENTS;
+}
+
+static bool overlap(const struct job_extent *a, const struct job_extent *b)
+{
+	return a->offset_bytes < b->offset_bytes + b->size_bytes &&
+	       b->offset_bytes < a->offset_bytes + a->size_bytes;
+}
+
+static const char *chance_of_reader(const struct skipper *sk, const struct flow *reader)
+{
+	const u64 *counter = rdssd_model_stats(sk->sim->model)->counter;
+	double reads = EXPECTED(sk, flow[reader - sk->flows].page_reads, reader->results->page_reads);
+	double hottest = pattern_hottest(reader->job->pattern[SIM_READ]);
+	bool hot = hottest > HOT_SHARE;
+
+	if (job_idles(reader->job) && !job_has_bursts(reader->job) && warm_has_timer(sk->warming))
+		return "pauses that the policy uses";
+	for_each_flow(sk, f) {
+		if (f->op != SIM_WRITE || !overlap(&f->job->extent, &reader->job->extent))
+			continue;
+		if (!reader->job->spec.random && !f->job->spec.random &&
+		    fabs(flow_passes(sk, f) - flow_passes(sk, reader)) < MANY_EVENTS / 4)
+			return "a reader and a writer that seldom pass each other";
+		if (f->job == reader->job)
+			return NULL;
+		if (hot && is_rare(flow_passes(sk, f)))
+			return "hot data that is seldom overwritten";
+	}
+	if (hot && (is_rare(warm_hot_moves(sk->warming, reads * hottest)) ||
+		    is_rare(EXPECTED(sk, counter[RDSSD_GC_WRITE_BYTES], counter[RDSSD_GC_WRITE_BYTES]) /
+			    rdssd_model_config(sk->sim->model)->capacity)))
+		return "hot data that the drive seldom moves";
+	return NULL;
+}
+
+/*
+ * Some runs turn on where a few pages happen to land. No sample tells how that would go without
+ * skipping. Returns what is so about this run, or NULL.
+ */
+const char *chance_objection(const struct skipper *sk)
+{
+	const struct rdssd_config *cfg = rdssd_model_config(sk->sim->model);
+	u64 reads = rdssd_model_stats(sk->sim->model)->counter[RDSSD_NAND_PAGE_READS];
+	const char *objection = NULL;
+
+	if (sk->sim->state_only)
+		return NULL;
+	if (rdssd_model_stats(sk->sim->model)->counter[RDSSD_RMW_READS] >
+	    sk->origin->counter[RDSSD_RMW_READS])
+		return "writes that have to read the rest of their 4 KiB";
+	if (cfg->promote_reads && is_rare(EXPECTED(sk, counter[RDSSD_NAND_PAGE_READS], reads) *
+					  cfg->disturb_scale / cfg->promote_reads))
+		return "a few promotions of hot data";
+	for_each_flow(sk, f)
+		if (f->op == SIM_READ && !f->job->source.next)
+			objection = objection ?: chance_of_reader(sk, f);
+	return objection;
 }

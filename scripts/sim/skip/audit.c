@@ -11,19 +11,34 @@
 #define OTHER_TOLERANCE		0.1
 #define SIGMAS			5
 /* The deviation that sampling may leave in a job's bandwidth, and in its mean or a counter. */
-#define RATE_DEVIATION		0.005
+#define RATE_DEVIATION		0.0065
+#define KNOWN_GAIN		2
 #define OTHER_DEVIATION		0.015
 /* P99 may move by this part when the count of slower requests moves by so many deviations. */
 #define P99_MARGIN		1.06
 #define P99_DEVIATIONS		3.5
 /* However well audits go, a flow has so many requests simulated, and a run so many audits. */
-#define LEAST_IOS		4000
-#define LEAST_AUDITS		32
+#define LEAST_IOS		2500
+/* Jobs that pause drift in and out of step with each other, but only over so many pauses. */
+#define LEAST_PAUSES		3000
+#define LEAST_AUDITS		24
 #define LEAST_LAP_AUDITS	6
+/* Skipping less than this would save little, and still set the run on another course. */
+#define LEAST_RATIO		1.2
+/* The part of what a piece of the drive's work does to a job that is taken to be chance. */
+#define BY_CHANCE		0.15
 #define REMEMBERED_AUDITS	32U
 /* P99 follows the longest queue of the dies, so it takes many drifts to tell, unless all are short. */
 #define DRIFTS			28
 #define SHALLOW_DEPTH		32
+
+/* Whether its plan, and not the sample, says how many bytes it has. */
+static bool flow_is_known(const struct flow *f)
+{
+	const struct job_spec *spec = &f->job->spec;
+
+	return f->nominal && (f->job->source.next || !spec_sizes_vary(spec, f->op) || !spec->poisson);
+}
 
 /* The part of @lat that took longer than @ns, without the bucket that @ns falls in. */
 static double part_beyond(const struct latency *lat, double ns)
@@ -115,27 +130,42 @@ static bool judge_all(struct skipper *sk, struct trust *trust, const struct tota
 	return !j.failed;
 }
 
-/* The most time to skip for a time sampled, if a total with this @noise is to deviate so little. */
-static double ratio_for(const struct skipper *sk, double deviation, double noise)
+/*
+ * The most time to skip for a time sampled, if a total with this @noise is to deviate so little.
+ * A regime may use more than its time's share of that: there are seldom over three that matter.
+ */
+static double ratio_for(const struct skipper *sk, const struct trust *trust, double deviation,
+			double noise)
 {
-	return noise ? deviation * deviation / (noise * sk->span_ns) : INFINITY;
+	double now_ns = sim_now(sk->sim), share = 1;
+
+	if (trust != &sk->laps.trust)
+		share = fmin(3 * (sk->regime->ns + now_ns - sk->visit_ns) / (now_ns - sk->origin->ns), 1);
+	return noise ? deviation * deviation / (noise * sk->span_ns * share) : INFINITY;
 }
 
-static double flow_ratio(const struct skipper *sk, const struct flow *f,
-			 const struct flow_totals *noise)
+static double flow_ratio(const struct skipper *sk, const struct trust *trust, const struct flow *f)
 {
+	const struct flow_totals *noise = FLOW(sk, trust->noise, f);
 	const struct op_results *r = f->results;
+	const struct sim_job *job = f->job;
 	double ios = EXPECTED(sk, flow[f - sk->flows].ios, r->ios), scale = ios / r->ios;
 	double p99_ns = percentile_of(&r->latency.histogram, 99);
 	double margin = fmin(part_beyond(&r->latency, p99_ns / P99_MARGIN) - 0.01,
 			     0.01 - part_beyond(&r->latency, p99_ns * P99_MARGIN));
-	double ratio = fmin(ratio_for(sk, RATE_DEVIATION * ios, noise->ios),
-			    ratio_for(sk, RATE_DEVIATION * scale * r->bytes, noise->bytes));
+	double ratio = ratio_for(sk, trust, RATE_DEVIATION * scale * r->bytes, noise->bytes);
 
+	/* Where the mean is known, only the chance within the skipped time itself is left. */
+	if (flow_is_known(f))
+		ratio = ratio * KNOWN_GAIN >= 1 ? INFINITY : 1 / (1 / (ratio * KNOWN_GAIN) - 1);
 	if (sk->sim->state_only)
 		return ratio;
-	ratio = fmin(ratio, ratio_for(sk, OTHER_DEVIATION * scale * r->latency.sum_ns, noise->sum_ns));
-	ratio = fmin(ratio, ratio_for(sk, margin * ios / P99_DEVIATIONS, noise->slow));
+	ratio = fmin(ratio, ratio_for(sk, trust, OTHER_DEVIATION * scale * r->latency.sum_ns,
+				      noise->sum_ns));
+	ratio = fmin(ratio, ratio_for(sk, trust, margin * ios / P99_DEVIATIONS, noise->slow));
+	if (job->spec.thinktime_ns && !job_has_bursts(job) && job != sk->flows->job &&
+	    f[-1].job->spec.thinktime_ns)
+		ratio = fmin(ratio, ios / job->spec.thinktime_blocks / LEAST_PAUSES - 1);
 	return fmin(ratio, ios / LEAST_IOS - 1);
 }
 
@@ -149,8 +179,8 @@ static double noise_ratio(const struct skipper *sk, const struct trust *trust)
 
 	for_each_flow(sk, f)
 		if (!job_is_unsampled(f->job))
-			ratio = fmin(ratio, flow_ratio(sk, f, FLOW(sk, trust->noise, f)));
-	ratio = fmin(ratio, ratio_for(sk, OTHER_DEVIATION * EXPECTED(sk, counter[RDSSD_NAND_WRITE_BYTES],
+			ratio = fmin(ratio, flow_ratio(sk, trust, f));
+	ratio = fmin(ratio, ratio_for(sk, trust, OTHER_DEVIATION * EXPECTED(sk, counter[RDSSD_NAND_WRITE_BYTES],
 				      counter[RDSSD_NAND_WRITE_BYTES]), trust->noise->counter[writes]));
 	return fmax(fmin(ratio, work / (DRIFTS * deep * deep) - 1), work / EXACT_WORK - 1);
 }
@@ -184,19 +214,26 @@ bool audit(struct skipper *sk, struct trust *trust, const struct totals *predict
 {
 	u32 least_audits = trust == &sk->laps.trust ? LEAST_LAP_AUDITS : LEAST_AUDITS;
 	bool passed;
+	double most;
 
 	trust->noise = trust->noise ?: totals_create(sk->head);
 	predict(sk, predicted, found, sk->scratch);
+	plan_stretch(sk, found);
 	passed = judge_all(sk, trust, found, sk->scratch);
 	settle_account(sk, trust, passed, found, sk->scratch);
 	sk->sim->audits++;
 	sk->sim->failed_audits += !passed;
 
-	/* The first audit only tells how much noise to expect. */
-	if (trust->audits++)
+	/* Laps that are so unlike are of different loads, and say nothing of the noise. */
+	if (trust == &sk->laps.trust && fabs(log(found->work / found->ns * predicted->ns /
+						 predicted->work)) > OTHER_TOLERANCE)
+		trust->audits = trust->gain = 0;
+	else if (trust->audits++)	/* The first only tells how much noise to expect. */
 		trust->gain = fmax(passed ? 2 * fmin(trust->gain, 2 * trust->ratio) : trust->gain / 8, 2);
 	trust->ratio = fmin(trust->gain, sk->span_ns / least_audits / found->ns);
-	trust->ratio = fmax(fmin(trust->ratio, noise_ratio(sk, trust)), 0);
+	most = noise_ratio(sk, trust);
+	trust->noisy = most < LEAST_RATIO;
+	trust->ratio = trust->noisy ? 0 : fmin(trust->ratio, most);
 	/* At even intervals, audits could fall into step with a cycle of the drive. */
 	trust->credit_ns = passed * trust->ratio * found->ns * (1 - sim_random_unit(&sk->random) / 4);
 	trust->skipped_ns = 0;
@@ -213,11 +250,33 @@ void trust_spend(struct skipper *sk, struct trust *trust, double ns)
 	for_each_flow(sk, f) {
 		const struct flow_totals *noise = FLOW(sk, trust->noise, f);
 
-		f->results->doubt.bytes += factor * noise->bytes;
+		f->results->doubt.bytes += (flow_is_known(f) ? ns : factor) * noise->bytes;
 		f->results->doubt.sum_ns += factor * noise->sum_ns;
 		f->results->doubt.slow += factor * noise->slow;
 	}
 	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++)
 		if (trust == &sk->laps.trust || !counter_is_warmed(i))
 			sk->sim->counter_doubt[i] += factor * trust->noise->counter[i];
+}
+
+/*
+ * A regime has ended. What the drive's own work does to a job depends on the very requests that
+ * meet it, and after any skip those are not the ones of an exact run.
+ */
+void doubt_visit(struct skipper *sk, bool was_working)
+{
+	double ns = sim_now(sk->sim) - sk->visit_ns;
+
+	for_each_flow(sk, f) {
+		struct op_results *r = f->results;
+		double bytes = r->bytes - f->visit.bytes, sum_ns = r->latency.sum_ns - f->visit.sum_ns;
+
+		if (was_working && f->visit.ios && !f->nominal)
+			r->doubt.bytes += pow(BY_CHANCE * (bytes - ns * r->bytes / (sim_now(sk->sim) -
+						f->job->results.start_ns)), 2);
+		if (was_working && f->visit.ios)
+			r->doubt.sum_ns += pow(BY_CHANCE * (sum_ns - (r->ios - f->visit.ios) *
+							    latency_mean_ns(&r->latency)), 2);
+		f->visit = (struct flow_totals){ r->ios, r->bytes, .sum_ns = r->latency.sum_ns };
+	}
 }

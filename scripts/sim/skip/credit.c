@@ -55,7 +55,8 @@ static void credit_flow(struct skipper *sk, struct flow *f, const struct flow_to
 		       like->sum_ns / (like->ios ?: 1));
 	r->page_reads += like->page_reads / (like->ios ?: 1) * whole;
 	credit_host(sk->sim, f->op, whole, bytes);
-	job_forward(f->job, f->op, whole, bytes);
+	job_forward(f->job, f->op, whole, bytes,
+		    (u64)rdssd_model_geometry(sk->sim->model)->row_units * RDSSD_UNIT_BYTES);
 	if (job_has_bursts(f->job) && f->op != SIM_FLUSH && !sk->warming->renewed)
 		f->job->issued += whole;
 }

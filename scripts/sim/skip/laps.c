@@ -64,7 +64,8 @@ static bool end_lap(struct skipper *sk)
 
 	sample_end(sk, &laps->lap);
 	if (laps->previous.sum && times >= 1) {
-		if (audit(sk, &laps->trust, laps->previous.sum, laps->lap.sum) && whole)
+		if (audit(sk, &laps->trust, laps->previous.sum, laps->lap.sum) && whole &&
+		    is_beyond_chance(sk))
 			repeated = repeat(sk, times);
 		laps->wanted_turns -= repeated ? laps->wanted_turns / 4 : 0;
 	} else if (laps->previous.sum) {

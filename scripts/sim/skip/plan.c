@@ -84,6 +84,20 @@ static double plan_pace(struct skipper *sk, struct flow *f, const struct totals 
 	return f->rate * gap_ns > 1 + LEEWAY ? 0 : INFINITY;
 }
 
+/* The rarer part of a mix is known better from the other part than from its own count. */
+static void plan_mix(struct flow *reads)
+{
+	const struct sim_job *job = reads->job;
+	double share = job->spec.read_percent / 100.0, rate = reads[0].rate + reads[1].rate;
+
+	if (job->source.next || job->interval_ns[SIM_READ] || job->interval_ns[SIM_WRITE] ||
+	    job_repeats_its_mix(job))
+		return;
+	reads[0].rate = rate * share;
+	reads[1].rate = rate * (1 - share);
+	reads[share > 0.5].nominal = !spec_sizes_vary(&job->spec, share > 0.5);
+}
+
 /* The time until a job has to be simulated again: for the end of its size, a burst or a pause. */
 static double job_horizon_ns(const struct skipper *sk, const struct flow *first)
 {
@@ -145,8 +159,11 @@ double plan_stretch(struct skipper *sk, const struct totals *sample)
 			f->lagging -= (1 - f->lagging) * f->repaying / f->rate;
 		f->rate += f->repaying;
 	}
-	for_each_flow(sk, f)
+	for_each_flow(sk, f) {
 		if (f == sk->flows || f->job != f[-1].job)
 			ns = fmin(ns, job_horizon_ns(sk, f));
+		else if (f->op == SIM_WRITE)
+			plan_mix(f - 1);
+	}
 	return fit_the_link(sk, SIM_READ) && fit_the_link(sk, SIM_WRITE) ? fmax(ns, 0) : 0;
 }

@@ -80,7 +80,10 @@ void totals_add(struct totals *sum, const struct totals *t, double factor, size_
 
 void sample_mark(const struct skipper *sk, struct sample *s)
 {
-	s->marks = sim_resize(s->marks, 2 << fls64(s->nr_marks) >> 1, sk->mark * sizeof(double));
+	/* No piece between two marks may be without time. */
+	if (s->nr_marks > 1 && sample_mark_at(sk, s, s->nr_marks - 1)->ns == sim_now(sk->sim))
+		s->nr_marks--;
+	s->marks = sim_resize(s->marks, 1 << fls64(s->nr_marks), sk->mark * sizeof(double));
 	totals_measure(sk, sample_mark_at(sk, s, s->nr_marks++), sk->mark);
 }
 

@@ -12,10 +12,12 @@
 /* Steps of exact simulation between polls: while no skip is in sight, and while one is. */
 #define STEPS_IDLE	4096
 #define STEPS_A_POLL	64
-#define PROBES		512
-#define LEAST_PROBES	8U
-/* A stretch is short enough that the worst errors of the probes move by no more than this part. */
+/*
+ * A stretch is short enough that the worst errors of the probes move by no more than this part,
+ * or a third of their way to the first retry.
+ */
 #define ERRORS_STEP	0.04
+#define MOST_GROWTH	8
 /* What planning and crediting a stretch costs, and for each flow, counted in requests. */
 #define STRETCH_COST	150
 #define FLOW_COST	20
@@ -79,23 +81,13 @@ static u32 list_flows(const struct sim *sim, struct flow *flows)
 static struct skipper *start(struct sim *sim, struct warming *warming)
 {
 	struct skipper *sk = sim_zalloc(1, sizeof(*sk));
-	struct arrival read;
 
 	sk->sim = sim;
 	sk->warming = warming;
 	sk->nr_flows = list_flows(sim, NULL);
 	sk->flows = sim_zalloc(sk->nr_flows, sizeof(*sk->flows));
 	list_flows(sim, sk->flows);
-	sk->nr_probes = max(PROBES / sk->nr_flows, LEAST_PROBES);
-	for_each_flow(sk, f) {
-		if (f->op != SIM_READ || job_is_unsampled(f->job))
-			continue;
-		f->probes = sim_zalloc(sk->nr_probes, sizeof(*f->probes));
-		for (u32 i = 0; i < sk->nr_probes; i++) {
-			job_draw(f->job, SIM_READ, &read);
-			f->probes[i] = read.offset_bytes + sim_random_below(&sk->random, read.length_bytes);
-		}
-	}
+	probes_draw(sk);
 	sk->head = (sizeof(struct totals) + sk->nr_flows * sizeof(struct flow_totals)) / sizeof(double);
 	/* Only a recorder shows the drive's two histograms of latency along the way. */
 	sk->mark = sk->head + (sim->recorder ? 2 * RDSSD_HIST_BUCKETS : 0);
@@ -123,7 +115,16 @@ static double likely_end_ns(const struct sim *sim, u64 until_ns)
 	return fmin(end_ns, SIM_MAX_NS);
 }
 
-/* Whether the jobs may be skipped over, and that saves time. Says so if an option is in the way. */
+/* Say once why a long run is not skipped. Returns false. */
+static bool explain(struct sim *sim, const char *objection)
+{
+	if (*objection && !frame_of(sim)->warned)
+		sim_warn("with %s, every request has to be simulated", objection);
+	frame_of(sim)->warned |= *objection;
+	return false;
+}
+
+/* Whether the jobs may be skipped over, and that saves time. */
 static bool is_worth_starting(struct sim *sim, u64 until_ns)
 {
 	struct frame *frame = frame_of(sim);
@@ -142,11 +143,8 @@ static bool is_worth_starting(struct sim *sim, u64 until_ns)
 		if (job->state == JOB_WAITING || job->state == JOB_DONE)
 			continue;
 		objection = job->state == JOB_RUNNING && job_ios(job) ? job_objection(sim, job) : "";
-		if (objection && *objection && !frame->warned)
-			sim_warn("%s: with %s, every request has to be simulated", job->spec.name, objection);
-		frame->warned |= objection && *objection;
 		if (objection)
-			return false;
+			return explain(sim, objection);
 		sampled |= !job_is_unsampled(job);
 	}
 	return sampled;
@@ -192,7 +190,6 @@ static u64 run_stretch(struct skipper *sk, u64 ns)
 
 	sim_skip_begins(sk->sim);
 	ns = stretch_run(sk, stratum->sample.sum, ns);
-	laps_mark(sk);
 	if (stratum->lead)
 		credit_course(sk, &stratum->sample, stratum->lead, ns);
 	else
@@ -207,9 +204,10 @@ static u64 run_stretch(struct skipper *sk, u64 ns)
 static double growth(const struct skipper *sk, const struct read_cost *before)
 {
 	double cost = fabs(log(sk->cost.ns / before->ns)) / COST_STEP;
-	double errors = fabs(sk->cost.errors - before->errors) / fmax(before->errors, 1) / ERRORS_STEP;
+	double room = fmax(ERRORS_STEP * fmax(sk->cost.errors, 1), (1 - sk->cost.errors) / 3);
+	double errors = fabs(sk->cost.errors - before->errors) / room;
 
-	return clamp_t(double, 0.7 / fmax(cost, errors), 0.25, 4);
+	return clamp_t(double, 0.7 / fmax(cost, errors), 0.25, MOST_GROWTH);
 }
 
 /* Go on by stretches, the first of @most_ns at most, until the run has to be exact again. */
@@ -225,12 +223,11 @@ static void skip(struct skipper *sk, double most_ns)
 		u64 ns, done_ns;
 
 		least_ns = sk->used->sample.sum->ns / sk->used->sample.sum->work * WINDOW_WORK / 4;
-		ns = fmin(most_ns, sk->stride_ns = fmax(sk->stride_ns, least_ns));
+		ns = fmin(most_ns, fmax(fmin(sk->stride_ns, sk->cost_holds_ns), least_ns));
 		done_ns = run_stretch(sk, ns);
 		trust_spend(sk, &sk->regime->trust, done_ns);
 		conditions_assess(sk);
-		sk->stride_ns = fmin(sk->stride_ns * 4, fmax(done_ns, ns < sk->stride_ns ? sk->stride_ns / 2 : 0) *
-				     growth(sk, &before));
+		sk->stride_ns = done_ns * growth(sk, &before);
 		if (regime_update(sk))
 			changed = true;
 		else if (done_ns < ns)
@@ -247,6 +244,15 @@ static void skip(struct skipper *sk, double most_ns)
 	}
 	regime_update(sk);
 	regime_unsettle(sk, changed);
+}
+
+/* This is settled by the first skip, as after that nothing would be gained by not skipping. */
+bool is_beyond_chance(struct skipper *sk)
+{
+	const char *objection = sk->has_skipped ? NULL : chance_objection(sk);
+
+	sk->has_skipped = !objection;
+	return !objection || explain(sk->sim, objection);
 }
 
 static u32 poll_skipper(struct skipper *sk)
@@ -274,7 +280,8 @@ static u32 poll_skipper(struct skipper *sk)
 	if (steps)
 		conditions_assess(sk);
 	ns = next_stretch(sk);
-	if (ns > 0 && ns >= sk->used->sample.sum->ns / sk->used->sample.sum->work * WINDOW_WORK / 4)
+	if (ns > 0 && ns >= sk->used->sample.sum->ns / sk->used->sample.sum->work * WINDOW_WORK / 4 &&
+	    is_beyond_chance(sk))
 		skip(sk, ns);
 	else if (work >= sk->settled_work)
 		window_begin(sk);

@@ -17,7 +17,9 @@
 /* The least work of a window. */
 #define WINDOW_WORK		8000
 /* Samples are told apart by the cost of reading, in steps of this part. */
-#define COST_STEP		0.015
+#define COST_STEP		0.02
+/* The die of a request that makes up this part of a job's reads sets the job's pace. */
+#define HOT_SHARE		0.04
 /* A sample notes its totals this often, so that a stretch can follow its course. */
 #define MARK_NS			(250 * SIM_MSEC)
 #define MOST_MARK_DOUBLES	(1 << 20)
@@ -62,6 +64,7 @@ struct flow {
 	enum sim_op op;
 	struct op_results *results;
 	u64 *probes;		/* typical offsets of its reads */
+	struct flow_totals visit;	/* when the regime began */
 	u64 window_ios;		/* that the window has to reach */
 
 	/* The plan for a stretch */
@@ -74,12 +77,14 @@ struct flow {
 	double ios_due, bytes_due;	/* fractions that have yet to be credited */
 	double unmade, cold_reads;	/* page reads or bytes that have yet to reach the drive */
 	u64 phase;
+	struct rdssd_request req;	/* the latest that was made */
 };
 
 /**
  * struct trust - how far one kind of sample has held
  * @noise: for each total, the mean square of what audits found it off by, for a ns of sample
  * @audits: how many there were
+ * @noisy: the noise allows too little to be skipped
  * @gain: the most time to skip for the time of a sample; it grows while audits pass
  * @ratio: the time that the last audit granted for the time of its sample
  * @credit_ns: what is left of that
@@ -88,6 +93,7 @@ struct flow {
 struct trust {
 	struct totals *noise;
 	u32 audits;
+	bool noisy;
 	double gain, ratio, credit_ns, skipped_ns;
 };
 
@@ -96,6 +102,7 @@ struct regime {
 	u64 key;
 	struct trust trust;
 	double visit_work;	/* for how long it lasted the last time */
+	double ns;		/* and before this time, in all */
 	double window_work;
 	double deficit;		/* what skipping has lately cost beyond its worth */
 	double barred_work;	/* that grew too large, so it is not tried again before this */
@@ -132,19 +139,22 @@ struct skipper {
 	double span_ns;			/* the time for which these jobs are likely to run */
 
 	struct activity activity;
+	u64 pauses;			/* changes when a burst ends */
 	struct read_cost cost;
+	double cost_holds_ns;
 	struct regime regimes[MOST_REGIMES], *regime;
 	struct stratum strata[MOST_STRATA];
 	u32 nr_regimes, nr_strata;
 	/* When the regime began; and when the queues will be fit for a skip, and for a window. */
-	double visit_work, skippable_work, settled_work;
+	double visit_ns, visit_work, skippable_work, settled_work;
 	double stride_ns;		/* the longest stretch in which the cost moves by a step */
 
 	struct sample window;		/* being recorded, if it has marks */
-	double window_log_cost;
+	double window_work, window_log_cost;
 	struct flow *lead;		/* the window ends with one of its periods */
 	u64 lead_period;
 
+	bool has_skipped;
 	const struct stratum *used;	/* by the last stretch */
 	double passes_ahead;		/* of a trace: counted as made, but not yet credited */
 	struct laps laps;
@@ -155,9 +165,11 @@ struct skipper {
 
 /* skip.c: whether the drive still allows skipping. */
 bool skipper_is_allowed(const struct skipper *sk);
+bool is_beyond_chance(struct skipper *sk);
 
 /* allowed.c: NULL if @job can be skipped over; or else the option that is in the way, or "". */
 const char *job_objection(const struct sim *sim, const struct sim_job *job);
+const char *chance_objection(const struct skipper *sk);
 
 /* sample.c */
 double work_done(const struct sim *sim);
@@ -176,6 +188,7 @@ double dies_depth(const struct skipper *sk);
 bool regime_update(struct skipper *sk);
 void regime_unsettle(struct skipper *sk, bool changed);
 void conditions_assess(struct skipper *sk);
+void probes_draw(struct skipper *sk);
 struct stratum *stratum_find(struct skipper *sk);
 void window_begin(struct skipper *sk);
 u32 window_poll(struct skipper *sk);
@@ -183,6 +196,7 @@ u32 window_poll(struct skipper *sk);
 /* audit.c */
 bool audit(struct skipper *sk, struct trust *trust, const struct totals *predicted,
 	   struct totals *found);
+void doubt_visit(struct skipper *sk, bool was_working);
 void trust_spend(struct skipper *sk, struct trust *trust, double ns);
 
 /* plan.c */
@@ -223,6 +237,12 @@ static inline double *flow_histogram(const struct skipper *sk, const struct tota
 #define EXPECTED(sk, field, now) \
 	(((now) - (sk)->origin->field) * (sk)->span_ns / (sim_now((sk)->sim) - (sk)->origin->ns + 1))
 
+/* The passes that a flow is likely to make over its range. */
+static inline double flow_passes(const struct skipper *sk, const struct flow *f)
+{
+	return EXPECTED(sk, flow[f - sk->flows].bytes, f->results->bytes) / f->job->extent.size_bytes;
+}
+
 /* The pass of a job that repeats a trace, or NULL. */
 static inline const struct job_pass *pass_of(const struct sim_job *job)
 {
@@ -235,10 +255,16 @@ static inline bool job_is_unsampled(const struct sim_job *job)
 	return job->source.next && !job->source.draw;
 }
 
-/* Pauses so long are not averaged: the drive uses them, and they show in the logs. */
-static inline bool job_has_bursts(const struct sim_job *job)
+/* The drive takes a pause so long for idle time. */
+static inline bool job_idles(const struct sim_job *job)
 {
 	return job->spec.thinktime_ns >= 100 * SIM_MSEC;
+}
+
+/* Such pauses and what is between them are regimes, unless they are those of a reader, and frequent. */
+static inline bool job_has_bursts(const struct sim_job *job)
+{
+	return job_idles(job) && (job->pattern[SIM_WRITE] || job->spec.thinktime_blocks > WINDOW_WORK);
 }
 
 static inline bool job_is_asleep(const struct sim_job *job)

@@ -4,8 +4,9 @@
 
 #include "skipper.h"
 
-/* Strata differ by this part of the reads' time on dies that work, or of a GC victim's garbage. */
-#define EXPOSURE_STEP		0.04
+#define PROBES			512
+#define LEAST_PROBES		8U
+/* Strata of GC differ by this part of a victim's garbage. */
 #define GARBAGE_STEP		0.03
 /* A window has so many requests of each flow, and so many turns of its queue and its pauses. */
 #define FLOW_IOS		32
@@ -14,6 +15,7 @@
 /* A sequential reader is measured by whole passes if it makes so many, in the run and the regime. */
 #define RUN_PASSES		64
 #define VISIT_PASSES		4
+#define MOST_LOOKS		8192
 /* Older windows of a stratum weigh at most this many times as much as the latest. */
 #define POOLED_WINDOWS		4
 #define MOST_WINDOW_WORK	(8 * WINDOW_WORK)
@@ -59,22 +61,31 @@ void regime_unsettle(struct skipper *sk, bool changed)
 bool regime_update(struct skipper *sk)
 {
 	struct activity now = warm_activity(sk->warming);
-	bool same_work = now.jobs == sk->activity.jobs;
+	u64 pauses = 0;
+	bool same_work, was_working = sk->activity.working;
 	u64 key = mix(now.kind, (u64)now.irregular << 32);
 	double work;
 	u32 i;
 
 	/* A trace has bursts, in which it falls behind as a matter of course. */
-	for_each_flow(sk, f)
-		if (!f->job->plain && !f->job->source.pass && !job_is_unsampled(f->job))
-			key = mix(key, job_is_asleep(f->job) ? 2 : flow_is_behind(sk->sim, f));
+	for_each_flow(sk, f) {
+		if (f->job->plain || f->job->source.pass || job_is_unsampled(f->job))
+			continue;
+		key = mix(key, job_is_asleep(f->job) ? 2 : flow_is_behind(sk->sim, f));
+		pauses += job_has_bursts(f->job) ? f->job->paused_at : 0;
+	}
+	same_work = now.jobs == sk->activity.jobs && pauses == sk->pauses;
 	sk->activity = now;
+	sk->pauses = pauses;
 	if (sk->regime && sk->regime->key == key && same_work)
 		return false;
 
 	work = work_done(sk->sim);
-	if (sk->regime)
+	if (sk->regime) {
+		doubt_visit(sk, was_working);
 		sk->regime->visit_work = work - sk->visit_work;
+		sk->regime->ns += sim_now(sk->sim) - sk->visit_ns;
+	}
 	for (i = 0; i < min(sk->nr_regimes, MOST_REGIMES) && sk->regimes[i].key != key; i++)
 		;
 	if (i == min(sk->nr_regimes, MOST_REGIMES)) {
@@ -84,44 +95,63 @@ bool regime_update(struct skipper *sk)
 	}
 	sk->regime = &sk->regimes[i];
 	sk->visit_work = work;
+	sk->visit_ns = sim_now(sk->sim);
 	sk->stride_ns = 0;
 	regime_unsettle(sk, true);
 	return true;
 }
 
-static double expected_bytes(const struct skipper *sk, const struct flow *f)
+void probes_draw(struct skipper *sk)
 {
-	return EXPECTED(sk, flow[f - sk->flows].bytes, f->results->bytes);
+	struct arrival read;
+
+	sk->nr_probes = max(PROBES / sk->nr_flows, LEAST_PROBES);
+	for_each_flow(sk, f) {
+		if (f->op != SIM_READ || job_is_unsampled(f->job))
+			continue;
+		f->probes = sim_zalloc(sk->nr_probes, sizeof(*f->probes));
+		for (u32 i = 0; i < sk->nr_probes; i++) {
+			job_draw(f->job, SIM_READ, &read);
+			f->probes[i] = read.offset_bytes + sim_random_below(&sk->random, read.length_bytes);
+		}
+	}
 }
 
-/*
- * The offset of a flow's probe @i. A sequential reader that makes few passes is probed where it is
- * about to read, at places that stay the same until it has passed them.
- */
-static u64 probe_at(const struct skipper *sk, const struct flow *f, u32 i, u64 position_bytes)
+/* The time for which the probes of a reader that makes few passes look ahead. */
+static double lookahead_ns(const struct skipper *sk)
 {
-	const struct job_extent *extent = &f->job->extent;
-	u64 spacing, cell;
-
-	if (position_bytes == U64_MAX || expected_bytes(sk, f) >= RUN_PASSES * extent->size_bytes)
-		return f->probes[i];
-	spacing = 1ULL << fls64(expected_bytes(sk, f) / RUN_PASSES / sk->nr_probes / 2);
-	cell = position_bytes / spacing + i;
-	return extent->offset_bytes + (cell * spacing + mix(cell, 0) % spacing) % extent->size_bytes;
+	return sk->span_ns / fmin(EXPECTED(sk, work, work_done(sk->sim)) / WINDOW_WORK, MOST_LOOKS);
 }
 
-/* Work out what the jobs' reads would cost now. */
+/* A reader of few passes is probed where it is about to read, at places that stay until passed. */
+static u64 probe_ahead(const struct skipper *sk, const struct flow *f, u64 spacing, u32 i)
+{
+	u64 cell = job_read_position(f->job) / spacing + i;
+
+	return f->job->extent.offset_bytes +
+	       (cell * spacing + mix(cell, 0) % spacing) % f->job->extent.size_bytes;
+}
+
+/* Work out what the jobs' reads would cost now, and for how long at most that holds. */
 void conditions_assess(struct skipper *sk)
 {
-	sk->cost = (struct read_cost){ .ns = 1 };
-	for_each_flow(sk, f) {
-		u64 position_bytes = job_read_position(f->job);
-		u32 bytes = f->results->bytes / f->results->ios;
-		u64 align = min(1U << fls64(bytes) >> 1, rdssd_model_config(sk->sim->model)->page_size);
+	u64 page_bytes = rdssd_model_config(sk->sim->model)->page_size;
 
+	sk->cost = (struct read_cost){ .ns = 1 };
+	sk->cost_holds_ns = INFINITY;
+	for_each_flow(sk, f) {
+		u32 bytes = f->results->bytes / f->results->ios;
+		u64 align = min(1ULL << fls64(bytes) >> 1, page_bytes), spacing = 0;
+
+		if (f->probes && job_read_position(f->job) != U64_MAX &&
+		    flow_passes(sk, f) < RUN_PASSES) {
+			sk->cost_holds_ns = lookahead_ns(sk);
+			spacing = 1ULL << fls64(flow_passes(sk, f) * f->job->extent.size_bytes *
+						sk->cost_holds_ns / sk->span_ns / sk->nr_probes * M_SQRT1_2);
+		}
 		for (u32 i = 0; f->probes && i < sk->nr_probes; i++)
-			warm_foresee(sk->warming, probe_at(sk, f, i, position_bytes) / align * align,
-				     bytes, &sk->cost);
+			warm_foresee(sk->warming, (spacing ? probe_ahead(sk, f, spacing, i) :
+						   f->probes[i]) / align * align, bytes, &sk->cost);
 	}
 }
 
@@ -129,7 +159,7 @@ static u64 stratum_key(const struct skipper *sk, double log_cost)
 {
 	u64 key = mix(sk->regime->key, lround(log_cost / COST_STEP));
 
-	key = mix(key, lround(sk->cost.exposed_ns / sk->cost.ns / EXPOSURE_STEP));
+	key = mix(key, warm_dies_at_work(sk->warming));
 	return mix(key, lround(log(warm_garbage(sk->warming)) / GARBAGE_STEP));
 }
 
@@ -156,7 +186,7 @@ struct stratum *stratum_find(struct skipper *sk)
 static double period_of(const struct skipper *sk, const struct flow *f)
 {
 	const struct sim_job *job = f->job;
-	double bytes = job->extent.size_bytes, passes = expected_bytes(sk, f) / bytes;
+	double bytes = job->extent.size_bytes, passes = flow_passes(sk, f);
 	double pass_work = EXPECTED(sk, work, work_done(sk->sim)) / passes;
 	double visit_work = fmax(sk->regime->visit_work, work_done(sk->sim) - sk->visit_work);
 
@@ -190,6 +220,8 @@ void window_begin(struct skipper *sk)
 			sk->lead_period = fmax(round(period), 1);
 		}
 	}
+	sk->window_work = sk->regime->trust.noisy || (stratum_find(sk) && isinf(sk->cost_holds_ns)) ?
+			  sk->regime->window_work : 0;
 	sk->window_log_cost = log(sk->cost.ns);
 	sample_begin(sk, &sk->window);
 }
@@ -203,12 +235,12 @@ static bool is_level(const struct skipper *sk, const struct totals *t)
 	       fmax(units / 64, 2 * rdssd_model_geometry(sk->sim->model)->row_units);
 }
 
-/* Whether the window shows how a reader's pace varies along its range, and nothing else. */
+/* Whether the window shows how a reader's pace varies with its passes or pauses, and nothing else. */
 static bool has_course(const struct skipper *sk)
 {
 	const struct totals *t = sk->window.sum;
 
-	return sk->lead && sk->lead->op == SIM_READ && job_read_position(sk->lead->job) != U64_MAX &&
+	return sk->lead && sk->lead->op == SIM_READ && !sk->lead->job->source.next &&
 	       sk->window.nr_marks > 4 && !t->asked_ns && !t->counter[RDSSD_HOST_WRITES];
 }
 
@@ -230,7 +262,9 @@ static void file_window(struct skipper *sk, struct stratum *stratum, bool agrees
 static void close_window(struct skipper *sk)
 {
 	struct regime *regime = sk->regime;
-	double log_cost = (sk->window_log_cost + log(sk->cost.ns)) / 2, work = sk->window.sum->work;
+	double log_cost = isinf(sk->cost_holds_ns) ? (sk->window_log_cost + log(sk->cost.ns)) / 2 :
+						     sk->window_log_cost;
+	double work = sk->window.sum->work;
 	u64 key = stratum_key(sk, log_cost);
 	struct stratum *own = find(sk, key), *model = own ?: regime->latest;
 	struct trust *trust = &regime->trust;
@@ -241,8 +275,9 @@ static void close_window(struct skipper *sk)
 		    model->key == stratum_key(sk, model->log_cost))) {
 		agrees = audit(sk, trust, model->sample.sum, sk->window.sum) && own;
 		/* Long skips can afford better samples, and short ones are not worth their audits. */
-		regime->window_work = clamp_t(double, trust->ratio < 1 ? 1.25 * regime->window_work :
-					      4 * sqrt(trust->ratio * work), WINDOW_WORK, MOST_WINDOW_WORK);
+		regime->window_work = clamp_t(double, trust->noisy ?
+					      1.25 * regime->window_work : 4 * sqrt(trust->ratio * work),
+					      WINDOW_WORK, MOST_WINDOW_WORK);
 	}
 	own = own ?: &sk->strata[sk->nr_strata++ % strata_room(sk)];
 	own->key = key;
@@ -256,7 +291,7 @@ u32 window_poll(struct skipper *sk)
 {
 	struct sample *window = &sk->window;
 	double visit_work = fmax(sk->regime->visit_work, work_done(sk->sim) - sk->visit_work);
-	double work = fmax(fmin(sk->regime->window_work, visit_work / 4), WINDOW_WORK);
+	double work = fmax(fmin(sk->window_work, visit_work / 4), WINDOW_WORK);
 	u64 rest;
 
 	if (sk->lead && window->nr_marks * sk->head < MOST_MARK_DOUBLES &&

@@ -11,7 +11,9 @@
 #define SLICE_WRITES	32
 /* A read stands for this many, or in a long run for this part of all, as far as limits allow. */
 #define LEAST_WEIGHT	16
-#define RUN_DRAWS	1e6
+#define RUN_DRAWS	3e5
+/* A hot page shows the drive at once when to reclaim, so its reads may be so much coarser. */
+#define HOT_WEIGHT	4
 /* If writes need the drive's work so far ahead of its pace, the sample does not hold. */
 #define MOST_AHEAD_NS	(50 * SIM_MSEC)
 /* What drawing a read and going through a slice cost: see @spent in &struct warming. */
@@ -21,37 +23,43 @@
 static u32 read_weight(const struct skipper *sk)
 {
 	u64 reads = rdssd_model_stats(sk->sim->model)->counter[RDSSD_NAND_PAGE_READS];
+	u32 most = HOT_WEIGHT * warm_most_weight(sk->warming);
 
+	for_each_flow(sk, f)
+		if (f->op == SIM_READ && (f->job->source.next ||
+					  pattern_hottest(f->job->pattern[SIM_READ]) < HOT_SHARE))
+			most = warm_most_weight(sk->warming);
 	return fmin(fmax(EXPECTED(sk, counter[RDSSD_NAND_PAGE_READS], reads) / RUN_DRAWS, LEAST_WEIGHT),
-		    warm_most_weight(sk->warming));
+		    most);
 }
 
-static struct rdssd_request request_of(const struct flow *f, const struct arrival *arrival)
+/* The flow's request, with this range. */
+static struct rdssd_request *request(struct flow *f, u64 offset_bytes, u32 length_bytes)
 {
-	return (struct rdssd_request){
-		.op = sim_model_op(f->op), .offset_bytes = arrival->offset_bytes,
-		.length_bytes = arrival->length_bytes, .tenant = f->job->spec.tenant,
-	};
+	f->req.op = sim_model_op(f->op);
+	f->req.tenant = f->job->spec.tenant;
+	f->req.offset_bytes = offset_bytes;
+	f->req.length_bytes = length_bytes;
+	return &f->req;
 }
 
 /*
  * Where neighbours are read alike, a read is widened to a row of pages, going round the job's
  * range. That disturbs all blocks of a stripe equally, so that none reaches a limit by chance.
  */
-static u64 read_row(struct skipper *sk, const struct flow *f, struct rdssd_request req, u32 weight)
+static u64 read_row(struct skipper *sk, struct flow *f, u32 weight)
 {
 	const struct job_extent *extent = &f->job->extent;
 	u64 row_units = rdssd_model_geometry(sk->sim->model)->row_units;
-	u64 bytes = min(row_units * RDSSD_UNIT_BYTES, extent->size_bytes), reads;
-	u32 units = DIV_ROUND_UP(req.length_bytes, RDSSD_UNIT_BYTES);
+	u64 bytes = min(row_units * RDSSD_UNIT_BYTES, extent->size_bytes);
+	u64 from = f->req.offset_bytes - extent->offset_bytes, first, reads;
+	u32 units = DIV_ROUND_UP(f->req.length_bytes, RDSSD_UNIT_BYTES);
 
-	req.offset_bytes -= (req.offset_bytes - extent->offset_bytes) %
-			    rdssd_model_config(sk->sim->model)->page_size;
-	req.length_bytes = min(bytes, extent->offset_bytes + extent->size_bytes - req.offset_bytes);
-	reads = warm_read(sk->warming, &req, units, weight);
-	req.offset_bytes = extent->offset_bytes;
-	req.length_bytes = bytes - req.length_bytes;
-	return reads + warm_read(sk->warming, &req, units, weight);
+	from -= from % rdssd_model_config(sk->sim->model)->page_size;
+	first = min(bytes, extent->size_bytes - from);
+	reads = warm_read(sk->warming, request(f, extent->offset_bytes + from, first), units, weight);
+	return reads + warm_read(sk->warming, request(f, extent->offset_bytes, bytes - first), units,
+				 weight);
 }
 
 /* Make one of a flow's reads, out of the next @span_bytes if they are in order. */
@@ -62,23 +70,44 @@ static void draw_read(struct skipper *sk, struct flow *f, double request_pages, 
 	u64 position_bytes = job_read_position(f->job);
 	struct arrival arrival;
 	enum job_heat heat = job_draw(f->job, SIM_READ, &arrival);
-	struct rdssd_request req = request_of(f, &arrival);
 
 	if (position_bytes != U64_MAX && span_bytes < extent->size_bytes)
-		req.offset_bytes = extent->offset_bytes + (position_bytes +
-				   sim_even_below(&f->phase, span_bytes)) % extent->size_bytes;
-	warm_announce(sk->warming, &req, weight);
+		arrival.offset_bytes = extent->offset_bytes + (position_bytes +
+				       sim_even_below(&f->phase, span_bytes)) % extent->size_bytes;
+	warm_announce(sk->warming, request(f, arrival.offset_bytes, arrival.length_bytes), weight);
 	sk->warming->spent += DRAW_COST;
 	if (heat == READ_COLD) {
 		f->unmade -= request_pages * weight;
 		f->cold_reads += request_pages * weight;
 		if (f->cold_reads > 0)
-			f->cold_reads -= read_row(sk, f, req, weight);
+			f->cold_reads -= read_row(sk, f, weight);
 		return;
 	}
 	/* Unwritten data takes no page read, but the loop has to end even if there is no other. */
-	f->unmade -= fmax(heat == READ_HOT ? warm_read(sk->warming, &req, U32_MAX, weight) :
-					     read_row(sk, f, req, weight), weight / 64.0);
+	f->unmade -= fmax(heat == READ_HOT ? warm_read(sk->warming, &f->req, U32_MAX, weight) :
+					     read_row(sk, f, weight), weight / 64.0);
+}
+
+/* This rounds as crediting does, so that as many are made. */
+static bool write_is_due(const struct flow *f)
+{
+	return f->rate && f->unmade > 0 && f->unmade >= f->request_bytes / 2;
+}
+
+/* Writes are drawn a few at a time, so that their entries of the map reach the CPU's cache together. */
+static bool make_writes(struct skipper *sk, struct flow *f)
+{
+	struct arrival writes[SLICE_WRITES], *write, *end;
+
+	for (end = writes; end < writes + SLICE_WRITES && write_is_due(f); end++) {
+		job_draw(f->job, f->op, end);
+		f->unmade -= end->length_bytes ?: 1;
+		warm_prefetch(sk->warming, end->offset_bytes);
+	}
+	for (write = writes; write < end; write++)
+		if (!warm_write(sk->warming, request(f, write->offset_bytes, write->length_bytes)))
+			return false;
+	return true;
 }
 
 /* Make what @ns of a stretch of @span_ns bring. False if a write found no room. */
@@ -87,19 +116,13 @@ static bool make_requests(struct skipper *sk, struct flow *f, const struct total
 {
 	const struct flow_totals *t = FLOW(sk, sample, f);
 	double request_pages = t->page_reads / (t->ios ?: 1);
-	struct rdssd_request req;
-	struct arrival arrival;
 
 	f->unmade += f->rate * ns * (f->op == SIM_READ ? request_pages : f->request_bytes);
 	while (f->op == SIM_READ && f->unmade > 0 && request_pages)
 		draw_read(sk, f, request_pages, f->rate * f->request_bytes * span_ns + 1, weight);
-	while (f->op != SIM_READ && f->unmade > 0) {
-		job_draw(f->job, f->op, &arrival);
-		f->unmade -= arrival.length_bytes ?: 1;
-		req = request_of(f, &arrival);
-		if (!warm_write(sk->warming, &req))
+	while (f->op != SIM_READ && write_is_due(f))
+		if (!make_writes(sk, f))
 			return false;
-	}
 	return true;
 }
 
@@ -154,7 +177,7 @@ static double slice_ns(const struct skipper *sk, const struct totals *sample, u3
 	double slices = 0;
 
 	for_each_flow(sk, f) {
-		bool rows = !f->job->source.next && !job_is_skewed(f->job);
+		bool rows = f->op == SIM_READ && !f->job->source.next && !job_is_skewed(f->job);
 
 		if (f->op == SIM_READ)
 			slices += FLOW(sk, sample, f)->page_reads / sample->ns / weight /
@@ -201,6 +224,7 @@ u64 stretch_run(struct skipper *sk, const struct totals *sample, u64 most_ns)
 
 	w->padding = sample->counter[RDSSD_PADDING_WRITE_BYTES] /
 		     (sample->counter[RDSSD_USER_WRITE_BYTES] ?: 1);
+	w->flushes = w->padding || sample->counter[RDSSD_HOST_FLUSHES];
 	while (done_ns < most_ns && holds && warm_timer_ns(w) && source_ns && !work_has_changed(sk)) {
 		u64 ns = fmin(fmin(slice, (double)warm_timer_ns(w) * scale),
 			      min(most_ns - done_ns, source_ns));
