@@ -61,7 +61,7 @@ static void skip_a_little(struct sim_job *job)
 			continue;
 		job_draw(job, op, &a);
 		check_range(job, a.offset_bytes, a.length_bytes);
-		job_forward(job, op, 3, 3ULL * a.length_bytes);
+		job_forward(job, op, 3, 3ULL * a.length_bytes, 16384);
 	}
 }
 

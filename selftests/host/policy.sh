@@ -54,7 +54,7 @@ test_a_policy_is_one_new_file()
 	refuses 2 "split_below: bad value" --set split_below=2G job.fio
 
 	sed 's/^runtime=.*/runtime=60/' "$writers" >long.fio
-	"$RDSSD_SIM" --set capacity=1G prefill=100 "${small[@]}" reclaim_policy=split \
+	"$RDSSD_SIM" --skip --set capacity=1G prefill=100 "${small[@]}" reclaim_policy=split \
 		--output-format=json long.fio >out.json
 	within .simulation.skipped_ns 10e9 60e9
 	within '.rdssd.split_small_bytes / .jobs[0].write.io_bytes' 0.99 1.01
@@ -173,7 +173,7 @@ test_the_baselines_act_the_same_with_skipping_and_the_oracle_gets_none()
 
 	job '[a]' bs=1m iodepth=32 size=256m time_based runtime=25
 	for policy in page-type cocktail hot-spread; do
-		for mode in --exact ''; do
+		for mode in --exact --skip; do
 			"$RDSSD_SIM" $mode --set "${native[@]}" disturb_scale=5 reclaim_policy=$policy \
 				--output-format=json job.fio | flat
 		done | jq -s . >out.json

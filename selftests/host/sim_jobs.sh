@@ -508,7 +508,7 @@ test_measuring_options_still_skip()
 		       --ramp_time=1 --time_based --runtime=120 --write_lat_log=a --write_iops_log=a
 		       --log_avg_msec=1000 --percentile_list=50)
 
-	"$RDSSD_SIM" "${options[@]}" --output-format=json >out.json
+	"$RDSSD_SIM" --skip "${options[@]}" --output-format=json >out.json
 	within '.simulation | .skipped_ns / .time_ns' 0.5 1
 	within '.jobs[0].read | .io_bytes / .total_ios / 10240' 0.97 1.03
 	same "$(wc -l <a_clat.1.log)" 120

@@ -3,48 +3,7 @@
 #
 # Skipping ahead agrees with --exact: within 1% for simple jobs, and 3% for the others.
 
-# The exact runs are too long for the build with sanitizers.
-RDSSD_SIM=$(realpath "$(dirname "$0")/../../build/rdssd-sim")
-. "$(dirname "$0")/sim_lib.sh"
-
-# both SETTINGS ARGUMENT...: run with --exact, and then mostly by skipping.
-both()
-{
-	local run=("$RDSSD_SIM" --set prefill=90 "$1" --output-format=json "${@:2}")
-
-	"${run[@]}" --exact >exact.json 2>err
-	"${run[@]}" >out.json 2>err
-	within '.simulation | .skipped_ns / .time_ns' 0.4 1
-}
-
-# near PERCENT FILTER...: each number that a filter finds, in both reports.
-near()
-{
-	local filter worst
-
-	for filter in "${@:2}"; do
-		worst=$(jq -s "map([$filter]) | transpose | map(.[0] / .[1] - 1 | fabs) | max * 100" \
-			out.json exact.json)
-		jq -en "$worst <= $1" >/dev/null || fail "$filter is $worst% off, not within $1%"
-	done
-}
-
-# agrees SETTINGS FILTER...
-agrees()
-{
-	both "$1" job.fio
-	near 1 '.jobs[0].read.io_bytes' "${@:2}"
-}
-
-# sampled SETTINGS FILTER...
-sampled()
-{
-	local ops='.jobs[] | (.read, .write) | select(.io_bytes > 0)'
-
-	both "$1" "${workload[@]:-job.fio}"
-	near 3 "$ops | .bw_bytes" "${@:2}"
-	near 10 "$ops"' | .lat_ns.mean, .clat_ns.percentile["99.000000"]'
-}
+. "$(dirname "$0")/skip_lib.sh"
 
 reader()
 {
@@ -127,7 +86,7 @@ test_zipf_through_reclaims()
 {
 	reader rw=randread bs=4k iodepth=32 size=4g random_distribution=zipf:1.1 runtime=150
 	sampled profile=generic .rdssd.nand_page_reads
-	says 'retries were too rare'
+	is '.simulation.unsupported | index("read_retries") != null' true
 }
 
 test_pareto_through_patrols()
@@ -160,7 +119,7 @@ test_a_rate_with_pauses_holds_too()
 {
 	reader rw=randread size=1g random_distribution=zipf:1.1 rate_iops=5000 thinktime=1s \
 		thinktime_blocks=1000 rate_ignore_thinktime=1 runtime=300
-	"$RDSSD_SIM" --set prefill=90 --output-format=json job.fio >out.json
+	"$RDSSD_SIM" --skip --set prefill=90 --output-format=json job.fio >out.json
 	within '.jobs[0].read.iops / (1000 / 1.2)' 0.99 1.01
 }
 
@@ -200,7 +159,7 @@ test_a_skip_leaves_a_sound_drive()
 	job time_based runtime=25 bs=4k iodepth=4 '[mix]' rw=randrw rwmixread=90 fsync=50 \
 		random_distribution=zipf:1.1 '[trim]' rw=randtrim rate_iops=3000
 	for policy in baseline progressive wordline cocktail; do
-		"$asan" --set capacity=512M pages_per_block=24 prefill=100 spare_percent=60 \
+		"$asan" --skip --set capacity=512M pages_per_block=24 prefill=100 spare_percent=60 \
 			slc_buffer=24M reclaim_policy=$policy disturb_scale=5 \
 			--output-format=json --save-state state job.fio >out.json
 		within '.simulation | .skipped_ns / .time_ns' 0.1 1
@@ -213,7 +172,7 @@ test_the_stats_log_spreads_a_skip_over_its_rows()
 {
 	reader rw=read bs=1m iodepth=32 size=1g runtime=40
 	"$RDSSD_SIM" --set prefill=90 --exact --stats-log exact.csv --stats-interval 500ms job.fio >out
-	"$RDSSD_SIM" --set prefill=90 --stats-log out.csv --stats-interval 500ms job.fio >out
+	"$RDSSD_SIM" --set prefill=90 --skip --stats-log out.csv --stats-interval 500ms job.fio >out
 	grep -q 'by skipping' out
 	same "$(head -n 81 out.csv | cut -d , -f 1)" "$(head -n 81 exact.csv | cut -d , -f 1)"
 	paste -d , out.csv exact.csv | head -n 81 | awk -F , '
@@ -226,8 +185,98 @@ test_the_stats_log_spreads_a_skip_over_its_rows()
 test_a_p99_on_an_edge_is_not_trusted()
 {
 	reader rw=randread bssplit=4k/99:1m/1 norandommap size=1g runtime=30
-	"$RDSSD_SIM" --set prefill=90 job.fio >out 2>err
-	says 'latency leaps near P99'
+	"$RDSSD_SIM" --skip --set prefill=90 --output-format=json job.fio >out.json
+	within '.simulation | .skipped_ns / .time_ns' 0 0.5
+}
+
+# goes_round SETTINGS SECONDS LONG FILTER...: a run of LONG seconds, which would take hours without
+# laps, has the rates of an exact run of SECONDS, and leaves a sound drive.
+goes_round()
+{
+	local run=("$RDSSD_SIM" --set "$1" --output-format=json job.fio)
+	# shellcheck disable=SC2016
+	local rates='.simulation.time_ns as $ns | .rdssd |= map_values(. / $ns)'
+
+	RUNTIME=$2 "${run[@]}" --exact | jq "$rates" >exact.json
+	RUNTIME=$3 timeout 100 "${run[@]}" --save-state state | jq "$rates" >out.json
+	near 3 '.jobs[] | (.read, .write) | select(.io_bytes > 0) | .bw_bytes, .lat_ns.mean'
+	near 10 "${@:4}"
+	"$top/build/asan/rdssd-sim" --load-state state >out
+}
+
+test_whole_cycles_of_reclaim_are_skipped()
+{
+	# shellcheck disable=SC2016
+	reader rw=read bs=1m iodepth=32 size=1g 'runtime=${RUNTIME}'
+	# Each drop is in the log, and as deep.
+	goes_round 'profile=ssd-e prefill=90 disturb_scale=10 wear_gap=0 wear_errors=0' 400 5d \
+		.rdssd.{reclaimed,erased}_blocks '.jobs[0].read | .bw_min, .bw_dev'
+}
+
+test_a_steady_writer_only_wears_the_drive()
+{
+	# shellcheck disable=SC2016
+	job time_based 'runtime=${RUNTIME}' bs=8k '[log]' rw=write fdatasync=1 size=32m \
+		'[data]' rw=randrw rwmixread=70 norandommap iodepth=2 offset=64m size=64m
+	goes_round 'capacity=1G pages_per_block=96 prefill=100 wear_gap=0 wear_errors=0' 100 1d \
+		.rdssd.{erased_blocks,nand_write_bytes,padding_write_bytes}
+}
+
+test_a_short_run_is_exact_and_a_long_one_is_not()
+{
+	reader rw=read bs=1m iodepth=32 size=1g
+	"$RDSSD_SIM" --set prefill=90 --runtime=10 job.fio >out
+	"$RDSSD_SIM" --set prefill=90 --runtime=10 --exact job.fio | cmp - out
+	"$RDSSD_SIM" --set prefill=90 --runtime=2000 --output-format=json job.fio >out.json
+	within '.simulation | .skipped_ns / .time_ns' 0.9 1
+	ends_with "$RDSSD_SIM" 2 'not both' --exact --skip job.fio
+}
+
+test_a_report_says_how_sure_it_is()
+{
+	reader rw=randread bs=4k iodepth=8 size=1g runtime=20
+	both profile=generic job.fio
+	jq -es '.[0].jobs[0].read.interval as $i | .[1].jobs[0].read |
+		[$i.bw_bytes + [.bw_bytes], $i.mean + [.lat_ns.mean],
+		 $i.p99 + [.clat_ns.percentile["99.000000"]]] |
+		all(.[0] < .[2] and .[2] < .[1] and .[1] < 1.2 * .[0])' out.json exact.json >out
+	is '.jobs[0].read.unsupported' \
+	   '["99.500000","99.900000","99.950000","99.990000","max","stddev"]'
+	same "$(jq '.jobs[0].read | has("interval") or has("unsupported")' exact.json)" false
+	"$RDSSD_SIM" --skip --set prefill=90 job.fio >err
+	says '95% intervals: '
+	grep -qE 'P99 [0-9.]+, P99.9 [0-9.]+\?, .* max [0-9.]+\?$' err
+}
+
+# The reader goes from a file that is written to one that is not, while its probes cover both.
+test_a_change_that_no_forecast_sees_fails_an_audit()
+{
+	job time_based runtime=40 '[files]' rw=read bs=16k iodepth=16 nrfiles=2 filesize=16g \
+		filename=a:b file_service_type=sequential
+	least_skipped=0.1 both 'capacity=32G prefill=50' --job-files=existing job.fio
+	within .simulation.failed_audits 1 20
+	near 3 '.jobs[0].read.bw_bytes'
+}
+
+test_what_the_generator_does_not_make_is_not_skipped()
+{
+	local option
+
+	for option in $(sed -n '/ covered\[\]/,/NULL/s/^\t"\(.*\)".*/\1/p' \
+			"$top/scripts/sim/skip/allowed.c"); do
+		grep -qE "(\"|\\\\n)$option(=|\"|\\\\n)" "$top/selftests/host/skip_jobs.py" ||
+			fail "skip_jobs.py makes no job with $option"
+	done
+	same "$option" exitall
+	reader rw=randread bs=4k size=1g runtime=20 bs_unaligned=1
+	"$RDSSD_SIM" --skip --set prefill=90 --output-format=json job.fio >out.json 2>err
+	is .simulation.skipped_ns 0
+	says 'with bs_unaligned, every request'
+}
+
+test_generated_jobs()
+{
+	"$top/selftests/host/skip_jobs.py" 10
 }
 
 run_tests

@@ -38,7 +38,8 @@ test_a_log_behind_its_rate_is_skipped_too()
 	run "${drive[@]}" "$workloads/web.fio"
 	exact=$(jq '.jobs[2].write.bw_bytes' out.json)
 	within '.jobs[2].write.bw_bytes / 1048576' 1 150
-	RUNTIME=100 "$RDSSD_SIM" "${drive[@]}" --output-format=json "$workloads/web.fio" >out.json
+	RUNTIME=100 "$RDSSD_SIM" --skip "${drive[@]}" --output-format=json "$workloads/web.fio" \
+		>out.json
 	within '.simulation | .skipped_ns / .time_ns' 0.8 1
 	within ".jobs[2].write.bw_bytes / $exact" 0.95 1.05
 }

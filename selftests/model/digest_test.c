@@ -125,6 +125,7 @@ static void play(char *fields)
 	}
 	digest = 0xcbf29ce484222325ULL;
 	sim->exact = exact;
+	sim->skip = !exact;
 	for (u32 i = 0; exact && i < sim->nr_jobs; i++)
 		sim->jobs[i]->observe = mix_completion;
 	for (; fields && sscanf(fields, "%31s %u%n", name, &n, &used) == 2; fields += used)

@@ -144,27 +144,39 @@ sample()
 	echo "$row $1 $value"
 }
 
-# long_run SECONDS zipf|mix|sequential [OPTION...]: the CPU's seconds. It leaves report.json.
+# long_run SECONDS LOAD [OPTION...]: the CPU's seconds. It leaves report.json.
 long_run()
 {
-	local -A load=([zipf]="rw=randread bs=4k size=4g random_distribution=zipf:1.1"
-		       [mix]="rw=randrw rwmixread=95 bs=4k size=4g" [sequential]="rw=read bs=1m size=1g")
+	local -A load=(
+		[zipf]="rw=randread bs=4k size=4g random_distribution=zipf:1.1"
+		[mix]="rw=randrw rwmixread=95 bs=4k size=4g" [sequential]="rw=read bs=1m size=1g"
+		[cycles]="rw=read bs=1m size=256m" [month]="rw=randread bs=8k size=100g"
+		[jobs]="rw=randread bs=4k size=4g iodepth=1 numjobs=1000 group_reporting"
+		[commits]="rw=randrw rwmixread=70 norandommap bs=8k iodepth=8 size=2g
+			   [log] rw=write bs=8k iodepth=1 fdatasync=1 offset=2g size=1g")
 
-	tr ' ' '\n' <<<"[job] ioengine=libaio direct=1 iodepth=32 time_based runtime=$1 ${load[$2]}" \
-		>job.fio
+	xargs -n 1 <<<"[global] ioengine=libaio direct=1 iodepth=32 time_based runtime=$1
+		       [job] ${load[$2]}" >job.fio
 	timed %U+%S "$top/build/rdssd-sim" --set prefill=90 --output-format=json \
 		--output=report.json "${@:3}" job.fio | awk -F + '{ print $1 + $2 }'
 }
 
-# against_exact SECONDS LOAD: once, as it takes minutes. Speed counts only if the results agree.
+# by_the_second SECONDS EXACT_SECONDS LOAD [OPTION...]: --exact runs for less, and is scaled up.
+by_the_second()
+{
+	sample ours long_run "$1" "${@:3}"
+	echo "$row peer $(awk "BEGIN { print $(long_run "${@:2}" --exact) * $1 / $2 }")"
+}
+
+# against_exact SECONDS LOAD: --exact runs once, as it takes minutes. The results have to agree.
 against_exact()
 {
 	local name off
 
+	((round)) || { exact_seconds=$(long_run "$@" --exact) && mv report.json exact.json; }
+	echo "$row peer $exact_seconds"
+	echo "$row ours $(long_run "$@" --skip)"
 	((!round)) || return 0
-	echo "$row peer $(long_run "$@" --exact)"
-	mv report.json exact.json
-	echo "$row ours $(long_run "$@")"
 	for name in host_{read,write}_bytes nand_{page_reads,write_bytes} erased_blocks; do
 		off=$(jq -s "map(.rdssd.$name + 1) | (.[0] / .[1] - 1) * 1000 | round / 10" \
 			report.json exact.json)
@@ -202,6 +214,19 @@ one_round()
 		;;
 	skip-mix)
 		against_exact 200 mix
+		;;
+	skip-cycles)
+		by_the_second 86400 160 cycles
+		;;
+	skip-month)
+		by_the_second 2592000 60 month --profile ssd-l
+		;;
+	skip-commits)
+		by_the_second 86400 200 commits --profile ssd-l
+		;;
+	skip-jobs)
+		sample ours long_run 10 jobs --skip
+		sample peer long_run 10 jobs --exact
 		;;
 	skip-day)
 		sample ours long_run 86400 zipf

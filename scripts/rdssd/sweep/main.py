@@ -19,6 +19,7 @@ What every run gets, as in rdssd-sim:
   --settings FILE         the same, from a file
   --load-state FILE       start from a saved drive
   --exact                 never skip ahead
+  --skip                  skip ahead even in short runs
   --stats-interval TIME   the length of a sample; one second by default
   --trace FILE            a trace in place of a job file; may be repeated
   --trace-format FORMAT   its format; detected by default

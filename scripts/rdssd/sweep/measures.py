@@ -85,14 +85,18 @@ def of_samples(mbps: Series, kiops: Series) -> dict[str, float]:
 
 
 def latencies(jobs: list[dict[str, Any]]) -> dict[str, float]:
-    """The tails of several jobs have no sum, so a percentile is that of the worst."""
+    """The tails of several jobs have no sum, so a percentile is that of the worst.
+
+    Those beyond P99 are left out after a skip, whose samples cannot support them.
+    """
     times = [job["response_ns"] for job in jobs if job["response_ns"]["N"]]
     if not times:
         return {}
     mean_ns = sum(each["mean"] * each["N"] for each in times) / sum(each["N"] for each in times)
     return {"mean_us": mean_ns / 1e3,
             **{f"p{percent}_us": max(each["percentile"][f"{percent:f}"] for each in times) / 1e3
-               for percent in PERCENTILES}}
+               for percent in PERCENTILES
+               if percent <= 99 or not any("interval" in each for each in times)}}
 
 
 def measure(sweep: Sweep, path: Path, start_s: float, last_group: bool) -> Measured:

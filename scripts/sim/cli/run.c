@@ -106,6 +106,8 @@ static void advise(const struct sim *sim)
 		sim_warn("%s", policy);
 	if (spare)
 		sim_warn("%s", spare);
+	if (sim->skipped_ns && !report_is_sure(sim))
+		sim_warn("skipping ahead left a bandwidth, a mean or a P99 unsure; see its interval, or use --exact");
 	if (sim->skipped_ns && command.formats & REPORT_TERSE)
 		sim_warn("the terse format cannot mark what skipping ahead leaves unsure; json does");
 }

@@ -58,6 +58,21 @@ bool report_supports(const struct job_results *res, enum sim_op op, double perce
 	       (percent <= 99 && (percent < 99 || report_interval(res, op, REPORT_P99).supported));
 }
 
+static void check_entry(void *sure, const struct report_entry *entry)
+{
+	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++)
+		for (enum report_figure i = 0; entry->results.op[op].doubt.ios && i < REPORT_FIGURES; i++)
+			*(bool *)sure &= report_interval(&entry->results, op, i).supported;
+}
+
+bool report_is_sure(const struct sim *sim)
+{
+	bool sure = true;
+
+	report_each(sim, check_entry, &sure);
+	return sure;
+}
+
 /* The drive's own work comes in pieces, and a skip may move one past the end of the run. */
 static bool has_few_pieces(const struct sim *sim, u32 index)
 {

@@ -215,7 +215,7 @@ static void add_entry(void *context, const struct report_entry *entry)
 	const struct latency *flushes = &res->op[SIM_FLUSH].latency;
 	const struct report_entry *group = entry->group;
 	const struct json_jobs *jobs = context;
-	json_object *job = put_object(jobs->array, NULL), *sync;
+	json_object *job = put_object(jobs->array, NULL), *sync, *response;
 
 	put_text(job, "jobname", spec->name);
 	put_number(job, "groupid", entry->first->group);
@@ -238,8 +238,9 @@ static void add_entry(void *context, const struct report_entry *entry)
 	put_ranges(job, entry);
 	if (*report_description(spec))
 		put_text(job, "desc", report_description(spec));
-	put_percentiles(put_latency(job, "response_ns", &entry->response), &entry->response, NULL,
-			false);
+	response = put_latency(job, "response_ns", &entry->response);
+	put_percentiles(response, &entry->response, NULL, false);
+	put_doubt(response, &entry->unified, SIM_READ, NULL);
 	put_rules(job, entry);
 }
 

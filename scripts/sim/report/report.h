@@ -66,8 +66,12 @@ struct interval {
 extern const char * const report_figure_names[REPORT_FIGURES];
 struct interval report_interval(const struct job_results *res, enum sim_op op, enum report_figure which);
 
-/* Whether the samples support a percentile of latency, where 100 is the greatest; or a counter. */
+/*
+ * Whether the samples support a percentile of latency, where 100 is the greatest; the
+ * figures of all jobs that have intervals; or a counter.
+ */
 bool report_supports(const struct job_results *res, enum sim_op op, double percent);
+bool report_is_sure(const struct sim *sim);
 bool report_supports_counter(const struct sim *sim, u32 index);
 
 enum report_format { REPORT_NORMAL = 1, REPORT_JSON = 2, REPORT_BINS = 4, REPORT_TERSE = 8 };

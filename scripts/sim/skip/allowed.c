@@ -104,8 +104,9 @@ const char *chance_objection(const struct skipper *sk)
 	if (rdssd_model_stats(sk->sim->model)->counter[RDSSD_RMW_READS] >
 	    sk->origin->counter[RDSSD_RMW_READS])
 		return "writes that have to read the rest of their 4 KiB";
-	if (cfg->promote_reads && is_rare(EXPECTED(sk, counter[RDSSD_NAND_PAGE_READS], reads) *
-					  cfg->disturb_scale / cfg->promote_reads))
+	if (cfg->promote_reads && (sk->nr_flows > 1 || sk->flows->job->spec.random) &&
+	    is_rare(EXPECTED(sk, counter[RDSSD_NAND_PAGE_READS], reads) * cfg->disturb_scale /
+		    cfg->promote_reads))
 		return "a few promotions of hot data";
 	for_each_flow(sk, f)
 		if (f->op == SIM_READ && !f->job->source.next)

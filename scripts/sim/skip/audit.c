@@ -15,14 +15,14 @@
 #define KNOWN_GAIN		2
 #define OTHER_DEVIATION		0.015
 /* P99 may move by this part when the count of slower requests moves by so many deviations. */
-#define P99_MARGIN		1.06
-#define P99_DEVIATIONS		3.5
-/* However well audits go, a flow has so many requests simulated, and a run so many audits. */
+#define P99_MARGIN		1.075
+#define P99_DEVIATIONS		3
+/* However well audits go, a flow has so many requests simulated, and a long run so many audits. */
 #define LEAST_IOS		2500
 /* Jobs that pause drift in and out of step with each other, but only over so many pauses. */
 #define LEAST_PAUSES		3000
 #define LEAST_AUDITS		24
-#define LEAST_LAP_AUDITS	6
+#define MOST_SIZE		4
 /* Skipping less than this would save little, and still set the run on another course. */
 #define LEAST_RATIO		1.2
 /* The part of what a piece of the drive's work does to a job that is taken to be chance. */
@@ -50,12 +50,13 @@ static double part_beyond(const struct latency *lat, double ns)
 	return count / lat->count;
 }
 
-static double count_from(const double *histogram, u32 first)
+/* The count from bucket @first on, which may be a fraction. */
+static double count_from(const double *histogram, double first)
 {
 	double count = 0;
 
-	for (u32 i = first; i < RDSSD_HIST_BUCKETS; i++)
-		count += histogram[i];
+	for (u32 i = fmax(first, 0); i < RDSSD_HIST_BUCKETS; i++)
+		count += histogram[i] * fmin(i + 1 - first, 1);
 	return count;
 }
 
@@ -70,12 +71,17 @@ static void predict(const struct skipper *sk, const struct totals *p, struct tot
 		struct flow_totals *is = FLOW(sk, found, f);
 		double by_time = found->ns / p->ns, by_ios = is->ios / (was->ios ?: 1);
 		u32 tail = percentile_bucket(&f->results->latency.histogram, 99) + 1;
+		/* The mean is audited by itself, so a tail that has moved just as far is no news. */
+		double moved = fmin(fmax(log2(is->sum_ns / was->sum_ns / by_ios), -OTHER_TOLERANCE),
+				    OTHER_TOLERANCE) * BIT(RDSSD_HIST_STEP_BITS);
+		double slow = count_from(flow_histogram(sk, p, f), tail) * by_ios;
+		double shifted = count_from(flow_histogram(sk, p, f), tail - moved) * by_ios;
 
 		is->slow = count_from(flow_histogram(sk, found, f), tail);
 		*FLOW(sk, expected, f) = (struct flow_totals){
 			.ios = was->ios * by_time, .bytes = was->bytes * by_time,
 			.sum_ns = was->sum_ns * by_ios,
-			.slow = count_from(flow_histogram(sk, p, f), tail) * by_ios,
+			.slow = fmin(fmax(is->slow, fmin(slow, shifted)), fmax(slow, shifted)),
 		};
 		ios += is->ios;
 		predicted_ios += was->ios;
@@ -212,9 +218,10 @@ static void settle_account(struct skipper *sk, const struct trust *trust, bool p
 bool audit(struct skipper *sk, struct trust *trust, const struct totals *predicted,
 	   struct totals *found)
 {
-	u32 least_audits = trust == &sk->laps.trust ? LEAST_LAP_AUDITS : LEAST_AUDITS;
+	/* A large sample says more, and costs more. */
+	double size = clamp_t(double, sqrt(found->work / WINDOW_WORK) / 2, 1, MOST_SIZE);
 	bool passed;
-	double most;
+	double most, samples;
 
 	trust->noise = trust->noise ?: totals_create(sk->head);
 	predict(sk, predicted, found, sk->scratch);
@@ -229,13 +236,15 @@ bool audit(struct skipper *sk, struct trust *trust, const struct totals *predict
 						 predicted->work)) > OTHER_TOLERANCE)
 		trust->audits = trust->gain = 0;
 	else if (trust->audits++)	/* The first only tells how much noise to expect. */
-		trust->gain = fmax(passed ? 2 * fmin(trust->gain, 2 * trust->ratio) : trust->gain / 8, 2);
-	trust->ratio = fmin(trust->gain, sk->span_ns / least_audits / found->ns);
+		trust->gain = passed ? 2 * size * fmax(fmin(trust->gain, 2 * trust->ratio), 1) :
+				       fmax(trust->gain / 8, 2);
+	samples = sk->span_ns / found->ns;
+	trust->ratio = fmin(trust->gain, fmax(samples / LEAST_AUDITS * size, sqrt(samples) / 2));
 	most = noise_ratio(sk, trust);
 	trust->noisy = most < LEAST_RATIO;
 	trust->ratio = trust->noisy ? 0 : fmin(trust->ratio, most);
 	/* At even intervals, audits could fall into step with a cycle of the drive. */
-	trust->credit_ns = passed * trust->ratio * found->ns * (1 - sim_random_unit(&sk->random) / 4);
+	trust->credit_ns = passed * trust->ratio * found->ns * (0.875 + sim_random_unit(&sk->random) / 4);
 	trust->skipped_ns = 0;
 	return passed;
 }

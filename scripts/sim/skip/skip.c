@@ -162,26 +162,31 @@ bool skipper_is_allowed(const struct skipper *sk)
 /* A regime is left to exact simulation if it is over before a window could measure it. */
 static bool regime_lasts(const struct skipper *sk)
 {
-	double work = work_done(sk->sim);
+	return !sk->activity.irregular && work_done(sk->sim) >= sk->regime->barred_work &&
+	       regime_work(sk) >= 2 * WINDOW_WORK;
+}
 
-	return !sk->activity.irregular && work >= sk->regime->barred_work &&
-	       fmax(sk->regime->visit_work, work - sk->visit_work) >= 2 * WINDOW_WORK;
+/* A stretch any shorter would not be worth its planning. */
+static double least_ns(const struct stratum *stratum)
+{
+	return fmax(stratum->sample.sum->ns / stratum->sample.sum->work * WINDOW_WORK / 4,
+		    stratum->pause_ns);
 }
 
 /* Plan a stretch in the conditions last assessed. Returns how long it may be, or 0. */
 static double next_stretch(struct skipper *sk)
 {
 	const struct stratum *stratum = stratum_find(sk);
-	double buffer_units = rdssd_model_config(sk->sim->model)->write_buffer / RDSSD_UNIT_BYTES;
-	const struct totals *sample = stratum ? stratum->sample.sum : NULL;
+	double buffer_units = rdssd_model_config(sk->sim->model)->write_buffer / RDSSD_UNIT_BYTES, ns;
 
 	/* The write buffer stands still, so it has to be as the sample found it. */
 	if (!stratum || !stratum->level || !regime_lasts(sk) || !skipper_is_allowed(sk) ||
 	    fabs((double)stratum->backlog_units - sk->activity.backlog_units) > buffer_units / 8 ||
-	    (sk->activity.programming && !sample->counter[RDSSD_HOST_WRITES]))
+	    (sk->activity.programming && !stratum->sample.sum->counter[RDSSD_HOST_WRITES]))
 		return 0;
 	sk->used = stratum;
-	return floor(fmin(plan_stretch(sk, sample), sk->regime->trust.credit_ns));
+	ns = floor(fmin(plan_stretch(sk, stratum->sample.sum), sk->regime->trust.credit_ns));
+	return ns >= fmax(least_ns(stratum), 1) ? ns : 0;
 }
 
 static u64 run_stretch(struct skipper *sk, u64 ns)
@@ -214,7 +219,7 @@ static double growth(const struct skipper *sk, const struct read_cost *before)
 static void skip(struct skipper *sk, double most_ns)
 {
 	struct regime *first = sk->regime;
-	double work = work_done(sk->sim), spent = sk->warming->spent, least_ns;
+	double work = work_done(sk->sim), spent = sk->warming->spent;
 	bool changed = false;
 
 	warm_begin(sk->warming);
@@ -222,8 +227,8 @@ static void skip(struct skipper *sk, double most_ns)
 		struct read_cost before = sk->cost;
 		u64 ns, done_ns;
 
-		least_ns = sk->used->sample.sum->ns / sk->used->sample.sum->work * WINDOW_WORK / 4;
-		ns = fmin(most_ns, fmax(fmin(sk->stride_ns, sk->cost_holds_ns), least_ns));
+		ns = fmin(most_ns, fmax(fmin(sk->stride_ns, sk->cost_holds_ns), least_ns(sk->used)));
+		ns -= ns % (sk->used->pause_ns ?: 1);
 		done_ns = run_stretch(sk, ns);
 		trust_spend(sk, &sk->regime->trust, done_ns);
 		conditions_assess(sk);
@@ -232,7 +237,7 @@ static void skip(struct skipper *sk, double most_ns)
 			changed = true;
 		else if (done_ns < ns)
 			break;
-	} while (!laps_poll(sk) && (most_ns = next_stretch(sk)) >= least_ns);
+	} while (!laps_poll(sk) && (most_ns = next_stretch(sk)));
 	warm_end(sk->warming);
 
 	spent = sk->warming->spent - spent;
@@ -280,14 +285,14 @@ static u32 poll_skipper(struct skipper *sk)
 	if (steps)
 		conditions_assess(sk);
 	ns = next_stretch(sk);
-	if (ns > 0 && ns >= sk->used->sample.sum->ns / sk->used->sample.sum->work * WINDOW_WORK / 4 &&
-	    is_beyond_chance(sk))
+	if (ns && is_beyond_chance(sk))
 		skip(sk, ns);
 	else if (work >= sk->settled_work)
 		window_begin(sk);
 	else
 		sk->skippable_work = sk->settled_work;
-	return U32_MAX;
+	/* Whoever runs the simulation bit by bit will soon go on. */
+	return sim_now(sk->sim) >= sk->until_ns ? 1 : U32_MAX;
 }
 
 static u32 poll(struct sim *sim, u64 until_ns)

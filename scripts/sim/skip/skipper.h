@@ -117,6 +117,7 @@ struct stratum {
 	u32 backlog_units;
 	bool level;		/* the write buffer neither filled nor drained */
 	struct flow *lead;	/* if set, the sample is of its whole passes, and has a course */
+	u64 pause_ns;		/* from one of its pauses to the next, if a stretch has to span that */
 };
 
 struct laps {
@@ -236,6 +237,12 @@ static inline double *flow_histogram(const struct skipper *sk, const struct tota
 /* What @field of the totals is likely to come to while these jobs run, from its value @now. */
 #define EXPECTED(sk, field, now) \
 	(((now) - (sk)->origin->field) * (sk)->span_ns / (sim_now((sk)->sim) - (sk)->origin->ns + 1))
+
+/* For how long the regime is likely to last: as long as the last time, unless it has already more. */
+static inline double regime_work(const struct skipper *sk)
+{
+	return fmax(sk->regime->visit_work, work_done(sk->sim) - sk->visit_work);
+}
 
 /* The passes that a flow is likely to make over its range. */
 static inline double flow_passes(const struct skipper *sk, const struct flow *f)

@@ -14,7 +14,7 @@
 #define PAUSES			8
 /* A sequential reader is measured by whole passes if it makes so many, in the run and the regime. */
 #define RUN_PASSES		64
-#define VISIT_PASSES		4
+#define VISIT_PASSES		3
 #define MOST_LOOKS		8192
 /* Older windows of a stratum weigh at most this many times as much as the latest. */
 #define POOLED_WINDOWS		4
@@ -49,9 +49,11 @@ void regime_unsettle(struct skipper *sk, bool changed)
 {
 	double page_bytes = rdssd_model_config(sk->sim->model)->page_size, work = work_done(sk->sim);
 
+	sk->skippable_work = work;
 	for_each_flow(sk, f)
 		work += 3 * f->job->depth * (1 + f->results->bytes / page_bytes / 4 / f->results->ios);
-	sk->skippable_work = work;
+	if (changed || sk->activity.working || sk->warming->wrote)
+		sk->skippable_work = work;
 	sk->settled_work = work + (changed ? pow(dies_depth(sk), 2) / 2 : 0) +
 			   (changed || sk->activity.working ? WINDOW_WORK / 8 : 0);
 	sk->window.nr_marks = 0;
@@ -117,6 +119,16 @@ void probes_draw(struct skipper *sk)
 	}
 }
 
+/* Whether a reader in order goes round so often that windows can span its whole passes. */
+static bool makes_many_passes(const struct skipper *sk, const struct flow *f)
+{
+	double passes = flow_passes(sk, f), pass_work = EXPECTED(sk, work, work_done(sk->sim)) / passes;
+
+	return passes >= RUN_PASSES &&
+	       (regime_work(sk) >= VISIT_PASSES * pass_work ||
+		(!sk->activity.working && !sk->regime->visit_work));
+}
+
 /* The time for which the probes of a reader that makes few passes look ahead. */
 static double lookahead_ns(const struct skipper *sk)
 {
@@ -143,8 +155,7 @@ void conditions_assess(struct skipper *sk)
 		u32 bytes = f->results->bytes / f->results->ios;
 		u64 align = min(1ULL << fls64(bytes) >> 1, page_bytes), spacing = 0;
 
-		if (f->probes && job_read_position(f->job) != U64_MAX &&
-		    flow_passes(sk, f) < RUN_PASSES) {
+		if (f->probes && job_read_position(f->job) != U64_MAX && !makes_many_passes(sk, f)) {
 			sk->cost_holds_ns = lookahead_ns(sk);
 			spacing = 1ULL << fls64(flow_passes(sk, f) * f->job->extent.size_bytes *
 						sk->cost_holds_ns / sk->span_ns / sk->nr_probes * M_SQRT1_2);
@@ -159,7 +170,7 @@ static u64 stratum_key(const struct skipper *sk, double log_cost)
 {
 	u64 key = mix(sk->regime->key, lround(log_cost / COST_STEP));
 
-	key = mix(key, warm_dies_at_work(sk->warming));
+	key = mix(mix(key, isinf(sk->cost_holds_ns)), warm_dies_at_work(sk->warming));
 	return mix(key, lround(log(warm_garbage(sk->warming)) / GARBAGE_STEP));
 }
 
@@ -186,16 +197,11 @@ struct stratum *stratum_find(struct skipper *sk)
 static double period_of(const struct skipper *sk, const struct flow *f)
 {
 	const struct sim_job *job = f->job;
-	double bytes = job->extent.size_bytes, passes = flow_passes(sk, f);
-	double pass_work = EXPECTED(sk, work, work_done(sk->sim)) / passes;
-	double visit_work = fmax(sk->regime->visit_work, work_done(sk->sim) - sk->visit_work);
 
 	if (pass_of(job))
 		return sk->activity.working ? 0 : pass_of(job)->requests[f->op];
-	if (f->op == SIM_READ && job_read_position(job) != U64_MAX && passes >= RUN_PASSES &&
-	    (visit_work >= VISIT_PASSES * pass_work ||
-	     (!sk->activity.working && !sk->regime->visit_work)))
-		return bytes / f->results->bytes * f->results->ios;
+	if (f->op == SIM_READ && job_read_position(job) != U64_MAX && makes_many_passes(sk, f))
+		return (double)job->extent.size_bytes / f->results->bytes * f->results->ios;
 	return job->spec.thinktime_ns && !job_has_bursts(job) ? job->spec.thinktime_blocks : 0;
 }
 
@@ -248,6 +254,10 @@ static bool has_course(const struct skipper *sk)
 static void file_window(struct skipper *sk, struct stratum *stratum, bool agrees)
 {
 	stratum->lead = has_course(sk) ? sk->lead : NULL;
+	stratum->pause_ns = 0;
+	if (stratum->lead && job_idles(sk->lead->job))
+		stratum->pause_ns = ceil(sk->window.sum->ns * sk->lead->job->spec.thinktime_blocks /
+					 FLOW(sk, sk->window.sum, sk->lead)->ios);
 	if (agrees && !stratum->lead)
 		totals_add(sk->window.sum, stratum->sample.sum,
 			   fmin(POOLED_WINDOWS * sk->window.sum->ns / stratum->sample.sum->ns, 1),
@@ -290,8 +300,7 @@ static void close_window(struct skipper *sk)
 u32 window_poll(struct skipper *sk)
 {
 	struct sample *window = &sk->window;
-	double visit_work = fmax(sk->regime->visit_work, work_done(sk->sim) - sk->visit_work);
-	double work = fmax(fmin(sk->window_work, visit_work / 4), WINDOW_WORK);
+	double work = fmax(fmin(sk->window_work, regime_work(sk) / 4), WINDOW_WORK);
 	u64 rest;
 
 	if (sk->lead && window->nr_marks * sk->head < MOST_MARK_DOUBLES &&
