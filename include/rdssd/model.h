@@ -83,6 +83,9 @@ struct rdssd_request {
 	u32 pending_ops;
 	u32 last_units;
 	u32 map_chunk;		/* the map's chunk last read for it, plus 1 */
+	u32 delay_ns;		/* the time that a scattered read takes after its flash */
+	u32 generation;
+	struct rdssd_sequence *sequence_of;	/* NULL unless it continues another read */
 	u64 first_data_ns, received_ns;
 };
 

@@ -31,7 +31,7 @@ enum rdssd_retry_scheme {
 /* A field has its setting's name; model/config/settings_rows.h explains each. */
 struct rdssd_config {
 	/* The drive */
-	u64 profile, fit, capacity, prefill, prefill_pattern, store, seed;
+	u64 profile, fit, disturbance, capacity, prefill, prefill_pattern, store, seed;
 	u64 logical_block_size, queue_depth, poll_queues;
 	u64 timing, time_scale, disturb_scale, serial;
 	/* Age and conditions */
@@ -43,15 +43,16 @@ struct rdssd_config {
 	u64 pages_per_block, page_size, bits_per_cell, sub_blocks;
 	/* Timing */
 	u64 sense_setup_ns, sense_ns, program_ns, slc_program_ns, erase_ns;
-	u64 suspend_ns, max_suspends, suspend_writes;
+	u64 suspend_ns, suspend_step_ns, max_suspends, suspend_writes;
 	u64 cache_read, independent_planes, sense_planes;
 	u64 channel_mbps, link_mbps, firmware_ns, decode_ns;
 	/* The controller */
 	u64 read_firmware_ns, write_firmware_ns, flush_firmware_ns, discard_firmware_ns;
 	u64 write_delay_ns, max_commands, command_size, arbitration, write_share;
+	u64 flush_commit_ns, fua_commit_ns, read_ahead, scatter_delay_ns, scatter_piece_ns;
 	/* Translation */
 	u64 write_buffer, buffer_protected, gc_policy, gc_share, wear_gap, wear_share;
-	u64 map_cache, map_rewrite_reads;
+	u64 gc_spell, gc_lead, gc_unit_ns, map_cache, map_rewrite_reads;
 	u64 slc_buffer, slc_full_percent, slc_keep, slc_keeps, slc_idle_ms;
 	u64 promote_reads, promote_size, promote_bits, promote_limit, demote_reads;
 	u64 promote_idle_ms;

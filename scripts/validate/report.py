@@ -13,7 +13,8 @@ from rdssd.plot import grid
 from rdssd.text import rst_table
 
 # The topics to which the profiles were tuned. The verdicts on any other are predictions.
-FITTED = ["table", *map(str, range(1, 12)), "15", "16", "980pro-1t", "7450max-800g"]
+FITTED = ["table", *map(str, range(1, 12)), "15", "16", "980pro-1t", "7450max-800g",
+          "points"]
 # A longer series is drawn as the lowest, mean and highest of each of this many stretches.
 STRETCHES = 300
 

@@ -45,6 +45,7 @@ static void timer_event(struct rdssd_model *m, enum rdssd_timer timer)
 		rdssd_retention_tick(&m->nand);
 		rdssd_fetch_resume(&m->hostif);
 		rdssd_retire_run(&m->ftl);
+		m->bg.host_overdue = rdssd_host_is_overdue(&m->hostif);
 		rdssd_bg_run(&m->bg, !list_empty(&m->hostif.writers));
 		rdssd_write_resume(&m->hostif);
 	}

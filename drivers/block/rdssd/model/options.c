@@ -86,6 +86,31 @@ static int apply_profile(struct rdssd_config *cfg, const struct rdssd_profile *p
 	return error;
 }
 
+/* Take over the settings of another profile that say how reads disturb it, and what it does. */
+static int borrow_disturbance(struct rdssd_config *cfg, struct rdssd_error *err)
+{
+	static const char *const prefixes[] = {
+		"disturb_", "adjacent_", "block_variation", "wordline_variation", "weak_",
+		"wear_errors", "retry_step_", "max_retry_", "soft_", "reclaim_", "patrol_",
+		"voltage_cache", "wear_urgency",
+	};
+	struct rdssd_config *lender = kvcalloc(1, sizeof(*lender), GFP_KERNEL);
+	const struct rdssd_setting *setting;
+	int error;
+	u32 i;
+
+	if (!lender)
+		return rdssd_fail(err, -ENOMEM, "out of memory");
+	lender->fit = 1;
+	error = apply_profile(lender, rdssd_profile(cfg->disturbance - 1), err);
+	for (setting = rdssd_settings; setting < rdssd_settings + RDSSD_NR_SETTINGS; setting++)
+		for (i = 0; i < ARRAY_SIZE(prefixes); i++)
+			if (!strncmp(setting->name, prefixes[i], strlen(prefixes[i])))
+				*rdssd_config_field(cfg, setting) = rdssd_config_get(lender, setting);
+	kvfree(lender);
+	return error;
+}
+
 /* Make the sizes that the profile gives for a drive of @native_bytes suit this one. */
 static void scale_sizes(struct rdssd_config *cfg, const struct rdssd_options *opts,
 			u64 native_bytes)
@@ -155,6 +180,10 @@ int rdssd_config_resolve(struct rdssd_config *cfg, const struct rdssd_options *o
 	native_bytes = cfg->native_capacity;
 	bits = cfg->bits_per_cell;
 	cfg->capacity = default_capacity;
+	apply(cfg, opts);
+	error = cfg->disturbance ? borrow_disturbance(cfg, err) : 0;
+	if (error)
+		return error;
 	apply(cfg, opts);
 	if (cfg->capacity == RDSSD_CAPACITY_NATIVE)
 		cfg->capacity = cfg->native_capacity - cfg->native_capacity % RDSSD_UNIT_BYTES;

@@ -40,6 +40,11 @@ static const char *profiles_word(u64 value)
 	return rdssd_profile(value) ? rdssd_profile(value)->name : NULL;
 }
 
+static const char *lenders_word(u64 value)
+{
+	return value ? profiles_word(value - 1) : "own";
+}
+
 static const char *policies_word(u64 value)
 {
 	return rdssd_policy(value) ? rdssd_policy(value)->name : NULL;

@@ -94,6 +94,9 @@ struct rdssd_relocation {
 	struct list_head reading;	/* reads whose units have no new place yet */
 	u64 started_ns, moved_units;
 	u32 passed;			/* units of the stripe that it is done with */
+	u32 granted;			/* of the room gained, what the host has been given */
+	bool in_spell;
+	u64 firmware_free_ns;		/* when the firmware is done with the units read so far */
 };
 
 /* A range that the host wants in SLC, and the part of it that may not be there. */
@@ -145,6 +148,7 @@ struct rdssd_bg {
 	struct rdssd_policy_room *rooms;	/* one for each policy */
 	struct rdssd_policy_room all_rooms;	/* the sizes of all rooms together */
 	bool power_off;
+	bool host_overdue;			/* a request has waited too long */
 
 	struct rdssd_stripe_work *work;
 	u8 *block_work, *migration_marks;
@@ -214,11 +218,13 @@ void rdssd_migration_end(struct rdssd_bg *bg, struct rdssd_stripe *stripe, bool 
 /* gc.c */
 bool rdssd_gc_can_take(const struct rdssd_bg *bg, const struct rdssd_stripe *stripe);
 u64 rdssd_room_before_gc(const struct rdssd_bg *bg);
+bool rdssd_gc_rests(struct rdssd_bg *bg);
 bool rdssd_gc_plan(struct rdssd_bg *bg, struct rdssd_move *move, bool write_waits);
 
 /* fold.c */
 enum rdssd_stripe_use rdssd_host_stripe_use(const struct rdssd_bg *bg);
 u64 rdssd_slc_size_bytes(const struct rdssd_bg *bg, u32 units);
+bool rdssd_host_has_paused(struct rdssd_bg *bg, u64 ms);
 bool rdssd_fold_plan(struct rdssd_bg *bg, struct rdssd_move *move);
 
 /* promote.c */
@@ -320,6 +326,14 @@ static inline bool rdssd_gc_runs(const struct rdssd_bg *bg)
 	return bg->relocation.active && bg->relocation.move.cause == RDSSD_CAUSE_GC;
 }
 
+/* The room that GC has gained in its running spell, and not yet given to the host. */
+static inline u32 rdssd_spell_gain(const struct rdssd_bg *bg)
+{
+	const struct rdssd_relocation *job = &bg->relocation;
+
+	return job->in_spell ? job->passed - job->moved_units - job->granted : 0;
+}
+
 /* The units that the host may write now: see gc.c. */
 static inline u32 rdssd_write_allowance(const struct rdssd_bg *bg)
 {
@@ -327,7 +341,7 @@ static inline u32 rdssd_write_allowance(const struct rdssd_bg *bg)
 
 	if (!rdssd_gc_runs(bg))
 		return U32_MAX;
-	room = rdssd_room(bg->ftl) + bg->relocation.passed;
+	room = rdssd_room(bg->ftl) + bg->relocation.passed - rdssd_spell_gain(bg);
 	return min_t(u64, room - min(room, bg->room_target), U32_MAX);
 }
 

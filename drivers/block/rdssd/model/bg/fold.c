@@ -109,15 +109,14 @@ static bool take_over_native_stripe(struct rdssd_bg *bg)
 	return rdssd_stream_hand_over(host, moved);
 }
 
-/* Whether writes have paused for slc_idle_ms. If not, a timer is set for when they may have. */
-static bool host_has_paused(struct rdssd_bg *bg)
+/* Whether writes have paused for @ms. If not, a timer is set for when they may have. */
+bool rdssd_host_has_paused(struct rdssd_bg *bg, u64 ms)
 {
-	u64 idle_ns = rdssd_pause_ns(bg, bg->cfg->slc_idle_ms);
+	u64 idle_ns = rdssd_pause_ns(bg, ms);
 
 	if (bg->core->now_ns >= idle_ns)
 		return true;
-	if (bg->core->due_ns[RDSSD_TIMER_IDLE] > idle_ns)
-		rdssd_timer_set(bg->core, RDSSD_TIMER_IDLE, idle_ns);
+	rdssd_wake_at(bg->core, idle_ns);
 	return false;
 }
 
@@ -128,7 +127,7 @@ static struct rdssd_stripe *stripe_to_fold(struct rdssd_bg *bg)
 
 	if (slc_bytes(bg) <= bg->cfg->slc_keep)
 		return NULL;
-	if (!host_has_paused(bg))
+	if (!rdssd_host_has_paused(bg, bg->cfg->slc_idle_ms))
 		return slc_bytes(bg) >= size_now(bg) + stripe_bytes(bg) ? next_to_fold(bg) : NULL;
 	stripe = next_to_fold(bg);
 	if (!stripe && open_stripe_is_too_full(bg) &&
@@ -146,7 +145,7 @@ bool rdssd_fold_plan(struct rdssd_bg *bg, struct rdssd_move *move)
 		return true;
 	}
 	stripe = bg->cfg->slc_buffer ? next_to_erase(bg) : NULL;
-	if (!stripe || !host_has_paused(bg))
+	if (!stripe || !rdssd_host_has_paused(bg, bg->cfg->slc_idle_ms))
 		return false;
 	rdssd_move_stripe(bg, move, stripe, RDSSD_CAUSE_GC);
 	return true;

@@ -6,6 +6,10 @@
  * victim counts as room piece by piece, as its valid units find new places, and
  * the host may use whatever is beyond the target. So writes go on in step with
  * GC, evenly, and do not wait for whole stripes to come free.
+ *
+ * With gc_spell, GC instead rests until the host has only gc_lead left. It then
+ * gains that much room at full speed, and hands it over in one piece, as firmware
+ * does that updates its map in batches. A write that finds no room waits for that.
  */
 #include "bg/bg.h"
 
@@ -14,6 +18,8 @@
 #define COST_BENEFIT_WINDOW	4
 /* The part of a stripe by which GC starts early. */
 #define LEAD_DIVISOR		8
+/* After so long without a write, GC does not wait for its next spell. */
+#define IDLE_MS			10
 
 /* Garbage gained for the reading and writing that it costs, times the age of the data. */
 static u64 benefit(const struct rdssd_bg *bg, const struct rdssd_stripe *stripe)
@@ -83,6 +89,31 @@ u64 rdssd_room_before_gc(const struct rdssd_bg *bg)
 	u64 room = rdssd_room(bg->ftl);
 
 	return rdssd_short_of_stripes(bg->ftl) ? 0 : room - min(room, start);
+}
+
+/* Whether other work waits for the relocation to end, or for its stripe. */
+static bool holds_up_others(const struct rdssd_bg *bg)
+{
+	return bg->relocation.move.stripe->sb.claims != RDSSD_CLAIM_BUSY || bg->pins.count ||
+	       bg->wanted.stream || !list_empty(&bg->migration_queue);
+}
+
+/* End or begin a spell of the running GC, if it is time. True while GC rests between two. */
+bool rdssd_gc_rests(struct rdssd_bg *bg)
+{
+	struct rdssd_relocation *job = &bg->relocation;
+
+	if (job->in_spell && job->firmware_free_ns > bg->core->now_ns) {
+		rdssd_wake_at(bg->core, job->firmware_free_ns);
+		return true;
+	}
+	if (job->in_spell && rdssd_spell_gain(bg) < bg->cfg->gc_spell >> RDSSD_UNIT_SHIFT)
+		return false;
+	job->granted = job->passed - job->moved_units;
+	job->in_spell = false;
+	job->in_spell = rdssd_write_allowance(bg) <= bg->cfg->gc_lead >> RDSSD_UNIT_SHIFT ||
+			holds_up_others(bg) || rdssd_host_has_paused(bg, IDLE_MS);
+	return !job->in_spell && job->move.next < job->move.end;
 }
 
 bool rdssd_gc_plan(struct rdssd_bg *bg, struct rdssd_move *move, bool write_waits)

@@ -63,6 +63,7 @@ void rdssd_relocation_begin(struct rdssd_bg *bg)
 	job->started_ns = bg->core->now_ns;
 	job->moved_units = 0;
 	job->passed = 0;
+	job->in_spell = false;
 	move->stream->share = move->share;
 	move->stream->tenant = move->tenant;
 	if (move->stripe) {
@@ -136,6 +137,9 @@ static void fetch_piece(struct rdssd_bg *bg, struct rdssd_move *move)
 		bg->relocation.passed += count;
 		return;
 	}
+	if (bg->relocation.in_spell)
+		rdssd_book(&bg->relocation.firmware_free_ns, bg->core->now_ns,
+			   valid * bg->cfg->gc_unit_ns);
 	op = new_op(bg, RDSSD_FLASH_READ, place.die);
 	op->sb = &place.stripe->sb;
 	op->row = place.row;
@@ -310,6 +314,8 @@ void rdssd_relocation_run(struct rdssd_bg *bg)
 	u32 i;
 
 	place_fetched(bg);
+	if (bg->cfg->gc_spell && rdssd_gc_runs(bg) && rdssd_gc_rests(bg))
+		return;
 	for (i = 0; move->next < move->end && rdssd_op_available(&job->pool); i++) {
 		if (i == RDSSD_SLICE) {
 			rdssd_wake_soon(bg->core);

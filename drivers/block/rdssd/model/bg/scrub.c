@@ -5,6 +5,9 @@
  */
 #include "bg/bg.h"
 
+/* The most die time that a scrub takes while a request is overdue. */
+#define YIELDING_SHARE	10U
+
 /* @share, raised for worn blocks: wear_urgency takes up to 95% of the die time left to the host. */
 u32 rdssd_scrub_share(const struct rdssd_bg *bg, const struct rdssd_stripe *stripe, u32 share)
 {
@@ -23,11 +26,16 @@ bool rdssd_scrub_is_urgent(const struct rdssd_bg *bg)
 		list_first_entry(queue, struct rdssd_stripe_work, rewrite_link)->urgent);
 }
 
-/* The scrub's share of die time. Near the limit of decoding the host waits, whatever the policy. */
+/*
+ * The scrub's share of die time. Near the limit of decoding the host waits, whatever the policy;
+ * but never for so long that it would reset the drive.
+ */
 static u32 current_share(const struct rdssd_bg *bg)
 {
 	const struct rdssd_scrub *scrub = &bg->scrub;
 
+	if (bg->host_overdue)
+		return min(scrub->usual_share, YIELDING_SHARE);
 	if (rdssd_scrub_is_urgent(bg))
 		return RDSSD_STALL_SHARE;
 	if (bg->policy->share && scrub->stripe)

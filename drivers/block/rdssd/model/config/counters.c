@@ -58,6 +58,9 @@ const struct rdssd_stat_info rdssd_counters[] = {
 		"Bytes read from the SLC buffer, or from data pinned or promoted to SLC." },
 	[RDSSD_MISPLACED_BYTES] = { "misplaced_bytes",
 		"Bytes that went to the usual stream, as the policy's choice had no room." },
+	[RDSSD_READ_AHEAD_BYTES] = { "read_ahead_bytes", "Bytes read through the read buffer." },
+	[RDSSD_MERGED_WRITE_BYTES] = { "merged_write_bytes",
+		"Flash writes saved, as the unit was still in the write buffer." },
 #define RDSSD_LIST_COUNTERS
 #include "rdssd-policies.h"
 };

@@ -17,6 +17,9 @@
 	"reclaim_errors=0 reclaim_unit=stripe soft_errors=2000", \
 	"wear_errors=2 disturb_wear_percent=0 block_variation=2"
 
+/* Nothing is known of how reads disturb the named drives, so they take more than any run makes. */
+#define UNDISTURBED	"disturb_reads=1000000000000 reclaim_threshold=0"
+
 static const struct rdssd_profile profiles[] = {
 	{ "generic", "PCIe 4.0 TLC drive that reclaims at 400,000 reads a block",
 	  SETTINGS("") },
@@ -152,21 +155,28 @@ static const struct rdssd_profile profiles[] = {
 		   "planes=2 pages_per_block=576 sense_setup_ns=0 sense_ns=39000",
 		   "program_ns=700000 erase_ns=5000000 cache_read=off independent_planes=off",
 		   "channel_mbps=1024 decode_ns=20000 write_firmware_ns=0 flush_firmware_ns=0",
+		   "flush_commit_ns=0 fua_commit_ns=0",
 		   "write_delay_ns=0 wear_errors=55 retention_errors=146",
 		   "retention_wear_percent=0 block_variation=8 wordline_variation=15",
 		   "retry_step_errors=10 max_retry_steps=40 soft_errors=600 reclaim_errors=0") },
 	{ "980pro-1t", "Samsung 980 PRO, 1 TB: latency and writes as measured",
-	  SETTINGS("native_capacity=1000204886016 spare_percent=27 channels=8",
+	  SETTINGS(UNDISTURBED,
+		   "native_capacity=1000204886016 spare_percent=27 channels=8",
 		   "dies_per_channel=4 pages_per_block=512 sense_setup_ns=8000 sense_ns=13000",
 		   "program_ns=1180000 slc_program_ns=460000 erase_ns=10000000",
 		   "suspend_ns=50000 suspend_writes=off independent_planes=off",
-		   "channel_mbps=1200 decode_ns=17000 write_firmware_ns=0 write_delay_ns=15200",
+		   "channel_mbps=1200 decode_ns=17000 write_firmware_ns=0 write_delay_ns=8300",
+		   "scatter_delay_ns=42000 scatter_piece_ns=11000 suspend_step_ns=600000",
+		   "gc_spell=6M gc_unit_ns=5300",
 		   "slc_buffer=117G slc_full_percent=6") },
 	{ "7450max-800g", "Micron 7450 MAX, 800 GB: a data-centre drive with a protected buffer",
-	  SETTINGS("native_capacity=800166076416 spare_percent=42 channels=8",
+	  SETTINGS(UNDISTURBED,
+		   "native_capacity=800166076416 spare_percent=42 channels=8",
 		   "dies_per_channel=2 pages_per_block=1056 sense_setup_ns=30000",
 		   "sense_ns=12000 program_ns=680000 link_mbps=6800 read_firmware_ns=885",
-		   "flush_firmware_ns=1000 write_delay_ns=7700 buffer_protected=on") },
+		   "flush_firmware_ns=1000 write_delay_ns=7700 buffer_protected=on",
+		   "suspend_ns=5000 suspend_step_ns=220000 max_suspends=100 write_share=1",
+		   "gc_share=38 gc_spell=7M gc_lead=720K gc_unit_ns=6400") },
 };
 
 /* Other parameters that give a profile's sequential test, as differences from that profile. */

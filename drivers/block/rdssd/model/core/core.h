@@ -100,6 +100,13 @@ static inline void rdssd_wake_soon(struct rdssd_core *core)
 	*due_ns = min_t(u64, *due_ns, core->now_ns + NSEC_PER_USEC);
 }
 
+/* Ask for a wake at @time_ns or earlier. Whoever needs a later one has to ask again then. */
+static inline void rdssd_wake_at(struct rdssd_core *core, u64 time_ns)
+{
+	if (core->due_ns[RDSSD_TIMER_IDLE] > time_ns)
+		rdssd_timer_set(core, RDSSD_TIMER_IDLE, time_ns);
+}
+
 /* Book @ns, from @from_ns or later, on a resource that serves in order. Returns the turn's end. */
 static inline u64 rdssd_book(u64 *free_ns, u64 from_ns, u64 ns)
 {

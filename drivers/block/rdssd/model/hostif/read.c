@@ -49,7 +49,7 @@ static void settle(struct rdssd_hostif *hi, struct rdssd_request *req)
 	rdssd_request_stage(hi, req,
 			    req->next_unit < req->end_unit ? RDSSD_TIMER_ARRIVAL :
 							     RDSSD_TIMER_FETCHED,
-			    max(req->done_ns, hi->core->now_ns));
+			    max(req->done_ns, hi->core->now_ns) + req->delay_ns);
 }
 
 static void fail_read(struct rdssd_hostif *hi, struct rdssd_request *req, u32 unit)
@@ -82,29 +82,27 @@ static void read_done(struct rdssd_flash_op *op)
 	settle(hi, req);
 }
 
+/* Get @units at @place for @req: from the flash, or from @segment of the read buffer if given. */
 static __always_inline void submit_read(struct rdssd_hostif *hi, struct rdssd_request *req,
-					const struct rdssd_place *place, u32 units)
+					const struct rdssd_place *place, u32 units,
+					struct rdssd_segment *segment)
 {
 	struct rdssd_flash_op *op = rdssd_op_get(&hi->pool);
 
-	op->kind = RDSSD_FLASH_READ;
-	op->lane = RDSSD_LANE_READ;
-	op->tenant = req->tenant_index;
+	rdssd_read_prepare(hi, op, req, place, units);
 	op->req = req;
 	op->first_unit = req->next_unit;
-	op->sb = place->stripe ? &place->stripe->sb : NULL;
-	op->row = place->row;
-	op->die = place->die;
-	op->planes = rdssd_plane_mask(hi->ftl, place->unit, units);
-	op->units = units;
 	op->done = read_done;
 	req->pending_ops++;
-	if (req->op != RDSSD_OP_READ)
+	if (unlikely(segment)) {
+		count_bytes(hi, req, units, RDSSD_READ_AHEAD_BYTES);
+		rdssd_segment_serve(hi, segment, op);
+	} else if (req->op == RDSSD_OP_READ) {
+		rdssd_read_start(hi, op);
+	} else {
 		rdssd_count(hi->core, RDSSD_RMW_READS, 1);
-	else if (hi->cfg->promote_reads && place->stripe && place->stripe->use == RDSSD_USE_NATIVE)
-		rdssd_promote_count(hi->bg, req->next_unit, req->tenant_index,
-				    hweight8(op->planes) * hi->cfg->disturb_scale);
-	rdssd_nand_submit(hi->nand, op);
+		rdssd_nand_submit(hi->nand, op);
+	}
 }
 
 /* On a DRAM-less drive, fetch the part of the map that the next unit needs. */
@@ -125,7 +123,7 @@ static bool fetch_map(struct rdssd_hostif *hi, struct rdssd_request *req)
 		.row = chunk / hi->ftl->geo.stripe_blocks,
 		.die = die,
 		.unit = column / hi->ftl->geo.dies * hi->ftl->geo.page_units,
-	}, 1);
+	}, 1, NULL);
 	return true;
 }
 
@@ -138,6 +136,7 @@ static void read_run(struct rdssd_hostif *hi, struct rdssd_request *req, u32 add
 	units = min(units, geo->stripe_units - place.offset);
 	while (units && rdssd_op_available(&hi->pool)) {
 		u32 count = min(units, geo->die_units - place.unit);
+		struct rdssd_segment *segment = NULL;
 
 		if (place.offset >= place.stripe->durable) {
 			count_bytes(hi, req, units, RDSSD_BUFFER_READ_BYTES);
@@ -145,10 +144,15 @@ static void read_run(struct rdssd_hostif *hi, struct rdssd_request *req, u32 add
 			return;
 		}
 		count = min(count, place.stripe->durable - place.offset);
+		if (unlikely(req->sequence_of))
+			segment = rdssd_segment_find(req, &place, &count);
 		if (unlikely(place.stripe->use != RDSSD_USE_NATIVE) && place.stripe->sb.bits == 1)
 			count_bytes(hi, req, count, RDSSD_SLC_READ_BYTES);
-		submit_read(hi, req, &place, count);
+		submit_read(hi, req, &place, count, segment);
 		req->next_unit += count;
+		/* A segment may end within the die's row. */
+		if (segment)
+			return;
 		units -= count;
 		place.offset += count;
 		place.unit = 0;
@@ -196,6 +200,62 @@ static bool issue_reads(struct rdssd_hostif *hi, struct rdssd_request *req)
 		}
 	}
 	return true;
+}
+
+static void set_up_piece(struct rdssd_hostif *hi, u32 address)
+{
+	rdssd_book(hi->nand->dies[rdssd_locate(hi->ftl, address).die].channel_free_ns,
+		   hi->core->now_ns, hi->cfg->scatter_piece_ns);
+}
+
+/*
+ * A read whose data is not in one piece leaves the controller's fast path. The firmware
+ * sets up each piece on its channel, and puts the pieces together when all have come.
+ */
+static void look_up_pieces(struct rdssd_hostif *hi, struct rdssd_request *req)
+{
+	u32 unit, units, first = RDSSD_UNMAPPED, expected = RDSSD_UNMAPPED;
+	bool scattered = false;
+
+	for (unit = req->next_unit; unit < req->end_unit; unit += units) {
+		u32 address;
+
+		units = req->end_unit - unit;
+		address = rdssd_table_get_run(&hi->ftl->l2p, unit, &units);
+		if (!rdssd_is_address(address))
+			continue;
+		if (first == RDSSD_UNMAPPED) {
+			first = address;
+		} else if (address != expected) {
+			set_up_piece(hi, address);
+			scattered = true;
+		}
+		expected = address + units;
+	}
+	if (!scattered)
+		return;
+	set_up_piece(hi, first);
+	req->delay_ns = hi->cfg->scatter_delay_ns;
+}
+
+static u64 *recent_end(struct rdssd_hostif *hi, u64 bytes)
+{
+	return &hi->ends[rdssd_even_fraction(0, bytes >> 9, 0) >> (32 - RDSSD_END_BITS)];
+}
+
+/* What the controller does once for each read, before it fetches the data. */
+void rdssd_read_begin(struct rdssd_hostif *hi, struct rdssd_request *req)
+{
+	const struct rdssd_config *cfg = hi->cfg;
+
+	if (req->length_bytes > RDSSD_UNIT_BYTES && (cfg->scatter_piece_ns | cfg->scatter_delay_ns))
+		look_up_pieces(hi, req);
+	/* An injected fault has to strike a read that the host waits for. */
+	if (unlikely(*recent_end(hi, req->offset_bytes) == req->offset_bytes) &&
+	    req->offset_bytes && cfg->read_ahead && !cfg->read_faults)
+		rdssd_read_ahead(hi, req);
+	hi->last_end_bytes = req->offset_bytes + req->length_bytes;
+	*recent_end(hi, hi->last_end_bytes) = hi->last_end_bytes;
 }
 
 void rdssd_fetch(struct rdssd_hostif *hi, struct rdssd_request *req)

@@ -11,10 +11,13 @@
 
 /* Flash reads in flight: 256 requests of 1 MiB on four planes. */
 #define READ_OPS	4096
+/* A command is overdue within twice this time, which is well short of a host's timeout. */
+#define OVERDUE_NS	(2ULL * NSEC_PER_SEC)
 
 void rdssd_hostif_arrays(struct rdssd_hostif *hi, struct rdssd_arrays *arrays)
 {
 	rdssd_op_pool_arrays(&hi->pool, READ_OPS, arrays);
+	rdssd_array(arrays, hi->sequences, RDSSD_SEQUENCES);
 }
 
 void rdssd_hostif_init(struct rdssd_hostif *hi)
@@ -90,6 +93,9 @@ void rdssd_request_finish(struct rdssd_hostif *hi, struct rdssd_request *req)
 		req->status = -EIO;
 	if (!req->status)
 		count_done(hi, req);
+	if (req->op == RDSSD_OP_READ)
+		hi->read_bytes -= req->length_bytes;
+	hi->generations[req->generation]--;
 	rdssd_tenant_leave(hi, req);
 	rdssd_controller_release(hi, req);
 	list_add_tail(&req->link, &hi->finished);
@@ -139,8 +145,11 @@ static void start_request(struct rdssd_hostif *hi, struct rdssd_request *req)
 	if (!req->commands && !rdssd_controller_admit(hi, req))
 		return;
 	rdssd_retention_tick(hi->nand);
-	if (policy->read && req->op == RDSSD_OP_READ && req->end_unit && !req->map_chunk)
-		policy->read(hi->bg->model, req);
+	if (req->op == RDSSD_OP_READ && req->end_unit && !req->map_chunk) {
+		if (policy->read)
+			policy->read(hi->bg->model, req);
+		rdssd_read_begin(hi, req);
+	}
 	rdssd_fetch(hi, req);
 }
 
@@ -191,6 +200,10 @@ void rdssd_request_submit(struct rdssd_hostif *hi, struct rdssd_request *req)
 
 	hi->least_tail_bytes = min(others_bytes, tail_bytes(req));
 	hi->requests++;
+	if (req->op == RDSSD_OP_READ)
+		hi->read_bytes += req->length_bytes;
+	req->generation = hi->generation;
+	hi->generations[req->generation]++;
 	req->tenant_index = hi->cfg->isolation ? rdssd_tenant_enter(hi, req->tenant) : 0;
 	req->arrival_ns = max(req->arrival_ns, now_ns);
 	req->done_ns = req->arrival_ns;
@@ -207,6 +220,8 @@ void rdssd_request_submit(struct rdssd_hostif *hi, struct rdssd_request *req)
 	req->last_units = 0;
 	req->first_data_ns = RDSSD_NEVER;
 	req->map_chunk = 0;
+	req->delay_ns = 0;
+	req->sequence_of = NULL;
 	req->next_unit = 0;
 	req->end_unit = 0;
 
@@ -223,6 +238,20 @@ void rdssd_request_submit(struct rdssd_hostif *hi, struct rdssd_request *req)
 		rdssd_request_stage(hi, req, RDSSD_TIMER_ARRIVAL, req->arrival_ns);
 	else
 		start_request(hi, req);
+}
+
+/*
+ * Whether some request has waited so long that internal work must give way. Requests are counted
+ * in two generations. Once the older has left, the younger takes its place and has OVERDUE_NS to
+ * follow; longer under disturb_scale, which magnifies the harm of each read that is let through.
+ */
+bool rdssd_host_is_overdue(struct rdssd_hostif *hi)
+{
+	if (!hi->generations[!hi->generation]) {
+		hi->generation = !hi->generation;
+		hi->generation_ns = hi->core->now_ns;
+	}
+	return hi->core->now_ns - hi->generation_ns > OVERDUE_NS * hi->cfg->disturb_scale;
 }
 
 static u64 after(u64 time_ns, u64 ns)

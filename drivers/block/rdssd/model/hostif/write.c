@@ -50,6 +50,22 @@ static void note_origins(const struct rdssd_hostif *hi, struct rdssd_request *re
 		origin[i] = rdssd_unit_origin(hi->ftl, req->next_unit + i);
 }
 
+/*
+ * Whether next_unit is still in the buffer for @stream, where the write can join it. A whole unit
+ * can until its program is sent; a part until that ends, as firmware holds such a unit back.
+ */
+static bool can_merge(const struct rdssd_hostif *hi, const struct rdssd_request *req,
+		      const struct rdssd_stream *stream)
+{
+	const struct rdssd_stripe *stripe = stream->stripe;
+	u32 offset = rdssd_table_get(&hi->ftl->l2p, req->next_unit) -
+		     rdssd_address(hi->ftl, stripe, 0);
+
+	return offset < stripe->sb.written && !hi->ftl->damaged &&
+	       offset >= (rdssd_request_covers(req, req->next_unit) ? stream->issued :
+								       stripe->durable);
+}
+
 /* Buffer up to @units from next_unit on. False if none would go in. */
 static bool buffer_units(struct rdssd_hostif *hi, struct rdssd_request *req, u32 units)
 {
@@ -70,7 +86,14 @@ static bool buffer_units(struct rdssd_hostif *hi, struct rdssd_request *req, u32
 	if (unlikely(req->origins))
 		note_origins(hi, req, units);
 	stream->tenant = req->tenant_index;
-	units = rdssd_stream_write(stream, req->next_unit, units, RDSSD_USER_WRITE_BYTES);
+	if (!lost && can_merge(hi, req, stream)) {
+		/* It still takes its turn in the ring, so that it reaches flash in the end. */
+		hi->ftl->buffer.placed++;
+		rdssd_count(hi->core, RDSSD_MERGED_WRITE_BYTES, RDSSD_UNIT_BYTES);
+		units = 1;
+	} else {
+		units = rdssd_stream_write(stream, req->next_unit, units, RDSSD_USER_WRITE_BYTES);
+	}
 	if (lost && units)
 		rdssd_lose_units(hi->ftl, req->next_unit, units);
 	else if (hi->bg->pins.count && units)
@@ -164,17 +187,36 @@ static void run_writers(struct rdssd_hostif *hi)
 	}
 }
 
+/*
+ * The data of a flush or FUA write is in flash: return when the map's changes will be. The drive
+ * makes one such commit at a time, and each covers all that came before it began.
+ */
+static u64 commit(struct rdssd_hostif *hi, const struct rdssd_request *req)
+{
+	u64 ns = req->op == RDSSD_OP_FLUSH ? hi->cfg->flush_commit_ns : hi->cfg->fua_commit_ns;
+
+	if (req->sequence > hi->committed) {
+		if (hi->commit_start_ns < hi->core->now_ns)
+			hi->commit_start_ns = max(hi->commit_end_ns, hi->core->now_ns);
+		hi->commit_end_ns = max(hi->commit_end_ns, hi->commit_start_ns + ns);
+		hi->committed = req->sequence;
+	}
+	return max(hi->commit_end_ns, hi->core->now_ns);
+}
+
 void rdssd_write_resume(struct rdssd_hostif *hi)
 {
 	struct rdssd_request *req, *later;
+	u64 done_ns;
 
 	run_writers(hi);
 	list_for_each_entry_safe(req, later, &hi->syncing, link) {
 		if (req->sequence > hi->ftl->buffer.programmed)
 			return;
 		list_del(&req->link);
-		req->flash_ns += hi->core->now_ns - req->done_ns;
-		rdssd_request_finish(hi, req);
+		done_ns = commit(hi, req);
+		req->flash_ns += done_ns - req->done_ns;
+		rdssd_request_stage(hi, req, RDSSD_TIMER_DONE, done_ns);
 	}
 }
 

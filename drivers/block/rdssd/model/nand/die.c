@@ -269,7 +269,11 @@ static void try_suspend(struct rdssd_nand *nand, struct rdssd_die *die, u32 tena
 {
 	struct rdssd_flash_op *op = first_op(&die->batch);
 	u64 at_ns = max(nand->core->now_ns, die->array_ns);
+	u32 step_ns = nand->cfg->suspend_step_ns;
 
+	/* A die finishes the pulses that it has begun, and verifies them, before it can stop. */
+	if (step_ns)
+		at_ns += step_ns - (u32)(at_ns - die->array_ns) % step_ns;
 	if (!op || op->kind < RDSSD_FLASH_PROGRAM || op->suspends >= nand->cfg->max_suspends ||
 	    (die->lane == RDSSD_LANE_WRITE && !nand->cfg->suspend_writes) ||
 	    nand->stalled & BIT(tenant) || at_ns + nand->cfg->suspend_ns >= die->end_ns ||

@@ -49,9 +49,9 @@ static void load_setting(struct rdssd_codec *io, const struct rdssd_setting *set
 	length = io->end - io->at;
 	if (!rdssd_require(io, rdssd_is_word(io->at, length), "%s is not a word", io->name))
 		return;
-	/* The profile is only a label by now, so one that this release lacks does no harm. */
+	/* A profile is only a label by now, so one that this release lacks does no harm. */
 	if (rdssd_setting_parse(setting, (const char *)io->at, length, field, &why) &&
-	    field != &cfg->profile)
+	    field != &cfg->profile && field != &cfg->disturbance)
 		rdssd_refuse(io, "the state is not for this release: %s", why.text);
 }
 
