@@ -80,8 +80,9 @@ build/host-tests/digest_test: $(call fast,selftests/model/digest_test.c $(TEST_L
 		build/librdssd-sim.a
 	$(call link,$(FAST_FLAGS))
 
-# For speed too, as it runs every profile with every policy.
-build/host-tests/resume_test: $(call fast,selftests/model/resume_test.c $(TEST_LIB_SRC) $(MODEL_SRC))
+# For speed too, as they run every profile.
+build/host-tests/resume_test build/host-tests/laws_test: build/host-tests/%: \
+		$(call fast,selftests/model/%.c $(TEST_LIB_SRC) $(MODEL_SRC))
 	$(call link,$(FAST_FLAGS))
 
 digests: build/host-tests/digest_test

@@ -133,7 +133,7 @@
 	NUMBER(discard_firmware_ns, LIVE, 0, 10000000, "ns", "4000",
 	       "Controller time for each MiB of a discard, on top of firmware_ns."),
 	NUMBER(write_delay_ns, LIVE, 0, 1000000, "ns", "14000",
-	       "Latency that each write gains in the controller, without holding up others."),
+	       "Latency of a write, or a read from the read buffer, that holds up no other."),
 	NUMBER(max_commands, FIXED, 1, 1000000, NULL, "512",
 	       "Commands that the controller has in service at once, for each isolated tenant."),
 	SIZE(command_size, FIXED, 4 * KIB, GIB, "128K",

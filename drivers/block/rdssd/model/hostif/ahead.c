@@ -22,6 +22,8 @@ static struct rdssd_segment *segment_at(struct rdssd_sequence *seq, u32 index)
 static void hand_over(struct rdssd_hostif *hi, struct rdssd_segment *segment,
 		      struct rdssd_flash_op *op)
 {
+	/* A command that needs only the controller's memory takes as long either way. */
+	u64 soonest_ns = op->queued_ns + hi->cfg->write_delay_ns, waited_ns;
 	struct rdssd_flash_op *from = &segment->op;
 
 	/* Which of the segment's pages failed is not known, so the host's are read on their own. */
@@ -30,10 +32,11 @@ static void hand_over(struct rdssd_hostif *hi, struct rdssd_segment *segment,
 		return;
 	}
 	op->failed = from->failed;
-	op->ready_ns = max(from->ready_ns, hi->core->now_ns);
-	op->decoded_ns = max(from->decoded_ns, op->queued_ns);
-	op->flash_ns = min(from->flash_ns, op->decoded_ns - op->queued_ns);
-	op->internal_ns = min(from->internal_ns, op->decoded_ns - op->queued_ns - op->flash_ns);
+	op->ready_ns = max(from->ready_ns, soonest_ns);
+	op->decoded_ns = max(from->decoded_ns, soonest_ns);
+	waited_ns = max(from->decoded_ns, op->queued_ns) - op->queued_ns;
+	op->flash_ns = min(from->flash_ns, waited_ns);
+	op->internal_ns = min(from->internal_ns, waited_ns - op->flash_ns);
 	op->page_steps = from->page_steps;
 	/* Its retries are charged once. */
 	from->page_steps = 0;

@@ -56,7 +56,7 @@ struct rdssd_hostif {
 	u32 least_tail_bytes;		/* no request has less to send after its firmware's turn */
 	u32 power_cuts;
 	u32 generation, generations[2];	/* see rdssd_host_is_overdue() */
-	u64 generation_ns;
+	u64 older_ns, younger_ns;	/* since when each generation may have waited */
 	u64 read_bytes;			/* of the reads that have been submitted and are not done */
 	u64 last_end_bytes, ends[BIT(RDSSD_END_BITS)];	/* where recent reads ended */
 	u64 turns;

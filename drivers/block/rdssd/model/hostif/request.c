@@ -11,7 +11,7 @@
 
 /* Flash reads in flight: 256 requests of 1 MiB on four planes. */
 #define READ_OPS	4096
-/* A command is overdue within twice this time, which is well short of a host's timeout. */
+/* The wait after which internal work gives way: well short of the time at which a host resets. */
 #define OVERDUE_NS	(2ULL * NSEC_PER_SEC)
 
 void rdssd_hostif_arrays(struct rdssd_hostif *hi, struct rdssd_arrays *arrays)
@@ -241,17 +241,18 @@ void rdssd_request_submit(struct rdssd_hostif *hi, struct rdssd_request *req)
 }
 
 /*
- * Whether some request has waited so long that internal work must give way. Requests are counted
- * in two generations. Once the older has left, the younger takes its place and has OVERDUE_NS to
- * follow; longer under disturb_scale, which magnifies the harm of each read that is let through.
+ * Whether some request may have waited OVERDUE_NS for scrubs; or longer under disturb_scale,
+ * which magnifies the harm of each read that is let through. Requests are counted in two
+ * generations. Once the older has left, the younger takes its place, and a new one begins.
  */
 bool rdssd_host_is_overdue(struct rdssd_hostif *hi)
 {
 	if (!hi->generations[!hi->generation]) {
 		hi->generation = !hi->generation;
-		hi->generation_ns = hi->core->now_ns;
+		hi->older_ns = hi->bg->scrub.ops ? hi->younger_ns : hi->core->now_ns;
+		hi->younger_ns = hi->core->now_ns;
 	}
-	return hi->core->now_ns - hi->generation_ns > OVERDUE_NS * hi->cfg->disturb_scale;
+	return hi->core->now_ns - hi->older_ns > OVERDUE_NS * hi->cfg->disturb_scale;
 }
 
 static u64 after(u64 time_ns, u64 ns)
