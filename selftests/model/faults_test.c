@@ -306,7 +306,7 @@ static void a_failed_die_loses_its_share_and_is_left_alone(void)
 		io(m, RDSSD_OP_WRITE, random_below(256) * 512 * KIB + random_below(3) * 64 * KIB,
 		   16 * KIB);
 	expect(counter(m, RDSSD_GC_WRITE_BYTES));
-	for (u32 i = 0; i < 8; i++)
+	for (u32 i = 0; i < 32; i++)
 		failed_reads(m);
 	expect(counter(m, RDSSD_RECLAIMED_BLOCKS));
 	expect_eq(lost_units(m), m->geo.user_units / 8);

@@ -246,14 +246,75 @@ static void writes_put_patrols_off(void)
 {
 	struct rdssd_model *m = drive("prefill=100 patrol_reads=1000 patrol_idle_ms=100");
 
-	io(m, RDSSD_OP_WRITE, 3 * GIB, 4 * KIB);
-	rdssd_model_disturb(m, 0, m->geo.stripe_units, 1000);
+	expect_eq(io(m, RDSSD_OP_WRITE, 1536 * MIB, 4 * KIB)->status, 0);
+	/* One pass reads each block 2,112 times: enough for a patrol, and too few for reclaim. */
+	rdssd_model_disturb(m, 0, m->geo.stripe_units, 1);
 	read_range(m, 0, 64 * MIB);
+	settle(m);
 	expect_eq(counter(m, RDSSD_PATROLS), 0);
 	for (u32 i = 0; i < 16; i++)
 		read_range(m, 0, 256 * MIB);
 	settle(m);
 	expect(counter(m, RDSSD_PATROLS));
+}
+
+/* Of writes that come 100 us apart, once GC has had time to get ahead of them. */
+static u64 slowest_write_ns(struct rdssd_model *m)
+{
+	u64 slowest_ns = 0;
+
+	for (u32 i = 0; i < 20000; i++) {
+		u64 offset = random_below(m->geo.user_units) * RDSSD_UNIT_BYTES;
+		u64 ns = latency(io(m, RDSSD_OP_WRITE, offset, 4 * KIB));
+
+		if (i >= 1000)
+			slowest_ns = max(slowest_ns, ns);
+		next_done(m, m->core.now_ns + 100000);
+	}
+	return slowest_ns;
+}
+
+static void gc_in_spells_holds_up_a_light_load_and_ends_when_idle(void)
+{
+	const char *steady = "capacity=1G pages_per_block=48 spare_percent=40 prefill=100 "
+			     "prefill_pattern=random gc_unit_ns=10000";
+	struct rdssd_model *m = drive("%s gc_spell=2M", steady);
+
+	/* To gain 512 units, it moves about twice as many. */
+	expect_range(slowest_write_ns(m), 5e6, 30e6);
+	settle(m);
+	expect(!m->bg.relocation.active && invariants_hold(m));
+	expect_range(slowest_write_ns(drive("%s gc_spell=2M gc_lead=2M", steady)), 0, 1e5);
+	expect_range(slowest_write_ns(drive("%s", steady)), 0, 1e5);
+}
+
+static u64 reclaims_after_many_reads(const char *settings)
+{
+	struct rdssd_model *m = drive("prefill=100 disturb_scale=1000 %s", settings);
+
+	for (u32 i = 0; i < 4; i++)
+		read_range(m, 0, 256 * MIB);
+	settle(m);
+	return counter(m, RDSSD_RECLAIMED_BLOCKS) + counter(m, RDSSD_READ_RETRIES);
+}
+
+static void the_named_drives_are_disturbed_only_if_they_borrow_it(void)
+{
+	const struct rdssd_config *cfg;
+
+	expect_eq(reclaims_after_many_reads("profile=980pro-1t"), 0);
+	expect_eq(reclaims_after_many_reads("profile=7450max-800g"), 0);
+	expect(reclaims_after_many_reads("profile=980pro-1t disturbance=generic"));
+	expect_eq(reclaims_after_many_reads("disturbance=980pro-1t"), 0);
+
+	cfg = &drive("profile=980pro-1t reclaim_share=7 disturbance=ssd-l")->cfg;
+	expect_eq(cfg->disturb_reads, 13820000);
+	expect_eq(cfg->patrol_senses, 218);
+	expect_eq(cfg->reclaim_share, 7);
+	expect_eq(cfg->program_ns, 1180000);
+	for (u32 i = 0; rdssd_profile(i); i++)
+		expect_eq(drive("profile=retry-study disturbance=%s",
+				rdssd_profile(i)->name)->cfg.retention_errors, 146);
 }
 
 int main(void)
@@ -274,6 +335,8 @@ int main(void)
 		TEST(writes_put_promotion_off),
 		TEST(write_share_divides_a_busy_die),
 		TEST(writes_put_patrols_off),
+		TEST(gc_in_spells_holds_up_a_light_load_and_ends_when_idle),
+		TEST(the_named_drives_are_disturbed_only_if_they_borrow_it),
 	};
 
 	return run_tests(tests, ARRAY_SIZE(tests));

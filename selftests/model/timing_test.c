@@ -8,7 +8,8 @@
  */
 #define ROUND	"capacity=64M pages_per_block=48 planes=2 sense_setup_ns=20000 sense_ns=10000 " \
 		"channel_mbps=1024 link_mbps=4096 decode_ns=5000 firmware_ns=2000 " \
-		"independent_planes=off prefill=50 write_delay_ns=0 flush_firmware_ns=0 "
+		"independent_planes=off prefill=50 write_delay_ns=0 flush_firmware_ns=0 " \
+		"flush_commit_ns=0 fua_commit_ns=0 "
 #define ONE_DIE	ROUND "channels=1 "
 #define EMPTY	(48 * MIB)
 
@@ -247,6 +248,90 @@ static void planes_that_cannot_sense_together_take_turns(void)
 	expect_eq(read_us(drive(ONE_DIE "sense_planes=1"), 0, 32 * KIB), 80 + 32 + 5 + 2 + 8);
 }
 
+static void a_commit_follows_the_program_and_serves_all_who_wait(void)
+{
+	struct rdssd_model *m = drive(ONE_DIE "flush_commit_ns=2000000 fua_commit_ns=3000000");
+	static struct rdssd_request reqs[3];
+
+	io(m, RDSSD_OP_WRITE, EMPTY, 4 * KIB);
+	expect_eq(us(latency(io(m, RDSSD_OP_FLUSH, 0, 0))), 2 + 16 + 400 + 2000);
+	expect_eq(us(latency(io(m, RDSSD_OP_FLUSH, 0, 0))), 2);
+	for (u32 i = 0; i < ARRAY_SIZE(reqs); i++) {
+		reqs[i] = (struct rdssd_request){
+			.op = RDSSD_OP_WRITE, .fua = true, .length_bytes = 4 * KIB,
+			.offset_bytes = EMPTY + (i + 1) * 4 * KIB,
+		};
+		rdssd_model_submit(m, &reqs[i]);
+	}
+	settle(m);
+	expect_eq(us(latency(&reqs[0])), 2 + 1 + 16 + 400 + 3000);
+	expect_eq(us(latency(&reqs[1])), 2 + 1 + 16 + 400 + 2 * 3000);
+	expect_eq(latency(&reqs[2]), latency(&reqs[1]));
+}
+
+static void a_sensed_page_serves_the_next_reads_but_no_reread(void)
+{
+	struct rdssd_model *m = drive(ONE_DIE "write_delay_ns=7000");
+
+	expect_eq(read_us(m, 0, 4 * KIB), 40 + 4 + 5 + 2 + 1);
+	expect_eq(read_us(m, 4 * KIB, 4 * KIB), 7 + 2 + 1);
+	expect_eq(read_us(m, 8 * KIB, 4 * KIB), 7 + 2 + 1);
+	expect_eq(counter(m, RDSSD_NAND_PAGE_READS), 1);
+	expect_eq(m->nand.cells.host_reads, 1);
+	io(m, RDSSD_OP_READ, 8 * KIB, 4 * KIB);
+	expect_eq(counter(m, RDSSD_NAND_PAGE_READS), 2);
+
+	m = drive(ONE_DIE "read_ahead=0");
+	io(m, RDSSD_OP_READ, 0, 4 * KIB);
+	expect_eq(read_us(m, 4 * KIB, 4 * KIB), 40 + 4 + 5 + 2 + 1);
+}
+
+static void what_was_read_ahead_gives_way_to_the_map(void)
+{
+	struct rdssd_model *m = drive(ONE_DIE);
+
+	run_load(m, (struct load){ .size = MIB, .bs = 4 * KIB, .depth = 1 });
+	settle(m);
+	expect_eq(read_us(m, MIB, 4 * KIB), 2 + 1);
+	io(m, RDSSD_OP_WRITE, MIB + 4 * KIB, 4 * KIB);
+	io(m, RDSSD_OP_FLUSH, 0, 0);
+	expect_range(read_us(m, MIB + 4 * KIB, 4 * KIB), 40, 200);
+	rdssd_model_corrupt(m, (MIB + 8 * KIB) / RDSSD_UNIT_BYTES, 1);
+	expect_eq(io(m, RDSSD_OP_READ, MIB + 8 * KIB, 4 * KIB)->status, -ENODATA);
+}
+
+static void writes_to_one_unit_merge_and_still_reach_the_flash(void)
+{
+	struct rdssd_model *m = drive(ONE_DIE "write_buffer=64K");
+	u64 sequence = io(m, RDSSD_OP_WRITE, EMPTY, 4 * KIB)->sequence;
+
+	expect_eq(io(m, RDSSD_OP_WRITE, EMPTY, 4 * KIB)->sequence, sequence + 1);
+	expect_eq(counter(m, RDSSD_USER_WRITE_BYTES), 4 * KIB);
+	expect_eq(counter(m, RDSSD_MERGED_WRITE_BYTES), 4 * KIB);
+	expect_eq(rdssd_model_programmed(m), 0);
+	for (u32 i = 0; i < 16; i++)
+		io(m, RDSSD_OP_WRITE, EMPTY, 4 * KIB);
+	expect(rdssd_model_programmed(m) > sequence);
+}
+
+static void only_a_scattered_read_takes_the_slow_path(void)
+{
+	struct rdssd_model *m = drive(ROUND "channels=2 scatter_delay_ns=30000 %s",
+				      "scatter_piece_ns=60000");
+
+	expect_eq(read_us(m, 0, 8 * KIB), 40 + 8 + 5 + 2 + 2);
+	/* The new place of the second unit is on the first die, and the first unit on the other. */
+	io(m, RDSSD_OP_WRITE, 36 * KIB, 4 * KIB);
+	io(m, RDSSD_OP_FLUSH, 0, 0);
+	expect_eq(read_us(m, 32 * KIB, 8 * KIB), 60 + 4 + 5 + 30 + 2 + 1);
+}
+
+static void a_program_is_suspended_only_between_steps(void)
+{
+	/* The read comes 68 after the data has reached the die. */
+	expect_eq(read_during_program_us(drive(ONE_DIE "suspend_step_ns=100000")), 32 + 20 + 52);
+}
+
 int main(void)
 {
 	static const struct test tests[] = {
@@ -266,6 +351,12 @@ int main(void)
 		TEST(reads_wait_behind_a_program_that_may_not_be_suspended),
 		TEST(a_protected_buffer_needs_no_flush),
 		TEST(planes_that_cannot_sense_together_take_turns),
+		TEST(a_commit_follows_the_program_and_serves_all_who_wait),
+		TEST(a_sensed_page_serves_the_next_reads_but_no_reread),
+		TEST(what_was_read_ahead_gives_way_to_the_map),
+		TEST(writes_to_one_unit_merge_and_still_reach_the_flash),
+		TEST(only_a_scattered_read_takes_the_slow_path),
+		TEST(a_program_is_suspended_only_between_steps),
 	};
 
 	return run_tests(tests, ARRAY_SIZE(tests));

@@ -83,6 +83,23 @@ agree()
 	done
 }
 
+# commits_agree PROFILE OPTION...: of 4 KiB writes, each of which the options make durable.
+commits_agree()
+{
+	local job=(--name=log --ioengine=psync --direct=1 --rw=write --bs=4k --size=1M "${@:2}")
+
+	load profile="$1" "${DRIVE[@]}"
+	guard
+	fio --filename="$dev" --output-format=json --output=fio.json "${job[@]}"
+	"$RDSSD_SIM" --profile "$1" --set "${DRIVE[*]}" --exact --output-format=json \
+		--output sim.json "${job[@]}" 2>sim.log || fail "$(<sim.log)"
+
+	close "$* in bytes a second" "$(result write.bw_bytes)" \
+		"$(json_number sim.json jobs.write.bw_bytes)"
+	close nand_write_bytes "$(counter nand_write_bytes)" \
+		"$(json_number sim.json rdssd.nand_write_bytes)"
+}
+
 # With the options that the simulator advises, fio sees the latency of the tracepoints.
 test_an_iolog_replays_with_true_latency()
 {
@@ -107,4 +124,5 @@ test_an_iolog_replays_with_true_latency()
 need_exact_time
 [[ -x $RDSSD_SIM ]] || skip_all "no simulator at $RDSSD_SIM; run 'make tools', or set RDSSD_SIM"
 run_tests "agree ssd-"{"d 8 250","j 2 130"}" reclaimed_blocks" \
-	"agree ssd-"{"l 8 250 read_retries 3","n 2 100 read_retries"}
+	"agree ssd-"{"l 8 250 read_retries 3","n 2 100 read_retries"} \
+	"commits_agree "{"980pro-1t --"{fsync,sync}=1,"ssd-l --fdatasync=1"}

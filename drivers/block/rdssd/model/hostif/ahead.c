@@ -8,6 +8,8 @@
  * The buffer decides only how long a read takes: the read still consults the
  * map, and uses a segment only if that came from the place that the map gives.
  */
+#include <linux/string.h>
+
 #include "hostif/hostif.h"
 
 /* A sequence is read ahead by this part of its length, which bounds the waste when it ends. */
@@ -75,10 +77,11 @@ struct rdssd_segment *rdssd_segment_find(const struct rdssd_request *req,
 	for (i = req->sequence_of->head; i != req->sequence_of->tail; i++) {
 		struct rdssd_segment *segment = segment_at(req->sequence_of, i);
 		const struct rdssd_flash_op *op = &segment->op;
+		u32 end = op->first_unit + op->units;
 
-		if (req->next_unit - op->first_unit < op->units && op->sb == &place->stripe->sb &&
-		    op->row == place->row && op->die == place->die) {
-			*units = min(*units, op->first_unit + op->units - req->next_unit);
+		if (req->next_unit >= op->first_unit && req->next_unit < end &&
+		    op->sb == &place->stripe->sb && op->row == place->row && op->die == place->die) {
+			*units = min(*units, end - req->next_unit);
 			return segment;
 		}
 	}
@@ -122,6 +125,15 @@ static bool read_segment(struct rdssd_hostif *hi, const struct rdssd_request *re
 	return true;
 }
 
+void rdssd_read_buffer_drop(struct rdssd_hostif *hi)
+{
+	u32 i;
+
+	memset(hi->ends, 0, sizeof(hi->ends));
+	for (i = 0; i < RDSSD_SEQUENCES; i++)
+		hi->sequences[i].end_bytes = 0;
+}
+
 /* The sequence that @req continues; or else the one that has rested longest, begun anew. */
 static struct rdssd_sequence *find_sequence(struct rdssd_hostif *hi,
 					    const struct rdssd_request *req)
@@ -145,8 +157,9 @@ void rdssd_read_ahead(struct rdssd_hostif *hi, struct rdssd_request *req)
 {
 	const struct rdssd_geometry *geo = &hi->ftl->geo;
 	struct rdssd_sequence *seq = find_sequence(hi, req);
-	/* What the host itself has asked for keeps the dies busy as well as reading ahead does. */
-	u64 most = hi->cfg->read_ahead - min(hi->cfg->read_ahead, hi->read_bytes);
+	/* A deep queue keeps the dies busy by itself, so it counts against reading ahead. */
+	u64 queued_bytes = (u64)hi->requests * req->length_bytes;
+	u64 most = hi->cfg->read_ahead - min(hi->cfg->read_ahead, queued_bytes);
 	u32 ahead = min(most, (req->offset_bytes - seq->start_bytes) / AHEAD_DIVISOR) >>
 		    RDSSD_UNIT_SHIFT;
 	bool sensed = seq->start_bytes == req->offset_bytes && hi->requests == 1 &&

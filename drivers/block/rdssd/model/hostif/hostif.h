@@ -57,7 +57,6 @@ struct rdssd_hostif {
 	u32 power_cuts;
 	u32 generation, generations[2];	/* see rdssd_host_is_overdue() */
 	u64 older_ns, younger_ns;	/* since when each generation may have waited */
-	u64 read_bytes;			/* of the reads that have been submitted and are not done */
 	u64 last_end_bytes, ends[BIT(RDSSD_END_BITS)];	/* where recent reads ended */
 	u64 turns;
 	struct rdssd_sequence *sequences;
@@ -82,6 +81,7 @@ void rdssd_controller_release(struct rdssd_hostif *hi, const struct rdssd_reques
 u64 rdssd_firmware_ns(const struct rdssd_config *cfg, const struct rdssd_request *req);
 
 /* ahead.c */
+void rdssd_read_buffer_drop(struct rdssd_hostif *hi);
 void rdssd_read_ahead(struct rdssd_hostif *hi, struct rdssd_request *req);
 struct rdssd_segment *rdssd_segment_find(const struct rdssd_request *req,
 					 const struct rdssd_place *place, u32 *units);

@@ -9,6 +9,9 @@
  */
 #include "hostif/hostif.h"
 
+/* A drive that has sent no data for this long has given up what it read ahead. */
+#define KEEP_NS	NSEC_PER_SEC
+
 /* How many units from next_unit on are to be read, after skipping any that are not. */
 static u32 units_to_read(struct rdssd_request *req)
 {
@@ -248,6 +251,8 @@ void rdssd_read_begin(struct rdssd_hostif *hi, struct rdssd_request *req)
 {
 	const struct rdssd_config *cfg = hi->cfg;
 
+	if (unlikely(hi->core->now_ns > hi->link_out_free_ns + KEEP_NS))
+		rdssd_read_buffer_drop(hi);
 	if (req->length_bytes > RDSSD_UNIT_BYTES && (cfg->scatter_piece_ns | cfg->scatter_delay_ns))
 		look_up_pieces(hi, req);
 	/* An injected fault has to strike a read that the host waits for. */

@@ -93,8 +93,6 @@ void rdssd_request_finish(struct rdssd_hostif *hi, struct rdssd_request *req)
 		req->status = -EIO;
 	if (!req->status)
 		count_done(hi, req);
-	if (req->op == RDSSD_OP_READ)
-		hi->read_bytes -= req->length_bytes;
 	hi->generations[req->generation]--;
 	rdssd_tenant_leave(hi, req);
 	rdssd_controller_release(hi, req);
@@ -200,8 +198,6 @@ void rdssd_request_submit(struct rdssd_hostif *hi, struct rdssd_request *req)
 
 	hi->least_tail_bytes = min(others_bytes, tail_bytes(req));
 	hi->requests++;
-	if (req->op == RDSSD_OP_READ)
-		hi->read_bytes += req->length_bytes;
 	req->generation = hi->generation;
 	hi->generations[req->generation]++;
 	req->tenant_index = hi->cfg->isolation ? rdssd_tenant_enter(hi, req->tenant) : 0;
@@ -247,12 +243,15 @@ void rdssd_request_submit(struct rdssd_hostif *hi, struct rdssd_request *req)
  */
 bool rdssd_host_is_overdue(struct rdssd_hostif *hi)
 {
+	u64 now_ns = hi->core->now_ns, limit_ns = OVERDUE_NS * hi->cfg->disturb_scale;
+
 	if (!hi->generations[!hi->generation]) {
 		hi->generation = !hi->generation;
-		hi->older_ns = hi->bg->scrub.ops ? hi->younger_ns : hi->core->now_ns;
-		hi->younger_ns = hi->core->now_ns;
+		hi->older_ns = hi->bg->scrub.ops ? min(hi->younger_ns, now_ns) : now_ns;
+		/* While scrubs give way, waiting does not count, or slow reads would starve them. */
+		hi->younger_ns = now_ns - hi->older_ns > limit_ns ? RDSSD_NEVER : now_ns;
 	}
-	return hi->core->now_ns - hi->older_ns > OVERDUE_NS * hi->cfg->disturb_scale;
+	return now_ns - hi->older_ns > limit_ns;
 }
 
 static u64 after(u64 time_ns, u64 ns)

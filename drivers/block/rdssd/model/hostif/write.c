@@ -58,12 +58,11 @@ static bool can_merge(const struct rdssd_hostif *hi, const struct rdssd_request 
 		      const struct rdssd_stream *stream)
 {
 	const struct rdssd_stripe *stripe = stream->stripe;
-	u32 offset = rdssd_table_get(&hi->ftl->l2p, req->next_unit) -
-		     rdssd_address(hi->ftl, stripe, 0);
+	u32 from = rdssd_request_covers(req, req->next_unit) ? stream->issued : stripe->durable;
+	u32 address = rdssd_table_get(&hi->ftl->l2p, req->next_unit);
 
-	return offset < stripe->sb.written && !hi->ftl->damaged &&
-	       offset >= (rdssd_request_covers(req, req->next_unit) ? stream->issued :
-								       stripe->durable);
+	return address >= rdssd_address(hi->ftl, stripe, from) &&
+	       address < rdssd_address(hi->ftl, stripe, stripe->sb.written) && !hi->ftl->damaged;
 }
 
 /* Buffer up to @units from next_unit on. False if none would go in. */
