@@ -165,10 +165,10 @@ static u64 longest_read_ns(struct rdssd_model *m)
 	return rdssd_histogram_floor(bucket);
 }
 
-static void old_age(void)
+static void at_age(const char *age)
 {
 	for (u32 bs = 4 * KIB; bs <= MIB; bs *= 256) {
-		struct rdssd_model *m = filled("lifetime_used=100 retention_days=365");
+		struct rdssd_model *m = filled(age);
 
 		run_load(m, (struct load){
 			.random = bs < MIB, .size = 16 * GIB, .bs = bs, .depth = 32, .total = 256 * bs,
@@ -176,6 +176,12 @@ static void old_age(void)
 		note("%s, %llu KiB: %.3f s", profile, bs / KIB, longest_read_ns(m) / 1e9);
 		expect_range(longest_read_ns(m), 0, 5 * SECOND);
 	}
+}
+
+static void old_age(void)
+{
+	at_age("lifetime_used=100 retention_days=365");
+	at_age("lifetime_used=200 retention_days=3650");
 }
 
 /* The host asks for more rewrites than fit in 5 s, on a drive that stalls it for each. */

@@ -82,10 +82,9 @@ static u32 plan_retry(struct rdssd_nand *nand, struct rdssd_die *die, struct rds
 	op->failed |= failed;
 	op->retry_units = min_t(u32, op->retry_units + units, op->units);
 	op->steps = max_t(u32, op->steps, steps + (effort.soft ? nand->cfg->soft_senses : 0));
-	/* The last resort rebuilds the page from the rest of its row. */
+	/* The last resort rebuilds the page from parity, with one page of each other die. */
 	if (effort.soft)
-		op->soft_units += effort.beyond &&
-				  !failed ? units * nand->geo.stripe_blocks : units;
+		op->soft_units += effort.beyond && !failed ? units * nand->geo.dies : units;
 
 	if (op->lane == RDSSD_LANE_READ) {
 		rdssd_count(nand->core, RDSSD_RESCUED_READS, effort.beyond && !failed);
