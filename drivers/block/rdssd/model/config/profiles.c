@@ -167,7 +167,7 @@ static const struct rdssd_profile profiles[] = {
 		   "suspend_ns=50000 suspend_writes=off independent_planes=off",
 		   "channel_mbps=1200 decode_ns=17000 write_firmware_ns=0 write_delay_ns=8300",
 		   "scatter_delay_ns=42000 scatter_piece_ns=11000 suspend_step_ns=600000",
-		   "gc_spell=6M gc_unit_ns=5300 read_ahead=4M",
+		   "gc_spell=6M gc_unit_ns=5300 read_ahead=4M soft_decode_ns=5000",
 		   "slc_buffer=117G slc_full_percent=6") },
 	{ "7450max-800g", "Micron 7450 MAX, 800 GB: a data-centre drive with a protected buffer",
 	  SETTINGS(UNDISTURBED,
