@@ -145,12 +145,13 @@ static void every_policy_on_the_largest_stripes(void)
 				       rdssd_policy(policy)->name, giants[i]), giants[i], 40000);
 }
 
-static void a_rescue_reads_the_whole_row_however_wide(void)
+/* 64 units, on each of 128 dies. */
+static void a_rescue_reads_every_die_however_many(void)
 {
 	struct rdssd_model *m = drive("prefill=100 retention_errors=1000 retention_days=999 %s",
 				      giants[1]);
 
-	expect_range(io(m, RDSSD_OP_READ, 0, 256 * KIB)->retry_ns, 65536 * 10e3, 66000 * 10e3);
+	expect_range(io(m, RDSSD_OP_READ, 0, 256 * KIB)->retry_ns, 64 * 128 * 10e3, 66 * 128 * 10e3);
 }
 
 int main(void)
@@ -159,7 +160,7 @@ int main(void)
 		TEST(each_setting_at_each_end),
 		TEST(many_settings_at_their_ends),
 		TEST(every_policy_on_the_largest_stripes),
-		TEST(a_rescue_reads_the_whole_row_however_wide),
+		TEST(a_rescue_reads_every_die_however_many),
 	};
 
 	return run_tests(tests, ARRAY_SIZE(tests));

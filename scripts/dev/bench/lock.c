@@ -220,7 +220,8 @@ static void check_model(u64 reads)
 	struct rdssd_error why;
 	int err;
 
-	if (counter[RDSSD_HOST_READS] != reads || counter[RDSSD_NAND_PAGE_READS] != reads)
+	/* By chance a read may follow on the last, and find its page in the read buffer. */
+	if (counter[RDSSD_HOST_READS] != reads || counter[RDSSD_NAND_PAGE_READS] < reads * 0.999)
 		errx(1, "of %llu reads, the model completed %llu and sensed %llu", reads,
 		     counter[RDSSD_HOST_READS], counter[RDSSD_NAND_PAGE_READS]);
 	do {

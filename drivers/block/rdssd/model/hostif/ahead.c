@@ -37,8 +37,9 @@ static void hand_over(struct rdssd_hostif *hi, struct rdssd_segment *segment,
 	op->ready_ns = max(from->ready_ns, soonest_ns);
 	op->decoded_ns = max(from->decoded_ns, soonest_ns);
 	waited_ns = max(from->decoded_ns, op->queued_ns) - op->queued_ns;
-	op->flash_ns = min(from->flash_ns, waited_ns);
-	op->internal_ns = min(from->internal_ns, waited_ns - op->flash_ns);
+	op->internal_ns = min(from->internal_ns, waited_ns - min(from->flash_ns, waited_ns));
+	/* No flash time at all would say that the data did not come from flash. */
+	op->flash_ns = max(min(from->flash_ns, waited_ns), 1ULL);
 	op->page_steps = from->page_steps;
 	/* Its retries are charged once. */
 	from->page_steps = 0;

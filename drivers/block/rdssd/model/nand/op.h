@@ -46,7 +46,7 @@ enum rdssd_lane {
  * @internal_ns: how long it waited on internal work
  * @flash_ns: sense, transfer and decode without any waiting
  * @decoded_ns: when its first decode ended
- * @req: for a host read: the request that waits for it
+ * @req: for a host read: the request that waits for it; NULL if it fills the read buffer
  * @address: for a relocation's read: the first of its addresses
  * @end_address: for a relocation's read: the end of its addresses
  * @sequence: for a program: the place in the write buffer at which its data begins

@@ -95,7 +95,8 @@ static u32 plan_retry(struct rdssd_nand *nand, struct rdssd_die *die, struct rds
 			.errors = reading->errors >> RDSSD_ERROR_SHIFT,
 			.steps = steps,
 			.soft = effort.soft,
-			.failed = failed,
+			/* Reading ahead is no error: the page is read again if the host wants it. */
+			.failed = failed && op->req,
 		});
 	}
 	return steps;
