@@ -151,7 +151,7 @@ static void a_rescue_reads_every_die_however_many(void)
 	struct rdssd_model *m = drive("prefill=100 retention_errors=1000 retention_days=999 %s",
 				      giants[1]);
 
-	expect_range(io(m, RDSSD_OP_READ, 0, 256 * KIB)->retry_ns, 64 * 128 * 10e3, 66 * 128 * 10e3);
+	expect_range(io(m, RDSSD_OP_READ, 0, 256 * KIB)->retry_ns, 8192 * 10e3, 8448 * 10e3);
 }
 
 int main(void)

@@ -35,7 +35,8 @@ static void small_reads_in_order(void)
 	for (u32 depth = 1; depth <= 32; depth *= 32) {
 		struct rdssd_model *m = filled("");
 		double in_order = read_mbps(m, false, 4 * KIB, depth, 128 * MIB);
-		double senses = counter(m, RDSSD_NAND_PAGE_READS) / (128.0 * MIB / m->cfg.page_size);
+		double pages = 128.0 * MIB / m->cfg.page_size;
+		double senses = counter(m, RDSSD_NAND_PAGE_READS) / pages;
 		double scattered = read_mbps(filled(""), true, 4 * KIB, depth, 16 * MIB);
 
 		note("%s, depth %u: %.2f times as fast, %.3f senses a page", profile, depth,
@@ -82,7 +83,8 @@ static void small_writes_in_order(void)
 				.op = RDSSD_OP_WRITE, .size = 4 * MIB, .bs = bs, .depth = depth,
 			});
 			io(m, RDSSD_OP_FLUSH, 0, 0);
-			if (!expect_range(counter(m, RDSSD_NAND_WRITE_BYTES) / (4.0 * MIB), 1, 1.19))
+			if (!expect_range(counter(m, RDSSD_NAND_WRITE_BYTES) / (4.0 * MIB),
+					  1, 1.19))
 				note("%s, %u bytes at depth %u", profile, bs, depth);
 		}
 	}
@@ -124,7 +126,9 @@ static double read_beside_writes(struct load reads, u32 write_mbps)
 /* The 3% allow for where the reads happen to fall among the programs. */
 static void more_writes_beside_a_reader(void)
 {
-	static const struct load readers[] = { { .bs = 128 * KIB }, { .bs = 4 * KIB, .random = true } };
+	static const struct load readers[] = {
+		{ .bs = 128 * KIB }, { .bs = 4 * KIB, .random = true },
+	};
 	static const u32 rates[] = { 0, 100, 200, 400, 800 };
 
 	for (u32 i = 0; i < ARRAY_SIZE(readers); i++) {
@@ -171,7 +175,8 @@ static void at_age(const char *age)
 		struct rdssd_model *m = filled(age);
 
 		run_load(m, (struct load){
-			.random = bs < MIB, .size = 16 * GIB, .bs = bs, .depth = 32, .total = 256 * bs,
+			.random = bs < MIB, .size = 16 * GIB, .bs = bs, .depth = 32,
+			.total = 256 * bs,
 		});
 		note("%s, %llu KiB: %.3f s", profile, bs / KIB, longest_read_ns(m) / 1e9);
 		expect_range(longest_read_ns(m), 0, 5 * SECOND);
@@ -215,7 +220,8 @@ static void a_reader_does_not_lock_to_a_paced_writer(void)
 {
 	profile = "980pro-1t";
 	for (u32 rate = 100; rate <= 400; rate *= 2)
-		expect_range(read_beside_writes((struct load){ .bs = 128 * KIB }, rate), 3000, 7000);
+		expect_range(read_beside_writes((struct load){ .bs = 128 * KIB }, rate),
+			     3000, 7000);
 }
 
 int main(void)

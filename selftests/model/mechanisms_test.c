@@ -2,6 +2,8 @@
 /* The mechanisms that generic leaves off, each switched on by its own settings. */
 #include "harness.h"
 
+#define STEADY		"capacity=1G pages_per_block=48 spare_percent=40 prefill=100 " \
+			"prefill_pattern=random gc_unit_ns=10000 "
 #define STRIPE		(1056 * MIB)
 /* Errors level off within the reach of retries, and nothing is reclaimed. */
 #define DEFERRING	"prefill=100 reclaim_threshold=0 reclaim_errors=0 soft_errors=2000 " \
@@ -276,16 +278,14 @@ static u64 slowest_write_ns(struct rdssd_model *m)
 
 static void gc_in_spells_holds_up_a_light_load_and_ends_when_idle(void)
 {
-	const char *steady = "capacity=1G pages_per_block=48 spare_percent=40 prefill=100 "
-			     "prefill_pattern=random gc_unit_ns=10000";
-	struct rdssd_model *m = drive("%s gc_spell=2M", steady);
+	struct rdssd_model *m = drive(STEADY "gc_spell=2M");
 
 	/* To gain 512 units, it moves about twice as many. */
 	expect_range(slowest_write_ns(m), 5e6, 30e6);
 	settle(m);
 	expect(!m->bg.relocation.active && invariants_hold(m));
-	expect_range(slowest_write_ns(drive("%s gc_spell=2M gc_lead=2M", steady)), 0, 1e5);
-	expect_range(slowest_write_ns(drive("%s", steady)), 0, 1e5);
+	expect_range(slowest_write_ns(drive(STEADY "gc_spell=2M gc_lead=2M")), 0, 1e5);
+	expect_range(slowest_write_ns(drive(STEADY)), 0, 1e5);
 }
 
 static u64 reclaims_after_many_reads(const char *settings)

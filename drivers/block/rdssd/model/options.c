@@ -106,7 +106,8 @@ static int borrow_disturbance(struct rdssd_config *cfg, struct rdssd_error *err)
 	for (setting = rdssd_settings; setting < rdssd_settings + RDSSD_NR_SETTINGS; setting++)
 		for (i = 0; i < ARRAY_SIZE(prefixes); i++)
 			if (!strncmp(setting->name, prefixes[i], strlen(prefixes[i])))
-				*rdssd_config_field(cfg, setting) = rdssd_config_get(lender, setting);
+				*rdssd_config_field(cfg, setting) =
+					rdssd_config_get(lender, setting);
 	kvfree(lender);
 	return error;
 }

@@ -81,7 +81,8 @@ struct rdssd_segment *rdssd_segment_find(const struct rdssd_request *req,
 		u32 end = op->first_unit + op->units;
 
 		if (req->next_unit >= op->first_unit && req->next_unit < end &&
-		    op->sb == &place->stripe->sb && op->row == place->row && op->die == place->die) {
+		    op->sb == &place->stripe->sb && op->row == place->row &&
+		    op->die == place->die) {
 			*units = min(*units, end - req->next_unit);
 			return segment;
 		}

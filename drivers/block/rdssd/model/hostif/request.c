@@ -248,7 +248,7 @@ bool rdssd_host_is_overdue(struct rdssd_hostif *hi)
 	if (!hi->generations[!hi->generation]) {
 		hi->generation = !hi->generation;
 		hi->older_ns = hi->bg->scrub.ops ? min(hi->younger_ns, now_ns) : now_ns;
-		/* While scrubs give way, waiting does not count, or slow reads would starve them. */
+		/* Waits do not count while scrubs give way, or slow reads would starve them. */
 		hi->younger_ns = now_ns - hi->older_ns > limit_ns ? RDSSD_NEVER : now_ns;
 	}
 	return now_ns - hi->older_ns > limit_ns;

@@ -95,7 +95,7 @@ static u32 plan_retry(struct rdssd_nand *nand, struct rdssd_die *die, struct rds
 			.errors = reading->errors >> RDSSD_ERROR_SHIFT,
 			.steps = steps,
 			.soft = effort.soft,
-			/* Reading ahead is no error: the page is read again if the host wants it. */
+			/* A page that fails while read ahead is read again for the host. */
 			.failed = failed && op->req,
 		});
 	}
