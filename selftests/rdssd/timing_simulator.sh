@@ -96,8 +96,9 @@ commits_agree()
 
 	close "$* in bytes a second" "$(result write.bw_bytes)" \
 		"$(json_number sim.json jobs.write.bw_bytes)"
-	close nand_write_bytes "$(counter nand_write_bytes)" \
-		"$(json_number sim.json rdssd.nand_write_bytes)"
+	# Not all flash writes: the module's drive goes on to fold its SLC buffer after the job.
+	close padding_write_bytes "$(counter padding_write_bytes)" \
+		"$(json_number sim.json rdssd.padding_write_bytes)"
 }
 
 # With the options that the simulator advises, fio sees the latency of the tracepoints.
