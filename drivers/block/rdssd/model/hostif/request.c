@@ -11,10 +11,13 @@
 
 /* Flash reads in flight: 256 requests of 1 MiB on four planes. */
 #define READ_OPS	4096
+/* The wait after which internal work gives way: well short of the time at which a host resets. */
+#define OVERDUE_NS	(2ULL * NSEC_PER_SEC)
 
 void rdssd_hostif_arrays(struct rdssd_hostif *hi, struct rdssd_arrays *arrays)
 {
 	rdssd_op_pool_arrays(&hi->pool, READ_OPS, arrays);
+	rdssd_array(arrays, hi->sequences, RDSSD_SEQUENCES);
 }
 
 void rdssd_hostif_init(struct rdssd_hostif *hi)
@@ -90,6 +93,7 @@ void rdssd_request_finish(struct rdssd_hostif *hi, struct rdssd_request *req)
 		req->status = -EIO;
 	if (!req->status)
 		count_done(hi, req);
+	hi->generations[req->generation]--;
 	rdssd_tenant_leave(hi, req);
 	rdssd_controller_release(hi, req);
 	list_add_tail(&req->link, &hi->finished);
@@ -139,8 +143,11 @@ static void start_request(struct rdssd_hostif *hi, struct rdssd_request *req)
 	if (!req->commands && !rdssd_controller_admit(hi, req))
 		return;
 	rdssd_retention_tick(hi->nand);
-	if (policy->read && req->op == RDSSD_OP_READ && req->end_unit && !req->map_chunk)
-		policy->read(hi->bg->model, req);
+	if (req->op == RDSSD_OP_READ && req->end_unit && !req->map_chunk) {
+		if (policy->read)
+			policy->read(hi->bg->model, req);
+		rdssd_read_begin(hi, req);
+	}
 	rdssd_fetch(hi, req);
 }
 
@@ -191,6 +198,8 @@ void rdssd_request_submit(struct rdssd_hostif *hi, struct rdssd_request *req)
 
 	hi->least_tail_bytes = min(others_bytes, tail_bytes(req));
 	hi->requests++;
+	req->generation = hi->generation;
+	hi->generations[req->generation]++;
 	req->tenant_index = hi->cfg->isolation ? rdssd_tenant_enter(hi, req->tenant) : 0;
 	req->arrival_ns = max(req->arrival_ns, now_ns);
 	req->done_ns = req->arrival_ns;
@@ -208,6 +217,8 @@ void rdssd_request_submit(struct rdssd_hostif *hi, struct rdssd_request *req)
 	req->last_units = 0;
 	req->first_data_ns = RDSSD_NEVER;
 	req->map_chunk = 0;
+	req->delay_ns = 0;
+	req->sequence_of = NULL;
 	req->next_unit = 0;
 	req->end_unit = 0;
 
@@ -224,6 +235,24 @@ void rdssd_request_submit(struct rdssd_hostif *hi, struct rdssd_request *req)
 		rdssd_request_stage(hi, req, RDSSD_TIMER_ARRIVAL, req->arrival_ns);
 	else
 		start_request(hi, req);
+}
+
+/*
+ * Whether some request may have waited OVERDUE_NS for scrubs; or longer under disturb_scale,
+ * which magnifies the harm of each read that is let through. Requests are counted in two
+ * generations. Once the older has left, the younger takes its place, and a new one begins.
+ */
+bool rdssd_host_is_overdue(struct rdssd_hostif *hi)
+{
+	u64 now_ns = hi->core->now_ns, limit_ns = OVERDUE_NS * hi->cfg->disturb_scale;
+
+	if (!hi->generations[!hi->generation]) {
+		hi->generation = !hi->generation;
+		hi->older_ns = hi->bg->scrub.ops ? min(hi->younger_ns, now_ns) : now_ns;
+		/* Waits do not count while scrubs give way, or slow reads would starve them. */
+		hi->younger_ns = now_ns - hi->older_ns > limit_ns ? RDSSD_NEVER : now_ns;
+	}
+	return now_ns - hi->older_ns > limit_ns;
 }
 
 static u64 after(u64 time_ns, u64 ns)
