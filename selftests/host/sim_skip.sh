@@ -263,7 +263,7 @@ test_what_the_generator_does_not_make_is_not_skipped()
 	local option
 
 	for option in $(sed -n '/ covered\[\]/,/NULL/s/^\t"\(.*\)".*/\1/p' \
-			"$top/scripts/sim/skip/allowed.c"); do
+			"$top/scripts/sim/jobs/options.c"); do
 		grep -qE "(\"|\\\\n)$option(=|\"|\\\\n)" "$top/selftests/host/skip_jobs.py" ||
 			fail "skip_jobs.py makes no job with $option"
 	done

@@ -15,9 +15,6 @@ enum option_argument job_option_argument(const char *name);
 /* All names of the option @name, with spaces between. fio reports it under the first. */
 const char *job_option_names(const char *name);
 
-/* The topic of a modelled option, as job_options_print() shows it; NULL for any other. */
-const char *job_option_topic(const char *name);
-
 /* Its value does not matter, or may be empty, so a variable in it need not be set. */
 bool job_option_is_lenient(const char *name);
 

@@ -133,6 +133,7 @@ struct job_spec {
 	u64 tenant;
 	u32 kb_base;
 	u32 caveats;		/* for job_option_caveat() */
+	char exact_option[32];		/* one that forbids skipping ahead, if any */
 
 	enum sim_op op;
 	bool mixed;		/* it writes too; @op is SIM_READ */

@@ -12,6 +12,8 @@
 /* And for 1/COUNT_PARTS of a limit on a plain count, or of the reads that bring retries. */
 #define COUNT_PARTS	512
 #define MOST_WEIGHT	65536
+/* GC of smaller stripes comes and goes so often that it counts as one steady activity. */
+#define QUICK_UNITS	8192
 
 bool warm_policy_needs_exact(const struct rdssd_config *cfg)
 {
@@ -50,17 +52,22 @@ struct activity warm_activity(const struct warming *w)
 	const u64 *counter = m->core.stats.counter;
 	const struct rdssd_bg *bg = &m->bg;
 	const struct rdssd_relocation *job = &bg->relocation;
-	u32 moving = job->active ? 2 * job->move.cause + 2 + job->erasing : 0;
+	bool quick = m->geo.stripe_units < QUICK_UNITS, moves = job->active && !(quick && rdssd_gc_runs(bg));
+	u32 moving = moves ? 2 * job->move.cause + 2 + job->erasing : 0;
 	u32 scrubbing = bg->scrub.ops ? bg->scrub.share / SHARE_STEP + 1 : 0;
 	u32 use = host->stripe ? host->stripe->use : rdssd_host_stripe_use(bg);
+	u64 jobs = counter[quick ? RDSSD_RECLAIMED_BLOCKS : RDSSD_ERASED_BLOCKS] +
+		   counter[RDSSD_PATROLS] + bg->migrations;
 
 	return (struct activity){
 		.kind = moving | scrubbing << 8 | (bg->scrub.ops == &rdssd_patrol_ops) << 16 |
 			(bg->scrub.ops == &rdssd_erase_ops) << 17 | rdssd_bg_is_held(bg) << 18 |
-			use << 24,
+			(quick && rdssd_room_before_gc(bg) < 2 * m->geo.stripe_units) << 19 | use << 24,
 		.working = moving || scrubbing,
-		.irregular = m->nand.stalled || bg->power_off || m->ftl.bad.read_only,
-		.jobs = counter[RDSSD_ERASED_BLOCKS] + counter[RDSSD_PATROLS] + bg->migrations,
+		.irregular = m->nand.stalled || bg->host_overdue || bg->power_off ||
+			     m->ftl.bad.read_only || (m->cfg.gc_spell && rdssd_gc_runs(bg)) ||
+			     w->near_limit == jobs + 1 || (w->careful && moves && job->move.by_page),
+		.jobs = jobs,
 		.backlog_units = m->ftl.buffer.placed - m->ftl.buffer.programmed,
 		.programming = host->pool.used,
 	};
@@ -124,7 +131,7 @@ double warm_garbage(const struct warming *w)
 	const struct rdssd_relocation *job = &w->m->bg.relocation;
 	const struct rdssd_stripe *stripe = job->active ? job->move.stripe : NULL;
 
-	if (!stripe || job->move.cause != RDSSD_CAUSE_GC)
+	if (!stripe || job->move.cause != RDSSD_CAUSE_GC || w->m->geo.stripe_units < QUICK_UNITS)
 		return 1;
 	return 1 - (double)(stripe->valid + job->moved_units) / (w->m->geo.stripe_units + 1);
 }

@@ -11,6 +11,8 @@
 #define PAGE_COST	0.08
 #define OP_COST		0.2
 #define PLACE_COST	0.25
+/* Data is nearly due within one of so many parts of a limit. */
+#define NEAR_PARTS	32
 
 void warm_refill_tables(struct rdssd_model *m)
 {
@@ -176,6 +178,11 @@ static void read_page(struct warming *w, struct rdssd_superblock *sb, u32 column
 	if (alone || !*(own - nand->geo.stripe_blocks) || !*(own + nand->geo.stripe_blocks))
 		rdssd_probe_neighbours(nand, sb, column, wordline);
 	warm_note_errors(w, &reading);
+	reading.stress += reading.stress / NEAR_PARTS;
+	reading.errors += reading.errors / NEAR_PARTS;
+	if (w->careful &&
+	    rdssd_past_limits(&block->limits, block->reads + block->reads / NEAR_PARTS, &reading))
+		w->near_limit = warm_activity(w).jobs + 1;
 }
 
 /* Read @units that lie together in one stripe, page by page. */
@@ -228,6 +235,21 @@ u64 warm_read(struct warming *w, const struct rdssd_request *req, u32 request_un
 	return reads;
 }
 
+void warm_follow(struct warming *w, u64 from_bytes, u64 to_bytes)
+{
+	struct rdssd_hostif *hi = &w->m->hostif;
+
+	for (struct rdssd_sequence *seq = hi->sequences; seq < hi->sequences + RDSSD_SEQUENCES; seq++) {
+		if (seq->end_bytes != from_bytes || from_bytes == to_bytes)
+			continue;
+		seq->start_bytes += to_bytes - from_bytes;
+		seq->end_bytes = *rdssd_recent_end(hi, to_bytes) = to_bytes;
+		seq->head = seq->tail;
+		seq->next_unit = 0;
+		return;
+	}
+}
+
 void warm_read_map(struct warming *w, u64 reads)
 {
 	w->m->ftl.map_cache.reads += reads * w->m->cfg.disturb_scale;
@@ -256,6 +278,18 @@ static void pad(struct warming *w, struct rdssd_stream *stream)
 	rdssd_count_write(&w->m->core, RDSSD_PADDING_WRITE_BYTES, units);
 }
 
+/* The write buffer would have merged so many of the units that were written a moment ago. */
+static bool merges(struct warming *w, const struct rdssd_stripe *stripe, u32 unit)
+{
+	const struct rdssd_ftl *ftl = &w->m->ftl;
+
+	if (w->merges_due < 1 || rdssd_address(ftl, stripe, stripe->sb.written) -
+				 rdssd_table_get(&ftl->l2p, unit) > ftl->geo.row_units)
+		return false;
+	w->merges_due--;
+	return true;
+}
+
 /* Place some more of @req's units. False if they have to wait for GC. */
 static bool place(struct warming *w, struct rdssd_request *req, struct rdssd_placement *placement)
 {
@@ -270,6 +304,8 @@ static bool place(struct warming *w, struct rdssd_request *req, struct rdssd_pla
 	if (!stream->stripe)
 		rdssd_stream_open(stream, rdssd_host_stripe_use(&m->bg));
 	warm_refill_tables(m);
+	if (merges(w, stream->stripe, req->next_unit))
+		return ++req->next_unit;
 	pad(w, stream);
 	units = rdssd_stream_write_at_once(stream, req->next_unit, min(units, room));
 	rdssd_count_write(&m->core, RDSSD_USER_WRITE_BYTES, units);
@@ -278,6 +314,7 @@ static bool place(struct warming *w, struct rdssd_request *req, struct rdssd_pla
 	req->next_unit += units;
 	w->wrote = true;
 	w->padding_due += w->padding * units;
+	w->merges_due += w->merges * units;
 	m->bg.last_write_ns = m->core.now_ns ?: -1;
 	return true;
 }

@@ -19,17 +19,22 @@ struct rdssd_reading;
  * @work_ns: the die time that its work may still take; negative if writes have forced it ahead
  * @padding: the units of padding that go with each unit written
  * @padding_due: those that have yet to be placed
+ * @merges: the units that the write buffer merges for each that it places
+ * @merges_due: those that it has yet to
  * @spent: what warming has cost so far, counted in exactly simulated requests
  * @flushes: the host has its writes flushed
  * @wrote: units have been placed since warm_begin()
  * @near_loss: protection is off, and a read has found errors near the limit of decoding
+ * @careful: the policy moves data so seldom that the order in which reads find it due matters
+ * @near_limit: if so, the activity's @jobs, plus 1, when a read found data nearly due
  * @renewed: NULL, or by block, whether reads are to leave it alone: see cycle.c
  * @parked: the operations of the drive's own work, while it is being warmed
  */
 struct warming {
 	struct rdssd_model *m;
-	double asked_ns, work_ns, padding, padding_due, spent;
-	bool flushes, wrote, near_loss;
+	double asked_ns, work_ns, padding, padding_due, merges, merges_due, spent;
+	bool flushes, wrote, near_loss, careful;
+	u64 near_limit;
 	const bool *renewed;
 	struct list_head parked;
 };
@@ -65,6 +70,9 @@ u64 warm_read(struct warming *w, const struct rdssd_request *req, u32 request_un
 void warm_announce(struct warming *w, struct rdssd_request *req, u32 weight);
 void warm_read_map(struct warming *w, u64 reads);
 
+/* A reader in order has moved on: the drive keeps reading as far ahead of it. */
+void warm_follow(struct warming *w, u64 from_bytes, u64 to_bytes);
+
 /* Carry out a write or a discard. False if the drive has no room, and cannot make any. */
 void warm_prefetch(const struct warming *w, u64 offset_bytes);
 bool warm_write(struct warming *w, struct rdssd_request *req);
@@ -73,7 +81,7 @@ bool warm_write(struct warming *w, struct rdssd_request *req);
  * struct activity - what the drive is doing
  * @kind: the same number for the same kind of work, at the same share of die time
  * @working: it has work of its own
- * @irregular: the host is stalled, or its requests are refused
+ * @irregular: the host is stalled or refused, or the work goes by the clock, as GC's spells do
  * @jobs: changes when a piece of work ends
  * @backlog_units: the host's units in the write buffer
  * @programming: some of them are being programmed
@@ -111,7 +119,7 @@ u64 warm_dies_at_work(const struct warming *w);
 /* The part of the stripe being emptied that was garbage when that began, or 1. */
 double warm_garbage(const struct warming *w);
 
-/* How often so many @page_reads of one hot page would move it, by chance, to another die. */
+/* How often so many @page_reads of a block would have the policy move its data elsewhere. */
 double warm_hot_moves(const struct warming *w, double page_reads);
 
 /* The most reads of a page that one may stand for. */

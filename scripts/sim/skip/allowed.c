@@ -1,50 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Which jobs may be skipped over: only those whose options the generated comparison covers. */
-#include <string.h>
-
-#include "jobs/options.h"
-#include "jobs/values.h"
+/* Which runs may be skipped over. jobs/options.c lists the options that allow it. */
 #include "skipper.h"
 
 #define MANY_EVENTS	200
 
-/* selftests/host/skip_jobs.py makes jobs with each of these, and a test holds it to that. */
-static const char * const covered[] = {
-	"rw rwmixread rwmixwrite percentage_random random_distribution random_generator norandommap",
-	"randrepeat randseed bs bsrange bssplit blockalign offset offset_increment size io_size",
-	"loops filename filesize nrfiles openfiles file_service_type ioengine direct iodepth",
-	"iodepth_low iodepth_batch_complete_min iodepth_batch_complete_max iodepth_batch_submit",
-	"io_submit_mode numjobs rate rate_iops rate_process rate_ignore_thinktime thinktime",
-	"thinktime_blocks thinktime_blocks_type fsync fdatasync end_fsync fsync_on_close sync",
-	"writefua runtime time_based ramp_time startdelay stonewall exitall", NULL
-};
-
-/* These decide where files lie, when jobs start and stop, or what is printed, but no request. */
-static const char * const neutral[] = {
-	"kb_base buffered offset_align directory filename_format filetype file_append fill_device",
-	"overwrite create_only create_on_open allow_file_create wait_for exit_what exitall_on_error",
-	"continue_on_error ignore_error", NULL
-};
-
-static const char *uncovered_option(const struct given_option *option)
-{
-	for (; option; option = option->next) {
-		const char *topic = job_option_topic(option->name);
-
-		if (topic && strcmp(topic, "Reports") && strcmp(topic, "Logs") &&
-		    !word_is_in_lists(covered, option->name) && !word_is_in_lists(neutral, option->name))
-			return option->name;
-	}
-	return NULL;
-}
-
 const char *job_objection(const struct sim *sim, const struct sim_job *job)
 {
-	const char *option = uncovered_option(job->spec.given) ?:
-			     uncovered_option(job->spec.given_globally);
-
-	if (option)
-		return option;
+	if (job->spec.exact_option[0])
+		return job->spec.exact_option;
 	if (job->source.pass)
 		return sim->unfinished == 1 && pass_of(job) && job_is_steady(job) ? NULL : "";
 	return job_is_steady(job) || (sim->state_only && job->source.next) ? NULL : "";
@@ -65,10 +28,15 @@ static bool overlap(const struct job_extent *a, const struct job_extent *b)
 static const char *chance_of_reader(const struct skipper *sk, const struct flow *reader)
 {
 	const u64 *counter = rdssd_model_stats(sk->sim->model)->counter;
+	const struct rdssd_geometry *geo = rdssd_model_geometry(sk->sim->model);
 	double reads = EXPECTED(sk, flow[reader - sk->flows].page_reads, reader->results->page_reads);
 	double hottest = pattern_hottest(reader->job->pattern[SIM_READ]);
+	double blocks = geo->stripe_blocks * fmax(reader->job->extent.size_bytes / RDSSD_UNIT_BYTES /
+						  geo->stripe_units, 1);
+	double moves = warm_hot_moves(sk->warming, reads * fmax(hottest, 1 / blocks));
 	bool hot = hottest > HOT_SHARE;
 
+	sk->warming->careful |= moves && moves < MANY_EVENTS;
 	if (job_idles(reader->job) && !job_has_bursts(reader->job) && warm_has_timer(sk->warming))
 		return "pauses that the policy uses";
 	for_each_flow(sk, f) {
@@ -82,7 +50,7 @@ static const char *chance_of_reader(const struct skipper *sk, const struct flow 
 		if (hot && is_rare(flow_passes(sk, f)))
 			return "hot data that is seldom overwritten";
 	}
-	if (hot && (is_rare(warm_hot_moves(sk->warming, reads * hottest)) ||
+	if (hot && (is_rare(moves) ||
 		    is_rare(EXPECTED(sk, counter[RDSSD_GC_WRITE_BYTES], counter[RDSSD_GC_WRITE_BYTES]) /
 			    rdssd_model_config(sk->sim->model)->capacity)))
 		return "hot data that the drive seldom moves";

@@ -41,7 +41,7 @@ static void credit_flow(struct skipper *sk, struct flow *f, const struct flow_to
 			double ios, u64 ns)
 {
 	struct op_results *r = f->results;
-	u64 whole, bytes;
+	u64 whole, bytes, start = f->job->extent.offset_bytes, position = job_read_position(f->job);
 
 	f->ios_due += ios;
 	whole = fmax(round(f->ios_due), 0);
@@ -57,6 +57,8 @@ static void credit_flow(struct skipper *sk, struct flow *f, const struct flow_to
 	credit_host(sk->sim, f->op, whole, bytes);
 	job_forward(f->job, f->op, whole, bytes,
 		    (u64)rdssd_model_geometry(sk->sim->model)->row_units * RDSSD_UNIT_BYTES);
+	if (position != U64_MAX)
+		warm_follow(sk->warming, start + position, start + job_read_position(f->job));
 	if (job_has_bursts(f->job) && f->op != SIM_FLUSH && !sk->warming->renewed)
 		f->job->issued += whole;
 }

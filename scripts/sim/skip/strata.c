@@ -8,6 +8,9 @@
 #define LEAST_PROBES		8U
 /* Strata of GC differ by this part of a victim's garbage. */
 #define GARBAGE_STEP		0.03
+/* Where the worst errors are this near to the first retry, strata also differ by a step of them. */
+#define ONSET			0.1
+#define ONSET_STEP		0.025
 /* A window has so many requests of each flow, and so many turns of its queue and its pauses. */
 #define FLOW_IOS		32
 #define QUEUE_TURNS		16
@@ -171,6 +174,8 @@ static u64 stratum_key(const struct skipper *sk, double log_cost)
 	u64 key = mix(sk->regime->key, lround(log_cost / COST_STEP));
 
 	key = mix(mix(key, isinf(sk->cost_holds_ns)), warm_dies_at_work(sk->warming));
+	/* The first retries are too few to show in the cost, but not in P99. */
+	key = mix(key, lround(fmin(fmax(sk->cost.errors, 1 - ONSET), 1 + ONSET) / ONSET_STEP));
 	return mix(key, lround(log(warm_garbage(sk->warming)) / GARBAGE_STEP));
 }
 

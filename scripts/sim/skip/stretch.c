@@ -200,7 +200,7 @@ static u64 work(struct skipper *sk, double pace, u64 ns)
 {
 	struct warming *w = sk->warming;
 
-	w->work_ns += pace * ns;
+	w->work_ns = fmin(w->work_ns, sk->activity.working ? INFINITY : 0) + pace * ns;
 	while (warm_work(w)) {
 		if (work_has_changed(sk)) {
 			ns = fmin(fmax(ns - w->work_ns / pace, 0), ns);
@@ -215,7 +215,7 @@ static u64 work(struct skipper *sk, double pace, u64 ns)
 u64 stretch_run(struct skipper *sk, const struct totals *sample, u64 most_ns)
 {
 	struct warming *w = sk->warming;
-	double pace = sk->activity.working ? sample->asked_ns / sample->ns : 0;
+	double pace = sample->asked_ns / sample->ns;
 	double map_reads = sample->counter[RDSSD_MAP_READS] / sample->ns;
 	u64 scale = sk->sim->time_scale, done_ns = 0, source_ns = run_sources(sk, 0);
 	u32 weight = read_weight(sk);
@@ -224,6 +224,8 @@ u64 stretch_run(struct skipper *sk, const struct totals *sample, u64 most_ns)
 
 	w->padding = sample->counter[RDSSD_PADDING_WRITE_BYTES] /
 		     (sample->counter[RDSSD_USER_WRITE_BYTES] ?: 1);
+	w->merges = sample->counter[RDSSD_MERGED_WRITE_BYTES] /
+		    (sample->counter[RDSSD_USER_WRITE_BYTES] ?: 1);
 	w->flushes = w->padding || sample->counter[RDSSD_HOST_FLUSHES];
 	while (done_ns < most_ns && holds && warm_timer_ns(w) && source_ns && !work_has_changed(sk)) {
 		u64 ns = fmin(fmin(slice, (double)warm_timer_ns(w) * scale),
@@ -238,7 +240,8 @@ u64 stretch_run(struct skipper *sk, const struct totals *sample, u64 most_ns)
 			warm_read_map(w, dither(&sk->random, map_reads * ns));
 		warm_settle(w);
 		w->spent += SLICE_COST;
-		holds &= fabs(w->work_ns) <= pace * MOST_AHEAD_NS * scale + SIM_MSEC * 10;
+		holds &= !sk->activity.working ||
+			 fabs(w->work_ns) <= pace * MOST_AHEAD_NS * scale + SIM_MSEC * 10;
 		done_ns += ns;
 	}
 	warm_age(w, done_ns / scale);

@@ -94,8 +94,7 @@ struct rdssd_segment *rdssd_segment_find(const struct rdssd_request *req,
  * Read the sequence's next segment, up to a multiple of @align units in flash. With @sensed, the
  * die has that page at hand. False if there is no room, or the map must be read first.
  */
-static bool read_segment(struct rdssd_hostif *hi, const struct rdssd_request *req, u32 align,
-			 bool sensed)
+static bool read_segment(struct rdssd_hostif *hi, struct rdssd_request *req, u32 align, bool sensed)
 {
 	struct rdssd_sequence *seq = req->sequence_of;
 	struct rdssd_segment *segment = segment_at(seq, seq->tail);
@@ -123,7 +122,7 @@ static bool read_segment(struct rdssd_hostif *hi, const struct rdssd_request *re
 	    rdssd_table_get(&ftl->l2p, unit - 1) == address - 1)
 		return true;
 	segment->op.done = segment_done;
-	rdssd_read_start(hi, &segment->op);
+	rdssd_read_start(hi, req, &segment->op);
 	return true;
 }
 

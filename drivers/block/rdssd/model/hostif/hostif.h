@@ -109,6 +109,12 @@ static inline bool rdssd_request_covers(const struct rdssd_request *req, u32 uni
 	       start + RDSSD_UNIT_BYTES <= req->offset_bytes + req->length_bytes;
 }
 
+/* The entry of the hash table that holds @bytes if a recent read ended there. */
+static inline u64 *rdssd_recent_end(struct rdssd_hostif *hi, u64 bytes)
+{
+	return &hi->ends[rdssd_even_fraction(0, bytes >> 9, 0) >> (32 - RDSSD_END_BITS)];
+}
+
 /* Make @op a read of @units at @place, on behalf of @req. */
 static inline void rdssd_read_prepare(const struct rdssd_hostif *hi, struct rdssd_flash_op *op,
 				      const struct rdssd_request *req,
@@ -124,9 +130,11 @@ static inline void rdssd_read_prepare(const struct rdssd_hostif *hi, struct rdss
 	op->units = units;
 }
 
-/* Send a read that the host's reading has caused to its die. */
-static inline void rdssd_read_start(struct rdssd_hostif *hi, struct rdssd_flash_op *op)
+/* Send a read that the host's @req has caused to its die. */
+static inline void rdssd_read_start(struct rdssd_hostif *hi, struct rdssd_request *req,
+				    struct rdssd_flash_op *op)
 {
+	req->page_reads += op->sb ? hweight8(op->planes) : 0;
 	if (hi->cfg->promote_reads && op->sb && rdssd_stripe_of(op->sb)->use == RDSSD_USE_NATIVE)
 		rdssd_promote_count(hi->bg, op->first_unit, op->tenant,
 				    hweight8(op->planes) * hi->cfg->disturb_scale);

@@ -72,10 +72,8 @@ static void read_done(struct rdssd_flash_op *op)
 		fail_read(hi, req, op->first_unit);
 	req->retry_steps += op->page_steps;
 	hi->core->tenants[op->tenant].retry_ns += op->ready_ns - op->decoded_ns;
-	if (op->sb) {
+	if (op->sb)
 		req->first_data_ns = min(req->first_data_ns, op->ready_ns);
-		req->page_reads += hweight8(op->planes);
-	}
 	if (op->ready_ns >= req->done_ns) {
 		req->done_ns = op->ready_ns;
 		req->last_units = op->units;
@@ -103,7 +101,7 @@ static __always_inline void submit_read(struct rdssd_hostif *hi, struct rdssd_re
 		count_bytes(hi, req, units, RDSSD_READ_AHEAD_BYTES);
 		rdssd_segment_serve(hi, segment, op);
 	} else if (req->op == RDSSD_OP_READ) {
-		rdssd_read_start(hi, op);
+		rdssd_read_start(hi, req, op);
 	} else {
 		rdssd_count(hi->core, RDSSD_RMW_READS, 1);
 		rdssd_nand_submit(hi->nand, op);
@@ -243,11 +241,6 @@ static void look_up_pieces(struct rdssd_hostif *hi, struct rdssd_request *req)
 	req->delay_ns = hi->cfg->scatter_delay_ns;
 }
 
-static u64 *recent_end(struct rdssd_hostif *hi, u64 bytes)
-{
-	return &hi->ends[rdssd_even_fraction(0, bytes >> 9, 0) >> (32 - RDSSD_END_BITS)];
-}
-
 /* What the controller does once for each read, before it fetches the data. */
 void rdssd_read_begin(struct rdssd_hostif *hi, struct rdssd_request *req)
 {
@@ -258,11 +251,11 @@ void rdssd_read_begin(struct rdssd_hostif *hi, struct rdssd_request *req)
 	if (req->length_bytes > RDSSD_UNIT_BYTES && (cfg->scatter_piece_ns | cfg->scatter_delay_ns))
 		look_up_pieces(hi, req);
 	/* An injected fault has to strike a read that the host waits for. */
-	if (unlikely(*recent_end(hi, req->offset_bytes) == req->offset_bytes) &&
+	if (unlikely(*rdssd_recent_end(hi, req->offset_bytes) == req->offset_bytes) &&
 	    req->offset_bytes && cfg->read_ahead && !cfg->read_faults)
 		rdssd_read_ahead(hi, req);
 	hi->last_end_bytes = req->offset_bytes + req->length_bytes;
-	*recent_end(hi, hi->last_end_bytes) = hi->last_end_bytes;
+	*rdssd_recent_end(hi, hi->last_end_bytes) = hi->last_end_bytes;
 }
 
 void rdssd_fetch(struct rdssd_hostif *hi, struct rdssd_request *req)
