@@ -306,6 +306,15 @@ struct rdssd_die_info {
 	u64 host_ns, internal_ns;	/* time spent busy, by cause */
 };
 
+/* How far the drive has been taken: the most of any block, and whether it has made a commit. */
+struct rdssd_extremes {
+	u64 block_reads;
+	u32 life_percent;
+	u32 age_days;		/* of the blocks that have been read, or retention_days if more */
+	bool committed;
+};
+
+struct rdssd_extremes rdssd_model_extremes(const struct rdssd_model *m);
 void rdssd_model_block_info(struct rdssd_model *m, u32 block, struct rdssd_block_info *info);
 void rdssd_model_die_info(const struct rdssd_model *m, u32 die, struct rdssd_die_info *info);
 

@@ -32,7 +32,7 @@ struct size_text size_text(u64 bytes)
 
 /* A key and its value as people see them. */
 struct cell {
-	char key[64], value[256];
+	char key[64], value[512];
 };
 
 static struct cell cell_of(const char *key, json_object *value, bool exact)

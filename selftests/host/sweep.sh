@@ -290,6 +290,15 @@ test_other_runs_are_never_mixed_in()
 	cmp before r/runs.csv
 }
 
+test_a_ranking_says_what_it_turns_on()
+{
+	job '[a]' bs=1m size=8m "rw=\${RW}"
+	sweep --profiles ssd-e,980pro-1t --vary RW=read,write --rank profile -o r job.fio >out
+	same "$(column r basis)" "reads fitted writes assumed reads fitted writes fitted"
+	grep -qx 'Basis: reads fitted; writes assumed (ssd-e); writes fitted (980pro-1t)' out
+	same "$(grep '^RW=\|turns on' out | xargs)" "RW=read RW=write turns on writes assumed (ssd-e)"
+}
+
 # It has two runs, and lacks only its copy of the simulator.
 test_a_released_folder_gives_the_same_results()
 {

@@ -30,6 +30,8 @@ test_a_job_or_a_trace_gives_the_load()
 	printf '%s\n' '[a]' direct=1 rw=randread size=4M rate_iops=100 runtime=1 >job.fio
 	query fast-forward --job job.fio --by 1m 2>log
 	within "bytes read" "${got[host_read_bytes]}" $((5990 * 4 * K)) $((6010 * 4 * K))
+	[[ -v got[reads] && ! -v got[writes] ]] || fail "the basis is not that of reads alone"
+	ctl fast-forward --job job.fio --by 1s 2>log | grep '^basis  *reads [a-z]*; small reads'
 	printf '%s\n' "0 0 0 8 1" "1000000000 0 8 8 0" "2000000000 0 16 8 1" >trace.txt
 	query fast-forward --trace trace.txt --by 1m 2>log
 	answered host_write_bytes=$((20 * 4 * K))

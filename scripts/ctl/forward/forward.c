@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "common/advice.h"
+#include "common/basis.h"
 #include "common/units.h"
 #include "ctl/drive/drive.h"
 #include "load.h"
@@ -30,7 +31,7 @@ struct forward {
 	struct watched seen;
 	struct app_load load;
 	struct trace_replay *replay;
-	json_object *report, *warnings;
+	json_object *report, *warnings, *basis;
 	size_t warned;		/* of those, so many have been printed */
 };
 
@@ -236,6 +237,7 @@ static void run_load(struct forward *f)
 		end.counter[i] -= start.counter[i];
 	for (size_t i = 0; i < ARRAY_SIZE(shown); i++)
 		put_number(f->report, rdssd_counters[shown[i]].name, end.counter[shown[i]]);
+	f->basis = basis_of(f->sim->model, end.counter);
 	warn_of_run(f, end.counter);
 }
 
@@ -288,8 +290,12 @@ static int run(char **words)
 	if (f.replay)
 		sim_trace_print_totals(f.replay);
 	print_warnings(&f);
-	if (output_json)
+	if (output_json) {
+		put_value(f.report, "basis", f.basis);
 		put_value(f.report, "warnings", f.warnings);
+	} else {
+		put_text(f.report, "basis", basis_text(f.basis));
+	}
 	print_pairs(f.report, false);
 	return CTL_OK;
 }

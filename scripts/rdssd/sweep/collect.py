@@ -15,7 +15,7 @@ from .drawing import draw
 from .folder import Folder
 from .measures import FIGURES, Damaged, Measured, measure
 from .plan import Run
-from .points import Point, label
+from .points import Point, basis, label
 from .ranking import rankings
 from .tables import as_csv, summary_csv, summary_table
 
@@ -27,12 +27,14 @@ class Collection:
         self.rows: list[tuple[Run, str, dict[str, float]]] = []  # settings, status and figures
         self.messages: dict[str, list[int]] = {}  # the runs that each is about
         self.points: list[Point] = []
+        self.bases: dict[int, str] = {}  # by run, the line that its report has
         for axes, runs in itertools.groupby(enumerate(self.sweep.runs, 1), lambda pair: {
                 name: value for name, value in pair[1].items() if name != "seed"}):
             point = Point(axes)
             good = {run.get("seed", ""): measured for number, run in runs
                     if (measured := self.take(number, run))}
             point.seeds = {seed: measured.figures for seed, measured in good.items()}
+            point.bases = [measured.basis for measured in good.values() if measured.basis]
             point.add_bands(list(good.values()))
             self.points.append(point)
 
@@ -51,6 +53,8 @@ class Collection:
                     ["the sweep's command runs what is left" if code is None else f"status {code}"]]
         for line in said:
             self.messages.setdefault(one_line(line), []).append(number)
+        if measured and measured.basis:
+            self.bases[number] = measured.basis["text"]
         known = {name: measured.settings.get(name, "") for name in ("profile", "fit", "seed")} \
             if measured else {}
         variables = {name: value for name, value in self.sweep.variables.items() if value}
@@ -65,10 +69,12 @@ class Collection:
         axes = [name for name in self.sweep.runs[0] if name != "seed"]
         names = list(dict.fromkeys(["workload", "profile", "fit", *axes, "seed", *self.rows[0][0]]))
         figures = self.figures()
-        rows: list[list[str | float]] = [["run", *names, "status", *figures]]
+        last = ["basis"] if self.bases else []
+        rows: list[list[str | float]] = [["run", *names, "status", *figures, *last]]
         for number, (settings, status, found) in enumerate(self.rows, 1):
             rows.append([number, *(settings.get(name, "") for name in names), status,
-                         *(found.get(name, math.nan) for name in figures)])
+                         *(found.get(name, math.nan) for name in figures),
+                         *(self.bases.get(number, "") for _ in last)])
         return as_csv(rows)
 
     def summary(self, axis: str) -> str:
@@ -85,6 +91,8 @@ class Collection:
             lines.append(f"Bandwidth and slowdown are from {self.args.start:g} s on")
         if self.args.last_group:
             lines.append("P99 is of the last reporting group")
+        if rests_on := basis(self.points, ["profile"] if "profile" in self.varied else self.varied):
+            lines.append(f"Basis: {rests_on}")
         lines += ["", *summary_table(self.points, self.varied)]
         if axis:
             lines += ["", *rankings(self.points, self.varied, axis, self.sweep.has("--exact"))]

@@ -39,6 +39,7 @@ class Measured:
     figures: dict[str, float]  # those that it has of FIGURES, then the drive's counters
     time_s: Series  # at the end of each whole sample
     curves: dict[str, Series]  # a value for each of those
+    basis: dict[str, Any]  # as in the report; empty if that is of a release without it
 
 
 def read_log(path: Path, before: dict[str, int]) -> dict[str, Series]:
@@ -141,4 +142,5 @@ def measure(sweep: Sweep, path: Path, start_s: float, last_group: bool) -> Measu
                "erases": counters["erased_blocks"], **counters}
     return Measured(report["simulation"]["settings"], figures, each["end_s"],
                     {"bandwidth": mbps, "latency": np.where(p99_ns, p99_ns / 1e6, np.nan),
-                     "writes": each["nand_write_bytes"].cumsum() / 1e9})
+                     "writes": each["nand_write_bytes"].cumsum() / 1e9},
+                    report.get("basis", {}))

@@ -4,6 +4,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,7 @@ class Point:
     axes: Run
     seeds: dict[str, dict[str, float]] = field(default_factory=dict)  # the good runs' figures
     bands: dict[str, Series] = field(default_factory=dict)  # rows of time, low, mean and high
+    bases: list[dict[str, Any]] = field(default_factory=list)  # of the good runs that have one
 
     def values(self, figure: str) -> dict[str, float]:
         return {seed: figures[figure] for seed, figures in self.seeds.items() if figure in figures}
@@ -55,6 +57,23 @@ class Point:
 def label(axes: Run, names: Iterable[str]) -> str:
     return one_line(" ".join(axes[name] if name in ("workload", "profile") else
                              f"{name}={axes[name]}" for name in names))
+
+
+def basis(points: list[Point], names: list[str], fitted: bool = True) -> str:
+    """What their runs rest on. A phrase that is true of only some names those by these axes."""
+    where: dict[str, list[Point]] = {}
+    for point in points:
+        for run in point.bases:
+            phrases = [f"{name} {state}" for name, state in run["behaviours"].items()
+                       if fitted or state != "fitted"]
+            for phrase in phrases + [f"{name} beyond what was measured" for name in run["beyond"]]:
+                where.setdefault(phrase, []).append(point)
+
+    def which(some: list[Point]) -> str:
+        labels = [label(group[0].axes, names) for group in grouped(some, names)]
+        return f" ({', '.join(labels)})" if len(labels) < len(grouped(points, names)) else ""
+
+    return "; ".join(phrase + which(some) for phrase, some in where.items())
 
 
 def grouped(points: list[Point], names: list[str]) -> list[list[Point]]:

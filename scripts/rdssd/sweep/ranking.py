@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..chance import difference
 from ..text import one_line
-from .points import Point, grouped, label
+from .points import Point, basis, grouped, label
 
 
 @dataclass(frozen=True)
@@ -92,4 +92,6 @@ def rankings(points: list[Point], varied: list[str], axis: str, exact: bool) -> 
         for goal in GOALS:
             for number, line in enumerate(Ranking(axis, goal, exact).lines(group)):
                 lines.append(f"  {'' if number else goal.name:14} {line}")
+        if doubts := basis(group, [axis], fitted=False):
+            lines.append(f"  {'turns on':14} {doubts}")
     return lines

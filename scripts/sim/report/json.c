@@ -2,7 +2,7 @@
 /* fio's JSON, as far as it applies: times in ns or ms, and bandwidth in KiB/s, as there. */
 #include <math.h>
 
-#include "common/json.h"
+#include "common/basis.h"
 #include "report.h"
 
 #define DECIMALS	6
@@ -292,6 +292,7 @@ void report_json(FILE *out, const struct sim *sim, bool bins)
 		    sim->nr_jobs ? sim->jobs[sim->nr_jobs - 1]->spec.given_globally : NULL);
 	report_each(sim, add_entry, &(struct json_jobs){ put_array(root, "jobs"), bins });
 	put_counters(put_object(root, "rdssd"), rdssd_model_stats(sim->model));
+	put_value(root, "basis", basis_of(sim->model, rdssd_model_stats(sim->model)->counter));
 	run = put_object(root, "simulation");
 	put_number(run, "time_ns", sim_now(sim));
 	put_number(run, "skipped_ns", sim->skipped_ns);

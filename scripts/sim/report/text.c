@@ -2,6 +2,7 @@
 /* The summary for people. Its MB and GB are powers of ten, as in data sheets. */
 #include <string.h>
 
+#include "common/basis.h"
 #include "report.h"
 
 static void print_bytes(FILE *out, double bytes)
@@ -140,6 +141,7 @@ static void print_counters(FILE *out, const struct sim *sim)
 void report_text(FILE *out, const struct sim *sim)
 {
 	const struct rdssd_config *cfg = rdssd_model_config(sim->model);
+	json_object *basis = basis_of(sim->model, rdssd_model_stats(sim->model)->counter);
 
 	fprintf(out, "Drive: %s, ", rdssd_profile(cfg->profile)->name);
 	print_bytes(out, cfg->capacity);
@@ -147,7 +149,8 @@ void report_text(FILE *out, const struct sim *sim)
 	if (sim->skipped_ns)
 		fprintf(out, ", %.1f%% of it by skipping ahead",
 			100.0 * sim->skipped_ns / sim_now(sim));
-	fputs(".\n", out);
+	fprintf(out, ".\nBasis: %s.\n", basis_text(basis));
+	json_object_put(basis);
 	report_each(sim, print_entry, out);
 	print_counters(out, sim);
 	if (sim->skipped_ns)

@@ -33,6 +33,25 @@ const char *rdssd_cause_name(enum rdssd_cause cause)
 	return cause < RDSSD_NR_CAUSES ? names[cause] : "unknown";
 }
 
+struct rdssd_extremes rdssd_model_extremes(const struct rdssd_model *m)
+{
+	struct rdssd_extremes most = { .committed = m->hostif.committed };
+	u64 age_s = m->cfg.retention_days * RDSSD_DAY_SECONDS;
+	u32 cycles = 0, i;
+
+	for (i = 0; i < m->geo.blocks; i++) {
+		const struct rdssd_block *block = &m->nand.cells.blocks[i];
+
+		most.block_reads = max(most.block_reads, block->reads);
+		cycles = max(cycles, rdssd_block_cycles(&m->nand, block));
+		if (block->reads)
+			age_s = max(age_s, rdssd_block_age_s(&m->nand, block));
+	}
+	most.life_percent = div_u64(100ULL * cycles, m->cfg.rated_pe_cycles);
+	most.age_days = div_u64(age_s, RDSSD_DAY_SECONDS);
+	return most;
+}
+
 void rdssd_model_block_info(struct rdssd_model *m, u32 index, struct rdssd_block_info *info)
 {
 	static const char *const states[] = { "free", "open", "full", "retired" };
