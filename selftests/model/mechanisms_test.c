@@ -53,6 +53,54 @@ static void weak_regions_slow_down_first(void)
 	expect_range(slow, 5, 6);
 }
 
+/* Disturb a block, and return a bit for each of its first 64 wordlines that is weak. */
+static u64 weak_wordlines(struct rdssd_model *m, struct rdssd_superblock *sb, u32 column)
+{
+	struct rdssd_reading reading;
+	u64 weak = 0;
+	u32 wordline;
+
+	rdssd_wordline_disturb(&m->nand, sb, column, m->geo.wordlines - 1, 220000);
+	for (wordline = 0; wordline < 64; wordline++) {
+		rdssd_wordline_read(&m->nand, sb, column, wordline, &reading);
+		weak |= (u64)(reading.errors >> RDSSD_ERROR_SHIFT > 150) << wordline;
+	}
+	return weak;
+}
+
+static void weak_regions_stay_with_their_blocks(void)
+{
+	struct rdssd_model *m = drive(DEFERRING "weak_percent=30 weak_size=36M "
+				      "weak_gain_percent=1000");
+	struct rdssd_stripe *one = &m->ftl.stripes[0], *other = &m->ftl.stripes[1];
+	u64 mine = weak_wordlines(m, &one->sb, 0), theirs = weak_wordlines(m, &other->sb, 0);
+
+	expect(mine && theirs && mine != theirs);
+	rdssd_stripe_swap_block(&m->ftl, one, other, 0);
+	rdssd_block_clear(&m->nand, &other->sb, 0);
+	expect_eq(weak_wordlines(m, &one->sb, 0), theirs);
+	expect_eq(weak_wordlines(m, &other->sb, 0), mine);
+	expect_eq(weak_wordlines(m, &one->sb, 1), mine);
+}
+
+/* The same reads meet other retries once the data has been rewritten. */
+static void a_rewrite_leaves_a_weak_region(void)
+{
+	struct rdssd_model *m = drive(DEFERRING "weak_percent=50 weak_size=150M "
+				      "weak_gain_percent=400");
+	u32 slow[2] = { }, round, region;
+
+	for (round = 0; round < 2; round++) {
+		rdssd_model_disturb(m, 0, m->geo.stripe_units, 80);
+		for (region = 0; region < 11; region++)
+			slow[round] |= (read_range(m, region * 96 * MIB, 96 * MIB) < 3500) << region;
+		rdssd_model_reclaim(m, 0, m->geo.stripe_units);
+		settle(m);
+	}
+	expect(slow[0] & ~slow[1]);
+	expect(slow[1] & ~slow[0]);
+}
+
 static void patrols_follow_reads_and_write_nothing(void)
 {
 	struct rdssd_model *m = drive("prefill=100 patrol_reads=5000 patrol_senses=2");
@@ -322,6 +370,8 @@ int main(void)
 	static const struct test tests[] = {
 		TEST(deferred_reclaim_levels_off),
 		TEST(weak_regions_slow_down_first),
+		TEST(weak_regions_stay_with_their_blocks),
+		TEST(a_rewrite_leaves_a_weak_region),
 		TEST(patrols_follow_reads_and_write_nothing),
 		TEST(scans_that_come_close_together_are_left_out),
 		TEST(learnt_voltages_help_only_what_fits),

@@ -89,6 +89,7 @@ void rdssd_block_update(struct rdssd_nand *nand, const struct rdssd_superblock *
 
 	block->epoch = nand->cells.epoch;
 	block->bits = sb->bits;
+	block->first_unit = block->id / nand->geo.stripe_blocks * nand->geo.stripe_units;
 	block->gain = vary(percent_gain(cfg->block_variation),
 			   rdssd_even_fraction(nand->cells.salt, block->id, 0));
 	block->rest_errors = ((cfg->fresh_errors << RDSSD_ERROR_SHIFT) +
@@ -151,12 +152,15 @@ inline u32 rdssd_wordline_gain(const struct rdssd_nand *nand, const struct rdssd
 	return block->gain * vary(nand->cells.wordline_spread, fraction) >> RDSSD_GAIN_SHIFT;
 }
 
-/* Weak regions are bands of wordlines that run through a whole superblock, evenly spaced. */
+/*
+ * Weak regions are evenly spaced bands of wordlines, which run through whole superblocks on a
+ * new drive. A block keeps its part of them in whatever superblock it serves later.
+ */
 bool rdssd_wordline_weak(const struct rdssd_nand *nand, const struct rdssd_superblock *sb,
-			 u32 wordline)
+			 const struct rdssd_block *block, u32 wordline)
 {
 	u32 units = rdssd_wordline_units(nand, sb);
-	u32 middle = sb->index * nand->geo.stripe_units + wordline * units + units / 2;
+	u32 middle = block->first_unit + wordline * units + units / 2;
 	u32 band = middle / (u32)(nand->cfg->weak_size >> RDSSD_UNIT_SHIFT);
 
 	return (u32)(nand->cells.salt + (u64)band * nand->cells.weak_cut) < nand->cells.weak_cut;
@@ -184,12 +188,13 @@ void rdssd_page_errors(const struct rdssd_nand *nand, const struct rdssd_block *
 void rdssd_page_read(struct rdssd_nand *nand, const struct rdssd_superblock *sb, u32 column,
 		     u32 row, struct rdssd_reading *reading)
 {
+	const struct rdssd_block *block = rdssd_block(nand, sb, column);
 	u32 wordline = row / rdssd_wordline_rows(nand, sb);
+	bool weak = nand->cells.weak_cut && rdssd_wordline_weak(nand, sb, block, wordline);
 
 	reading->stress = rdssd_wordline_stress(nand, sb, column, wordline);
 	reading->retention = rdssd_page_retention(nand, sb, column, row);
-	rdssd_page_errors(nand, rdssd_block(nand, sb, column), wordline, row % sb->bits,
-			  nand->cells.weak_cut && rdssd_wordline_weak(nand, sb, wordline), reading);
+	rdssd_page_errors(nand, block, wordline, row % sb->bits, weak, reading);
 }
 
 /* What a read of the wordline's frailest page would find, without making one. */

@@ -39,6 +39,7 @@ struct rdssd_limits {
  * @ceiling: where the errors of stress level off, or 0
  * @rest_errors: the errors of fresh, undisturbed data at its wear
  * @retention: errors that the age of its oldest data adds on a typical wordline
+ * @first_unit: the flash address of the superblock that it was part of when the drive was new
  * @yearly: the errors that a year's age adds
  * @slope: the errors that a unit of stress adds, x 2^32
  * @limits: the reads, stress and errors at which a read is reported; set by the listener
@@ -52,7 +53,7 @@ struct rdssd_block {
 	u8 bits, precharge_cut;
 
 	u32 epoch;
-	u32 gain, ceiling, rest_errors, retention;
+	u32 gain, ceiling, rest_errors, retention, first_unit;
 	u64 yearly, slope;
 	struct rdssd_limits limits;
 };

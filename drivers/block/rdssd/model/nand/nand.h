@@ -76,7 +76,7 @@ u32 rdssd_block_cycles(const struct rdssd_nand *nand, const struct rdssd_block *
 u32 rdssd_block_life_percent(const struct rdssd_nand *nand, const struct rdssd_block *block);
 u32 rdssd_block_drift(const struct rdssd_block *block, u64 stress);
 bool rdssd_wordline_weak(const struct rdssd_nand *nand, const struct rdssd_superblock *sb,
-			 u32 wordline);
+			 const struct rdssd_block *block, u32 wordline);
 void rdssd_page_errors(const struct rdssd_nand *nand, const struct rdssd_block *block,
 		       u32 wordline, u32 type, bool weak, struct rdssd_reading *reading);
 void rdssd_page_read(struct rdssd_nand *nand, const struct rdssd_superblock *sb, u32 column,

@@ -148,20 +148,25 @@ static void sense_pages(struct rdssd_nand *nand, struct rdssd_die *die, struct r
 	const struct rdssd_config *cfg = nand->cfg;
 	struct rdssd_superblock *sb = op->sb;
 	u32 wordline = op->row / rdssd_wordline_rows(nand, sb);
-	bool weak = nand->cells.weak_cut && rdssd_wordline_weak(nand, sb, wordline);
-	bool for_host = op->lane == RDSSD_LANE_READ;
+	bool for_host = op->lane == RDSSD_LANE_READ, weak = false;
+	const struct rdssd_block *last = NULL;
 	u32 type = op->row % sb->bits, planes;
 
 	if (for_host && !sb->claims)
 		sb->reader = op->tenant;
 	for (planes = op->planes; planes; planes &= planes - 1) {
 		u32 column = op->die * nand->geo.planes + __ffs(planes);
+		const struct rdssd_block *block = &sb->blocks[column];
 		struct rdssd_reading reading;
 		u32 steps = 0;
 
 		reading.stress = rdssd_wordline_stress(nand, sb, column, wordline);
 		reading.retention = rdssd_page_retention(nand, sb, column, op->row);
-		rdssd_page_errors(nand, &sb->blocks[column], wordline, type, weak, &reading);
+		/* Blocks that began in one superblock share the answer, which costs a division. */
+		if (nand->cells.weak_cut && (!last || last->first_unit != block->first_unit))
+			weak = rdssd_wordline_weak(nand, sb, block, wordline);
+		last = block;
+		rdssd_page_errors(nand, block, wordline, type, weak, &reading);
 		if (for_host && rdssd_chance(nand->core, cfg->read_faults))
 			reading.seen_errors = HOPELESS_ERRORS;
 		if (reading.seen_errors > cfg->ecc_errors << RDSSD_ERROR_SHIFT)
