@@ -239,7 +239,7 @@ bool audit(struct skipper *sk, struct trust *trust, const struct totals *predict
 		trust->gain = passed ? 2 * size * fmax(fmin(trust->gain, 2 * trust->ratio), 1) :
 				       fmax(trust->gain / 8, 2);
 	samples = sk->span_ns / found->ns;
-	trust->ratio = fmin(trust->gain, fmax(samples / LEAST_AUDITS * size, sqrt(samples) / 2));
+	trust->ratio = fmin(trust->gain, fmax(samples / LEAST_AUDITS * size, sqrt(samples / 2)));
 	most = noise_ratio(sk, trust);
 	trust->noisy = most < LEAST_RATIO;
 	trust->ratio = trust->noisy ? 0 : fmin(trust->ratio, most);

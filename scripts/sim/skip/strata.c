@@ -15,6 +15,8 @@
 #define FLOW_IOS		32
 #define QUEUE_TURNS		16
 #define PAUSES			8
+/* Its course has so many marks from one long pause to the next. */
+#define BURST_MARKS		8
 /* A sequential reader is measured by whole passes if it makes so many, in the run and the regime. */
 #define RUN_PASSES		64
 #define VISIT_PASSES		3
@@ -305,11 +307,14 @@ static void close_window(struct skipper *sk)
 u32 window_poll(struct skipper *sk)
 {
 	struct sample *window = &sk->window;
+	const struct totals *last = sample_mark_at(sk, window, window->nr_marks - 1);
 	double work = fmax(fmin(sk->window_work, regime_work(sk) / 4), WINDOW_WORK);
 	u64 rest;
 
 	if (sk->lead && window->nr_marks * sk->head < MOST_MARK_DOUBLES &&
-	    sim_now(sk->sim) >= sample_mark_at(sk, window, window->nr_marks - 1)->ns + MARK_NS)
+	    (sim_now(sk->sim) >= last->ns + MARK_NS ||
+	     (job_idles(sk->lead->job) &&
+	      sk->lead->results->ios >= FLOW(sk, last, sk->lead)->ios + sk->lead_period / BURST_MARKS)))
 		sample_mark(sk, window);
 	if (work_done(sk->sim) - window->sum->work < work)
 		return U32_MAX;

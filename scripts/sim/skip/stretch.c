@@ -9,6 +9,9 @@
 #define SLICE_ROWS	2
 #define SLICE_READS	8
 #define SLICE_WRITES	32
+/* Whole passes are read once so many rows are due, and so many passes at most. */
+#define PASS_ROWS	8.0
+#define MOST_PASSES	65535
 /* A read stands for this many, or in a long run for this part of all, as far as limits allow. */
 #define LEAST_WEIGHT	16
 #define RUN_DRAWS	3e5
@@ -88,6 +91,44 @@ static void draw_read(struct skipper *sk, struct flow *f, double request_pages, 
 					     read_row(sk, f, weight), weight / 64.0);
 }
 
+/* Whether a flow's reads are made just as they come, so that blocks fall due in their order. */
+static bool reads_in_order(const struct skipper *sk, const struct flow *f)
+{
+	return f->op == SIM_READ && sk->warming->careful && isinf(sk->cost_holds_ns) &&
+	       job_read_position(f->job) != U64_MAX;
+}
+
+/* Read @bytes from where the job is, @times over. */
+static void read_on(struct skipper *sk, struct flow *f, u64 bytes, u32 times)
+{
+	const struct job_extent *extent = &f->job->extent;
+	u64 at = job_read_position(f->job), piece;
+
+	warm_announce(sk->warming, request(f, extent->offset_bytes, f->request_bytes), times);
+	for (; bytes; bytes -= piece, at = (at + piece) % extent->size_bytes) {
+		piece = min_t(u64, min(bytes, extent->size_bytes - at), SIM_MAX_REQUEST_BYTES);
+		warm_read(sk->warming, request(f, extent->offset_bytes + at, piece), U32_MAX, times);
+	}
+}
+
+/* Make the whole passes that are due, if they have @least_pages; or at 0, all that is due. */
+static void read_passes(struct skipper *sk, struct flow *f, double request_pages, double least_pages)
+{
+	double pass_pages = f->job->extent.size_bytes / f->request_bytes * request_pages;
+	u32 passes = fmin(fmax(f->unmade / pass_pages, 0), MOST_PASSES);
+	double requests;
+
+	if (!request_pages || f->unmade <= least_pages)
+		return;
+	if (passes)
+		read_on(sk, f, f->job->extent.size_bytes, passes);
+	f->unmade -= passes * pass_pages;
+	requests = least_pages ? 0 : round(f->unmade / request_pages);
+	if (requests)
+		read_on(sk, f, requests * f->request_bytes, 1);
+	f->unmade -= requests * request_pages;
+}
+
 /* This rounds as crediting does, so that as many are made. */
 static bool write_is_due(const struct flow *f)
 {
@@ -118,6 +159,11 @@ static bool make_requests(struct skipper *sk, struct flow *f, const struct total
 	double request_pages = t->page_reads / (t->ios ?: 1);
 
 	f->unmade += f->rate * ns * (f->op == SIM_READ ? request_pages : f->request_bytes);
+	if (reads_in_order(sk, f)) {
+		read_passes(sk, f, request_pages, !ns ? 0 : PASS_ROWS * weight *
+			    rdssd_model_geometry(sk->sim->model)->stripe_blocks);
+		return true;
+	}
 	while (f->op == SIM_READ && f->unmade > 0 && request_pages)
 		draw_read(sk, f, request_pages, f->rate * f->request_bytes * span_ns + 1, weight);
 	while (f->op != SIM_READ && write_is_due(f))
@@ -244,6 +290,10 @@ u64 stretch_run(struct skipper *sk, const struct totals *sample, u64 most_ns)
 			 fabs(w->work_ns) <= pace * MOST_AHEAD_NS * scale + SIM_MSEC * 10;
 		done_ns += ns;
 	}
+	for_each_flow(sk, f)
+		if (reads_in_order(sk, f))
+			make_requests(sk, f, sample, 0, most_ns, weight);
+	warm_settle(w);
 	warm_age(w, done_ns / scale);
 	return done_ns;
 }
