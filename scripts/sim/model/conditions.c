@@ -90,11 +90,12 @@ static double page_ns(struct warming *w, const struct rdssd_place *place, u32 pl
 {
 	struct rdssd_model *m = w->m;
 	double ns = rdssd_sense_ns(&m->nand, &place->stripe->sb, place->row), errors;
+	u32 column = place->offset % m->geo.row_units / m->geo.page_units;
 	struct rdssd_reading reading;
 	struct rdssd_effort effort;
 
-	rdssd_page_read(&m->nand, &place->stripe->sb,
-			place->offset % m->geo.row_units / m->geo.page_units, place->row, &reading);
+	cost->pages[column / m->geo.planes % 64]++;
+	rdssd_page_read(&m->nand, &place->stripe->sb, column, place->row, &reading);
 	warm_note_errors(w, &reading);
 	errors = (double)reading.seen_errors / (m->cfg.ecc_errors << RDSSD_ERROR_SHIFT);
 	cost->errors = fmax(cost->errors, errors);

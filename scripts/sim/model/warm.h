@@ -98,9 +98,11 @@ struct activity {
  * struct read_cost - what reads would find
  * @ns: the die time that they would take, retries included
  * @errors: the most that any would see, over what hard decoding corrects
+ * @pages: how many they would read on each die, or on every 64th
  */
 struct read_cost {
 	double ns, errors;
+	u16 pages[64];
 };
 
 /* conditions.c. Whether the drive's settings and state allow warming, with or without @writes. */
@@ -113,7 +115,7 @@ void warm_note_errors(struct warming *w, const struct rdssd_reading *reading);
 /* Add a read of @bytes at @offset_bytes to @cost, judging by its first page. */
 void warm_foresee(struct warming *w, u64 offset_bytes, u32 bytes, struct read_cost *cost);
 
-/* A number that tells on which dies a rewrite has blocks. */
+/* A bit for each die on which a rewrite has blocks. */
 u64 warm_dies_at_work(const struct warming *w);
 
 /* The part of the stripe being emptied that was garbage when that began, or 1. */

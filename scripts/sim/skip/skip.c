@@ -17,7 +17,7 @@
  * or a third of their way to the first retry.
  */
 #define ERRORS_STEP	0.04
-#define MOST_GROWTH	8
+#define MOST_GROWTH	32
 /* What planning and crediting a stretch costs, and for each flow, counted in requests. */
 #define STRETCH_COST	150
 #define FLOW_COST	20
@@ -233,6 +233,8 @@ static void skip(struct skipper *sk, double most_ns)
 		trust_spend(sk, &sk->regime->trust, done_ns);
 		conditions_assess(sk);
 		sk->stride_ns = done_ns * growth(sk, &before);
+		if (!sk->visit_stretches++)
+			sk->regime->first_stride_ns = sk->stride_ns;
 		if (regime_update(sk))
 			changed = true;
 		else if (done_ns < ns)

@@ -103,7 +103,7 @@ struct regime {
 	struct trust trust;
 	double visit_work;	/* for how long it lasted the last time */
 	double ns;		/* and before this time, in all */
-	double window_work;
+	double window_work, first_stride_ns;
 	double deficit;		/* what skipping has lately cost beyond its worth */
 	double barred_work;	/* that grew too large, so it is not tried again before this */
 	struct stratum *latest;
@@ -149,6 +149,7 @@ struct skipper {
 	/* When the regime began; and when the queues will be fit for a skip, and for a window. */
 	double visit_ns, visit_work, skippable_work, settled_work;
 	double stride_ns;		/* the longest stretch in which the cost moves by a step */
+	u64 visit_stretches;
 
 	struct sample window;		/* being recorded, if it has marks */
 	double window_work, window_log_cost;

@@ -8,6 +8,8 @@
 #define LEAST_PROBES		8U
 /* Strata of GC differ by this part of a victim's garbage. */
 #define GARBAGE_STEP		0.03
+/* Those of a reclaim differ by this part of the reads of its busiest die. */
+#define BUSIEST_STEP		0.15
 /* Where the worst errors are this near to the first retry, strata also differ by a step of them. */
 #define ONSET			0.1
 #define ONSET_STEP		0.025
@@ -103,7 +105,8 @@ bool regime_update(struct skipper *sk)
 	sk->regime = &sk->regimes[i];
 	sk->visit_work = work;
 	sk->visit_ns = sim_now(sk->sim);
-	sk->stride_ns = 0;
+	sk->stride_ns = sk->regime->first_stride_ns;
+	sk->visit_stretches = 0;
 	regime_unsettle(sk, true);
 	return true;
 }
@@ -174,8 +177,14 @@ void conditions_assess(struct skipper *sk)
 static u64 stratum_key(const struct skipper *sk, double log_cost)
 {
 	u64 key = mix(sk->regime->key, lround(log_cost / COST_STEP));
+	u64 dies = warm_dies_at_work(sk->warming);
+	u32 busiest = 1;
 
-	key = mix(mix(key, isinf(sk->cost_holds_ns)), warm_dies_at_work(sk->warming));
+	/* Of the dies that a reclaim holds up, the one with most reads sets the pace. */
+	for (u32 i = 0; i < ARRAY_SIZE(sk->cost.pages); i++)
+		busiest = max_t(u32, busiest, dies >> i & 1 ? sk->cost.pages[i] : 0);
+	key = mix(mix(key, __builtin_popcountll(dies)), lround(log(busiest) / BUSIEST_STEP));
+	key = mix(key, isinf(sk->cost_holds_ns));
 	/* The first retries are too few to show in the cost, but not in P99. */
 	key = mix(key, lround(fmin(fmax(sk->cost.errors, 1 - ONSET), 1 + ONSET) / ONSET_STEP));
 	return mix(key, lround(log(warm_garbage(sk->warming)) / GARBAGE_STEP));
