@@ -66,6 +66,8 @@ mount_host_directories()
 	done
 
 	mount_host control $control rw none
+	# Without a cache, 9p reads a page at a time.
+	mount_host random /run/random ro loose
 	mount_host usr /usr ro loose
 	mount_host etc /run/host-etc ro loose
 	mount_host checkout "$checkout" ro loose
@@ -194,6 +196,7 @@ hostname rdssd-guest
 ip link set lo up 2>/dev/null || true
 
 export HOME=/root PATH=/run/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin
+export LD_LIBRARY_PATH=/run/lib
 cd "$checkout"
 : >$control/booted
 

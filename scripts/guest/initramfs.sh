@@ -35,13 +35,17 @@ root=$1
 busybox=$("$top/scripts/guest/fetch.sh" busybox)
 programs=$("$top/scripts/guest/fetch.sh" programs)
 
-mkdir -p "$root"/{boot/modules,dev,etc,proc,root,run/bin,sys,tmp,usr,var/tmp,mnt}
+mkdir -p "$root"/{boot/modules,dev,etc,proc,root,run/{bin,lib},sys,tmp,usr,var/tmp,mnt}
 for dir in bin sbin lib lib64; do
 	ln -s usr/$dir "$root/$dir"
 done
 cp "$busybox/bin/busybox" "$root/boot/"
 find "$programs"/usr/{bin,sbin}/ ! -type d ! -name '*.elf' -exec ln -sft "$root/run/bin" {} +
 cp -a "$programs/.libraries" "$root/run/libraries"
+# Each open over 9p waits for the host, so the commonest programs and their libraries are in RAM.
+common=(/usr/bin/{awk,cat,cmp,dd,grep,head,mkdir,rm,sed,sh,sleep,tail})
+cp "${common[@]}" "$root/run/bin"
+ldd "${common[@]}" | awk '$2 == "=>" && !seen[$3]++ { print $3 }' | xargs cp -t "$root/run/lib"
 cp "$top/scripts/guest/init.sh" "$root/init"
 (($# == 1)) || unpack_modules "$root/boot/modules" "$2" "$3"
 

@@ -90,6 +90,8 @@ qemu_configure()
 		qemu_use_emulation
 		# Calibrating the delay loop is slow here, and no better than a guess.
 		arguments+=(lpj=10000000)
+		# Clearing every new page is slow too, and hides a use of unset memory.
+		arguments+=(init_on_alloc=0)
 		# QEMU 7.2 can run stale code on one CPU while another patches it, as
 		# a booting kernel often does.  init.sh starts the other CPUs.
 		arguments+=(maxcpus=1)

@@ -168,7 +168,7 @@ print_settings()
 	assign stderr "$stderr"
 	assign "export TERM" "${TERM:-dumb}"
 	assign "export RDSSD_OUT" "$out"
-	assign "export RDSSD_RANDOM" /run/control/random
+	assign "export RDSSD_RANDOM" /run/random/bytes
 	assign "export RDSSD_PROGRAMS" "$programs"
 	((!module)) || assign "export RDSSD_KO" /boot/rdssd.ko
 	((!icount)) || assign "export RDSSD_ICOUNT" 1
@@ -208,6 +208,7 @@ configure_machine()
 	"${kind}_configure"
 	"${kind}_share" control "$control"
 	"${kind}_share" out "$out"
+	"${kind}_share" random "$run/random" readonly=on
 	"${kind}_share" usr /usr readonly=on
 	"${kind}_share" etc /etc readonly=on
 	"${kind}_share" programs "$programs" readonly=on
@@ -319,8 +320,8 @@ main()
 	run=$(mktemp -d --tmpdir rdssd-guest.XXXXXX)
 	trap clean_up EXIT
 	control=$run/control
-	mkdir "$control"
-	head -c 49M /dev/urandom >"$control/random"
+	mkdir "$control" "$run/random"
+	head -c 49M /dev/urandom >"$run/random/bytes"
 
 	make_initramfs
 	configure_machine
