@@ -44,7 +44,7 @@ run_test()
 	set -eEu -o pipefail
 	shopt -s inherit_errexit
 	trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
-	trap 'jobs -p | xargs -r kill 2>/dev/null || true; wait' EXIT
+	trap 'jobs -p >"$scratch/jobs"; kill $(<"$scratch/jobs") 2>/dev/null || true; wait' EXIT
 	cd "$work"
 	set_up
 	$1

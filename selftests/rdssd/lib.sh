@@ -17,6 +17,11 @@ readonly SMALL_FLASH=(channels=2 dies_per_channel=2 planes=2 pages_per_block=24)
 
 RDSSD_KO=$(realpath -m "${RDSSD_KO:-$(dirname "${BASH_SOURCE[0]}")/../../rdssd.ko}")
 
+# An emulated CPU is slow to link a program to its libraries.  So in a guest of run.sh, the
+# helpers that every test repeats use its busybox, which is static.
+BUSYBOX=()
+[[ ! ${RDSSD_PROGRAMS-} ]] || BUSYBOX=(/boot/busybox)
+
 # Running tests
 
 # Exact time races ahead while the guest waits for the host, as it would for a page of fio.
@@ -131,7 +136,7 @@ use()
 
 load()
 {
-	insmod "$RDSSD_KO" "$@"
+	"${BUSYBOX[@]}" insmod "$RDSSD_KO" "$@"
 	settle
 	use 0
 }
@@ -139,7 +144,7 @@ load()
 unload()
 {
 	settle
-	rmmod rdssd
+	"${BUSYBOX[@]}" rmmod rdssd
 }
 
 # put FILE TEXT
@@ -258,7 +263,7 @@ guard()
 	local node name source
 
 	[[ -b $dev ]] || fail "refusing $dev: not a block device"
-	node=$(stat -L -c '%t %T' "$dev")
+	node=$("${BUSYBOX[@]}" stat -L -c '%t %T' "$dev")
 	node=/sys/dev/block/$((16#${node% *})):$((16#${node#* }))
 	[[ ! -e $node/partition ]] || node+=/..
 	[[ -d $node/rdssd ]] || fail "refusing $dev: not an rdssd"
@@ -338,7 +343,7 @@ write_at()
 
 	guard
 	# dd would write a short block through the page cache.
-	size=$(stat -c %s "$2")
+	size=$("${BUSYBOX[@]}" stat -c %s "$2")
 	dd if="$2" of="$dev" bs=$((size && size < M ? size : M)) seek="$1" \
 		oflag=direct,seek_bytes conv=notrunc status=none "${@:3}"
 }
@@ -364,7 +369,7 @@ read_in_cgroup()
 # holds OFFSET FILE
 holds()
 {
-	read_at "$1" "$(stat -c %s "$2")" | cmp - "$2"
+	read_at "$1" "$("${BUSYBOX[@]}" stat -c %s "$2")" | cmp - "$2"
 }
 
 # discard OFFSET BYTES [BLKDISCARD-OPTION...]

@@ -4,6 +4,7 @@
 # The runner of the server workloads, with a fio equivalent and a stand-in for FileBench.
 #
 # Subject: tools
+# Guest: --cpus 1
 
 . "$(dirname "$0")/lib.sh"
 
