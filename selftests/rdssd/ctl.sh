@@ -193,29 +193,94 @@ test_no_data_is_lost_without_a_flag()
 	exits 1 "copy exists and is not a saved drive" ctl save --data 0 copy
 }
 
-# The save waits for a slow read, while it freezes the file system.
-test_a_killed_save_leaves_nothing_behind()
+create_with_ext4()
 {
-	local saver
-
-	create "${DRIVE[@]}" timing=off
+	create "${DRIVE[@]}" timing=off "$@"
 	guard
 	echo , | quietly sfdisk "$dev"
-	exits 2 "is formatted (dos)" ctl save file
 	mkfs.ext4 -q "${dev}p1"
-	dev=${dev}p1 mount_drive -t ext4
+	mkdir -p mnt
+}
+
+# stall_save FILE [REGEX]: start a save, $saver, and see from its stack that a slow read holds it up.
+stall_save()
+{
 	sync -f mnt
 	ctl set timing=on time_scale=10000
 	dd if="$dev" of=/dev/null bs=16M count=1 iflag=direct status=none &
 	eventually is_reading
-	mkdir folder
-	"$RDSSDCTL" save --data folder/file &
+	"$RDSSDCTL" save --data "$1" &
 	saver=$!
-	eventually grep -qE 'freeze|rdssd_drive_pause' /proc/$saver/stack
+	eventually grep -qE "${2:-rdssd_drive_pause}" /proc/$saver/stack
+}
+
+test_a_killed_save_leaves_nothing_behind()
+{
+	create_with_ext4
+	exits 2 "is formatted (dos)" ctl save file
+	dev=${dev}p1 mount_drive -t ext4
+	mkdir folder
+	stall_save folder/file 'freeze|rdssd_drive_pause'
 	kill -KILL $saver
 	ctl set timing=off
 	wait
 	equal "what is left" "$(ls -A folder)" ""
+	fails_with "$INVALID" fsfreeze --unfreeze mnt
+}
+
+test_a_save_and_fsfreeze_leave_each_other_alone()
+{
+	local step
+
+	create_with_ext4
+	dev=${dev}p1 mount_drive -t ext4
+	fsfreeze --freeze mnt
+	: <"$debug/image"
+	fsfreeze --unfreeze mnt
+	fails_with "$INVALID" fsfreeze --unfreeze mnt
+
+	# Read-only, it thaws and unmounts without I/O, which would wait behind the slow read.
+	mount -o remount,ro mnt
+	for step in true umount; do
+		stall_save file
+		fsfreeze --unfreeze mnt
+		$step mnt
+		ctl set timing=off
+		wait $saver
+		wait
+		[[ $step == umount ]] || umount mnt
+		dev=${dev}p1 mount_drive -t ext4 -o ro
+	done
+}
+
+test_a_failed_writeback_leaves_nothing_frozen()
+{
+	create_with_ext4 power_fault=on
+	dev=${dev}p1 mount_drive -t ext4 -o ro
+	put "$sys/power" off
+	dd if=/dev/zero of="${dev}p1" bs=4K seek=3000 count=1 status=none
+	: <"$debug/image"
+	put "$sys/power" on
+	fails_with "$INVALID" fsfreeze --unfreeze mnt
+}
+
+# A mount holds the device for an instant before it is refused, and a thaw must meet that
+# instant.  Busybox tries every type of a list, so one process makes many attempts.
+test_refused_mounts_leave_no_device_frozen()
+{
+	local opener types
+
+	create_with_ext4
+	printf -v types 'ext4,%.0s' {1..50}
+	while [[ ! -e stop ]]; do : <"$debug/image"; done &
+	opener=$!
+	for _ in {1..8}; do
+		! "${BUSYBOX[@]}" mount -r -t "${types%,}" "${dev}p1" mnt 2>/dev/null ||
+			"${BUSYBOX[@]}" umount mnt
+	done
+	: >stop
+	wait $opener
+	dev=${dev}p1 mount_drive -t ext4
 	fails_with "$INVALID" fsfreeze --unfreeze mnt
 }
 
@@ -224,11 +289,7 @@ test_an_image_is_opened_amid_mounts_and_removal()
 {
 	local opener
 
-	create "${DRIVE[@]}" timing=off
-	guard
-	echo , | quietly sfdisk "$dev"
-	mkfs.ext4 -q "${dev}p1"
-	mkdir -p mnt
+	create_with_ext4
 	while : <"$debug/image"; do sleep 0.02; done 2>/dev/null &
 	opener=$!
 	for _ in {1..8}; do

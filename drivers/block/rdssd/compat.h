@@ -127,10 +127,51 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 }
 #endif
 
-/* Since 6.8, freezing the file system on a device has these names. */
-#ifndef RDSSD_HAVE_BDEV_FREEZE
-#define bdev_freeze	freeze_bdev
-#define bdev_thaw	thaw_bdev
+/*
+ * Freeze and thaw the file system on a device, whose functions changed in 6.8.
+ *
+ * The kernel's thaw fails if it finds a file system that is not frozen: the user has thawed
+ * it, or, since 6.8, a mount has just claimed the device. The device then keeps its count of
+ * freezes, and refuses mounts for good. So rdssd_thaw() takes the count back itself. Trying
+ * again would not do: it fails while that file system lives, or undoes a later fsfreeze.
+ */
+#ifdef RDSSD_HAVE_BDEV_FREEZE
+static inline int rdssd_freeze(struct block_device *bdev)
+{
+	/* Use up any write error. bdev_freeze() would return it with the file system frozen. */
+	sync_blockdev(bdev);
+	return bdev_freeze(bdev);
+}
+
+static inline void rdssd_thaw(struct block_device *bdev)
+{
+	if (bdev_thaw(bdev))
+		atomic_dec_if_positive(&bdev->bd_fsfreeze_count);
+}
+#else
+static inline int rdssd_freeze(struct block_device *bdev)
+{
+	int err = freeze_bdev(bdev);
+
+	/* thaw_bdev() uses the superblock even if the user has thawed and unmounted it. */
+	if (!err && bdev->bd_fsfreeze_sb)
+		atomic_inc(&bdev->bd_fsfreeze_sb->s_active);
+	return err;
+}
+
+static inline void rdssd_thaw(struct block_device *bdev)
+{
+	struct super_block *sb = bdev->bd_fsfreeze_sb;
+
+	if (thaw_bdev(bdev)) {
+		mutex_lock(&bdev->bd_fsfreeze_mutex);
+		if (!--bdev->bd_fsfreeze_count)
+			bdev->bd_fsfreeze_sb = NULL;
+		mutex_unlock(&bdev->bd_fsfreeze_mutex);
+	}
+	if (sb)
+		deactivate_super(sb);
+}
 #endif
 
 /* Since 6.14, merging needs no flag. */

@@ -161,13 +161,13 @@ static int capture_frozen(struct rdssd_snapshot *snap, struct rdssd_drive *drive
 		return rdssd_fail(why, -ENOMEM, "out of memory");
 
 	count = get_parts(drive->disk, parts);
-	/* A file system that refuses, as when the user has frozen it already, is saved as it is. */
+	/* A file system that refuses, as on 6.1 if the user has frozen it, is saved as it is. */
 	for (i = 0; i < count; i++)
-		__assign_bit(i, frozen, !bdev_freeze(parts[i]));
+		__assign_bit(i, frozen, !rdssd_freeze(parts[i]));
 	err = capture(snap, drive, why);
 	for (i = 0; i < count; i++) {
 		if (test_bit(i, frozen))
-			bdev_thaw(parts[i]);
+			rdssd_thaw(parts[i]);
 		put_device(&parts[i]->bd_device);
 	}
 	kfree(parts);
