@@ -57,7 +57,8 @@ test_ext4_is_whole_after_a_reboot()
 }
 
 if (($#)); then
-	work=$(mktemp -d)
+	scratch=$(mktemp -d)
+	work=$scratch
 	run_test "$1"
 else
 	# The host has no drive.
