@@ -46,12 +46,14 @@ class Dice(random.Random):
 def make_drive(dice):
     """Its settings, and the GiB that are prefilled."""
     capacity, prefill = dice.one(*[400] * 7, 64, 16, 8), dice.one(50, 90, 90, 100)
-    settings = [f"profile={dice.choice(PROFILES)}", f"prefill={prefill}", f"seed={dice.randrange(99)}"]
+    settings = [f"profile={dice.choice(PROFILES)}", f"prefill={prefill}",
+                f"seed={dice.randrange(99)}"]
     if capacity < 400:
         settings += [f"capacity={capacity}G", *dice.maybe(0.5, "pages_per_block=192")]
         settings += dice.maybe(0.5 * (capacity == 8), "prefill_pattern=random")
     for chance, name, values in (
-            (0.4, "reclaim_policy", WORDS["reclaim_policy"]), (0.6, "disturb_scale", (3, 10, 30, 100)),
+            (0.4, "reclaim_policy", WORDS["reclaim_policy"]),
+            (0.6, "disturb_scale", (3, 10, 30, 100)),
             (0.3, "lifetime_used", (20, 50, 80, 100)), (0.25, "retention_days", (7, 30, 180, 365)),
             (0.1, "retry_scheme", WORDS["retry_scheme"]), (0.1, "isolation", WORDS["isolation"]),
             (0.05, "gc_policy", WORDS["gc_policy"]), (0.05, "voltage_reuse", ("on",)),
@@ -86,7 +88,8 @@ def make_pace(dice, rw):
         lines += dice.maybe(0.5, "rate_ignore_thinktime=1")
     lines += dice.maybe(0.18, "thinktime=100", "thinktime=1ms\nthinktime_blocks=16",
                         "thinktime=20ms\nthinktime_blocks=500\nthinktime_blocks_type=issue",
-                        "thinktime=1s\nthinktime_blocks=2000", "thinktime=2s\nthinktime_blocks=99999")
+                        "thinktime=1s\nthinktime_blocks=2000",
+                        "thinktime=2s\nthinktime_blocks=99999")
     if rw.endswith(("write", "rw")):
         lines += dice.maybe(0.35, "fsync=1", "fdatasync=1", "fsync=32", "fdatasync=1000", "sync=1",
                             "writefua=1", "end_fsync=1", "fsync_on_close=1")
@@ -100,14 +103,16 @@ def make_job(dice, number, gib):
     lines = [f"[j{number}]", *make_pattern(dice, rw), *make_pace(dice, rw)]
     lines += dice.maybe(0.1, "ioengine=psync", "ioengine=io_uring")
     lines += [f"iodepth={dice.one(1, 1, 4, 8, 16, 32, 32, 64, 128)}"]
-    lines += dice.maybe(0.05, "iodepth_low=1", "iodepth_batch_complete_min=1\niodepth_batch_submit=1",
+    lines += dice.maybe(0.05, "iodepth_low=1",
+                        "iodepth_batch_complete_min=1\niodepth_batch_submit=1",
                         "iodepth_batch_complete_max=4")
     lines += dice.maybe(0.2, "numjobs=2", "numjobs=4\noffset_increment=64m",
                         "numjobs=8\ngroup_reporting\nnew_group")
     if dice.random() < 0.05:
         return lines + [f"filename=f{number}", "nrfiles=4", f"filesize={mib // 4}m", *dice.maybe(
             0.5, "file_service_type=random", "file_service_type=sequential", "openfiles=2")]
-    return lines + ["filename=/dev/rdssd0", f"size={mib}m", f"offset={dice.one(0, number) * gib // 4}g"]
+    return lines + ["filename=/dev/rdssd0", f"size={mib}m",
+                    f"offset={dice.one(0, number) * gib // 4}g"]
 
 
 def simulate(folder, settings, text, flag):
@@ -132,11 +137,12 @@ def work_of(report):
     count = report["rdssd"]
     return (count["host_reads"] + count["host_writes"] + count["host_flushes"] +
             sum(job["trim"]["total_ios"] for job in report["jobs"]) +
-            (count["nand_page_reads"] + count["read_retries"]) / 6 + count["nand_write_bytes"] / 2e4)
+            (count["nand_page_reads"] + count["read_retries"]) / 6 +
+            count["nand_write_bytes"] / 2e4)
 
 
 def make_case(dice, folder):
-    """Settings and a job file that the simulator takes. A short run tells how long they may last."""
+    """Settings and a job file that the simulator takes. A short run tells their length."""
     while True:
         settings, gib = make_drive(dice)
         jobs = [make_job(dice, number, gib) for number in range(dice.one(1, 1, 1, 2, 2, 3))]
@@ -152,8 +158,8 @@ def make_case(dice, folder):
         mib = sum(first[way]["io_bytes"] for way in ("read", "write", "trim")) * seconds * 3 >> 21
         size = next(int(line[5:-1]) for line in [*job, "size=1024m"] if line.startswith("size="))
         job += [dice.one(*["time_based"] * 8, f"loops={mib // size + 1}", f"io_size={mib + 1}m")]
-        job += dice.maybe(0.2, f"startdelay={seconds // 3}", f"ramp_time={seconds // 4}", "stonewall",
-                          f"runtime={seconds // 2}", "exitall")
+        job += dice.maybe(0.2, f"startdelay={seconds // 3}", f"ramp_time={seconds // 4}",
+                          "stonewall", f"runtime={seconds // 2}", "exitall")
     return settings, "\n".join(itertools.chain(head, *jobs))
 
 
@@ -182,7 +188,7 @@ def job_errors(skipped, exact, covered):
 
 
 def other_errors(skipped, exact):
-    """The flash's counters, unless they are marked, and how far each series gets ahead or behind."""
+    """The flash's unmarked counters, and how far each series gets ahead or behind."""
     for name in COUNTERS:
         if name == "nand_write_bytes" or name not in skipped["simulation"].get("unsupported", []):
             yield name, (skipped["rdssd"][name] + 1) / (exact["rdssd"][name] + 1) - 1, 0.1
@@ -227,7 +233,8 @@ def main():
             for name, holds in covered:
                 held[name].append(holds)
     coverage = {name: sum(holds) / (len(holds) or 1) for name, holds in held.items()}
-    print(f"{args.count} runs: {wrong} wrong, {most} skipped most of their time; the intervals hold for",
+    print(f"{args.count} runs: {wrong} wrong, {most} skipped most of their time;",
+          "the intervals hold for",
           ", ".join(f"{part:.1%} of {len(held[name])} {name}" for name, part in coverage.items()))
     return bool(wrong or 2 * most < args.count or min(coverage.values()) < 0.9)
 

@@ -208,7 +208,8 @@ u64 job_read_position(const struct sim_job *job)
 double job_left_times(const struct sim_job *job)
 {
 	const struct op_results *r = job->results.op;
-	const struct job_pass *pass = job->source.pass ? job->source.pass(job->source.context) : NULL;
+	const struct job_pass *pass = job->source.pass ? job->source.pass(job->source.context) :
+							 NULL;
 	double left = job->source.next ? INFINITY : job->left_bytes;
 
 	if (pass)
@@ -262,7 +263,8 @@ void job_forward(struct sim_job *job, enum sim_op op, u64 requests, u64 bytes, u
 		return;
 	if (p->kind == PATTERN_SEQUENTIAL) {
 		bytes += job->unmoved_bytes;
-		job->unmoved_bytes = bytes % (row_bytes / gcd(row_bytes, p->bs_bytes) * p->bs_bytes);
+		job->unmoved_bytes = bytes %
+				     (row_bytes / gcd(row_bytes, p->bs_bytes) * p->bs_bytes);
 		bytes -= job->unmoved_bytes;
 		requests = bytes / p->bs_bytes;
 	}

@@ -192,7 +192,7 @@ bool job_is_skewed(const struct sim_job *job);
 enum job_heat job_draw(struct sim_job *job, enum sim_op op, struct arrival *arrival);
 
 /*
- * Count @requests as made. Reads move on by as many, as they were not drawn in order; those in order
+ * Count @requests as made. Reads move on by as many, as they were not drawn so; those in order
  * by whole rows of @row_bytes, so that they go on at the die where they left off.
  */
 void job_forward(struct sim_job *job, enum sim_op op, u64 requests, u64 bytes, u64 row_bytes);

@@ -302,20 +302,21 @@ static const struct option_group groups[] = {
 
 /* A job may be skipped over only if its options are among those that skip_jobs.py tests. */
 static const char * const covered[] = {
-	"rw rwmixread rwmixwrite percentage_random random_distribution random_generator norandommap",
-	"randrepeat randseed bs bsrange bssplit blockalign offset offset_increment size io_size",
-	"loops filename filesize nrfiles openfiles file_service_type ioengine direct iodepth",
-	"iodepth_low iodepth_batch_complete_min iodepth_batch_complete_max iodepth_batch_submit",
-	"io_submit_mode numjobs rate rate_iops rate_process rate_ignore_thinktime thinktime",
-	"thinktime_blocks thinktime_blocks_type fsync fdatasync end_fsync fsync_on_close sync",
-	"writefua runtime time_based ramp_time startdelay stonewall exitall", NULL
+	"rw rwmixread rwmixwrite percentage_random random_distribution random_generator",
+	"norandommap randrepeat randseed bs bsrange bssplit blockalign offset offset_increment",
+	"size io_size loops filename filesize nrfiles openfiles file_service_type ioengine direct",
+	"iodepth iodepth_low iodepth_batch_complete_min iodepth_batch_complete_max",
+	"iodepth_batch_submit io_submit_mode numjobs rate rate_iops rate_process",
+	"rate_ignore_thinktime thinktime thinktime_blocks thinktime_blocks_type fsync fdatasync",
+	"end_fsync fsync_on_close sync writefua runtime time_based ramp_time startdelay stonewall",
+	"exitall", NULL
 };
 
 /* Or among these, which decide where files lie or when jobs stop, or are for reports and logs. */
 static const char * const neutral[] = {
 	"kb_base buffered offset_align directory filename_format filetype file_append fill_device",
-	"overwrite create_only create_on_open allow_file_create wait_for exit_what exitall_on_error",
-	"continue_on_error ignore_error", NULL
+	"overwrite create_only create_on_open allow_file_create wait_for exit_what",
+	"exitall_on_error continue_on_error ignore_error", NULL
 };
 
 /* Returns its group, or NULL. *@option is set if it is modelled. */
@@ -451,7 +452,8 @@ static int set_unmodelled(struct job_spec *spec, const struct option_group *grou
 	return group->status == REFUSED && !harmless ? sim_fail(err, "%s", group->note) : 0;
 }
 
-static void note_skipping(struct job_spec *spec, const struct option_group *group, const char *names)
+static void note_skipping(struct job_spec *spec, const struct option_group *group,
+			  const char *names)
 {
 	char name[sizeof(spec->exact_option)];
 

@@ -42,7 +42,8 @@ bool warm_is_possible(const struct warming *w, bool writes, bool errors_matter)
 void warm_note_errors(struct warming *w, const struct rdssd_reading *reading)
 {
 	if (!w->m->cfg.protection)
-		w->near_loss |= reading->errors >> RDSSD_ERROR_SHIFT > w->m->cfg.soft_errors * 2 / 3;
+		w->near_loss |= reading->errors >> RDSSD_ERROR_SHIFT >
+				w->m->cfg.soft_errors * 2 / 3;
 }
 
 struct activity warm_activity(const struct warming *w)
@@ -52,7 +53,8 @@ struct activity warm_activity(const struct warming *w)
 	const u64 *counter = m->core.stats.counter;
 	const struct rdssd_bg *bg = &m->bg;
 	const struct rdssd_relocation *job = &bg->relocation;
-	bool quick = m->geo.stripe_units < QUICK_UNITS, moves = job->active && !(quick && rdssd_gc_runs(bg));
+	bool quick = m->geo.stripe_units < QUICK_UNITS;
+	bool moves = job->active && !(quick && rdssd_gc_runs(bg));
 	u32 moving = moves ? 2 * job->move.cause + 2 + job->erasing : 0;
 	u32 scrubbing = bg->scrub.ops ? bg->scrub.share / SHARE_STEP + 1 : 0;
 	u32 use = host->stripe ? host->stripe->use : rdssd_host_stripe_use(bg);
@@ -62,11 +64,13 @@ struct activity warm_activity(const struct warming *w)
 	return (struct activity){
 		.kind = moving | scrubbing << 8 | (bg->scrub.ops == &rdssd_patrol_ops) << 16 |
 			(bg->scrub.ops == &rdssd_erase_ops) << 17 | rdssd_bg_is_held(bg) << 18 |
-			(quick && rdssd_room_before_gc(bg) < 2 * m->geo.stripe_units) << 19 | use << 24,
+			(quick && rdssd_room_before_gc(bg) < 2 * m->geo.stripe_units) << 19 |
+			use << 24,
 		.working = moving || scrubbing,
 		.irregular = m->nand.stalled || bg->host_overdue || bg->power_off ||
 			     m->ftl.bad.read_only || (m->cfg.gc_spell && rdssd_gc_runs(bg)) ||
-			     w->near_limit == jobs + 1 || (w->careful && moves && job->move.by_page),
+			     w->near_limit == jobs + 1 ||
+			     (w->careful && moves && job->move.by_page),
 		.jobs = jobs,
 		.backlog_units = m->ftl.buffer.placed - m->ftl.buffer.programmed,
 		.programming = host->pool.used,
@@ -103,7 +107,8 @@ static double page_ns(struct warming *w, const struct rdssd_place *place, u32 pl
 		return ns;
 	effort = rdssd_decode_effort(&m->nand, reading.seen_errors);
 	return ns + effort.soft * (m->cfg.soft_decode_ns * m->geo.dies) +
-	       (ns + m->cfg.decode_ns) * (planes - 1 + effort.steps + effort.soft * m->cfg.soft_senses);
+	       (ns + m->cfg.decode_ns) *
+	       (planes - 1 + effort.steps + effort.soft * m->cfg.soft_senses);
 }
 
 void warm_foresee(struct warming *w, u64 offset_bytes, u32 bytes, struct read_cost *cost)

@@ -164,7 +164,8 @@ static void wear(struct renewals *r, struct rdssd_model *m)
 		struct rdssd_stripe *stripe = &m->ftl.stripes[r->cursor / columns];
 		struct rdssd_block *block = &stripe->sb.blocks[r->cursor % columns];
 
-		if (stripe->state == RDSSD_STRIPE_RETIRED || (stripe->valid && !r->renewed[r->cursor]))
+		if (stripe->state == RDSSD_STRIPE_RETIRED ||
+		    (stripe->valid && !r->renewed[r->cursor]))
 			continue;
 		left--;
 		block->epoch = 0;

@@ -129,7 +129,8 @@ static void refill_buffer(struct tap *tap, struct rdssd_stream *stream)
 	u32 empty = (tap->written % die_units + die_units - tail) % die_units;
 	struct rdssd_flash_op *op;
 
-	if (tap->warming.flushes && empty < rdssd_stream_room(stream) && !rdssd_stream_tail(stream)) {
+	if (tap->warming.flushes && empty < rdssd_stream_room(stream) &&
+	    !rdssd_stream_tail(stream)) {
 		stream->issued = stripe->sb.written += empty;
 		stripe->durable += empty;
 		tail = tap->tail;

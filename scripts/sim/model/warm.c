@@ -159,8 +159,8 @@ void warm_announce(struct warming *w, struct rdssd_request *req, u32 weight)
 }
 
 /* Disturb a page by @reads, times disturb_scale, and show the controller what the last finds. */
-static void read_page(struct warming *w, struct rdssd_superblock *sb, u32 column, u32 row, u64 reads,
-		      bool alone)
+static void read_page(struct warming *w, struct rdssd_superblock *sb, u32 column, u32 row,
+		      u64 reads, bool alone)
 {
 	struct rdssd_nand *nand = &w->m->nand;
 	u32 wordline = row / rdssd_wordline_rows(nand, sb);
@@ -202,7 +202,8 @@ static u64 read_run(struct warming *w, const struct rdssd_request *req, u32 unit
 		place.row += column == m->geo.stripe_blocks;
 		column = column == m->geo.stripe_blocks ? 0 : column;
 		count = min(end - unit, page_units - (address & (page_units - 1)));
-		reads = (weight * min(max(count, request_units), page_units) + page_units - 1) >> shift;
+		reads = weight * min(max(count, request_units), page_units);
+		reads = (reads + page_units - 1) >> shift;
 		all += reads;
 		w->spent += PAGE_COST;
 		if (w->renewed && w->renewed[sb->index * m->geo.stripe_blocks + column])
@@ -239,7 +240,8 @@ void warm_follow(struct warming *w, u64 from_bytes, u64 to_bytes)
 {
 	struct rdssd_hostif *hi = &w->m->hostif;
 
-	for (struct rdssd_sequence *seq = hi->sequences; seq < hi->sequences + RDSSD_SEQUENCES; seq++) {
+	for (struct rdssd_sequence *seq = hi->sequences; seq < hi->sequences + RDSSD_SEQUENCES;
+	     seq++) {
 		if (seq->end_bytes != from_bytes || from_bytes == to_bytes)
 			continue;
 		seq->start_bytes += to_bytes - from_bytes;
@@ -260,7 +262,8 @@ static void discard(struct warming *w, const struct rdssd_request *req)
 {
 	u32 end = (req->offset_bytes + req->length_bytes) >> RDSSD_UNIT_SHIFT, units;
 
-	for (u32 unit = DIV_ROUND_UP(req->offset_bytes, RDSSD_UNIT_BYTES); unit < end; unit += units) {
+	for (u32 unit = DIV_ROUND_UP(req->offset_bytes, RDSSD_UNIT_BYTES); unit < end;
+	     unit += units) {
 		units = min(end - unit, rdssd_chunk_room(unit));
 		warm_refill_tables(w->m);
 		rdssd_map_set(&w->m->ftl, unit, RDSSD_UNMAPPED, units);

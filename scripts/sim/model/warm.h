@@ -143,7 +143,7 @@ struct landmark {
 
 struct landmark warm_landmark(const struct warming *w);
 
-/* A lap of cycles has ended. Returns how often it could be repeated for all that the flash shows. */
+/* A lap has ended. Returns how often it could be repeated for all that the flash shows. */
 double renewals_close_lap(struct renewals *r, const struct warming *w);
 
 /* Between these two, @w->renewed is set. The first says if any other block was read in the lap. */

@@ -10,7 +10,7 @@
 #define SIGMAS		2
 /*
  * Windows cannot see what warming gets wrong, such as the length of a reclaim. That is allowed for
- * as a part of the skipped bytes, latency and slow requests, which the generated comparison bears out.
+ * as a part of the skipped bytes, latency and slow requests. Generated jobs bear these out.
  */
 #define BYTES_BIAS	0.006
 #define LATENCY_BIAS	0.015
@@ -32,7 +32,8 @@ static struct interval either_side(double value, double part, double promise)
 	return around(value, fmax(value * (1 - part), 0), value * (1 + part), promise);
 }
 
-struct interval report_interval(const struct job_results *res, enum sim_op op, enum report_figure which)
+struct interval report_interval(const struct job_results *res, enum sim_op op,
+				enum report_figure which)
 {
 	const struct op_results *r = &res->op[op];
 	const struct latency *lat = &r->latency;
@@ -61,7 +62,8 @@ bool report_supports(const struct job_results *res, enum sim_op op, double perce
 static void check_entry(void *sure, const struct report_entry *entry)
 {
 	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++)
-		for (enum report_figure i = 0; entry->results.op[op].doubt.ios && i < REPORT_FIGURES; i++)
+		for (enum report_figure i = 0;
+		     entry->results.op[op].doubt.ios && i < REPORT_FIGURES; i++)
 			*(bool *)sure &= report_interval(&entry->results, op, i).supported;
 }
 

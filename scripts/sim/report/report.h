@@ -64,7 +64,8 @@ struct interval {
 };
 
 extern const char * const report_figure_names[REPORT_FIGURES];
-struct interval report_interval(const struct job_results *res, enum sim_op op, enum report_figure which);
+struct interval report_interval(const struct job_results *res, enum sim_op op,
+				enum report_figure which);
 
 /*
  * Whether the samples support a percentile of latency, where 100 is the greatest; the

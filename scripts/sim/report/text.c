@@ -20,14 +20,16 @@ static const char *mark(bool supported)
 	return supported ? "" : "?";
 }
 
-static const char *mark_figure(const struct job_results *res, enum sim_op op, enum report_figure which)
+static const char *mark_figure(const struct job_results *res, enum sim_op op,
+			       enum report_figure which)
 {
 	return mark(!res->op[op].doubt.ios || report_interval(res, op, which).supported);
 }
 
 /* The latencies @lat, which are as sure as those of @op in @res. */
 static void print_latency(FILE *out, const char *title, const struct latency *lat,
-			  const struct job_results *res, enum sim_op op, const struct job_spec *spec)
+			  const struct job_results *res, enum sim_op op,
+			  const struct job_spec *spec)
 {
 	static const double brief[] = { 50, 99, 99.9, 99.99 };
 	const double *percents = spec->nr_percentiles ? spec->percentiles : brief;

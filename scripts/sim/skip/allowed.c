@@ -13,7 +13,7 @@ const char *job_objection(const struct sim *sim, const struct sim_job *job)
 	return job_is_steady(job) || (sim->state_only && job->source.next) ? NULL : "";
 }
 
-/* A chance event leaves a run as it is if it is not expected at all, or evens out if it is common. */
+/* A chance event leaves a run as it is if it is unlikely, or evens out if it is common. */
 static bool is_rare(double events)
 {
 	return events > 0.2 && events < MANY_EVENTS;
@@ -27,12 +27,12 @@ static bool overlap(const struct job_extent *a, const struct job_extent *b)
 
 static const char *chance_of_reader(const struct skipper *sk, const struct flow *reader)
 {
-	const u64 *counter = rdssd_model_stats(sk->sim->model)->counter;
 	const struct rdssd_geometry *geo = rdssd_model_geometry(sk->sim->model);
-	double reads = EXPECTED(sk, flow[reader - sk->flows].page_reads, reader->results->page_reads);
+	double reads = EXPECTED(sk, flow[reader - sk->flows].page_reads,
+				reader->results->page_reads);
 	double hottest = pattern_hottest(reader->job->pattern[SIM_READ]);
-	double blocks = geo->stripe_blocks * fmax(reader->job->extent.size_bytes / RDSSD_UNIT_BYTES /
-						  geo->stripe_units, 1);
+	u64 stripes = reader->job->extent.size_bytes / RDSSD_UNIT_BYTES / geo->stripe_units;
+	double blocks = geo->stripe_blocks * fmax(stripes, 1);
 	double moves = warm_hot_moves(sk->warming, reads * fmax(hottest, 1 / blocks));
 	bool hot = hottest > HOT_SHARE;
 
@@ -50,9 +50,8 @@ static const char *chance_of_reader(const struct skipper *sk, const struct flow 
 		if (hot && is_rare(flow_passes(sk, f)))
 			return "hot data that is seldom overwritten";
 	}
-	if (hot && (is_rare(moves) ||
-		    is_rare(EXPECTED(sk, counter[RDSSD_GC_WRITE_BYTES], counter[RDSSD_GC_WRITE_BYTES]) /
-			    rdssd_model_config(sk->sim->model)->capacity)))
+	if (hot && (is_rare(moves) || is_rare(expected_count(sk, RDSSD_GC_WRITE_BYTES) /
+					      rdssd_model_config(sk->sim->model)->capacity)))
 		return "hot data that the drive seldom moves";
 	return NULL;
 }
@@ -64,7 +63,6 @@ static const char *chance_of_reader(const struct skipper *sk, const struct flow 
 const char *chance_objection(const struct skipper *sk)
 {
 	const struct rdssd_config *cfg = rdssd_model_config(sk->sim->model);
-	u64 reads = rdssd_model_stats(sk->sim->model)->counter[RDSSD_NAND_PAGE_READS];
 	const char *objection = NULL;
 
 	if (sk->sim->state_only)
@@ -73,7 +71,7 @@ const char *chance_objection(const struct skipper *sk)
 	    sk->origin->counter[RDSSD_RMW_READS])
 		return "writes that have to read the rest of their 4 KiB";
 	if (cfg->promote_reads && (sk->nr_flows > 1 || sk->flows->job->spec.random) &&
-	    is_rare(EXPECTED(sk, counter[RDSSD_NAND_PAGE_READS], reads) * cfg->disturb_scale /
+	    is_rare(expected_count(sk, RDSSD_NAND_PAGE_READS) * cfg->disturb_scale /
 		    cfg->promote_reads))
 		return "a few promotions of hot data";
 	for_each_flow(sk, f)

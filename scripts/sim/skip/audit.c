@@ -6,7 +6,7 @@
 #include "common/percentile.h"
 #include "skipper.h"
 
-/* An audit fails on a rate, or a latency or counter, that is off by this part and so many sigmas. */
+/* An audit fails on a rate, latency or counter that is off by this part and so many sigmas. */
 #define RATE_TOLERANCE		0.03
 #define OTHER_TOLERANCE		0.1
 #define SIGMAS			5
@@ -28,7 +28,7 @@
 /* The part of what a piece of the drive's work does to a job that is taken to be chance. */
 #define BY_CHANCE		0.15
 #define REMEMBERED_AUDITS	32U
-/* P99 follows the longest queue of the dies, so it takes many drifts to tell, unless all are short. */
+/* P99 follows the longest queue of the dies, so if they are long it takes many drifts to tell. */
 #define DRIFTS			28
 #define SHALLOW_DEPTH		32
 
@@ -37,7 +37,8 @@ static bool flow_is_known(const struct flow *f)
 {
 	const struct job_spec *spec = &f->job->spec;
 
-	return f->nominal && (f->job->source.next || !spec_sizes_vary(spec, f->op) || !spec->poisson);
+	return f->nominal &&
+	       (f->job->source.next || !spec_sizes_vary(spec, f->op) || !spec->poisson);
 }
 
 /* The part of @lat that took longer than @ns, without the bucket that @ns falls in. */
@@ -71,7 +72,7 @@ static void predict(const struct skipper *sk, const struct totals *p, struct tot
 		struct flow_totals *is = FLOW(sk, found, f);
 		double by_time = found->ns / p->ns, by_ios = is->ios / (was->ios ?: 1);
 		u32 tail = percentile_bucket(&f->results->latency.histogram, 99) + 1;
-		/* The mean is audited by itself, so a tail that has moved just as far is no news. */
+		/* The mean is audited by itself, so a tail that moved as far is no news. */
 		double moved = fmin(fmax(log2(is->sum_ns / was->sum_ns / by_ios), -OTHER_TOLERANCE),
 				    OTHER_TOLERANCE) * BIT(RDSSD_HIST_STEP_BITS);
 		double slow = count_from(flow_histogram(sk, p, f), tail) * by_ios;
@@ -146,8 +147,8 @@ static double ratio_for(const struct skipper *sk, const struct trust *trust, dou
 	double now_ns = sim_now(sk->sim), share = 1;
 
 	if (trust != &sk->laps.trust)
-		share = fmin(3 * (sk->regime->ns + now_ns - sk->visit_ns) / (now_ns - sk->origin->ns), 1);
-	return noise ? deviation * deviation / (noise * sk->span_ns * share) : INFINITY;
+		share = 3 * (sk->regime->ns + now_ns - sk->visit_ns) / (now_ns - sk->origin->ns);
+	return noise ? deviation * deviation / (noise * sk->span_ns * fmin(share, 1)) : INFINITY;
 }
 
 static double flow_ratio(const struct skipper *sk, const struct trust *trust, const struct flow *f)
@@ -178,7 +179,7 @@ static double flow_ratio(const struct skipper *sk, const struct trust *trust, co
 /* What the noise allows. A run that would take too long for that skips more, and says so. */
 static double noise_ratio(const struct skipper *sk, const struct trust *trust)
 {
-	const u64 *counter = rdssd_model_stats(sk->sim->model)->counter;
+	double deviation = OTHER_DEVIATION * expected_count(sk, RDSSD_NAND_WRITE_BYTES);
 	double work = EXPECTED(sk, work, work_done(sk->sim)), ratio = INFINITY;
 	double deep = sk->sim->state_only ? 0 : fmax(dies_depth(sk) - SHALLOW_DEPTH, 0);
 	u32 writes = trust == &sk->laps.trust ? RDSSD_NAND_WRITE_BYTES : RDSSD_PADDING_WRITE_BYTES;
@@ -186,8 +187,7 @@ static double noise_ratio(const struct skipper *sk, const struct trust *trust)
 	for_each_flow(sk, f)
 		if (!job_is_unsampled(f->job))
 			ratio = fmin(ratio, flow_ratio(sk, trust, f));
-	ratio = fmin(ratio, ratio_for(sk, trust, OTHER_DEVIATION * EXPECTED(sk, counter[RDSSD_NAND_WRITE_BYTES],
-				      counter[RDSSD_NAND_WRITE_BYTES]), trust->noise->counter[writes]));
+	ratio = fmin(ratio, ratio_for(sk, trust, deviation, trust->noise->counter[writes]));
 	return fmax(fmin(ratio, work / (DRIFTS * deep * deep) - 1), work / EXACT_WORK - 1);
 }
 
@@ -244,7 +244,8 @@ bool audit(struct skipper *sk, struct trust *trust, const struct totals *predict
 	trust->noisy = most < LEAST_RATIO;
 	trust->ratio = trust->noisy ? 0 : fmin(trust->ratio, most);
 	/* At even intervals, audits could fall into step with a cycle of the drive. */
-	trust->credit_ns = passed * trust->ratio * found->ns * (0.875 + sim_random_unit(&sk->random) / 4);
+	trust->credit_ns = passed * trust->ratio * found->ns *
+			   (0.875 + sim_random_unit(&sk->random) / 4);
 	trust->skipped_ns = 0;
 	return passed;
 }
@@ -278,11 +279,11 @@ void doubt_visit(struct skipper *sk, bool was_working)
 
 	for_each_flow(sk, f) {
 		struct op_results *r = f->results;
-		double bytes = r->bytes - f->visit.bytes, sum_ns = r->latency.sum_ns - f->visit.sum_ns;
+		double pace = (double)r->bytes / (sim_now(sk->sim) - f->job->results.start_ns);
+		double sum_ns = r->latency.sum_ns - f->visit.sum_ns;
 
 		if (was_working && f->visit.ios && !f->nominal)
-			r->doubt.bytes += pow(BY_CHANCE * (bytes - ns * r->bytes / (sim_now(sk->sim) -
-						f->job->results.start_ns)), 2);
+			r->doubt.bytes += pow(BY_CHANCE * (r->bytes - f->visit.bytes - ns * pace), 2);
 		if (was_working && f->visit.ios)
 			r->doubt.sum_ns += pow(BY_CHANCE * (sum_ns - (r->ios - f->visit.ios) *
 							    latency_mean_ns(&r->latency)), 2);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What a stretch does to the jobs, the counters and the logs: all that has no bearing on the drive. */
+/* What a stretch does to the jobs, the counters and the logs, but not to the drive. */
 #include <string.h>
 
 #include "skipper.h"
@@ -36,7 +36,7 @@ static void add_histogram(struct rdssd_histogram *hist, const double *from, doub
 	}
 }
 
-/* Credit a flow with @ios requests in the next @ns, of the size planned and the latency of @like. */
+/* Credit a flow with @ios requests in the next @ns, of the size planned and latency of @like. */
 static void credit_flow(struct skipper *sk, struct flow *f, const struct flow_totals *like,
 			double ios, u64 ns)
 {
@@ -64,8 +64,8 @@ static void credit_flow(struct skipper *sk, struct flow *f, const struct flow_to
 }
 
 /* Credit @ns at the pace of @piece, which is @sample or a part of it with so many @doubles. */
-static void credit_piece(struct skipper *sk, const struct totals *sample, const struct totals *piece,
-			 size_t doubles, u64 ns)
+static void credit_piece(struct skipper *sk, const struct totals *sample,
+			 const struct totals *piece, size_t doubles, u64 ns)
 {
 	struct sim *sim = sk->sim;
 	struct rdssd_stats *stats = rdssd_model_stats(sim->model);

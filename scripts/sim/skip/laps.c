@@ -41,7 +41,8 @@ static bool repeat(struct skipper *sk, double times)
 	cost_ns = sk->cost.ns;
 	sim_skip_begins(sk->sim);
 	for (; done + 1 <= times && laps->trust.credit_ns >= sum->ns; done++) {
-		if (plan_stretch(sk, sum) < sum->ns || fabs(log(sk->cost.ns / cost_ns)) > COST_STEP ||
+		if (plan_stretch(sk, sum) < sum->ns ||
+		    fabs(log(sk->cost.ns / cost_ns)) > COST_STEP ||
 		    !renewals_can_repeat(laps->renewals, sk->warming) || !skipper_is_allowed(sk))
 			break;
 		if (reads)
@@ -85,8 +86,9 @@ static bool lap_is_whole(const struct skipper *sk, bool at_reclaim)
 	if (laps->turns < turns || work_done(sk->sim) - laps->lap.sum->work < LEAST_WORK)
 		return false;
 	return laps->last.reclaims == laps->first.reclaims ||
-	       (at_reclaim && (laps->last.stripe == laps->first.stripe ||
-			       laps->turns > 2 * turns + rdssd_model_geometry(sk->sim->model)->stripes));
+	       (at_reclaim &&
+		(laps->last.stripe == laps->first.stripe ||
+		 laps->turns > 2 * turns + rdssd_model_geometry(sk->sim->model)->stripes));
 }
 
 /* Follow the lap, and repeat it if it has ended and may be. Returns true if it was. */

@@ -151,10 +151,11 @@ double plan_stretch(struct skipper *sk, const struct totals *sample)
 		f->repaying = 0;
 		if (job_is_unsampled(f->job))
 			continue;
-		ns = fmin(ns, pass_of(f->job) ? plan_trace(sk, f, sample) : plan_pace(sk, f, sample));
+		ns = fmin(ns,
+			  pass_of(f->job) ? plan_trace(sk, f, sample) : plan_pace(sk, f, sample));
 		if (!f->nominal)
-			f->repaying = clamp_t(double, 2 * f->debt_ios / left_ns, -MOST_REPAID * f->rate,
-					      MOST_REPAID * f->rate);
+			f->repaying = clamp_t(double, 2 * f->debt_ios / left_ns,
+					      -MOST_REPAID * f->rate, MOST_REPAID * f->rate);
 		if (f->lagging && f->rate)
 			f->lagging -= (1 - f->lagging) * f->repaying / f->rate;
 		f->rate += f->repaying;

@@ -28,7 +28,7 @@
 struct frame {
 	struct sim_skipper calls;
 	struct warming *warming;
-	struct skipper *skipper;	/* NULL until the jobs that are running are worth skipping */
+	struct skipper *skipper;	/* NULL until the running jobs are worth skipping */
 	double first_work, since_work;	/* at the start of the run, and of these jobs */
 	u64 since_ns;
 	bool warned;
@@ -88,7 +88,8 @@ static struct skipper *start(struct sim *sim, struct warming *warming)
 	sk->flows = sim_zalloc(sk->nr_flows, sizeof(*sk->flows));
 	list_flows(sim, sk->flows);
 	probes_draw(sk);
-	sk->head = (sizeof(struct totals) + sk->nr_flows * sizeof(struct flow_totals)) / sizeof(double);
+	sk->head = (sizeof(struct totals) + sk->nr_flows * sizeof(struct flow_totals)) /
+		   sizeof(double);
 	/* Only a recorder shows the drive's two histograms of latency along the way. */
 	sk->mark = sk->head + (sim->recorder ? 2 * RDSSD_HIST_BUCKETS : 0);
 	sk->whole = sk->head + (DRIVE_HISTOGRAMS + sk->nr_flows) * RDSSD_HIST_BUCKETS;
@@ -110,7 +111,8 @@ static double likely_end_ns(const struct sim *sim, u64 until_ns)
 		if (job->state != JOB_RUNNING)
 			continue;
 		end_ns = fmin(end_ns, min(job->rules->stop_ns, job->rules->ramp_end_ns));
-		end_ns = fmin(end_ns, now_ns + (now_ns - job->results.start_ns) * job_left_times(job));
+		end_ns = fmin(end_ns,
+			      now_ns + (now_ns - job->results.start_ns) * job_left_times(job));
 	}
 	return fmin(end_ns, SIM_MAX_NS);
 }
@@ -128,7 +130,8 @@ static bool explain(struct sim *sim, const char *objection)
 static bool is_worth_starting(struct sim *sim, u64 until_ns)
 {
 	struct frame *frame = frame_of(sim);
-	double work = work_done(sim), pace = (work - frame->since_work) / (sim_now(sim) - frame->since_ns);
+	double work = work_done(sim);
+	double pace = (work - frame->since_work) / (sim_now(sim) - frame->since_ns);
 	bool sampled = false;
 
 	if (work - frame->since_work < WINDOW_WORK / 2 || !isfinite(pace))
@@ -142,7 +145,8 @@ static bool is_worth_starting(struct sim *sim, u64 until_ns)
 
 		if (job->state == JOB_WAITING || job->state == JOB_DONE)
 			continue;
-		objection = job->state == JOB_RUNNING && job_ios(job) ? job_objection(sim, job) : "";
+		objection = job->state == JOB_RUNNING && job_ios(job) ?
+			    job_objection(sim, job) : "";
 		if (objection)
 			return explain(sim, objection);
 		sampled |= !job_is_unsampled(job);
@@ -177,7 +181,8 @@ static double least_ns(const struct stratum *stratum)
 static double next_stretch(struct skipper *sk)
 {
 	const struct stratum *stratum = stratum_find(sk);
-	double buffer_units = rdssd_model_config(sk->sim->model)->write_buffer / RDSSD_UNIT_BYTES, ns;
+	double buffer_units = rdssd_model_config(sk->sim->model)->write_buffer / RDSSD_UNIT_BYTES;
+	double ns;
 
 	/* The write buffer stands still, so it has to be as the sample found it. */
 	if (!stratum || !stratum->level || !regime_lasts(sk) || !skipper_is_allowed(sk) ||
@@ -227,7 +232,8 @@ static void skip(struct skipper *sk, double most_ns)
 		struct read_cost before = sk->cost;
 		u64 ns, done_ns;
 
-		ns = fmin(most_ns, fmax(fmin(sk->stride_ns, sk->cost_holds_ns), least_ns(sk->used)));
+		ns = fmin(most_ns,
+			  fmax(fmin(sk->stride_ns, sk->cost_holds_ns), least_ns(sk->used)));
 		ns -= ns % (sk->used->pause_ns ?: 1);
 		done_ns = run_stretch(sk, ns);
 		trust_spend(sk, &sk->regime->trust, done_ns);
@@ -246,7 +252,8 @@ static void skip(struct skipper *sk, double most_ns)
 	work = work_done(sk->sim) - work;
 	first->deficit = fmax(first->deficit + spent - WORTH * work, 0);
 	if (first->deficit > WINDOW_WORK) {
-		first->barred_work = work_done(sk->sim) + BARRED_TIMES * fmax(spent, first->deficit);
+		first->barred_work = work_done(sk->sim) +
+				     BARRED_TIMES * fmax(spent, first->deficit);
 		first->deficit = 0;
 	}
 	regime_update(sk);

@@ -117,7 +117,7 @@ struct stratum {
 	u32 backlog_units;
 	bool level;		/* the write buffer neither filled nor drained */
 	struct flow *lead;	/* if set, the sample is of its whole passes, and has a course */
-	u64 pause_ns;		/* from one of its pauses to the next, if a stretch has to span that */
+	u64 pause_ns;		/* between its pauses, if a stretch has to span that */
 };
 
 struct laps {
@@ -162,7 +162,8 @@ struct skipper {
 	struct laps laps;
 };
 
-#define for_each_flow(sk, f)	for (struct flow *f = (sk)->flows; f < (sk)->flows + (sk)->nr_flows; f++)
+#define for_each_flow(sk, f) \
+	for (struct flow *f = (sk)->flows; f < (sk)->flows + (sk)->nr_flows; f++)
 #define FLOW(sk, totals, f)	(&(totals)->flow[(f) - (sk)->flows])
 
 /* skip.c: whether the drive still allows skipping. */
@@ -235,11 +236,20 @@ static inline double *flow_histogram(const struct skipper *sk, const struct tota
 	return totals_histogram(sk, t, DRIVE_HISTOGRAMS + (f - sk->flows));
 }
 
-/* What @field of the totals is likely to come to while these jobs run, from its value @now. */
-#define EXPECTED(sk, field, now) \
-	(((now) - (sk)->origin->field) * (sk)->span_ns / (sim_now((sk)->sim) - (sk)->origin->ns + 1))
+static inline double over_the_span(const struct skipper *sk, double so_far)
+{
+	return so_far * sk->span_ns / (sim_now(sk->sim) - sk->origin->ns + 1);
+}
 
-/* For how long the regime is likely to last: as long as the last time, unless it has already more. */
+/* What @field of the totals is likely to come to while these jobs run, from its value @now. */
+#define EXPECTED(sk, field, now)	over_the_span(sk, (now) - (sk)->origin->field)
+
+static inline double expected_count(const struct skipper *sk, u32 i)
+{
+	return EXPECTED(sk, counter[i], rdssd_model_stats(sk->sim->model)->counter[i]);
+}
+
+/* How long the regime is likely to last: as the last time, unless it is already longer. */
 static inline double regime_work(const struct skipper *sk)
 {
 	return fmax(sk->regime->visit_work, work_done(sk->sim) - sk->visit_work);
@@ -248,7 +258,8 @@ static inline double regime_work(const struct skipper *sk)
 /* The passes that a flow is likely to make over its range. */
 static inline double flow_passes(const struct skipper *sk, const struct flow *f)
 {
-	return EXPECTED(sk, flow[f - sk->flows].bytes, f->results->bytes) / f->job->extent.size_bytes;
+	return EXPECTED(sk, flow[f - sk->flows].bytes, f->results->bytes) /
+	       f->job->extent.size_bytes;
 }
 
 /* The pass of a job that repeats a trace, or NULL. */
@@ -269,10 +280,11 @@ static inline bool job_idles(const struct sim_job *job)
 	return job->spec.thinktime_ns >= 100 * SIM_MSEC;
 }
 
-/* Such pauses and what is between them are regimes, unless they are those of a reader, and frequent. */
+/* Such pauses and the bursts between them are regimes, unless they are a reader's and frequent. */
 static inline bool job_has_bursts(const struct sim_job *job)
 {
-	return job_idles(job) && (job->pattern[SIM_WRITE] || job->spec.thinktime_blocks > WINDOW_WORK);
+	return job_idles(job) &&
+	       (job->pattern[SIM_WRITE] || job->spec.thinktime_blocks > WINDOW_WORK);
 }
 
 static inline bool job_is_asleep(const struct sim_job *job)

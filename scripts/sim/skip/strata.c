@@ -19,7 +19,7 @@
 #define PAUSES			8
 /* Its course has so many marks from one long pause to the next. */
 #define BURST_MARKS		8
-/* A sequential reader is measured by whole passes if it makes so many, in the run and the regime. */
+/* A sequential reader is measured by whole passes if it makes so many, in run and regime. */
 #define RUN_PASSES		64
 #define VISIT_PASSES		3
 #define MOST_LOOKS		8192
@@ -35,7 +35,7 @@ static u64 mix(u64 key, u64 value)
 	return sim_random(&key);
 }
 
-/* The reads in service that do not take all dies alike. Beyond max_commands, they wait in one line. */
+/* The reads in service that do not take all dies alike. Beyond max_commands, they form one line. */
 double dies_depth(const struct skipper *sk)
 {
 	u64 row_bytes = (u64)rdssd_model_geometry(sk->sim->model)->row_units * RDSSD_UNIT_BYTES;
@@ -49,16 +49,18 @@ double dies_depth(const struct skipper *sk)
 }
 
 /*
- * The queues need a few turns to get over a skip. If the regime has @changed, those of the dies also
+ * The queues need a few turns to get over a skip. If the regime has @changed, those of the dies
  * drift apart anew, like a random walk: in the square of their length.
  */
 void regime_unsettle(struct skipper *sk, bool changed)
 {
-	double page_bytes = rdssd_model_config(sk->sim->model)->page_size, work = work_done(sk->sim);
+	double page_bytes = rdssd_model_config(sk->sim->model)->page_size;
+	double work = work_done(sk->sim);
 
 	sk->skippable_work = work;
 	for_each_flow(sk, f)
-		work += 3 * f->job->depth * (1 + f->results->bytes / page_bytes / 4 / f->results->ios);
+		work += 3 * f->job->depth *
+			(1 + f->results->bytes / page_bytes / 4 / f->results->ios);
 	if (changed || sk->activity.working || sk->warming->wrote)
 		sk->skippable_work = work;
 	sk->settled_work = work + (changed ? pow(dies_depth(sk), 2) / 2 : 0) +
@@ -122,7 +124,8 @@ void probes_draw(struct skipper *sk)
 		f->probes = sim_zalloc(sk->nr_probes, sizeof(*f->probes));
 		for (u32 i = 0; i < sk->nr_probes; i++) {
 			job_draw(f->job, SIM_READ, &read);
-			f->probes[i] = read.offset_bytes + sim_random_below(&sk->random, read.length_bytes);
+			f->probes[i] = read.offset_bytes +
+				       sim_random_below(&sk->random, read.length_bytes);
 		}
 	}
 }
@@ -130,7 +133,8 @@ void probes_draw(struct skipper *sk)
 /* Whether a reader in order goes round so often that windows can span its whole passes. */
 static bool makes_many_passes(const struct skipper *sk, const struct flow *f)
 {
-	double passes = flow_passes(sk, f), pass_work = EXPECTED(sk, work, work_done(sk->sim)) / passes;
+	double passes = flow_passes(sk, f);
+	double pass_work = EXPECTED(sk, work, work_done(sk->sim)) / passes;
 
 	return passes >= RUN_PASSES &&
 	       (regime_work(sk) >= VISIT_PASSES * pass_work ||
@@ -163,10 +167,12 @@ void conditions_assess(struct skipper *sk)
 		u32 bytes = f->results->bytes / f->results->ios;
 		u64 align = min(1ULL << fls64(bytes) >> 1, page_bytes), spacing = 0;
 
-		if (f->probes && job_read_position(f->job) != U64_MAX && !makes_many_passes(sk, f)) {
+		if (f->probes && job_read_position(f->job) != U64_MAX &&
+		    !makes_many_passes(sk, f)) {
 			sk->cost_holds_ns = lookahead_ns(sk);
 			spacing = 1ULL << fls64(flow_passes(sk, f) * f->job->extent.size_bytes *
-						sk->cost_holds_ns / sk->span_ns / sk->nr_probes * M_SQRT1_2);
+						sk->cost_holds_ns / sk->span_ns / sk->nr_probes *
+						M_SQRT1_2);
 		}
 		for (u32 i = 0; f->probes && i < sk->nr_probes; i++)
 			warm_foresee(sk->warming, (spacing ? probe_ahead(sk, f, spacing, i) :
@@ -229,7 +235,8 @@ void window_begin(struct skipper *sk)
 	for_each_flow(sk, f) {
 		const struct sim_job *job = f->job;
 		double period = period_of(sk, f), share = (double)f->results->ios / job_ios(job);
-		double ios = fmax(sk->sim->state_only ? 1 : FLOW_IOS, QUEUE_TURNS * job->depth * share);
+		double ios = fmax(sk->sim->state_only ? 1 : FLOW_IOS,
+				  QUEUE_TURNS * job->depth * share);
 
 		if (job->spec.thinktime_ns && !job_has_bursts(job))
 			ios = fmax(ios, PAUSES * job->spec.thinktime_blocks * share);
@@ -242,8 +249,9 @@ void window_begin(struct skipper *sk)
 			sk->lead_period = fmax(round(period), 1);
 		}
 	}
-	sk->window_work = sk->regime->trust.noisy || (stratum_find(sk) && isinf(sk->cost_holds_ns)) ?
-			  sk->regime->window_work : 0;
+	sk->window_work = 0;
+	if (sk->regime->trust.noisy || (stratum_find(sk) && isinf(sk->cost_holds_ns)))
+		sk->window_work = sk->regime->window_work;
 	sk->window_log_cost = log(sk->cost.ns);
 	sample_begin(sk, &sk->window);
 }
@@ -257,7 +265,7 @@ static bool is_level(const struct skipper *sk, const struct totals *t)
 	       fmax(units / 64, 2 * rdssd_model_geometry(sk->sim->model)->row_units);
 }
 
-/* Whether the window shows how a reader's pace varies with its passes or pauses, and nothing else. */
+/* Whether the window shows only how a reader's pace varies with its passes or pauses. */
 static bool has_course(const struct skipper *sk)
 {
 	const struct totals *t = sk->window.sum;
@@ -300,10 +308,9 @@ static void close_window(struct skipper *sk)
 		    fabs(model->log_cost - log_cost) < 2 * COST_STEP &&
 		    model->key == stratum_key(sk, model->log_cost))) {
 		agrees = audit(sk, trust, model->sample.sum, sk->window.sum) && own;
-		/* Long skips can afford better samples, and short ones are not worth their audits. */
-		regime->window_work = clamp_t(double, trust->noisy ?
-					      1.25 * regime->window_work : 4 * sqrt(trust->ratio * work),
-					      WINDOW_WORK, MOST_WINDOW_WORK);
+		/* Long skips can afford better samples, and short ones are not worth auditing. */
+		work = trust->noisy ? 1.25 * regime->window_work : 4 * sqrt(trust->ratio * work);
+		regime->window_work = clamp_t(double, work, WINDOW_WORK, MOST_WINDOW_WORK);
 	}
 	own = own ?: &sk->strata[sk->nr_strata++ % strata_room(sk)];
 	own->key = key;
@@ -322,8 +329,8 @@ u32 window_poll(struct skipper *sk)
 
 	if (sk->lead && window->nr_marks * sk->head < MOST_MARK_DOUBLES &&
 	    (sim_now(sk->sim) >= last->ns + MARK_NS ||
-	     (job_idles(sk->lead->job) &&
-	      sk->lead->results->ios >= FLOW(sk, last, sk->lead)->ios + sk->lead_period / BURST_MARKS)))
+	     (job_idles(sk->lead->job) && sk->lead->results->ios >=
+	      FLOW(sk, last, sk->lead)->ios + sk->lead_period / BURST_MARKS)))
 		sample_mark(sk, window);
 	if (work_done(sk->sim) - window->sum->work < work)
 		return U32_MAX;

@@ -25,15 +25,14 @@
 
 static u32 read_weight(const struct skipper *sk)
 {
-	u64 reads = rdssd_model_stats(sk->sim->model)->counter[RDSSD_NAND_PAGE_READS];
+	double reads = expected_count(sk, RDSSD_NAND_PAGE_READS);
 	u32 most = HOT_WEIGHT * warm_most_weight(sk->warming);
 
 	for_each_flow(sk, f)
 		if (f->op == SIM_READ && (f->job->source.next ||
 					  pattern_hottest(f->job->pattern[SIM_READ]) < HOT_SHARE))
 			most = warm_most_weight(sk->warming);
-	return fmin(fmax(EXPECTED(sk, counter[RDSSD_NAND_PAGE_READS], reads) / RUN_DRAWS, LEAST_WEIGHT),
-		    most);
+	return fmin(fmax(reads / RUN_DRAWS, LEAST_WEIGHT), most);
 }
 
 /* The flow's request, with this range. */
@@ -60,9 +59,10 @@ static u64 read_row(struct skipper *sk, struct flow *f, u32 weight)
 
 	from -= from % rdssd_model_config(sk->sim->model)->page_size;
 	first = min(bytes, extent->size_bytes - from);
-	reads = warm_read(sk->warming, request(f, extent->offset_bytes + from, first), units, weight);
-	return reads + warm_read(sk->warming, request(f, extent->offset_bytes, bytes - first), units,
-				 weight);
+	reads = warm_read(sk->warming, request(f, extent->offset_bytes + from, first), units,
+			  weight);
+	return reads + warm_read(sk->warming, request(f, extent->offset_bytes, bytes - first),
+				 units, weight);
 }
 
 /* Make one of a flow's reads, out of the next @span_bytes if they are in order. */
@@ -107,12 +107,14 @@ static void read_on(struct skipper *sk, struct flow *f, u64 bytes, u32 times)
 	warm_announce(sk->warming, request(f, extent->offset_bytes, f->request_bytes), times);
 	for (; bytes; bytes -= piece, at = (at + piece) % extent->size_bytes) {
 		piece = min_t(u64, min(bytes, extent->size_bytes - at), SIM_MAX_REQUEST_BYTES);
-		warm_read(sk->warming, request(f, extent->offset_bytes + at, piece), U32_MAX, times);
+		warm_read(sk->warming, request(f, extent->offset_bytes + at, piece), U32_MAX,
+			  times);
 	}
 }
 
 /* Make the whole passes that are due, if they have @least_pages; or at 0, all that is due. */
-static void read_passes(struct skipper *sk, struct flow *f, double request_pages, double least_pages)
+static void read_passes(struct skipper *sk, struct flow *f, double request_pages,
+			double least_pages)
 {
 	double pass_pages = f->job->extent.size_bytes / f->request_bytes * request_pages;
 	u32 passes = fmin(fmax(f->unmade / pass_pages, 0), MOST_PASSES);
@@ -135,7 +137,7 @@ static bool write_is_due(const struct flow *f)
 	return f->rate && f->unmade > 0 && f->unmade >= f->request_bytes / 2;
 }
 
-/* Writes are drawn a few at a time, so that their entries of the map reach the CPU's cache together. */
+/* Writes are drawn a few at a time, so that the CPU fetches their entries of the map together. */
 static bool make_writes(struct skipper *sk, struct flow *f)
 {
 	struct arrival writes[SLICE_WRITES], *write, *end;
@@ -257,7 +259,7 @@ static u64 work(struct skipper *sk, double pace, u64 ns)
 	return ns;
 }
 
-/* Returns how long it went on: @most_ns, unless the regime changed or the plan could not be kept. */
+/* Returns how long it went on: @most_ns, unless the regime changed or the plan failed. */
 u64 stretch_run(struct skipper *sk, const struct totals *sample, u64 most_ns)
 {
 	struct warming *w = sk->warming;
@@ -273,7 +275,8 @@ u64 stretch_run(struct skipper *sk, const struct totals *sample, u64 most_ns)
 	w->merges = sample->counter[RDSSD_MERGED_WRITE_BYTES] /
 		    (sample->counter[RDSSD_USER_WRITE_BYTES] ?: 1);
 	w->flushes = w->padding || sample->counter[RDSSD_HOST_FLUSHES];
-	while (done_ns < most_ns && holds && warm_timer_ns(w) && source_ns && !work_has_changed(sk)) {
+	while (done_ns < most_ns && holds && warm_timer_ns(w) && source_ns &&
+	       !work_has_changed(sk)) {
 		u64 ns = fmin(fmin(slice, (double)warm_timer_ns(w) * scale),
 			      min(most_ns - done_ns, source_ns));
 
