@@ -31,6 +31,10 @@ checkpatch_ignores()
 		# The name of a member is never evaluated.
 		echo MACRO_ARG_REUSE
 		;;
+	*/skip/skipper.h)
+		# A loop's macro repeats its cursor, and a member's name takes no parentheses.
+		echo MACRO_ARG_REUSE MACRO_ARG_PRECEDENCE
+		;;
 	selftests/fuzz/*)
 		# libFuzzer chose the names of its entry points.
 		echo CAMELCASE

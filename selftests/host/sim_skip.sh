@@ -260,10 +260,11 @@ test_a_change_that_no_forecast_sees_fails_an_audit()
 
 test_what_the_generator_does_not_make_is_not_skipped()
 {
-	local option
+	local option options
 
-	for option in $(sed -n '/ covered\[\]/,/NULL/s/^\t"\(.*\)".*/\1/p' \
-			"$top/scripts/sim/jobs/options.c"); do
+	options=$(sed -n '/ covered\[\]/,/NULL/s/^\t"\(.*\)".*/\1/p' \
+		  "$top/scripts/sim/jobs/options.c")
+	for option in $options; do
 		grep -qE "(\"|\\\\n)$option(=|\"|\\\\n)" "$top/selftests/host/skip_jobs.py" ||
 			fail "skip_jobs.py makes no job with $option"
 	done

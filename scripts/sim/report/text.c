@@ -156,6 +156,6 @@ void report_text(FILE *out, const struct sim *sim)
 	report_each(sim, print_entry, out);
 	print_counters(out, sim);
 	if (sim->skipped_ns)
-		fputs("\nThe samples of a skip cannot support a figure with a ?; --exact gives it.\n",
+		fputs("\nA skip's samples cannot support a figure with a ?; --exact gives it.\n",
 		      out);
 }

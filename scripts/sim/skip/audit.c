@@ -233,11 +233,13 @@ bool audit(struct skipper *sk, struct trust *trust, const struct totals *predict
 
 	/* Laps that are so unlike are of different loads, and say nothing of the noise. */
 	if (trust == &sk->laps.trust && fabs(log(found->work / found->ns * predicted->ns /
-						 predicted->work)) > OTHER_TOLERANCE)
-		trust->audits = trust->gain = 0;
-	else if (trust->audits++)	/* The first only tells how much noise to expect. */
+						 predicted->work)) > OTHER_TOLERANCE) {
+		trust->audits = 0;
+		trust->gain = 0;
+	} else if (trust->audits++) {	/* The first only tells how much noise to expect. */
 		trust->gain = passed ? 2 * size * fmax(fmin(trust->gain, 2 * trust->ratio), 1) :
 				       fmax(trust->gain / 8, 2);
+	}
 	samples = sk->span_ns / found->ns;
 	trust->ratio = fmin(trust->gain, fmax(samples / LEAST_AUDITS * size, sqrt(samples / 2)));
 	most = noise_ratio(sk, trust);
@@ -281,9 +283,10 @@ void doubt_visit(struct skipper *sk, bool was_working)
 		struct op_results *r = f->results;
 		double pace = (double)r->bytes / (sim_now(sk->sim) - f->job->results.start_ns);
 		double sum_ns = r->latency.sum_ns - f->visit.sum_ns;
+		double bytes = r->bytes - f->visit.bytes;
 
 		if (was_working && f->visit.ios && !f->nominal)
-			r->doubt.bytes += pow(BY_CHANCE * (r->bytes - f->visit.bytes - ns * pace), 2);
+			r->doubt.bytes += pow(BY_CHANCE * (bytes - ns * pace), 2);
 		if (was_working && f->visit.ios)
 			r->doubt.sum_ns += pow(BY_CHANCE * (sum_ns - (r->ios - f->visit.ios) *
 							    latency_mean_ns(&r->latency)), 2);

@@ -271,10 +271,10 @@ bool is_beyond_chance(struct skipper *sk)
 
 static u32 poll_skipper(struct skipper *sk)
 {
-	double ns, work;
+	double ns = plan_owed_ns(sk), work;
 	u32 steps;
 
-	if ((ns = plan_owed_ns(sk)) && !warm_activity(sk->warming).irregular) {
+	if (ns && !warm_activity(sk->warming).irregular) {
 		regime_update(sk);
 		warm_begin(sk->warming);
 		run_stretch(sk, ns);

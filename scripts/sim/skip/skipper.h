@@ -22,7 +22,7 @@
 #define HOT_SHARE		0.04
 /* A sample notes its totals this often, so that a stretch can follow its course. */
 #define MARK_NS			(250 * SIM_MSEC)
-#define MOST_MARK_DOUBLES	(1 << 20)
+#define MOST_MARK_DOUBLES	1000000
 #define MOST_REGIMES		64U
 #define MOST_STRATA		1024
 #define DRIVE_HISTOGRAMS	RDSSD_HIST_LATENESS

@@ -240,8 +240,10 @@ void window_begin(struct skipper *sk)
 
 		if (job->spec.thinktime_ns && !job_has_bursts(job))
 			ios = fmax(ios, PAUSES * job->spec.thinktime_blocks * share);
-		if (job_is_asleep(job) || job_is_unsampled(job))
-			ios = period = 0;
+		if (job_is_asleep(job) || job_is_unsampled(job)) {
+			f->window_ios = 0;
+			continue;
+		}
 		f->window_ios = f->results->ios + fmax(ios, period);
 		if (period / f->results->ios > longest) {
 			longest = period / f->results->ios;
