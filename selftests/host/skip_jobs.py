@@ -9,6 +9,7 @@ the runs skip most of their time, or if under nine intervals in ten contain the 
 import argparse
 import itertools
 import json
+import math
 import os
 import random
 import subprocess
@@ -215,6 +216,11 @@ def compare(seed, keep):
     return seed, share, broken, covered
 
 
+def falls_short(part, target, count):
+    """A thousand samples have to reach the target. Fewer fail only if chance cannot explain it."""
+    return part < target - (count < 1000) * 1.645 * math.sqrt(target * (1 - target) / count)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("count", type=int)
@@ -236,7 +242,8 @@ def main():
     print(f"{args.count} runs: {wrong} wrong, {most} skipped most of their time;",
           "the intervals hold for",
           ", ".join(f"{part:.1%} of {len(held[name])} {name}" for name, part in coverage.items()))
-    return bool(wrong or 2 * most < args.count or min(coverage.values()) < 0.9)
+    return (wrong > 0 or falls_short(most / args.count, 0.5, args.count) or
+            any(falls_short(part, 0.9, args.count) for part in coverage.values()))
 
 
 if __name__ == "__main__":

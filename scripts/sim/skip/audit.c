@@ -15,7 +15,7 @@
 #define KNOWN_GAIN		2
 #define OTHER_DEVIATION		0.015
 /* P99 may move by this part when the count of slower requests moves by so many deviations. */
-#define P99_MARGIN		1.075
+#define P99_MARGIN		1.08
 #define P99_DEVIATIONS		3
 /* However well audits go, a flow has so many requests simulated, and a long run so many audits. */
 #define LEAST_IOS		2500
@@ -241,7 +241,7 @@ bool audit(struct skipper *sk, struct trust *trust, const struct totals *predict
 				       fmax(trust->gain / 8, 2);
 	}
 	samples = sk->span_ns / found->ns;
-	trust->ratio = fmin(trust->gain, fmax(samples / LEAST_AUDITS * size, sqrt(samples / 2)));
+	trust->ratio = fmin(trust->gain, fmax(samples / LEAST_AUDITS * size, sqrt(samples)));
 	most = noise_ratio(sk, trust);
 	trust->noisy = most < LEAST_RATIO;
 	trust->ratio = trust->noisy ? 0 : fmin(trust->ratio, most);

@@ -167,7 +167,7 @@ bool skipper_is_allowed(const struct skipper *sk)
 static bool regime_lasts(const struct skipper *sk)
 {
 	return !sk->activity.irregular && work_done(sk->sim) >= sk->regime->barred_work &&
-	       regime_work(sk) >= 2 * WINDOW_WORK;
+	       (!sk->regime->visit_work || regime_work(sk) >= 2 * WINDOW_WORK);
 }
 
 /* A stretch any shorter would not be worth its planning. */
