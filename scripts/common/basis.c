@@ -36,11 +36,11 @@ static const struct measured {
 	const char *profile;
 	u32 fitted, mbps, life_percent, age_days;
 } measured[] = {
-	{ "ssd-a", STUDY, 5768 },	{ "ssd-b", STUDY, 5313, 80 },	{ "ssd-c", STUDY, 2650, 80 },
-	{ "ssd-d", STUDY, 5646, 80 },	{ "ssd-e", STUDY, 1914 },	{ "ssd-f", STUDY, 4307 },
-	{ "ssd-g", STUDY, 6767, 80 },	{ "ssd-h", STUDY, 5649 },	{ "ssd-i", STUDY, 1749 },
-	{ "ssd-j", STUDY, 6427, 80 },	{ "ssd-k", STUDY, 5611, 80 },	{ "ssd-l", STUDY, 3039, 80 },
-	{ "ssd-m", STUDY, 5388 },	{ "ssd-n", STUDY, 282 },	{ "ssd-o", STUDY, 4299, 80 },
+	{ "ssd-a", STUDY, 5768 }, { "ssd-b", STUDY, 5313, 80 }, { "ssd-c", STUDY, 2650, 80 },
+	{ "ssd-d", STUDY, 5646, 80 }, { "ssd-e", STUDY, 1914 }, { "ssd-f", STUDY, 4307 },
+	{ "ssd-g", STUDY, 6767, 80 }, { "ssd-h", STUDY, 5649 }, { "ssd-i", STUDY, 1749 },
+	{ "ssd-j", STUDY, 6427, 80 }, { "ssd-k", STUDY, 5611, 80 }, { "ssd-l", STUDY, 3039, 80 },
+	{ "ssd-m", STUDY, 5388 }, { "ssd-n", STUDY, 282 }, { "ssd-o", STUDY, 4299, 80 },
 	{ "retry-study", BIT(READS) | BIT(SMALL_READS), 0, 67, 365 },
 	{ "980pro-1t", NAMED | BIT(COMMITS) },
 	{ "7450max-800g", NAMED },
@@ -58,15 +58,16 @@ static const struct measured {
 static struct measured look_up(const struct rdssd_config *cfg, u64 profile, u64 fit, u64 lender,
 			       struct rdssd_config *plain)
 {
+	const char *name = rdssd_profile(profile)->name;
 	const struct measured *row = measured;
 	struct rdssd_options opts = { };
 	struct rdssd_error err;
 	char words[128];
 
-	while (fnmatch(row->profile, rdssd_profile(profile)->name, 0))
+	while (fnmatch(row->profile, name, 0))
 		row++;
-	snprintf(words, sizeof(words), "profile=%s fit=%llu disturbance=%s",
-		 rdssd_profile(profile)->name, fit, lender ? rdssd_profile(lender - 1)->name : "own");
+	snprintf(words, sizeof(words), "profile=%s fit=%llu disturbance=%s", name, fit,
+		 lender ? rdssd_profile(lender - 1)->name : "own");
 	rdssd_options_parse(&opts, words, &err);
 	/* A profile whose own geometry cannot have this capacity still gives all its settings. */
 	rdssd_config_resolve(plain, &opts, cfg->capacity, &err);
@@ -90,22 +91,24 @@ static u64 measured_block_reads(const struct rdssd_config *cfg)
 /* The behaviours that a run depended on, as bits. */
 static u32 what_mattered(const u64 *counter, const struct rdssd_extremes *most)
 {
-	u64 reads = counter[RDSSD_HOST_READS];
+	u64 reads = counter[RDSSD_HOST_READS], writes = counter[RDSSD_HOST_WRITES];
 	bool aged = (reads && most->age_days) || counter[RDSSD_REFRESH_WRITE_BYTES];
-	bool disturbed = (reads && most->block_reads >= FEW_BLOCK_READS) || counter[RDSSD_PATROLS] ||
-			 counter[RDSSD_RECLAIM_WRITE_BYTES] || counter[RDSSD_PROMOTE_WRITE_BYTES];
+	bool disturbed = counter[RDSSD_RECLAIM_WRITE_BYTES] || counter[RDSSD_PROMOTE_WRITE_BYTES] ||
+			 counter[RDSSD_PATROLS] || (reads && most->block_reads >= FEW_BLOCK_READS);
 
 	return !!reads << READS |
 	       (counter[RDSSD_HOST_READ_BYTES] < reads * SMALL_READ_BYTES) << SMALL_READS |
-	       (counter[RDSSD_HOST_WRITES] || counter[RDSSD_HOST_DISCARD_BYTES]) << WRITES |
-	       (counter[RDSSD_HOST_FLUSHES] || (counter[RDSSD_HOST_WRITES] && most->committed)) << COMMITS |
+	       (writes || counter[RDSSD_HOST_DISCARD_BYTES]) << WRITES |
+	       (counter[RDSSD_HOST_FLUSHES] || (writes && most->committed)) << COMMITS |
 	       disturbed << DISTURBANCE | aged << RETENTION | (reads && most->life_percent) << WEAR;
 }
 
 static bool is_overridden(enum behaviour which, const struct rdssd_config *cfg,
 			  const struct rdssd_config *plain)
 {
-	for (const struct rdssd_setting *s = rdssd_settings; s < rdssd_settings + RDSSD_NR_DRIVE_SETTINGS; s++)
+	const struct rdssd_setting *s;
+
+	for (s = rdssd_settings; s < rdssd_settings + RDSSD_NR_DRIVE_SETTINGS; s++)
 		if (rdssd_config_get(cfg, s) != rdssd_config_get(plain, s) &&
 		    !fnmatch(behaviours[which].settings, s->name, FNM_EXTMATCH))
 			return true;
@@ -151,9 +154,9 @@ json_object *basis_of(const struct rdssd_model *m, const u64 *counter)
 	if (counter[RDSSD_READ_AHEAD_BYTES] > counter[RDSSD_HOST_READ_BYTES] / 2)
 		fitted &= ~BIT(SMALL_READS);
 	for (enum behaviour i = 0; i < BEHAVIOURS; i++) {
+		bool borrowed = cfg->disturbance && (i == DISTURBANCE || i == WEAR);
 		const char *state = is_overridden(i, cfg, &plain) ? "overridden" :
-				    cfg->disturbance && (i == DISTURBANCE || i == WEAR) ? "borrowed" :
-				    fitted & BIT(i) ? "fitted" : "assumed";
+				    borrowed ? "borrowed" : fitted & BIT(i) ? "fitted" : "assumed";
 
 		if (!(mattered & BIT(i)))
 			continue;

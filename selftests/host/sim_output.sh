@@ -32,7 +32,7 @@ shaped_job()
 
 test_json_has_fios_keys()
 {
-	local paths='[del(.rdssd, .simulation, .jobs[].response_ns) | paths | map(tostring) |
+	local paths='[del(.rdssd, .basis, .simulation, .jobs[].response_ns) | paths | map(tostring) |
 		select(.[-2] != "bins") | join(".")]'
 	# What is about fio's process, its queue and the host; and a group that it omits if mixed.
 	local host='^(time|disk_util|jobs...(eta|elapsed|job_start|ctx|m..f|iodepth_|latency_(depth|target|percentile|window)))'

@@ -93,7 +93,8 @@ static void a_rewrite_leaves_a_weak_region(void)
 	for (round = 0; round < 2; round++) {
 		rdssd_model_disturb(m, 0, m->geo.stripe_units, 80);
 		for (region = 0; region < 11; region++)
-			slow[round] |= (read_range(m, region * 96 * MIB, 96 * MIB) < 3500) << region;
+			if (read_range(m, region * 96 * MIB, 96 * MIB) < 3500)
+				slow[round] |= BIT(region);
 		rdssd_model_reclaim(m, 0, m->geo.stripe_units);
 		settle(m);
 	}
