@@ -8,20 +8,21 @@
 enum behaviour { READS, SMALL_READS, WRITES, COMMITS, DISTURBANCE, RETENTION, WEAR, BEHAVIOURS };
 
 /* The settings that each behaviour follows, as patterns of fnmatch() with FNM_EXTMATCH. */
-#define FLASH	"channel*|dies_*|planes|page_size|bits_*|link_*|firmware_ns|*commands|command_size"
+#define FLASH	"@(channel*|dies_*|planes|page_size|bits_*|link_*|firmware_ns|*command*)"
+#define ECC	"@(fresh|ecc|retry_step)_errors"
 static const struct {
-	const char *name, *settings;
+	const char *name, *settings[4];
 } behaviours[BEHAVIOURS] = {
-	{ "reads", "@(" FLASH "|sense_*|cache_read|independent_*|decode_ns)" },
-	{ "small reads", "@(read_firmware_ns|read_ahead|scatter_*|map_*)" },
-	{ "writes", "@(" FLASH "|pages_*|spare_*|program_ns|erase_ns|*suspend*|write_*|gc_*|slc_*|"
-		    "discard_*|arbitration|wear_gap|wear_share)" },
-	{ "commits", "@(flush_*|fua_*|buffer_protected)" },
-	{ "disturbance", "@(disturb_!(scale)|pages_*|sub_blocks|adjacent_*|*_variation|weak_*|"
-			 "page_type_percent|@(fresh|ecc|retry_step)_errors|max_retry_*|soft_*|"
-			 "protection|reclaim_!(policy)|patrol_*|voltage_cache|@(pro|de)mote_*)" },
-	{ "retention", "@(retention_@(errors|wear_percent)|refresh_days|@(ecc|retry_step)_errors)" },
-	{ "wear", "@(rated_*|wear_errors|wear_urgency|*_wear_percent)" },
+	{ "reads", { FLASH, "@(sense_*|cache_read|independent_*|decode_ns)" } },
+	{ "small reads", { "@(read_firmware_ns|read_ahead|scatter_*|map_*)" } },
+	{ "writes", { FLASH, "@(pages|spare|write|discard|gc|slc)_*",
+		      "@(program_ns|erase_ns|*suspend*|arbitration|wear_gap|wear_share)" } },
+	{ "commits", { "@(flush_*|fua_*|buffer_protected)" } },
+	{ "disturbance", { ECC, "@(disturb_!(scale)|reclaim_!(policy)|*_variation)",
+			   "@(pages|adjacent|weak|max_retry|soft|patrol|promote|demote)_*",
+			   "@(sub_blocks|page_type_percent|protection|voltage_cache)" } },
+	{ "retention", { ECC, "@(retention_errors|retention_wear_percent|refresh_days)" } },
+	{ "wear", { "@(rated_*|wear_errors|wear_urgency|*_wear_percent)" } },
 };
 
 #define STUDY_S		30000
@@ -106,17 +107,20 @@ static u32 what_mattered(const u64 *counter, const struct rdssd_extremes *most)
 static bool is_overridden(enum behaviour which, const struct rdssd_config *cfg,
 			  const struct rdssd_config *plain)
 {
+	const char * const *patterns = behaviours[which].settings;
 	const struct rdssd_setting *s;
 
 	for (s = rdssd_settings; s < rdssd_settings + RDSSD_NR_DRIVE_SETTINGS; s++)
-		if (rdssd_config_get(cfg, s) != rdssd_config_get(plain, s) &&
-		    !fnmatch(behaviours[which].settings, s->name, FNM_EXTMATCH))
-			return true;
+		for (u32 i = 0; i < ARRAY_SIZE(behaviours[0].settings) && patterns[i]; i++)
+			if (rdssd_config_get(cfg, s) != rdssd_config_get(plain, s) &&
+			    !fnmatch(patterns[i], s->name, FNM_EXTMATCH))
+				return true;
 	return false;
 }
 
 /* Add a phrase to the line of @basis. */
-static __printf(2, 3) void add_phrase(json_object *basis, const char *format, ...)
+__printf(2, 3)
+static void add_phrase(json_object *basis, const char *format, ...)
 {
 	const char *before = basis_text(basis);
 	char line[512];

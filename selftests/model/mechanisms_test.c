@@ -70,8 +70,8 @@ static u64 weak_wordlines(struct rdssd_model *m, struct rdssd_superblock *sb, u3
 
 static void weak_regions_stay_with_their_blocks(void)
 {
-	struct rdssd_model *m = drive(DEFERRING "weak_percent=30 weak_size=36M "
-				      "weak_gain_percent=1000");
+	struct rdssd_model *m = drive(DEFERRING
+				      "weak_percent=30 weak_size=36M weak_gain_percent=1000");
 	struct rdssd_stripe *one = &m->ftl.stripes[0], *other = &m->ftl.stripes[1];
 	u64 mine = weak_wordlines(m, &one->sb, 0), theirs = weak_wordlines(m, &other->sb, 0);
 
@@ -86,8 +86,8 @@ static void weak_regions_stay_with_their_blocks(void)
 /* The same reads meet other retries once the data has been rewritten. */
 static void a_rewrite_leaves_a_weak_region(void)
 {
-	struct rdssd_model *m = drive(DEFERRING "weak_percent=50 weak_size=150M "
-				      "weak_gain_percent=400");
+	struct rdssd_model *m = drive(DEFERRING
+				      "weak_percent=50 weak_size=150M weak_gain_percent=400");
 	u32 slow[2] = { }, round, region;
 
 	for (round = 0; round < 2; round++) {
