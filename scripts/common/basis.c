@@ -120,7 +120,7 @@ static bool is_overridden(enum behaviour which, const struct rdssd_config *cfg,
 
 /* Add a phrase to the line of @basis. */
 __printf(2, 3)
-static void add_phrase(json_object *basis, const char *format, ...)
+static void add_phrase(struct json_object *basis, const char *format, ...)
 {
 	const char *before = basis_text(basis);
 	char line[512];
@@ -141,7 +141,7 @@ static void put_beyond(json_object *basis, const char *what, u64 most, u64 limit
 	add_phrase(basis, "%s %.1f times the most measured", what, (double)most / limit);
 }
 
-json_object *basis_of(const struct rdssd_model *m, const u64 *counter)
+struct json_object *basis_of(const struct rdssd_model *m, const u64 *counter)
 {
 	const struct rdssd_config *cfg = rdssd_model_config(m);
 	struct rdssd_extremes most = rdssd_model_extremes(m);

@@ -8,10 +8,10 @@
 #include "json.h"
 
 /* The basis of a run that @counter covers, as a JSON object. The caller frees it. */
-json_object *basis_of(const struct rdssd_model *m, const u64 *counter);
+struct json_object *basis_of(const struct rdssd_model *m, const u64 *counter);
 
 /* Its line for people. */
-static inline const char *basis_text(json_object *basis)
+static inline const char *basis_text(struct json_object *basis)
 {
 	return json_object_get_string(json_object_object_get(basis, "text"));
 }
