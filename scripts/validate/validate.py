@@ -77,7 +77,7 @@ def opening(verdicts: list[Verdict], known: list[Known]) -> str:
 def long_section(records: dict[str, Record], reports: dict[str, Report]) -> str:
     top = Report(Path())
     top.heading("Long runs")
-    top.text(f"""These take hours, so they are judged from the figures in ``{RECORDS.name}``, and
+    top.text(f"""These take ten minutes, so they are judged from ``{RECORDS.name}``, and
         are not counted above. ``make validate-long PUBLISH=1`` renews those and this section.
         They stand for the profiles as they were when that was last done.""")
     for name, record in records.items():

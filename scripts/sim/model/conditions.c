@@ -103,6 +103,7 @@ static double page_ns(struct warming *w, const struct rdssd_place *place, u32 pl
 	warm_note_errors(w, &reading);
 	errors = (double)reading.seen_errors / (m->cfg.ecc_errors << RDSSD_ERROR_SHIFT);
 	cost->errors = fmax(cost->errors, errors);
+	cost->last_errors = errors;
 	if (errors <= 1 || m->cfg.retry_scheme == RDSSD_RETRY_NONE)
 		return ns;
 	effort = rdssd_decode_effort(&m->nand, reading.seen_errors);

@@ -98,10 +98,11 @@ struct activity {
  * struct read_cost - what reads would find
  * @ns: the die time that they would take, retries included
  * @errors: the most that any would see, over what hard decoding corrects
+ * @last_errors: the same for the latest page alone
  * @pages: how many they would read on each die, or on every 64th
  */
 struct read_cost {
-	double ns, errors;
+	double ns, errors, last_errors;
 	u16 pages[64];
 };
 

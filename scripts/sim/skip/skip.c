@@ -12,11 +12,7 @@
 /* Steps of exact simulation between polls: while no skip is in sight, and while one is. */
 #define STEPS_IDLE	4096
 #define STEPS_A_POLL	64
-/*
- * A stretch is short enough that the worst errors of the probes move by no more than this part,
- * or a third of their way to the first retry.
- */
-#define ERRORS_STEP	0.04
+/* A stretch is at most so many times as long as the last. */
 #define MOST_GROWTH	32
 /* What planning and crediting a stretch costs, and for each flow, counted in requests. */
 #define STRETCH_COST	150
@@ -210,14 +206,12 @@ static u64 run_stretch(struct skipper *sk, u64 ns)
 	return ns;
 }
 
-/* By what factor the next stretch may be longer than one that moved the cost from @before. */
-static double growth(const struct skipper *sk, const struct read_cost *before)
+/* By what factor the next stretch may be longer than one that moved the cost from @before_ns. */
+static double growth(const struct skipper *sk, double before_ns)
 {
-	double cost = fabs(log(sk->cost.ns / before->ns)) / COST_STEP;
-	double room = fmax(ERRORS_STEP * fmax(sk->cost.errors, 1), (1 - sk->cost.errors) / 3);
-	double errors = fabs(sk->cost.errors - before->errors) / room;
+	double cost = fabs(log(sk->cost.ns / before_ns)) / COST_STEP;
 
-	return clamp_t(double, 0.7 / fmax(cost, errors), 0.25, MOST_GROWTH);
+	return clamp_t(double, 0.7 / fmax(cost, sk->errors_moved), 0.25, MOST_GROWTH);
 }
 
 /* Go on by stretches, the first of @most_ns at most, until the run has to be exact again. */
@@ -229,7 +223,7 @@ static void skip(struct skipper *sk, double most_ns)
 
 	warm_begin(sk->warming);
 	do {
-		struct read_cost before = sk->cost;
+		double before_ns = sk->cost.ns;
 		u64 ns, done_ns;
 
 		ns = fmin(most_ns,
@@ -238,7 +232,7 @@ static void skip(struct skipper *sk, double most_ns)
 		done_ns = run_stretch(sk, ns);
 		trust_spend(sk, &sk->regime->trust, done_ns);
 		conditions_assess(sk);
-		sk->stride_ns = done_ns * growth(sk, &before);
+		sk->stride_ns = done_ns * growth(sk, before_ns);
 		if (!sk->visit_stretches++)
 			sk->regime->first_stride_ns = sk->stride_ns;
 		if (regime_update(sk))

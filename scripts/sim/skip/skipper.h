@@ -58,12 +58,18 @@ struct sample {
 	u32 nr_marks;
 };
 
+/* A typical read, and the errors that it would have seen when last assessed. */
+struct probe {
+	u64 offset_bytes;
+	double errors;
+};
+
 /* A job's requests of one kind. */
 struct flow {
 	struct sim_job *job;
 	enum sim_op op;
 	struct op_results *results;
-	u64 *probes;		/* typical offsets of its reads */
+	struct probe *probes;
 	struct flow_totals visit;	/* when the regime began */
 	u64 window_ios;		/* that the window has to reach */
 
@@ -143,6 +149,7 @@ struct skipper {
 	u64 pauses;			/* changes when a burst ends */
 	struct read_cost cost;
 	double cost_holds_ns;
+	double errors_moved;		/* in steps, since the assessment before */
 	struct regime regimes[MOST_REGIMES], *regime;
 	struct stratum strata[MOST_STRATA];
 	u32 nr_regimes, nr_strata;

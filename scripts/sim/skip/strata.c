@@ -6,6 +6,8 @@
 
 #define PROBES			512
 #define LEAST_PROBES		8U
+/* A step of a probe's errors is this part of them, or a third of their way to the first retry. */
+#define ERRORS_STEP		0.04
 /* Strata of GC differ by this part of a victim's garbage. */
 #define GARBAGE_STEP		0.03
 /* Those of a reclaim differ by this part of the reads of its busiest die. */
@@ -115,6 +117,7 @@ bool regime_update(struct skipper *sk)
 
 void probes_draw(struct skipper *sk)
 {
+	u64 *random = &sk->random;
 	struct arrival read;
 
 	sk->nr_probes = max(PROBES / sk->nr_flows, LEAST_PROBES);
@@ -124,8 +127,8 @@ void probes_draw(struct skipper *sk)
 		f->probes = sim_zalloc(sk->nr_probes, sizeof(*f->probes));
 		for (u32 i = 0; i < sk->nr_probes; i++) {
 			job_draw(f->job, SIM_READ, &read);
-			f->probes[i] = read.offset_bytes +
-				       sim_random_below(&sk->random, read.length_bytes);
+			f->probes[i].offset_bytes =
+				read.offset_bytes + sim_random_below(random, read.length_bytes);
 		}
 	}
 }
@@ -156,11 +159,20 @@ static u64 probe_ahead(const struct skipper *sk, const struct flow *f, u64 spaci
 	       (cell * spacing + mix(cell, 0) % spacing) % f->job->extent.size_bytes;
 }
 
+static void note_errors(struct skipper *sk, double before, double now)
+{
+	double step = fmax(ERRORS_STEP * fmax(now, 1), (1 - now) / 3);
+
+	sk->errors_moved = fmax(sk->errors_moved, fabs(now - before) / step);
+}
+
 /* Work out what the jobs' reads would cost now, and for how long at most that holds. */
 void conditions_assess(struct skipper *sk)
 {
 	u64 page_bytes = rdssd_model_config(sk->sim->model)->page_size;
+	double worst = sk->cost.errors;
 
+	sk->errors_moved = 0;
 	sk->cost = (struct read_cost){ .ns = 1 };
 	sk->cost_holds_ns = INFINITY;
 	for_each_flow(sk, f) {
@@ -174,10 +186,18 @@ void conditions_assess(struct skipper *sk)
 						sk->cost_holds_ns / sk->span_ns / sk->nr_probes *
 						M_SQRT1_2);
 		}
-		for (u32 i = 0; f->probes && i < sk->nr_probes; i++)
-			warm_foresee(sk->warming, (spacing ? probe_ahead(sk, f, spacing, i) :
-						   f->probes[i]) / align * align, bytes, &sk->cost);
+		for (u32 i = 0; f->probes && i < sk->nr_probes; i++) {
+			struct probe *probe = &f->probes[i];
+			u64 at = spacing ? probe_ahead(sk, f, spacing, i) : probe->offset_bytes;
+
+			warm_foresee(sk->warming, at / align * align, bytes, &sk->cost);
+			/* Fresh data may be on its way to the first retry behind the worst. */
+			if (!spacing && probe->errors < fmin(sk->cost.last_errors, 1))
+				note_errors(sk, probe->errors, sk->cost.last_errors);
+			probe->errors = sk->cost.last_errors;
+		}
 	}
+	note_errors(sk, worst, sk->cost.errors);
 }
 
 static u64 stratum_key(const struct skipper *sk, double log_cost)
