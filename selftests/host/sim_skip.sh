@@ -156,7 +156,7 @@ test_a_skip_leaves_a_sound_drive()
 {
 	local policy asan=$top/build/asan/rdssd-sim
 
-	job time_based runtime=25 bs=4k iodepth=4 '[mix]' rw=randrw rwmixread=90 fsync=50 \
+	job time_based runtime=25 bs=4k iodepth=4 '[mix]' rw=randrw rwmixread=90 fsync=5 \
 		random_distribution=zipf:1.1 '[trim]' rw=randtrim rate_iops=3000
 	for policy in baseline progressive wordline cocktail; do
 		"$asan" --skip --set capacity=512M pages_per_block=24 prefill=100 spare_percent=60 \

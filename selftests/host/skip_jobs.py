@@ -194,7 +194,10 @@ def other_errors(skipped, exact):
         if name == "nand_write_bytes" or name not in skipped["simulation"].get("unsupported", []):
             yield name, (skipped["rdssd"][name] + 1) / (exact["rdssd"][name] + 1) - 1, 0.1
     for name, theirs in exact.get("series", {}).items():
-        pairs = itertools.zip_longest(skipped["series"].get(name, []), theirs, fillvalue=0)
+        series = skipped["series"].get(name, [])
+        # A log lacks its last part of a second, so a job that ends a moment sooner can lack a row.
+        rows = max(len(series), len(theirs)) - (len(series) != len(theirs))
+        pairs = itertools.islice(itertools.zip_longest(series, theirs, fillvalue=0), rows or 1)
         lead = max(itertools.accumulate(ours - truth for ours, truth in pairs), key=abs)
         yield f"series {name}", lead / (sum(theirs) or 1), 0.03
 

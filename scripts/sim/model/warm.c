@@ -236,8 +236,26 @@ u64 warm_read(struct warming *w, const struct rdssd_request *req, u32 request_un
 	return reads;
 }
 
+/* Let a segment of the read buffer hold what lies @units further on. False if that has no place. */
+static bool move_segment(struct rdssd_ftl *ftl, struct rdssd_flash_op *op, u32 units)
+{
+	u32 unit = op->first_unit + units, address;
+	struct rdssd_place place;
+
+	address = unit < ftl->geo.user_units ? rdssd_table_get(&ftl->l2p, unit) : RDSSD_UNMAPPED;
+	if (op->done || !rdssd_is_address(address))
+		return false;
+	place = rdssd_locate(ftl, address);
+	op->first_unit = unit;
+	op->sb = &place.stripe->sb;
+	op->row = place.row;
+	op->die = place.die;
+	return true;
+}
+
 void warm_follow(struct warming *w, u64 from_bytes, u64 to_bytes)
 {
+	u32 units = (to_bytes >> RDSSD_UNIT_SHIFT) - (from_bytes >> RDSSD_UNIT_SHIFT), end;
 	struct rdssd_hostif *hi = &w->m->hostif;
 
 	for (struct rdssd_sequence *seq = hi->sequences; seq < hi->sequences + RDSSD_SEQUENCES;
@@ -246,8 +264,19 @@ void warm_follow(struct warming *w, u64 from_bytes, u64 to_bytes)
 			continue;
 		seq->start_bytes += to_bytes - from_bytes;
 		seq->end_bytes = *rdssd_recent_end(hi, to_bytes) = to_bytes;
-		seq->head = seq->tail;
 		seq->next_unit = 0;
+		/* To read all of it again would delay the other jobs after each stretch. */
+		for (end = seq->head; end != seq->tail; end++) {
+			struct rdssd_flash_op *op = &seq->segments[end % RDSSD_SEGMENTS].op;
+
+			if (!move_segment(&w->m->ftl, op, units))
+				break;
+			seq->next_unit = op->first_unit + op->units;
+		}
+		if (end == seq->head)
+			seq->head = seq->tail;
+		else
+			seq->tail = end;
 		return;
 	}
 }
@@ -281,15 +310,18 @@ static void pad(struct warming *w, struct rdssd_stream *stream)
 	rdssd_count_write(&w->m->core, RDSSD_PADDING_WRITE_BYTES, units);
 }
 
-/* The write buffer would have merged so many of the units that were written a moment ago. */
-static bool merges(struct warming *w, const struct rdssd_stripe *stripe, u32 unit)
+/*
+ * The write buffer would have merged so many of the units that were written a moment ago. A request
+ * is merged whole, or all later ones would straddle pages.
+ */
+static bool merges(struct warming *w, const struct rdssd_stripe *stripe, u32 unit, u32 units)
 {
 	const struct rdssd_ftl *ftl = &w->m->ftl;
 
-	if (w->merges_due < 1 || rdssd_address(ftl, stripe, stripe->sb.written) -
-				 rdssd_table_get(&ftl->l2p, unit) > ftl->geo.row_units)
+	if (w->merges_due < units || rdssd_address(ftl, stripe, stripe->sb.written) -
+				     rdssd_table_get(&ftl->l2p, unit) > ftl->geo.row_units)
 		return false;
-	w->merges_due--;
+	w->merges_due -= units;
 	return true;
 }
 
@@ -307,8 +339,10 @@ static bool place(struct warming *w, struct rdssd_request *req, struct rdssd_pla
 	if (!stream->stripe)
 		rdssd_stream_open(stream, rdssd_host_stripe_use(&m->bg));
 	warm_refill_tables(m);
-	if (merges(w, stream->stripe, req->next_unit))
-		return ++req->next_unit;
+	if (merges(w, stream->stripe, req->next_unit, units)) {
+		req->next_unit += units;
+		return true;
+	}
 	pad(w, stream);
 	units = rdssd_stream_write_at_once(stream, req->next_unit, min(units, room));
 	rdssd_count_write(&m->core, RDSSD_USER_WRITE_BYTES, units);

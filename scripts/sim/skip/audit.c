@@ -102,8 +102,12 @@ static void judge(struct judgement *j, double found, double expected, double *no
 		  double tolerance)
 {
 	double off = found - expected;
+	bool failed = j->trust->audits && fabs(off) > tolerance + SIGMAS * sqrt(*noise * j->ns);
 
-	j->failed |= j->trust->audits && fabs(off) > tolerance + SIGMAS * sqrt(*noise * j->ns);
+	j->failed |= failed;
+	/* One failure may be a step to another level. A burst is noise, and fails the next too. */
+	if (failed && !j->trust->failed && j->trust->audits > 2)
+		return;
 	*noise += (off * off / j->ns - *noise) / min(j->trust->audits + 1, REMEMBERED_AUDITS);
 }
 
@@ -228,6 +232,7 @@ bool audit(struct skipper *sk, struct trust *trust, const struct totals *predict
 	plan_stretch(sk, found);
 	passed = judge_all(sk, trust, found, sk->scratch);
 	settle_account(sk, trust, passed, found, sk->scratch);
+	trust->failed = !passed;
 	sk->sim->audits++;
 	sk->sim->failed_audits += !passed;
 

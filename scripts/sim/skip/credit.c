@@ -74,8 +74,12 @@ static void credit_piece(struct skipper *sk, const struct totals *sample,
 	for_each_flow(sk, f) {
 		const struct flow_totals *all = FLOW(sk, sample, f), *t = FLOW(sk, piece, f);
 		double pace = all->ios ? t->ios / piece->ns * sample->ns / all->ios : 1;
+		/* A debt waits rather than raise the peak. */
+		double rate = f->lagging ? f->rate * pace :
+			      fmin(f->rate * pace, fmax(f->best_rate, (f->rate - f->repaying) * pace));
 
-		credit_flow(sk, f, t, f->rate * pace * ns, ns);
+		f->debt_ios += (f->rate * pace - rate) * ns;
+		credit_flow(sk, f, t, rate * ns, ns);
 	}
 	for (u32 i = RDSSD_UNMAPPED_READ_BYTES; i < RDSSD_NR_COUNTERS; i++)
 		if (piece->counter[i] && (sk->warming->renewed || !counter_is_warmed(i)))

@@ -10,6 +10,8 @@
 #define LEAST_TURNS	4
 /* So that auditing it costs little beside making it. */
 #define LEAST_WORK	(16 * WINDOW_WORK)
+/* A run of fewer laps has too few to show how they vary, and little to gain. */
+#define LEAST_LAPS	10
 
 static void begin_lap(struct skipper *sk)
 {
@@ -42,7 +44,7 @@ static bool repeat(struct skipper *sk, double times)
 	sim_skip_begins(sk->sim);
 	for (; done + 1 <= times && laps->trust.credit_ns >= sum->ns; done++) {
 		if (plan_stretch(sk, sum) < sum->ns ||
-		    fabs(log(sk->cost.ns / cost_ns)) > COST_STEP ||
+		    fabs(log(sk->cost.ns / cost_ns)) > cost_step(sk) ||
 		    !renewals_can_repeat(laps->renewals, sk->warming) || !skipper_is_allowed(sk))
 			break;
 		if (reads)
@@ -66,7 +68,7 @@ static bool end_lap(struct skipper *sk)
 	sample_end(sk, &laps->lap);
 	if (laps->previous.sum && times >= 1) {
 		if (audit(sk, &laps->trust, laps->previous.sum, laps->lap.sum) && whole &&
-		    is_beyond_chance(sk))
+		    sk->span_ns >= LEAST_LAPS * laps->lap.sum->ns && is_beyond_chance(sk))
 			repeated = repeat(sk, times);
 		laps->wanted_turns -= repeated ? laps->wanted_turns / 4 : 0;
 	} else if (laps->previous.sum) {

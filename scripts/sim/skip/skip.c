@@ -12,8 +12,9 @@
 /* Steps of exact simulation between polls: while no skip is in sight, and while one is. */
 #define STEPS_IDLE	4096
 #define STEPS_A_POLL	64
-/* A stretch is at most so many times as long as the last. */
+/* A stretch is at most so many times as long as the last; or the second, while the cost moves. */
 #define MOST_GROWTH	32
+#define WARY_GROWTH	1.5
 /* What planning and crediting a stretch costs, and for each flow, counted in requests. */
 #define STRETCH_COST	150
 #define FLOW_COST	20
@@ -207,11 +208,15 @@ static u64 run_stretch(struct skipper *sk, u64 ns)
 }
 
 /* By what factor the next stretch may be longer than one that moved the cost from @before_ns. */
-static double growth(const struct skipper *sk, double before_ns)
+static double growth(struct skipper *sk, double before_ns)
 {
-	double cost = fabs(log(sk->cost.ns / before_ns)) / COST_STEP;
+	double cost = fabs(log(sk->cost.ns / before_ns)) / cost_step(sk);
+	/* The probes' cost moves in jumps, and a short stretch can fall between two. */
+	bool wary = sk->visit_stretches && fabs(log(before_ns / sk->earlier_cost_ns)) > cost_step(sk) / 2;
 
-	return clamp_t(double, 0.7 / fmax(cost, sk->errors_moved), 0.25, MOST_GROWTH);
+	sk->earlier_cost_ns = before_ns;
+	return clamp_t(double, 0.7 / fmax(cost, sk->errors_moved), 0.25,
+		       wary ? WARY_GROWTH : MOST_GROWTH);
 }
 
 /* Go on by stretches, the first of @most_ns at most, until the run has to be exact again. */

@@ -16,8 +16,6 @@
 #define EXACT_WORK		5e7
 /* The least work of a window. */
 #define WINDOW_WORK		8000
-/* Samples are told apart by the cost of reading, in steps of this part. */
-#define COST_STEP		0.02
 /* The die of a request that makes up this part of a job's reads sets the job's pace. */
 #define HOT_SHARE		0.04
 /* A sample notes its totals this often, so that a stretch can follow its course. */
@@ -79,6 +77,7 @@ struct flow {
 	double lagging;		/* the part of the time by which it falls behind its rate */
 	bool nominal;		/* its rate is known, and not measured */
 
+	double best_rate;	/* of any window */
 	double debt_ios;	/* that audits found stretches to have left out */
 	double ios_due, bytes_due;	/* fractions that have yet to be credited */
 	double unmade, cold_reads;	/* page reads or bytes that have yet to reach the drive */
@@ -90,6 +89,7 @@ struct flow {
  * struct trust - how far one kind of sample has held
  * @noise: for each total, the mean square of what audits found it off by, for a ns of sample
  * @audits: how many there were
+ * @failed: the last one did, in the same stratum
  * @noisy: the noise allows too little to be skipped
  * @gain: the most time to skip for the time of a sample; it grows while audits pass
  * @ratio: the time that the last audit granted for the time of its sample
@@ -99,7 +99,7 @@ struct flow {
 struct trust {
 	struct totals *noise;
 	u32 audits;
-	bool noisy;
+	bool failed, noisy;
 	double gain, ratio, credit_ns, skipped_ns;
 };
 
@@ -156,6 +156,7 @@ struct skipper {
 	/* When the regime began; and when the queues will be fit for a skip, and for a window. */
 	double visit_ns, visit_work, skippable_work, settled_work;
 	double stride_ns;		/* the longest stretch in which the cost moves by a step */
+	double earlier_cost_ns;		/* before the stretch before the last */
 	u64 visit_stretches;
 
 	struct sample window;		/* being recorded, if it has marks */
@@ -273,6 +274,16 @@ static inline double flow_passes(const struct skipper *sk, const struct flow *f)
 static inline const struct job_pass *pass_of(const struct sim_job *job)
 {
 	return job->source.pass ? job->source.pass(job->source.context) : NULL;
+}
+
+/*
+ * Samples are told apart by the cost of reading, in steps of this part. Only the windows of a lone
+ * reader in order have so little noise that the finer steps show in them.
+ */
+static inline double cost_step(const struct skipper *sk)
+{
+	return sk->nr_flows == 1 && sk->flows->op == SIM_READ &&
+	       job_read_position(sk->flows->job) != U64_MAX ? 0.01 : 0.02;
 }
 
 /* A source that cannot be sampled makes each of its requests, even in a stretch. */

@@ -202,7 +202,7 @@ void conditions_assess(struct skipper *sk)
 
 static u64 stratum_key(const struct skipper *sk, double log_cost)
 {
-	u64 key = mix(sk->regime->key, lround(log_cost / COST_STEP));
+	u64 key = mix(sk->regime->key, lround(log_cost / cost_step(sk)));
 	u64 dies = warm_dies_at_work(sk->warming);
 	u32 busiest = 1;
 
@@ -326,9 +326,12 @@ static void close_window(struct skipper *sk)
 	struct trust *trust = &regime->trust;
 	bool agrees = false;
 
+	for_each_flow(sk, f)
+		f->best_rate = fmax(f->best_rate, FLOW(sk, sk->window.sum, f)->ios / sk->window.sum->ns);
 	if (own || (model && model->regime_key == regime->key &&
-		    fabs(model->log_cost - log_cost) < 2 * COST_STEP &&
+		    fabs(model->log_cost - log_cost) < 2 * cost_step(sk) &&
 		    model->key == stratum_key(sk, model->log_cost))) {
+		trust->failed &= own == regime->latest;
 		agrees = audit(sk, trust, model->sample.sum, sk->window.sum) && own;
 		/* Long skips can afford better samples, and short ones are not worth auditing. */
 		work = trust->noisy ? 1.25 * regime->window_work : 4 * sqrt(trust->ratio * work);
