@@ -188,12 +188,14 @@ void rdssd_page_errors(const struct rdssd_nand *nand, const struct rdssd_block *
 void rdssd_page_read(struct rdssd_nand *nand, const struct rdssd_superblock *sb, u32 column,
 		     u32 row, struct rdssd_reading *reading)
 {
-	const struct rdssd_block *block = rdssd_block(nand, sb, column);
+	const struct rdssd_block *block = &sb->blocks[column];
 	u32 wordline = row / rdssd_wordline_rows(nand, sb);
-	bool weak = nand->cells.weak_cut && rdssd_wordline_weak(nand, sb, block, wordline);
+	bool weak;
 
-	reading->stress = rdssd_wordline_stress(nand, sb, column, wordline);
+	/* This brings @block up to date. */
 	reading->retention = rdssd_page_retention(nand, sb, column, row);
+	reading->stress = rdssd_wordline_stress(nand, sb, column, wordline);
+	weak = nand->cells.weak_cut && rdssd_wordline_weak(nand, sb, block, wordline);
 	rdssd_page_errors(nand, block, wordline, row % sb->bits, weak, reading);
 }
 
