@@ -87,10 +87,9 @@ class Search:
 
     def residuals(self, point: Series) -> Series:
         settings = self.settings(point)
-        self.budget -= 1
         if settings not in self.tried:
             self.tried[settings] = self.evaluate(point, settings)
-        if self.budget <= 0 or np.abs(self.tried[settings]).max() < GOOD_ENOUGH:
+        if len(self.tried) >= self.budget or np.abs(self.tried[settings]).max() < GOOD_ENOUGH:
             raise Finished
         return self.tried[settings]
 
