@@ -19,7 +19,7 @@ Row = dict[str, str]
 class ExactRun(Run):
     def command(self) -> tuple[list[str], dict[str, bytes]]:
         words, files = super().command()
-        return [*words, "--exact"], files
+        return ["--exact" if word == "--skip" else word for word in words], files
 
 
 def settings(row: Row) -> str:
