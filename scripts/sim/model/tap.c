@@ -160,5 +160,7 @@ void warm_end(struct warming *w)
 		list_del(&op->link);
 		rdssd_nand_submit(&w->m->nand, op);
 	}
-	rdssd_wake(&w->m->core);
+	/* Without a cause, a wake could start GC that an exact run leaves for the next write. */
+	if (w->wrote || warm_activity(w).working)
+		rdssd_wake(&w->m->core);
 }

@@ -144,7 +144,9 @@ double plan_stretch(struct skipper *sk, const struct totals *sample)
 	for_each_flow(sk, f) {
 		const struct flow_totals *t = FLOW(sk, sample, f);
 
-		f->rate = job_is_unsampled(f->job) ? 0 : t->ios / sample->ns;
+		/* A source that is not sampled makes its own requests, except in a repeated lap. */
+		f->rate = job_is_unsampled(f->job) && !sk->warming->renewed ? 0 :
+			  t->ios / sample->ns;
 		f->request_bytes = t->bytes / (t->ios ?: 1);
 		f->nominal = false;
 		f->lagging = 0;

@@ -18,6 +18,8 @@
 #define WINDOW_WORK		8000
 /* The die of a request that makes up this part of a job's reads sets the job's pace. */
 #define HOT_SHARE		0.04
+/* A reader in order that makes so many passes is taken to be everywhere in its range at once. */
+#define RUN_PASSES		64
 /* A sample notes its totals this often, so that a stretch can follow its course. */
 #define MARK_NS			(250 * SIM_MSEC)
 #define MOST_MARK_DOUBLES	1000000
@@ -81,7 +83,7 @@ struct flow {
 	double debt_ios;	/* that audits found stretches to have left out */
 	double ios_due, bytes_due;	/* fractions that have yet to be credited */
 	double unmade, cold_reads;	/* page reads or bytes that have yet to reach the drive */
-	u64 phase;
+	u64 phase, round_bytes;	/* for drawing reads evenly */
 	struct rdssd_request req;	/* the latest that was made */
 };
 

@@ -21,8 +21,7 @@
 #define PAUSES			8
 /* Its course has so many marks from one long pause to the next. */
 #define BURST_MARKS		8
-/* A sequential reader is measured by whole passes if it makes so many, in run and regime. */
-#define RUN_PASSES		64
+/* A sequential reader is measured by whole passes if it makes many, and so many in a regime. */
 #define VISIT_PASSES		3
 #define MOST_LOOKS		8192
 /* Older windows of a stratum weigh at most this many times as much as the latest. */

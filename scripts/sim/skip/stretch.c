@@ -65,16 +65,32 @@ static u64 read_row(struct skipper *sk, struct flow *f, u32 weight)
 				 units, weight);
 }
 
+/*
+ * A reader in order brings the stripes of its range to a limit one after the other. So do these
+ * offsets, which visit each stripe once in a round, and another row of it in the next round.
+ */
+static u64 next_in_round(struct flow *f, u64 stripe_bytes)
+{
+	f->round_bytes += stripe_bytes;
+	while (f->round_bytes >= f->job->extent.size_bytes)
+		f->round_bytes = sim_even_below(&f->phase, stripe_bytes);
+	return f->round_bytes;
+}
+
 /* Make one of a flow's reads, out of the next @span_bytes if they are in order. */
 static void draw_read(struct skipper *sk, struct flow *f, double request_pages, u64 span_bytes,
 		      u32 weight)
 {
 	const struct job_extent *extent = &f->job->extent;
+	u64 stripe_bytes = (u64)rdssd_model_geometry(sk->sim->model)->stripe_units * RDSSD_UNIT_BYTES;
 	u64 position_bytes = job_read_position(f->job);
 	struct arrival arrival;
 	enum job_heat heat = job_draw(f->job, SIM_READ, &arrival);
 
-	if (position_bytes != U64_MAX && span_bytes < extent->size_bytes)
+	if (position_bytes != U64_MAX && extent->size_bytes > 2 * stripe_bytes &&
+	    (span_bytes >= extent->size_bytes || flow_passes(sk, f) >= RUN_PASSES))
+		arrival.offset_bytes = extent->offset_bytes + next_in_round(f, stripe_bytes);
+	else if (position_bytes != U64_MAX && span_bytes < extent->size_bytes)
 		arrival.offset_bytes = extent->offset_bytes + (position_bytes +
 				       sim_even_below(&f->phase, span_bytes)) % extent->size_bytes;
 	warm_announce(sk->warming, request(f, arrival.offset_bytes, arrival.length_bytes), weight);
@@ -178,7 +194,7 @@ static bool make_requests(struct skipper *sk, struct flow *f, const struct total
 void stretch_read(struct skipper *sk, const struct totals *sample, u64 ns)
 {
 	for_each_flow(sk, f)
-		if (f->op == SIM_READ)
+		if (f->op == SIM_READ && !job_is_unsampled(f->job))
 			make_requests(sk, f, sample, ns, ns, read_weight(sk));
 }
 
