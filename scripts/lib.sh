@@ -39,7 +39,7 @@ usage_error()
 #
 # By its form in the list, --NAME sets $NAME to 1, sets it to the value that follows,
 # or adds that to the array NAME; a dash in NAME is an underscore there.  Other words go
-# to the array "operands".
+# to the array "operands", as do all after "--".
 read_options()
 {
 	local known=" $1 " option
@@ -50,6 +50,9 @@ read_options()
 		if [[ $1 == -h || $1 == --help ]]; then
 			usage
 			exit
+		elif [[ $1 == -- ]]; then
+			operands+=("${@:2}")
+			return
 		elif [[ $1 != -* ]]; then
 			operands+=("$1")
 		elif [[ $known =~ " $option"\+?"= " ]]; then

@@ -74,7 +74,9 @@ mount_host_directories()
 	mount_host programs "$RDSSD_PROGRAMS" ro loose
 	# 9p does not remember what is absent, and the loader looks for much that is.
 	mount --bind /run/libraries "$RDSSD_PROGRAMS/.libraries"
-	[ -z "$share" ] || mount_host share "$share" ro loose
+	[ -z "$share" ] || mount_host share /host ro loose
+	# It must not hide one of the guest's own, such as /tmp.
+	[ -z "${share%/*}" ] || { mkdir -p "$share" && mount --bind /host "$share"; }
 	mount_host out "$RDSSD_OUT" rw mmap
 	ln -s "$RDSSD_OUT" /out
 	[ -z "$has_modules" ] || mount_host modules \
@@ -122,6 +124,12 @@ suit_virtual_time()
 		exec '$RDSSD_PROGRAMS/usr/bin/fio' --clocksource=clock_gettime "\$@"
 	EOF
 	chmod +x /run/bin/fio
+}
+
+# User-mode Linux is built with ext4 and XFS only.
+remove_useless_programs()
+{
+	rm /run/bin/*btrfs* /run/bin/*f2fs*
 }
 
 start_cpus()
@@ -190,6 +198,7 @@ mount_host_directories
 populate_etc
 redirect_modprobe
 [ -z "$RDSSD_VIRTUAL_TIME" ] || suit_virtual_time
+[ "$kind" != um ] || remove_useless_programs
 start_cpus
 hostname rdssd-guest
 # A kernel may lack networking.

@@ -17,7 +17,8 @@
 #   --memory SIZE    default 2G
 #   --timeout S      in host seconds, 0 for none; default 600, or 0 for the last two below
 #   --out DIR        the one writable host directory; default build/out
-#   --share DIR      one more read-only directory, at the same path
+#   --share DIR      one more read-only directory: at /host, and at the same path
+#                    unless it is directly under /
 #   --env NAME=TEXT  a variable for COMMAND; may be repeated
 #   --append ARGS    more kernel arguments
 #   --drive SETTINGS first load the module with these, and mount its drive on /mnt

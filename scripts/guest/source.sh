@@ -45,7 +45,12 @@ build_kernel()
 	cd "$tree" || exit
 	export MAKEFLAGS=
 	configure_kernel "$2"
-	make -s -j"$(nproc)" "$4" modules >&2
+	make -j"$(nproc)" "$4" modules | {
+		next=$((SECONDS + 15)) files=0
+		while read -r _; do
+			((++files, SECONDS < next)) || { say "$files files built"; next=$((SECONDS + 15)); }
+		done
+	}
 	make -s DEPMOD="$programs/usr/sbin/depmod" INSTALL_MOD_PATH="$dir" modules_install >&2
 	rm "$dir"/lib/modules/*/build
 	mv "$tree" "$dir/build"
