@@ -5,6 +5,9 @@
 
 #include <linux/types.h>
 
+/* A number that is written to the file makes the drive this much slower for so many ms. */
+#define RDSSD_SLOWDOWN	4
+
 /**
  * struct rdssd_request_record - a request that has ended
  * @start_ns: when it arrived, on CLOCK_MONOTONIC
@@ -15,7 +18,7 @@
  * @length_bytes: its length
  * @thread: the id of the thread that issued it, or 0 for the kernel's own
  * @dropped: records before this one that found no room
- * @time_scale: the drive's at its completion, or 0 with timing off
+ * @time_scale: the drive's at its completion, times any slowdown; 0 with timing off
  * @op: an enum rdssd_op; zeroes that have to reach flash count as a write
  * @fua: 1 if a write had to reach flash
  */

@@ -49,7 +49,7 @@ int child_run(const char *const *argv);
  * A command describes itself in one struct, from which come its parser, its
  * --help, and through that its part of the man page and of the completion.
  */
-#define CTL_MAX_OPTIONS		12
+#define CTL_MAX_OPTIONS		18
 
 #define FORCE_OPTION(help)	{ "force", 'f', NULL, &output_force, help }
 

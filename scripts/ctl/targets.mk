@@ -23,7 +23,8 @@ build/asan/librdssd-sim.a: $(call asan,$(LIB_SRC))
 build/asan/rdssdctl: $(call asan,$(CTL_SRC)) build/asan/librdssd-sim.a
 	$(call link,$(ASAN_FLAGS))
 
-LOAD_SRC := $(addprefix scripts/ctl/forward/,describe.c load.c pace.c rounds.c sample.c source.c)
+LOAD_SRC := $(addprefix scripts/ctl/forward/,describe.c history.c load.c pace.c rounds.c sample.c \
+	    scale.c source.c fio.c)
 
 host-tests: build/host-tests/forward_test
 build/host/selftests/host/forward_test.o: HOST_FLAGS += -Iselftests/model

@@ -14,6 +14,7 @@
 #ifndef _SIM_ENGINE_H
 #define _SIM_ENGINE_H
 
+#include "common/files.h"
 #include "jobs/job.h"
 #include "trace/options.h"
 
@@ -106,6 +107,14 @@ void sim_remove_job(struct sim *sim, struct sim_job *job);
 int sim_run(struct sim *sim, u64 until_ns);
 int sim_run_job(struct sim *sim, const struct sim_job *job, u64 until_ns);
 int sim_run_to(struct sim *sim, u64 until_ns);
+
+/*
+ * For --stats-log, a row of the drive's counters and latencies for each interval.
+ * The log is sim->recorder until it ends, with a last row for what is left of an interval.
+ */
+extern const struct output_kind stats_output;
+void stats_log_begin(struct sim *sim, FILE *csv, u64 interval_ns);
+void stats_log_end(struct sim *sim);
 
 /* Call this after changing the drive behind the engine's back. */
 void sim_drive_changed(struct sim *sim);

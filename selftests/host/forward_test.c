@@ -3,6 +3,7 @@
  * The load that fast-forward infers. Jobs of the simulator stand for the
  * application, so that what they would really have done can be run beside it.
  */
+#include <rdssd/requests.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,18 +12,18 @@
 #include "harness.h"
 
 #define COMMON	"[global] filename=/dev/rdssd0 direct=1 ioengine=libaio time_based runtime=1d"
+#define SMALL	"capacity=4G prefill=100"
 #define DRAWS	200000
 
-static struct watched watched;
+static struct history history;
 static struct app_load inferred;
 static struct job_file jobs;
 static struct sim_error cause;
-static char *warnings;
-static const char *profile = "generic";
+static const char *doubt, *settings = SMALL;
 
-static struct sim *new_sim(void)
+static struct sim *new_sim(u32 time_scale)
 {
-	struct rdssd_model *like = drive("profile=%s capacity=4G prefill=100", profile);
+	struct rdssd_model *like = drive("%s time_scale=%u", settings, time_scale);
 	struct sim *sim = sim_create(rdssd_model_config(like), &cause);
 
 	sim->exact = true;
@@ -30,9 +31,9 @@ static struct sim *new_sim(void)
 }
 
 /* The options of @words are separated by spaces. */
-static struct sim *start_jobs(const char *words)
+static struct sim *start_jobs(const char *words, u32 time_scale)
 {
-	struct sim *sim = new_sim();
+	struct sim *sim = new_sim(time_scale);
 	char text[1024];
 	FILE *file;
 
@@ -50,36 +51,61 @@ static struct sim *start_jobs(const char *words)
 
 static void observe(void *context, const struct sim_io *io, u64 latency_ns, u64 now_ns)
 {
-	watched.requests = sim_grow(watched.requests, watched.count, sizeof(*watched.requests));
-	watched.requests[watched.count++] = (struct seen){
+	struct seen seen = {
 		.start_ns = now_ns - latency_ns, .done_ns = now_ns, .end_ns = now_ns,
 		.offset_bytes = io->req.offset_bytes, .length_bytes = io->req.length_bytes,
 		.thread = io->job->number, .op = io->op,
 	};
+
+	if (context)
+		watched_add(context, &seen);
+	else
+		history_add(&history, &seen);
+}
+
+static void record(const char *words, u64 ns, struct watched *slowed)
+{
+	struct sim *sim = start_jobs(words, slowed ? RDSSD_SLOWDOWN : 1);
+
+	for (u32 i = 0; i < sim->nr_jobs; i++) {
+		sim->jobs[i]->observe = observe;
+		sim->jobs[i]->observer = slowed;
+	}
+	sim_run_to(sim, ns);
+	sim_destroy(sim);
+}
+
+static void begin_watch(void)
+{
+	history_begin(&history, rdssd_model_config(drive("%s", settings))->capacity);
+}
+
+static void end_watch(u64 ns)
+{
+	history.seen.span_ns = ns;
+	history.wall_ns = ns;
+	load_infer(&inferred, &history, PACE_UNKNOWN);
+	doubt = load_doubt(&inferred) ?: "none";
 }
 
 static void watch(const char *words, u64 ms)
 {
-	struct sim *sim = start_jobs(words);
-	json_object *lines = put_array(NULL, NULL);
-
-	watched.count = 0;
-	watched.span_ns = ms * SIM_MSEC;
-	for (u32 i = 0; i < sim->nr_jobs; i++)
-		sim->jobs[i]->observe = observe;
-	sim_run_to(sim, watched.span_ns);
-	sim_destroy(sim);
-	load_infer(&inferred, &watched, PACE_UNKNOWN);
-	load_doubt(&inferred, lines);
-	free(warnings);
-	warnings = strdup(json_object_to_json_string(lines));
-	json_object_put(lines);
+	begin_watch();
+	record(words, ms * SIM_MSEC, NULL);
+	history.slowed.span_ns = 250 * SIM_MSEC;
+	record(words, history.slowed.span_ns, &history.slowed);
+	end_watch(ms * SIM_MSEC);
 }
 
+/* The drive has the data at full scale, and a clock that may be past zero. */
 static struct sim *start_inferred(void)
 {
-	struct sim *sim = new_sim();
+	struct sim *sim = new_sim(1);
 
+	if (inferred.scale.times > 1) {
+		expect(!scale_lay_out(&inferred.scale, sim));
+		sim_remove_job(sim, sim->jobs[0]);
+	}
 	expect(!load_start(&inferred, sim, 86400 * SIM_SEC));
 	return sim;
 }
@@ -87,12 +113,12 @@ static struct sim *start_inferred(void)
 /* What the drive reads and writes in the time of one more watch. */
 static void measure(struct sim *sim, bool slow, double bytes[2])
 {
-	sim_run_to(sim, watched.span_ns);
+	sim_run_to(sim, history.seen.span_ns);
 	if (slow)
 		set(sim->model, "sense_setup_ns", "110000");
 	bytes[SIM_READ] = -(double)counter(sim->model, RDSSD_HOST_READ_BYTES);
 	bytes[SIM_WRITE] = -(double)counter(sim->model, RDSSD_HOST_WRITE_BYTES);
-	sim_run_to(sim, 2 * watched.span_ns);
+	sim_run_to(sim, 2 * history.seen.span_ns);
 	bytes[SIM_READ] += counter(sim->model, RDSSD_HOST_READ_BYTES);
 	bytes[SIM_WRITE] += counter(sim->model, RDSSD_HOST_WRITE_BYTES);
 	sim_destroy(sim);
@@ -129,7 +155,7 @@ static void test_a_load_keeps_its_pace_on_a_slower_drive(void)
 		for (int slow = 0; slow < 2; slow++) {
 			double real[2], made[2];
 
-			measure(start_jobs(cases[i].words), slow, real);
+			measure(start_jobs(cases[i].words, 1), slow, real);
 			measure(start_inferred(), slow, made);
 			note("%s, slow=%d: %.3f of the bytes read", cases[i].words, slow,
 			     made[SIM_READ] / real[SIM_READ]);
@@ -172,7 +198,7 @@ static void test_a_part_of_a_pass_weighs_no_more(void)
 	share = shares(SIM_READ);
 	expect_near(share_of(share, 1024, 1224), 0.5, 0.01);
 	expect_near(share_of(share, 1224, 1424), 0.5, 0.01);
-	expect(!strstr(warnings, "too short"));
+	expect(!strcmp(doubt, "none"));
 }
 
 static void test_a_random_writer_reaches_all_of_its_range(void)
@@ -209,10 +235,10 @@ static void test_hot_units_stay_hot(void)
 
 	watch("rw=randread iodepth=32 size=1g random_distribution=zipf:1.1", 200);
 	share = shares(SIM_READ);
-	for (size_t i = 0; i < watched.count; i++)
-		hits[watched.requests[i].offset_bytes / RDSSD_UNIT_BYTES]++;
+	for (size_t i = 0; i < history.seen.count; i++)
+		hits[history.seen.requests[i].offset_bytes / RDSSD_UNIT_BYTES]++;
 	for (size_t i = 0; i < ARRAY_SIZE(hits); i++) {
-		seen += hits[i] > 20 ? (double)hits[i] / watched.count : 0;
+		seen += hits[i] > 20 ? (double)hits[i] / history.seen.count : 0;
 		made += hits[i] > 20 ? share[i] : 0;
 		unseen += hits[i] ? 0 : share[i];
 	}
@@ -221,27 +247,152 @@ static void test_hot_units_stay_hot(void)
 	expect_range(unseen, 0.1, 0.3);
 }
 
-static void test_an_untypical_watch_is_named(void)
+static void test_an_unknown_load_is_named(void)
 {
 	static const struct {
-		const char *words, *warning;
+		const char *words, *doubt;
 	} cases[] = {
-		{ "rw=randread iodepth=4 random_distribution=zipf:1.1", "[ ]" },
-		{ "rw=randread rate_iops=500", "it saw only 100 requests" },
-		{ "rw=read bs=128k iodepth=4", "never came round" },
-		{ "rw=randread iodepth=4 runtime=120ms", "its first half had 83%" },
+		{ "rw=randread iodepth=4 random_distribution=zipf:1.1", "none" },
+		{ "rw=randread rate_iops=500", "too few requests" },
+		{ "rw=read bs=128k iodepth=4", "have not come round" },
+		{ "rw=randread iodepth=4 runtime=120ms", "reads are not steady" },
 		{ "rw=randread size=1g runtime=100ms [b] stonewall rw=randread offset=1g",
 		  "other places" },
-		{ "rw=randread iodepth=4 [b] rw=write time_based=0 size=16k",
-		  "4 requests of kinds" },
-		{ "rw=read offset=1g size=4k thinktime=200us", "give --pace" },
-		{ "rw=read startdelay=1", "no request reached" },
+		{ "rw=randread iodepth=4 [b] rw=write time_based=0 size=16k", "none" },
+		{ "rw=randread iodepth=32 [b] rw=write time_based=0 size=256k", "has not come again" },
+		{ "rw=randread iodepth=4 size=1g [b] rw=write offset=2g rate=2m", "moves on" },
+		{ "rw=randread iodepth=4 size=1g [b] rw=write offset=2g bs=1m rate=800m", "none" },
+		{ "rw=randrw iodepth=4 size=64m", "none" },
+		{ "rw=read startdelay=1", "no request has reached" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		watch(cases[i].words, 200);
-		if (!expect(strstr(warnings, cases[i].warning)))
-			note("%s: %s", cases[i].words, warnings);
+		if (!expect(strstr(doubt, cases[i].doubt)))
+			note("%s: %s", cases[i].words, doubt);
+	}
+	watch(cases[0].words, 200);
+	history.dirtied_bytes = MIB;
+	expect(strstr(load_doubt(&inferred) ?: "", "page cache"));
+}
+
+/* For 20 s, 100,000 reads a second go to the 64 MiB that a writer of 8 MiB/s has written last. */
+static void watch_a_tree(u64 read_offset_bytes)
+{
+	u64 random = 1, head = 64 * MIB;
+
+	begin_watch();
+	for (u64 ns = 0; ns < 20 * SIM_SEC; ns += 10 * SIM_USEC) {
+		u64 unit = sim_random_below(&random, 64 * MIB / RDSSD_UNIT_BYTES);
+		struct seen seen = {
+			ns, ns + 60 * SIM_USEC, ns + 60 * SIM_USEC, .length_bytes = 4 * KIB,
+			.offset_bytes = (read_offset_bytes ?: head - 64 * MIB) + unit * 4 * KIB,
+			.thread = 1, .op = SIM_READ,
+		};
+
+		history_add(&history, &seen);
+		for (u32 i = 0; ns % SIM_SEC == SIM_SEC / 2 && i < 32; i++, head += 256 * KIB) {
+			seen.offset_bytes = head;
+			seen.length_bytes = 256 * KIB;
+			seen.thread = 2;
+			seen.op = SIM_WRITE;
+			history_add(&history, &seen);
+		}
+	}
+	end_watch(20 * SIM_SEC);
+}
+
+static u64 count_after(struct sim *sim, u64 seconds, enum rdssd_counter which)
+{
+	u64 before = counter(sim->model, which);
+
+	sim->exact = false;
+	sim->state_only = true;
+	sim->skip = true;
+	sim_run_to(sim, sim_now(sim) + seconds * SIM_SEC);
+	return counter(sim->model, which) - before;
+}
+
+static void test_only_data_that_lives_long_is_disturbed(void)
+{
+	settings = "profile=ssd-l slc_buffer=0 slc_keep=0 " SMALL;
+	for (int stays = 0; stays < 2; stays++) {
+		struct sim *sim;
+
+		watch_a_tree(stays * GIB);
+		expect(!strcmp(doubt, "none"));
+		expect(history.seen.recent_ns);
+		expect_near(group_total(&inferred.groups[1], SIM_READ, false).iops, 100000, 1000);
+		sim = start_inferred();
+		expect_eq(count_after(sim, 20000, RDSSD_READ_RETRIES) > 0, stays);
+		expect_near(counter(sim->model, RDSSD_HOST_WRITE_BYTES), 160000 * MIB, 3000 * MIB);
+		sim_destroy(sim);
+	}
+	settings = SMALL;
+}
+
+static void test_a_scale_model_ages_as_the_full_size_does(void)
+{
+	static const char *const loads[] = {
+		"rw=read bs=1m iodepth=32", "rw=randread norandommap iodepth=32",
+		"rw=randread iodepth=32 random_distribution=zipf:0.8",
+	};
+	char words[128];
+
+	settings = "profile=ssd-l capacity=8G prefill=50 slc_keep=0 disturb_scale=100";
+	for (size_t i = 0; i < ARRAY_SIZE(loads); i++) {
+		double bytes[2];
+
+		snprintf(words, sizeof(words), "%s size=128m", loads[i]);
+		watch(words, 200);
+		expect(scale_up(&inferred, 32));
+		snprintf(words, sizeof(words), "%s size=4g", loads[i]);
+		for (int made = 0; made < 2; made++) {
+			struct sim *sim = made ? start_inferred() : start_jobs(words, 1);
+
+			count_after(sim, 1500, RDSSD_HOST_READ_BYTES);
+			bytes[made] = count_after(sim, 500, RDSSD_HOST_READ_BYTES);
+			sim_destroy(sim);
+		}
+		note("%s: %.3f of the bytes", loads[i], bytes[1] / bytes[0]);
+		expect_range(bytes[1] / bytes[0], 0.9, 1.1);
+	}
+	expect(!scale_up(&inferred, 64));
+	/* A steeper one turns on the blocks of a few pages, so only its shape can be compared. */
+	watch("rw=randread iodepth=32 random_distribution=zipf:1.1 size=128m", 200);
+	expect(scale_up(&inferred, 32));
+	expect_near(inferred.groups->samples[SIM_READ].own_share,
+		    zeta(32768, 1.1) / zeta(32 * 32768, 1.1), 0.02);
+	settings = SMALL;
+}
+
+static void test_a_saved_load_runs_as_its_jobs_do(void)
+{
+	static const char *const loads[] = {
+		"rw=read bs=128k iodepth=8 size=64m",
+		"rw=randread bs=8k thinktime=100us numjobs=4 size=256m random_distribution=zipf:1.1",
+		"rw=randrw rwmixread=70 iodepth=8 size=256m norandommap",
+		"rw=randread iodepth=4 size=1g [b] rw=write bs=64k rate=40m offset=2g size=16m",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(loads); i++) {
+		struct sim *sim = new_sim(1);
+		double real[2], made[2];
+		FILE *file = tmpfile();
+		char path[32];
+
+		watch(loads[i], 1000);
+		load_write_jobs(&inferred, 10 * SIM_SEC, file);
+		fflush(file);
+		snprintf(path, sizeof(path), "/dev/fd/%d", fileno(file));
+		if (!expect(!sim_add_endless_jobs(sim, path, 10 * SIM_SEC, &cause)))
+			note("%s", cause.text);
+		fclose(file);
+		measure(sim, true, made);
+		measure(start_jobs(loads[i], 1), true, real);
+		note("%s: %.3f of the bytes read", loads[i], made[SIM_READ] / real[SIM_READ]);
+		for (int op = 0; op < 2; op++)
+			expect_near(made[op], real[op], real[op] * 0.1);
 	}
 }
 
@@ -258,13 +409,13 @@ static void test_a_load_ages_the_drive_as_its_jobs_do(void)
 		{ "rw=randrw rwmixread=95 iodepth=8 size=1g", 600, RDSSD_ERASED_BLOCKS },
 	};
 
-	profile = "ssd-l";
+	settings = "profile=ssd-l " SMALL;
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		double bytes[2], ageing[2];
 
 		watch(cases[i].words, 500);
 		for (int made = 0; made < 2; made++) {
-			struct sim *sim = made ? start_inferred() : start_jobs(cases[i].words);
+			struct sim *sim = made ? start_inferred() : start_jobs(cases[i].words, 1);
 
 			sim->exact = false;
 			sim_run_to(sim, cases[i].seconds * SIM_SEC);
@@ -277,7 +428,7 @@ static void test_a_load_ages_the_drive_as_its_jobs_do(void)
 		expect_range(bytes[1] / bytes[0], 0.95, 1.05);
 		expect_range(ageing[1] / ageing[0], 0.9, 1.1);
 	}
-	profile = "generic";
+	settings = SMALL;
 }
 
 int main(void)
@@ -288,7 +439,10 @@ int main(void)
 		TEST(test_a_random_writer_reaches_all_of_its_range),
 		TEST(test_zones_and_holes_are_kept),
 		TEST(test_hot_units_stay_hot),
-		TEST(test_an_untypical_watch_is_named),
+		TEST(test_an_unknown_load_is_named),
+		TEST(test_only_data_that_lives_long_is_disturbed),
+		TEST(test_a_scale_model_ages_as_the_full_size_does),
+		TEST(test_a_saved_load_runs_as_its_jobs_do),
 		TEST(test_a_load_ages_the_drive_as_its_jobs_do),
 	};
 

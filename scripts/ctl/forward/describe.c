@@ -1,73 +1,66 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What was inferred of a load, and why it may not be typical. */
+/* What was inferred of a load, and whether the watch has shown it. */
 #include <math.h>
-#include <stdarg.h>
 
 #include "load.h"
 
-/* A watch that saw fewer requests than this gets a warning. */
 #define FEW_REQUESTS	500
-/* A stream or group with less than this share of the bytes gets no warning. */
+/* A stream with less than this share of the bytes raises no doubt. */
 #define MINOR		0.02
 /* The ratio allowed between the bytes of the watch's halves; chance adds 4 / sqrt(requests). */
 #define HALVES_RATIO	1.3
+/* The same for writes that are minor, and matter only by what they replace. */
+#define MINOR_RATIO	2
+/* Writes count, however minor, from so many bytes, and so many in a second of the wall clock. */
+#define BUSY_BYTES	(64 << 10)
+#define BUSY_RATE	(32 << 10)
+/* Some writes never reach the drive, so the page cache may have taken this many times as much. */
+#define MOST_ABSORBED	3
+/* The kernel writes dirty pages back this often, by default. */
+#define WRITEBACK_NS	(5 * SIM_SEC)
+/* New data is taken for a log that nobody reads after two of RocksDB's memtables, or this long. */
+#define LOG_BYTES	(128 << 20)
+#define LOG_NS		(120 * SIM_SEC)
 
-static double mean_bytes(const struct places *places)
+struct total group_total(const struct group *group, enum sim_op op, bool sequential)
 {
-	double sum = 0;
+	struct total total = { .first_bytes = U64_MAX };
+	const struct places *latest = NULL;
+	double size = 0;
 
-	for (size_t i = 0; i < places->count; i++)
-		sum += places->at[i].length_bytes;
-	return sum / places->count;
-}
-
-/* The streams of a group that have one op and order. */
-struct total {
-	double requests, bytes, partial_bytes;
-	u64 range_bytes;	/* of the thread that has most */
-	const struct places *latest;
-	double size;		/* the mean of its requests */
-};
-
-static void add_stream(struct total *total, const struct stream *stream)
-{
-	if (stream->places != total->latest)
-		total->size = mean_bytes(stream->places);
-	total->latest = stream->places;
-	total->bytes += stream->requests * total->size;
-	total->partial_bytes += stream->places->partial * stream->requests * total->size;
-}
-
-static struct total total_of(const struct group *group, enum sim_op op, bool sequential)
-{
-	struct total total = { };
-
-	for (const struct thread *t = group->threads; t < group->threads + group->nr_threads; t++) {
+	for_each_thread(group, t) {
 		u64 range_bytes = 0;
 
-		for (const struct stream *s = t->streams; s < t->streams + t->nr_streams; s++) {
+		for_each_stream(t, s) {
 			if (s->op != op || s->sequential != sequential)
 				continue;
-			total.requests += s->requests;
-			if (s->places) {
-				add_stream(&total, s);
-				range_bytes += s->places->range_bytes;
-			}
+			total.iops += s->requests;
+			if (!s->places)
+				continue;
+			size = s->places == latest ? size : places_mean_bytes(s->places);
+			latest = s->places;
+			total.size_bytes += s->requests * size;
+			total.partial_share += s->requests * latest->partial;
+			total.first_bytes = min(total.first_bytes, latest->at->offset_bytes);
+			range_bytes += latest->range_bytes;
 		}
 		total.range_bytes = max(total.range_bytes, range_bytes);
 	}
+	total.size_bytes /= total.iops ?: 1;
+	total.partial_share /= total.iops ?: 1;
+	total.iops *= (double)SIM_SEC / group->seen.span_ns;
 	return total;
 }
 
 static void add_row(json_object *table, const struct app_load *load, const struct group *group,
 		    enum sim_op op, bool sequential)
 {
-	struct total total = total_of(group, op, sequential);
+	struct total total = group_total(group, op, sequential);
 	const struct pace *pace = &group->threads->pace;
-	bool sampled = !sequential && op != SIM_FLUSH;
+	const struct places *sample = sequential || op == SIM_FLUSH ? NULL : &group->samples[op];
 	json_object *row;
 
-	if (!total.requests)
+	if (!total.iops)
 		return;
 	row = put_object(table, NULL);
 	put_number(row, "group", group - load->groups + 1);
@@ -78,93 +71,99 @@ static void add_row(json_object *table, const struct app_load *load, const struc
 	put_text(row, "pace", pace->kind == PACE_WAITS ? "waits" : "rate");
 	json_object_object_add(row, "depth", pace->depth ? json_object_new_int(pace->depth) : NULL);
 	put_text(row, "op", sim_op_names[op]);
-	put_text(row, "order", sampled ? "random" : "sequential");
-	put_real(row, "iops", total.requests * SIM_SEC / load->span_ns, 1);
-	put_number(row, "size_bytes", round(total.bytes / total.requests));
+	put_text(row, "order", sample ? "random" : "sequential");
+	put_real(row, "iops", total.iops, 1);
+	put_number(row, "size_bytes", round(total.size_bytes));
 	put_number(row, "range_bytes", total.range_bytes);
-	put_number(row, "hot_percent",
-		   sampled ? round(100.0 * group->samples[op].hot / total.requests) : 0);
+	put_number(row, "hot_percent", sample ? round(100.0 * sample->hot / sample->count) : 0);
+	put_real(row, "zipf", sample ? sample->zipf : 0, 2);
+	put_text(row, "data", op != SIM_READ ? "-" : group->follows ? "replaced" : "stays");
 }
 
 json_object *load_table(const struct app_load *load)
 {
 	json_object *table = put_array(NULL, NULL);
 
-	for (u32 g = 0; g < load->nr_groups; g++) {
+	for_each_group(load, g) {
 		for (enum sim_op op = 0; op < SIM_NR_OPS; op++) {
-			add_row(table, load, &load->groups[g], op, true);
-			add_row(table, load, &load->groups[g], op, false);
+			add_row(table, load, g, op, true);
+			add_row(table, load, g, op, false);
 		}
 	}
 	return table;
 }
 
-void add_warning(json_object *warnings, const char *format, ...)
+static bool is_busy(const struct history *history, u64 bytes)
 {
-	char text[256];
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(text, sizeof(text), format, args);
-	va_end(args);
-	put_text(warnings, NULL, text);
+	return bytes >= BUSY_BYTES && bytes >= (double)BUSY_RATE * history->wall_ns / SIM_SEC;
 }
 
-#define TOO_SHORT	"the watch was too short to be typical: "
-
-static void doubt_group(json_object *warnings, const struct app_load *load, u32 g, double all_bytes)
+/* Of the bytes a second of @op, those in partial streams of one order. */
+static double partial_rate(const struct app_load *load, enum sim_op op, bool sequential)
 {
-	const struct group *group = &load->groups[g];
-	double group_bytes = 0;
+	double rate = 0;
 
-	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++) {
-		struct total rounds = total_of(group, op, true);
-		struct total sample = total_of(group, op, false);
+	for_each_group(load, g) {
+		struct total total = group_total(g, op, sequential);
 
-		if (rounds.partial_bytes > MINOR * all_bytes)
-			add_warning(warnings, TOO_SHORT "the sequential %ss of group %u never came round, so they will keep to what was seen",
-				    sim_op_names[op], g + 1);
-		if (sample.partial_bytes > MINOR * all_bytes)
-			add_warning(warnings, TOO_SHORT "the random %ss of group %u went to other places in its second half",
-				    sim_op_names[op], g + 1);
-		group_bytes += rounds.bytes + sample.bytes;
+		if (op != SIM_READ || !g->follows)
+			rate += total.partial_share * total.iops * total.size_bytes;
 	}
-	if (group->guessed && group_bytes > MINOR * all_bytes)
-		add_warning(warnings, "the watch does not show whether group %u waits for its requests or keeps a rate; watch longer, or give --pace",
-			    g + 1);
+	return rate;
 }
 
-void load_doubt(const struct app_load *load, json_object *warnings)
+/* Data that is read may be about to be replaced by what a writer puts elsewhere. */
+static bool fate_is_open(const struct app_load *load)
 {
-	double bytes[SIM_NR_OPS][2] = { }, count[SIM_NR_OPS] = { }, all_bytes = 0;
-	size_t requests = 0;
+	const struct history *history = load->history;
+	double moving = partial_rate(load, SIM_WRITE, true) + partial_rate(load, SIM_WRITE, false);
 
-	for (const struct group *g = load->groups; g < load->groups + load->nr_groups; g++) {
-		requests += g->seen.count;
-		for (size_t i = 0; i < g->seen.count; i++) {
-			const struct seen *seen = &g->seen.requests[i];
+	for_each_group(load, g)
+		if (g->follows)
+			return false;
+	return is_busy(history, moving * history->seen.span_ns / SIM_SEC) &&
+	       2 * history_cells(history, CELL_READ | CELL_WRITTEN) <
+	       history_cells(history, CELL_READ) &&
+	       history_cells(history, CELL_NEW) * CELL_BYTES < LOG_BYTES && history->wall_ns < LOG_NS;
+}
 
-			bytes[seen->op][seen->start_ns >= load->span_ns / 2] += seen->length_bytes;
-			count[seen->op]++;
-			all_bytes += seen->length_bytes;
+const char *load_doubt(const struct app_load *load)
+{
+	double rate[SIM_NR_OPS][2] = { }, count[SIM_NR_OPS] = { }, minor = 0;
+	const struct history *history = load->history;
+	bool busy = is_busy(history, history->written_bytes);
+
+	for_each_group(load, g) {
+		for (struct seen *s = g->seen.requests; s < g->seen.requests + g->seen.count; s++) {
+			double part = (double)s->length_bytes * SIM_SEC / g->seen.span_ns;
+
+			rate[s->op][s->start_ns >= g->seen.span_ns / 2] += part;
+			count[s->op]++;
+			minor += MINOR * part;
 		}
 	}
-	if (!requests)
-		add_warning(warnings, "no request reached the drive, so it ages idle; did the page cache answer them?");
-	else if (requests < FEW_REQUESTS)
-		add_warning(warnings, TOO_SHORT "it saw only %zu requests", requests);
-	if (load->left_out)
-		add_warning(warnings, "%zu requests of kinds that came only briefly are left out; if they recur, watch longer",
-			    load->left_out);
+	if (is_busy(history, history->dirtied_bytes) &&
+	    (history->dirtied_bytes > MOST_ABSORBED * history->written_bytes ||
+	     history->wall_ns < WRITEBACK_NS))
+		return "the page cache holds writes that have yet to reach the drive";
+	if (!history->seen.count)
+		return "no request has reached the drive; did the page cache answer them?";
+	if (history->seen.count < FEW_REQUESTS)
+		return "it has seen too few requests";
+	if (is_busy(history, load->left_out_bytes))
+		return "a burst of writes has not come again";
 	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++) {
-		double first = bytes[op][0], second = bytes[op][1];
-		double ratio = HALVES_RATIO + 4 / sqrt(count[op]);
+		double first = rate[op][0], second = rate[op][1];
+		bool major = first + second > minor;
 
-		if (first + second > MINOR * all_bytes &&
-		    fmax(first, second) > ratio * fmin(first, second))
-			add_warning(warnings, TOO_SHORT "its first half had %.0f%% of the bytes of %ss",
-				    100 * first / (first + second), sim_op_names[op]);
+		if ((major || (op == SIM_WRITE && busy)) &&
+		    fmax(first, second) > fmin(first, second) *
+					  ((major ? HALVES_RATIO : MINOR_RATIO) + 4 / sqrt(count[op])))
+			return op == SIM_READ ? "the reads are not steady" : "the writes are not steady";
 	}
-	for (u32 g = 0; g < load->nr_groups; g++)
-		doubt_group(warnings, load, g, all_bytes);
+	if (partial_rate(load, SIM_READ, true) > minor)
+		return "the sequential reads have not come round";
+	if (partial_rate(load, SIM_READ, false) > minor)
+		return "the random reads keep going to other places";
+	return fate_is_open(load) ? "a writer moves on, and may replace the data that is read" : NULL;
 }

@@ -1,44 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The simulator runs a load on a snapshot of the drive, while the drive goes on.
- * Only the last step, which swaps the result in, changes anything.
- * Documentation/fast-forward.rst tells how it works.
+ * The simulator runs a load on a snapshot of each drive, while the drives go on.
+ * Only the last step, which swaps the results in, changes anything.
  */
 #include <fcntl.h>
-#include <rdssd/state.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
-#include "common/advice.h"
 #include "common/basis.h"
 #include "common/units.h"
-#include "ctl/drive/drive.h"
-#include "load.h"
+#include "forward.h"
 
-#define DEFAULT_WATCH	"30s"
-/* The bandwidths at the start and at the end are over this part of the time. */
-#define END_PARTS	100
+#define DEFAULT_WATCH	"5m"
+/* The size with which the report compares the watched data, if that is under a tenth of it. */
+#define TYPICAL_BYTES	(100ULL << 30)
 
-static const char *by, *watch, *pace, *job_path, *trace_path;
+static const char *by, *watch, *pace, *stands_for, *job_path, *trace_path, *load_path, *log_path;
 static struct trace_options trace;
+static struct members members;
 
-struct forward {
-	u64 by_ns;
-	struct sim *sim;
-	struct watched seen;
-	struct app_load load;
-	struct trace_replay *replay;
-	json_object *report, *warnings, *basis;
-	size_t warned;		/* of those, so many have been printed */
-};
-
-/* The counters at one time. */
-struct moment {
-	u64 time_ns;
-	u64 counter[RDSSD_MAX_COUNTERS];
+static const struct output_kind load_output = {
+	"a saved load", "^# A load that rdssdctl fast-forward watched"
 };
 
 static u64 parse_time(const char *option, const char *text)
@@ -68,8 +54,10 @@ static void check_options(void)
 		usage_error("give --by, such as --by 8h");
 	if (!!watch + !!job_path + !!trace_path > 1)
 		usage_error("give one of --watch, --job and --trace");
-	if (pace && (job_path || trace_path))
-		usage_error("--pace is for a load that is watched");
+	if ((pace || stands_for || load_path) && (job_path || trace_path))
+		usage_error("--pace, --stands-for and --save-load are for a load that is watched");
+	if (outputs_collide(load_path, log_path))
+		usage_error("--save-load and --stats-log name the same file");
 	if (!trace_path && (trace.wrap || trace.sort || trace.format || trace.columns ||
 			    trace.device || trace.events))
 		usage_error("--wrap and the --trace- options need --trace");
@@ -92,55 +80,125 @@ static void catch_interrupts(void)
 	sigaction(SIGTERM, &action, NULL);
 }
 
-static void print_warnings(struct forward *f)
+static void print_warnings(struct member *m)
 {
-	for (; f->warned < json_object_array_length(f->warnings); f->warned++)
-		say("warning: %s",
-		    json_object_get_string(json_object_array_get_idx(f->warnings, f->warned)));
+	for (; m->warned < json_object_array_length(m->warnings); m->warned++)
+		say("warning: %s%s%s", members.count > 1 ? m->drive.name : "",
+		    members.count > 1 ? ": " : "",
+		    json_object_get_string(json_object_array_get_idx(m->warnings, m->warned)));
+}
+
+/* Several drives get a file each. The caller frees the path. */
+static char *output_path(const char *path, const struct member *m)
+{
+	return members.count > 1 ? text_of("%s.%s", path, m->drive.name) : text_of("%s", path);
+}
+
+/* With @only_check, nothing is opened. Returns NULL if there is no @path. */
+static FILE *open_output(const char *path, const struct output_kind *kind, const struct member *m,
+			 bool only_check)
+{
+	char *own = path ? output_path(path, m) : NULL;
+	struct sim_error why;
+	FILE *file = NULL;
+
+	if (own && !only_check)
+		file = output_open(own, kind, &why);
+	if (own && (only_check ? output_check(own, kind, &why) : !file))
+		die(CTL_BAD_INPUT, "%s", why.text);
+	free(own);
+	return file;
+}
+
+static void close_output(FILE *file, const char *path)
+{
+	struct sim_error why;
+
+	if (file && output_close(file, path, &why))
+		die(CTL_FAILED, "%s; the drive is as it was", why.text);
+}
+
+/* Scale all drives' data alike, to @full_bytes together, and say what size that models. */
+static void scale_members(u64 full_bytes)
+{
+	u64 bytes = 0, times;
+
+	for_each_member(&members, m)
+		bytes += m->load.scale.nr_cells * CELL_BYTES;
+	times = full_bytes && bytes ? llround((double)full_bytes / bytes) : 1;
+	if (!times)
+		die(CTL_BAD_INPUT, "--stands-for is %s, but the application touches %s already",
+		    stands_for, size_text(bytes).text);
+	for_each_member(&members, m) {
+		if (!scale_up(&m->load, times))
+			die(CTL_BAD_INPUT, "%s cannot hold its part of %s", m->drive.name, stands_for);
+		put_number(m->report, "touched_bytes", m->load.scale.nr_cells * CELL_BYTES);
+		put_number(m->report, "modelled_bytes", m->load.scale.nr_cells * CELL_BYTES * times);
+	}
+	if (output_json)
+		return;
+	printf("This models %s of data", size_text(bytes * times).text);
+	if (times > 1)
+		printf(", for which the %s that the application touches stand.\n",
+		       size_text(bytes).text);
+	else if (bytes && bytes < TYPICAL_BYTES / 10)
+		printf(". The same load on 100G would read and rewrite each block up to %llu times\n%s\n",
+		       TYPICAL_BYTES / bytes,
+		       "less often. If your real data is larger than this, give --stands-for.");
+	else
+		puts(", which is what the application touches.");
 }
 
 /* What was inferred is shown at once, so that the user can still interrupt. */
-static void watch_load(struct forward *f, const struct drive *drive, u64 span_ns,
-		       enum pace_kind kind)
+static void show_load(struct member *m, u64 by_ns)
 {
-	if (attr_is(drive->sys, "timing", "off"))
-		die(CTL_BAD_INPUT,
-		    "with timing=off, %s has no time to watch in; set timing=on, or give --job",
-		    drive->name);
-	f->seen = watch_drive(drive, span_ns, f->warnings);
-	load_infer(&f->load, &f->seen, kind);
-	load_doubt(&f->load, f->warnings);
+	FILE *file = open_output(load_path, &load_output, m, false);
+
+	if (file)
+		load_write_jobs(&m->load, by_ns, file);
+	close_output(file, load_path);
 	if (output_json) {
-		put_value(f->report, "load", load_table(&f->load));
+		put_real(m->report, "watched_seconds", (double)m->history.seen.span_ns / SIM_SEC, 3);
+		put_value(m->report, "load", load_table(&m->load));
 	} else {
-		printf("Watched %zu requests in %.3g s of the drive's time:\n",
-		       f->seen.count + f->load.left_out, (double)f->seen.span_ns / SIM_SEC);
-		print_table(load_table(&f->load));
-		putchar('\n');
+		printf("\nWatched %s for %.3g s of its time:\n", m->drive.name,
+		       (double)m->history.seen.span_ns / SIM_SEC);
+		print_table(load_table(&m->load));
 	}
-	print_warnings(f);
+	print_warnings(m);
 }
 
-/* Make a simulation of @state, at time_scale=1. The swap keeps the driver's timing settings. */
-static struct sim *simulate(struct rdssd_state *state)
+/* Returns the time for a check of the result. */
+static u64 watch_loads(u64 limit_ns, u64 by_ns)
 {
-	struct rdssd_options opts = { };
-	struct rdssd_model *model;
-	struct rdssd_error why;
-	struct sim_error err;
-	struct rdssd_loading how = { .changes = &opts };
-	struct sim *sim;
+	u64 full_bytes = stands_for ? parse_size("--stands-for", stands_for) : 0, room_bytes = 0, ns;
+	enum pace_kind kind = parse_pace();
+	bool known;
 
-	if (rdssd_options_parse(&opts, "timing=on time_scale=1", &why) ||
-	    rdssd_state_load(state, &how, &model, &why))
-		die(CTL_FAILED, "cannot take over the drive's state: %s", why.text);
-	free(state->bytes);
-	sim = sim_adopt(model, &err);
-	if (!sim)
-		die(CTL_FAILED, "%s", err.text);
-	sim->state_only = true;
-	sim->skip = true;
-	return sim;
+	for_each_member(&members, m)
+		room_bytes += attr_number(m->drive.sys, "capacity");
+	if (stands_for && (!full_bytes || full_bytes >= room_bytes))
+		die(CTL_BAD_INPUT,
+		    "--stands-for is %s, and must be under the capacity of %s; a drive with capacity=native takes only the RAM that is written",
+		    stands_for, size_text(room_bytes).text);
+	known = watch_members(&members, limit_ns);
+	ns = watch_slowed(&members);
+	for_each_member(&members, m) {
+		const char *doubt;
+
+		load_infer(&m->load, &m->history, kind);
+		doubt = known ? NULL : load_doubt(&m->load);
+		if (doubt && !output_force)
+			die(CTL_FAILED,
+			    "after %.3g s, the load on %s is still unknown, so the drive is as it was: %s. Give a longer --watch, or --force to go on with what was seen",
+			    (double)m->history.wall_ns / SIM_SEC, m->drive.name, doubt);
+		if (doubt)
+			member_warn(m, "the watch was too short to show the load: %s", doubt);
+	}
+	scale_members(full_bytes);
+	for_each_member(&members, m)
+		show_load(m, by_ns);
+	return ns;
 }
 
 static bool is_claimed(const struct drive *drive)
@@ -151,170 +209,123 @@ static bool is_claimed(const struct drive *drive)
 }
 
 /* A load that was watched has no file, and is added by load_start(). */
-static void add_load_from_file(struct forward *f)
+static void add_load_from_file(struct member *m, u64 by_ns)
 {
 	struct sim_error why;
 
-	trace.repeat_for_ns = f->by_ns;
+	if (job_path && is_claimed(&m->drive))
+		member_warn(m, "%s is mounted, but the jobs' offsets are the drive's, not a file's; --watch finds the files",
+			    m->drive.name);
+	print_warnings(m);
+	trace.repeat_for_ns = by_ns;
 	if (trace_path)
-		f->replay = sim_add_trace(f->sim, trace_path, &trace, &why);
-	if ((trace_path && !f->replay) ||
-	    (job_path && sim_add_endless_jobs(f->sim, job_path, f->by_ns, &why)))
+		m->replay = sim_add_trace(m->sim, trace_path, &trace, &why);
+	if ((trace_path && !m->replay) ||
+	    (job_path && sim_add_endless_jobs(m->sim, job_path, by_ns, &why)))
 		die(CTL_BAD_INPUT, "%s", why.text);
 }
 
-static void show_progress(void *context, const struct sim *sim)
+static void age(struct member *m, u64 by_ns, u64 check_ns)
 {
-	meter_show("fast-forwarding", sim_now(sim), ((struct forward *)context)->by_ns);
-}
+	FILE *log;
 
-static void check_run(const struct forward *f, int err)
-{
-	if (err)
-		die(f->replay && sim_trace_was_bad(f->replay) ? CTL_BAD_INPUT : CTL_FAILED,
-		    "%s; the drive is as it was", f->sim->error.text);
-}
-
-static struct moment run_to(struct forward *f, u64 until_ns)
-{
-	struct moment now;
-
-	check_run(f, sim_run_to(f->sim, until_ns));
-	now.time_ns = sim_now(f->sim);
-	memcpy(now.counter, rdssd_model_stats(f->sim->model)->counter, sizeof(now.counter));
-	return now;
-}
-
-static void put_mbps(struct forward *f, const char *key, const struct moment *from,
-		     const struct moment *to, enum rdssd_counter counter)
-{
-	put_real(f->report, key, 1e3 * (to->counter[counter] - from->counter[counter]) /
-				 (to->time_ns - from->time_ns), 1);
-}
-
-static void warn_of_run(struct forward *f, const u64 *counted)
-{
-	const char *const *advice = advice_on_load(counted, rdssd_model_config(f->sim->model));
-	struct rdssd_health health;
-	int error = sim_first_error(f->sim);
-
-	for (int i = 0; advice[i]; i++)
-		add_warning(f->warnings, "%s", advice[i]);
-	if (error)
-		add_warning(f->warnings, "requests failed on the way, the first with %s; the load went on",
-			    error == ENODATA ? "a medium error" : strerror(error));
-	rdssd_model_health(f->sim->model, &health);
-	if (health.read_only)
-		add_warning(f->warnings, "bad blocks have left the drive read-only");
-}
-
-static void run_load(struct forward *f)
-{
-	static const enum rdssd_counter shown[] = {
-		RDSSD_HOST_READ_BYTES, RDSSD_HOST_WRITE_BYTES, RDSSD_READ_RETRIES, RDSSD_PATROLS,
-		RDSSD_RECLAIMED_BLOCKS, RDSSD_RECLAIM_WRITE_BYTES, RDSSD_GC_WRITE_BYTES,
-		RDSSD_ERASED_BLOCKS, RDSSD_UNCORRECTABLE_READS,
-	};
-	struct moment start = run_to(f, 0), early, late, end;
-
-	f->sim->progress = show_progress;
-	f->sim->progress_context = f;
-	show_progress(f, f->sim);
-	check_run(f, load_start(&f->load, f->sim, f->by_ns));
-	early = run_to(f, f->by_ns / END_PARTS);
-	late = run_to(f, f->by_ns - f->by_ns / END_PARTS);
-	if (sim_has_ended(f->sim))
-		add_warning(f->warnings, "the load ended early, and left the drive idle");
-	end = run_to(f, f->by_ns);
-	meter_end();
-
-	put_real(f->report, "drive_seconds", (double)f->by_ns / SIM_SEC, 3);
-	put_mbps(f, "first_read_mbps", &start, &early, RDSSD_HOST_READ_BYTES);
-	put_mbps(f, "last_read_mbps", &late, &end, RDSSD_HOST_READ_BYTES);
-	put_mbps(f, "first_write_mbps", &start, &early, RDSSD_HOST_WRITE_BYTES);
-	put_mbps(f, "last_write_mbps", &late, &end, RDSSD_HOST_WRITE_BYTES);
-	for (int i = 0; i < RDSSD_NR_COUNTERS; i++)
-		end.counter[i] -= start.counter[i];
-	for (size_t i = 0; i < ARRAY_SIZE(shown); i++)
-		put_number(f->report, rdssd_counters[shown[i]].name, end.counter[shown[i]]);
-	f->basis = basis_of(f->sim->model, end.counter);
-	warn_of_run(f, end.counter);
+	ageing_begin(m);
+	add_load_from_file(m, by_ns);
+	log = open_output(log_path, &stats_output, m, false);
+	ageing_run(m, by_ns, log);
+	close_output(log, log_path);
+	if (check_ns)
+		ageing_forecast(m, check_ns);
 }
 
 /* No signal may come between the swap and the report of it. */
-static void swap_in(struct forward *f, int fd)
+static void swap_in(void)
 {
-	struct rdssd_state state;
-	struct rdssd_error why;
 	sigset_t all;
 
-	if (rdssd_state_save(f->sim->model, false, &state, &why))
-		die(CTL_FAILED, "%s; the drive is as it was", why.text);
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, NULL);
-	drive_replace(fd, &state);
-	free(state.bytes);
+	for_each_member(&members, m) {
+		drive_replace(m->state_fd, &m->aged);
+		free(m->aged.bytes);
+		if (members.count > 1 && !meter_off)
+			say("%s is aged", m->drive.name);
+	}
+}
+
+static void report(void)
+{
+	json_object *all = put_array(NULL, NULL);
+
+	for_each_member(&members, m) {
+		if (m->replay)
+			sim_trace_print_totals(m->replay);
+		print_warnings(m);
+		if (output_json) {
+			put_value(m->report, "basis", m->basis);
+			put_value(m->report, "warnings", m->warnings);
+			put_value(all, NULL, json_object_get(m->report));
+			continue;
+		}
+		put_text(m->report, "basis", basis_text(m->basis));
+		if (m->load.history || m > members.at)
+			putchar('\n');
+		print_pairs(m->report, false);
+	}
+	if (output_json)
+		print_json(stdout, members.count > 1 ? all : members.at->report, JSON_PRETTY);
 }
 
 static int run(char **words)
 {
-	static struct forward f;
-	struct rdssd_state state;
-	enum pace_kind kind;
-	struct drive drive;
-	u64 watch_ns;
-	int fd;
+	u64 by_ns, limit_ns, check_ns = 0;
 
 	check_options();
-	f.by_ns = parse_time("--by", by);
-	watch_ns = parse_time("--watch", watch ?: DEFAULT_WATCH);
-	kind = parse_pace();
-	drive = drive_operand(words);
-	f.report = put_object(NULL, NULL);
-	f.warnings = put_array(NULL, NULL);
+	by_ns = parse_time("--by", by);
+	limit_ns = parse_time("--watch", watch ?: DEFAULT_WATCH);
+	members = members_find(words);
+	if (members.count > 1 && (job_path || trace_path))
+		usage_error("--job and --trace are for one drive");
+	for_each_member(&members, m) {
+		put_text(m->report, "drive", m->drive.name);
+		open_output(load_path, &load_output, m, true);
+		open_output(log_path, &stats_output, m, true);
+	}
 	catch_interrupts();
 	on_failure(meter_end);
 
 	if (!job_path && !trace_path)
-		watch_load(&f, &drive, watch_ns, kind);
-	fd = drive_snapshot(&drive, &state);
-	f.sim = simulate(&state);
-	if (job_path && is_claimed(&drive))
-		add_warning(f.warnings, "%s is mounted, but the jobs' offsets are the drive's, not a file's; --watch finds the files",
-			    drive.name);
-	print_warnings(&f);
-	add_load_from_file(&f);
-	run_load(&f);
-	swap_in(&f, fd);
-
-	if (f.replay)
-		sim_trace_print_totals(f.replay);
-	print_warnings(&f);
-	if (output_json) {
-		put_value(f.report, "basis", f.basis);
-		put_value(f.report, "warnings", f.warnings);
-	} else {
-		put_text(f.report, "basis", basis_text(f.basis));
-	}
-	print_pairs(f.report, false);
+		check_ns = watch_loads(limit_ns, by_ns);
+	for_each_member(&members, m)
+		age(m, by_ns, check_ns);
+	swap_in();
+	if (check_ns)
+		ageing_check(&members, check_ns);
+	report();
 	return CTL_OK;
 }
 
 const struct ctl_command cmd_fast_forward = {
 	.name = "fast-forward",
-	.operands = "[DRIVE]",
-	.summary = "age a drive by hours of the load that is running on it",
+	.operands = "[DRIVE]...",
+	.summary = "age drives by hours of the load that is running on them",
 	.details =
-	"It watches the drive's requests, simulates such a load on a copy of the drive, and puts\n"
-	"the drive into the resulting state. The drive stays in use, and no byte changes. An\n"
-	"interrupt leaves it as it was. A TIME is a number of ms, s, m, h or d. Those of --by, of\n"
-	"a job file, of a trace and of the report are the drive's own, whatever its time_scale.\n",
-	.examples = "  rdssdctl fast-forward /dev/rdssd0 --watch 30s --by 8h\n"
+	"It watches the drive's requests until it knows the load, simulates that on a copy of the\n"
+	"drive, and puts the drive into the resulting state. The drive stays in use, and no byte\n"
+	"changes. An interrupt leaves it as it was. A DRIVE may be a device of md or dm over\n"
+	"several. A TIME is a number of ms, s, m, h or d. Those of --by, of a job file, of a trace\n"
+	"and of the report are the drive's own, whatever its time_scale.\n",
+	.examples = "  rdssdctl fast-forward /dev/rdssd0 --by 8h --stands-for 100G\n"
 		    "  rdssdctl fast-forward --job reread.fio --by 2d\n",
 	.options = {
 		{ "by", 'b', "TIME", &by, "how much older the drive gets" },
-		{ "watch", 'w', "TIME", &watch, "how long to watch; " DEFAULT_WATCH " by default" },
+		{ "stands-for", 0, "SIZE", &stands_for, "the real size of the application's data" },
+		{ "watch", 'w', "TIME", &watch, "the longest watch; " DEFAULT_WATCH " by default" },
 		{ "pace", 0, "waits|rate", &pace, "override what the watch finds" },
+		{ "save-load", 0, "FILE", &load_path, "write the watched load as a fio job file" },
+		{ "stats-log", 0, "FILE", &log_path, "write the skipped time's counters, for plot" },
+		FORCE_OPTION("go on with a load that is still unknown, and replace any file"),
+		{ "quiet", 'q', NULL, NULL, "show no progress", .set = &meter_off },
 		{ "job", 0, "FILE", &job_path, "take the load from a fio job file" },
 		{ "trace", 0, "FILE", &trace_path, "or from a block trace, played over and over" },
 		{ "trace-format", 0, "NAME", &trace.format, "as for rdssd-sim, like the rest" },

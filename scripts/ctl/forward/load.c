@@ -13,6 +13,8 @@
 #define LEAST_LIFE	0.8	/* and requests over this part of the watch */
 /* A kind of request that is rarer than this, and keeps to a third of the watch, is left out. */
 #define RARE		0.01
+/* A group follows a writer if this part of its reads goes to new data. */
+#define FOLLOWING	0.02
 
 /* A thread's share of each op and of sequential requests, and its mean request size. */
 struct manner {
@@ -27,7 +29,33 @@ static int compare_requests(const void *left, const void *right)
 	const struct seen *a = left, *b = right;
 
 	return compare(b->thread, a->thread) ?: compare(a->tenant, b->tenant) ?:
-	       compare(a->start_ns, b->start_ns) ?: compare(a->offset_bytes, b->offset_bytes);
+	       compare(a->recent, b->recent) ?: compare(a->start_ns, b->start_ns) ?:
+	       compare(a->offset_bytes, b->offset_bytes);
+}
+
+static bool same_thread(const struct seen *a, const struct seen *b)
+{
+	return a->thread == b->thread && a->tenant == b->tenant && a->recent == b->recent;
+}
+
+/* Mark the requests of busy threads, and count their times from where they begin. */
+static void mark_recent(struct history *history)
+{
+	struct watched *all = &history->seen;
+	size_t kept = 0;
+
+	for (struct seen *seen = all->requests; seen < all->requests + all->count; seen++) {
+		u64 from_ns = history->thinned[seen->thread % THREAD_SLOTS] ? all->recent_ns : 0;
+
+		if (seen->start_ns < from_ns || seen->start_ns >= all->span_ns)
+			continue;
+		seen->recent = from_ns;
+		seen->start_ns -= from_ns;
+		seen->done_ns -= from_ns;
+		seen->end_ns -= from_ns;
+		all->requests[kept++] = *seen;
+	}
+	all->count = kept;
 }
 
 /* The thread that begins at @first, in a list that is sorted. It is empty at the end. */
@@ -35,10 +63,11 @@ static struct watched thread_at(const struct watched *all, struct seen *first)
 {
 	struct seen *end = first;
 
-	while (end < all->requests + all->count && end->thread == first->thread &&
-	       end->tenant == first->tenant)
+	while (end < all->requests + all->count && same_thread(end, first))
 		end++;
-	return (struct watched){ first, end - first, all->span_ns };
+	return (struct watched){
+		first, end - first, all->span_ns - (end > first && first->recent) * all->recent_ns,
+	};
 }
 
 static struct watched first_thread(const struct watched *all)
@@ -61,7 +90,7 @@ static void pool_threads(struct watched *all)
 
 		if (t.requests->thread == THREAD_KERNEL ||
 		    (t.count >= max_t(size_t, LEAST_REQUESTS, all->count / MOST_THREADS) &&
-		     life_ns >= LEAST_LIFE * all->span_ns))
+		     life_ns >= LEAST_LIFE * t.span_ns))
 			continue;
 		for (size_t i = 0; i < t.count; i++)
 			t.requests[i].thread = THREAD_OTHERS;
@@ -71,13 +100,17 @@ static void pool_threads(struct watched *all)
 		qsort(all->requests, all->count, sizeof(*all->requests), compare_requests);
 }
 
-/* Drop rare, brief requests: a journal's commit, repeated for ever, would keep the drive busy. */
-static size_t leave_out_one_offs(struct watched *all)
+/*
+ * Drop rare, brief requests: a journal's commit, repeated for ever, would keep the drive busy.
+ * Returns the bytes that they wrote.
+ */
+static u64 leave_out_one_offs(struct watched *all)
 {
-	size_t count = all->count, kept = 0;
 	double all_bytes = 0;
+	u64 written_bytes = 0;
+	size_t kept = 0;
 
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < all->count; i++)
 		all_bytes += all->requests[i].length_bytes;
 	for (struct watched t = first_thread(all); t.count; t = next_thread(all, t)) {
 		double bytes[SIM_NR_OPS] = { };
@@ -90,11 +123,13 @@ static size_t leave_out_one_offs(struct watched *all)
 		}
 		for (const struct seen *seen = t.requests; seen < t.requests + t.count; seen++)
 			if (bytes[seen->op] >= RARE * all_bytes ||
-			    last_ns[seen->op] - first_ns[seen->op] >= all->span_ns / 3)
+			    last_ns[seen->op] - first_ns[seen->op] >= t.span_ns / 3)
 				all->requests[kept++] = *seen;
+			else if (seen->op == SIM_WRITE)
+				written_bytes += seen->length_bytes;
 	}
 	all->count = kept;
-	return count - kept;
+	return written_bytes;
 }
 
 static struct manner manner_of(const struct watched *thread)
@@ -122,7 +157,7 @@ static bool are_alike(const struct manner *a, const struct manner *b)
 	for (enum sim_op op = 0; op < SIM_NR_OPS; op++)
 		if (fabs(a->share[op] - b->share[op]) > 0.1)
 			return false;
-	return !is_pool(&a->seen) && !is_pool(&b->seen) &&
+	return !is_pool(&a->seen) && !is_pool(&b->seen) && a->seen.span_ns == b->seen.span_ns &&
 	       a->seen.requests->tenant == b->seen.requests->tenant &&
 	       fabs(a->sequential - b->sequential) < 0.25 && fabs(log(a->bytes / b->bytes)) < 0.4 &&
 	       fabs(log((double)a->seen.count / b->seen.count)) < 0.4;
@@ -158,11 +193,12 @@ static void lay_out(struct app_load *load, struct watched *all, const struct man
 	for (u32 g = 0; g < load->nr_groups; g++) {
 		struct group *group = &load->groups[g];
 
-		*group = (struct group){ .seen = { next, 0, all->span_ns }, .threads = thread };
+		*group = (struct group){ .seen.requests = next, .threads = thread };
 		for (const struct manner *m = manners; m < manners + load->nr_threads; m++) {
 			if (m->group != g)
 				continue;
-			thread++->seen = (struct watched){ next, m->seen.count, all->span_ns };
+			thread++->seen = (struct watched){ next, m->seen.count, m->seen.span_ns };
+			group->seen.span_ns = m->seen.span_ns;
 			next = mempcpy(next, m->seen.requests, m->seen.count * sizeof(*next));
 			group->seen.count += m->seen.count;
 			group->nr_threads++;
@@ -203,44 +239,110 @@ static double find_streams(struct thread *thread, const struct group *group)
 	return requests;
 }
 
-/* The threads of a group get the kind of pace that most of them show. */
-static enum pace_kind vote(struct group *group)
+static struct thread *find_thread(const struct app_load *load, u32 id, u64 tenant)
 {
-	int lead = 0;
-
-	for (u32 i = 0; i < group->nr_threads; i++) {
-		enum pace_kind kind = pace_judge(&group->threads[i].seen);
-
-		lead += (kind == PACE_WAITS) - (kind == PACE_RATE);
-	}
-	group->guessed = !lead;
-	if (!lead)
-		return pace_guess(&group->threads->seen);
-	return lead > 0 ? PACE_WAITS : PACE_RATE;
+	for_each_thread(load, t)
+		if (t->seen.requests->thread == id && t->seen.requests->tenant == tenant)
+			return t;
+	return NULL;
 }
 
-static void infer_group(struct group *group, enum pace_kind kind)
+/* Give each thread its requests on the slowed drive. */
+static void deal_slowed(struct app_load *load, struct watched *all)
+{
+	for (struct seen *seen = all->requests; seen < all->requests + all->count; seen++)
+		if (seen->thread != THREAD_KERNEL && !find_thread(load, seen->thread, seen->tenant))
+			seen->thread = THREAD_OTHERS;
+	if (all->count)
+		qsort(all->requests, all->count, sizeof(*all->requests), compare_requests);
+	for (struct watched t = first_thread(all); t.count; t = next_thread(all, t)) {
+		struct thread *thread = find_thread(load, t.requests->thread, t.requests->tenant);
+
+		if (thread)
+			thread->slowed = t;
+	}
+}
+
+static bool follows_a_writer(const struct history *history, const struct watched *group)
+{
+	size_t reads = 0, new = 0;
+
+	for (struct seen *seen = group->requests; seen < group->requests + group->count; seen++) {
+		reads += seen->op == SIM_READ;
+		new += seen->op == SIM_READ && history_is_followed(history, seen->offset_bytes);
+	}
+	return new > FOLLOWING * reads;
+}
+
+static void infer_group(const struct history *history, struct group *group, enum pace_kind kind)
 {
 	if (!kind || group->seen.requests->thread == THREAD_KERNEL)
-		kind = vote(group);
+		kind = pace_judge(group);
 	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++)
 		places_sample(&group->samples[op], &group->seen, op);
-	for (struct thread *t = group->threads; t < group->threads + group->nr_threads; t++)
-		t->pace = pace_measure(&t->seen, kind, find_streams(t, group));
+	for_each_thread(group, t)
+		t->pace = pace_measure(t, kind, find_streams(t, group));
+	group->follows = follows_a_writer(history, &group->seen);
 }
 
-void load_infer(struct app_load *load, struct watched *watched, enum pace_kind kind)
+/* Make a writer's round pass over all @marked cells, if it wrote data that was then read. */
+static void widen_round(const struct history *history, struct places *round, const bool *marked)
 {
+	u32 size = round_up((u32)places_mean_bytes(round), RDSSD_UNIT_BYTES);
+	size_t i = 0;
+
+	while (i < round->count && !history_is_followed(history, round->at[i].offset_bytes))
+		i++;
+	if (i == round->count)
+		return;
+	round->count = 0;
+	round->range_bytes = 0;
+	round->partial = false;
+	/* The last cell may reach beyond the drive. */
+	for (u64 cell = 0; cell + 1 < history->nr_cells; cell++)
+		if (marked[cell] || history_is_followed(history, cell * CELL_BYTES))
+			round_extend(round, cell * CELL_BYTES, CELL_BYTES, size);
+}
+
+/*
+ * An LSM tree writes to new places, reads from there, and gives the old ones up. For the flash that
+ * is the same as if the writer overwrote all that is read, in turn: data then lives for as long as
+ * the writer takes to get round it, and is disturbed for no longer.
+ */
+static void let_writers_move_on(struct app_load *load)
+{
+	bool *marked = sim_zalloc(load->history->nr_cells, sizeof(*marked));
+
+	for_each_group(load, g)
+		for_each_thread(g, t)
+			for_each_stream(t, s)
+				if (g->follows && s->op == SIM_READ &&
+				    (s->sequential || t == g->threads))
+					places_mark(s->places, marked);
+	for_each_thread(load, t)
+		for (struct places *round = t->rounds[SIM_WRITE];
+		     round < t->rounds[SIM_WRITE] + MAX_ROUNDS && round->count; round++)
+			widen_round(load->history, round, marked);
+	free(marked);
+}
+
+void load_infer(struct app_load *load, struct history *history, enum pace_kind kind)
+{
+	struct watched *all = &history->seen;
 	struct manner *manners;
 
-	*load = (struct app_load){ .span_ns = watched->span_ns };
-	if (!watched->count)
+	*load = (struct app_load){ .history = history, .scale.times = 1 };
+	mark_recent(history);
+	if (!all->count)
 		return;
-	pool_threads(watched);
-	load->left_out = leave_out_one_offs(watched);
-	manners = sort_into_groups(load, watched);
-	lay_out(load, watched, manners);
+	pool_threads(all);
+	load->left_out_bytes = leave_out_one_offs(all);
+	manners = sort_into_groups(load, all);
+	lay_out(load, all, manners);
 	free(manners);
-	for (u32 g = 0; g < load->nr_groups; g++)
-		infer_group(&load->groups[g], kind);
+	deal_slowed(load, &history->slowed);
+	for_each_group(load, g)
+		infer_group(history, g, kind);
+	let_writers_move_on(load);
+	scale_measure(load);
 }

@@ -93,7 +93,7 @@ static int commonest_covers(const struct edge *edges, size_t count)
 	return best;
 }
 
-static void extend(struct places *round, u64 offset_bytes, u64 bytes, u32 size)
+void round_extend(struct places *round, u64 offset_bytes, u64 bytes, u32 size)
 {
 	round->range_bytes += bytes;
 	while (bytes) {
@@ -129,7 +129,7 @@ static u32 make_rounds(struct places *rounds, struct edge *edges, size_t count, 
 				continue;
 			edge->round = made;
 			bytes += (double)edge->covers * bytes_after(edge);
-			extend(round, edge->offset_bytes, bytes_after(edge), size);
+			round_extend(round, edge->offset_bytes, bytes_after(edge), size);
 		}
 		round->requests = round->count * bytes / round->range_bytes;
 		round->partial = bytes < LEAST_PASSES * round->range_bytes;

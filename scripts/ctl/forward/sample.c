@@ -21,6 +21,11 @@
 #define HALF_BINS	16	/* ranges of addresses in which the watch's halves are compared */
 #define HALVES_APART	0.2	/* the share of requests that must move, beyond chance */
 
+/* A Zipf distribution is looked for among so many addresses or more, each with so many hits. */
+#define LEAST_RANKS	16
+#define RANK_HITS	10
+#define ZIPF_APART	0.15	/* the most that two estimates of its exponent may differ */
+
 /* The places from @first on, @hits of them, have this address. */
 struct address {
 	u64 offset_bytes;
@@ -182,6 +187,40 @@ static bool has_moved(const struct places *sample)
 	return apart > HALVES_APART + 3 / sqrt(fmin(all[0], all[1]));
 }
 
+static int compare_hits(const void *a, const void *b)
+{
+	return compare(((const struct address *)b)->hits, ((const struct address *)a)->hits);
+}
+
+/* The exponent with which the first @few of so many @ranks have this @share of their hits. */
+static double zipf_exponent(u64 few, u64 ranks, double share)
+{
+	double theta = 1.6;
+
+	for (double step = theta / 2; step > 0.001; step /= 2)
+		theta += zeta(few, theta) / zeta(ranks, theta) < share ? step : -step;
+	return theta;
+}
+
+/* The hottest addresses have to fall off among themselves as they do towards all the rest. */
+static double fit_zipf(const struct places *sample, struct address *at, size_t count)
+{
+	double hottest = 0, hot = 0, theta;
+	size_t ranks = 0;
+
+	qsort(at, count, sizeof(*at), compare_hits);
+	while (ranks < min(count / 8, sample->hot) && at[ranks].hits >= RANK_HITS)
+		hot += at[ranks++].hits;
+	if (ranks < LEAST_RANKS)
+		return 0;
+	for (size_t i = 0; i < ranks / 4; i++)
+		hottest += at[i].hits;
+	theta = zipf_exponent(ranks, fmax(sample->range_bytes / places_mean_bytes(sample), count),
+			      hot / sample->count);
+	return theta > 2 * ZIPF_APART &&
+	       fabs(theta - zipf_exponent(ranks / 4, ranks, hottest / hot)) < ZIPF_APART ? theta : 0;
+}
+
 void places_sample(struct places *sample, const struct watched *group, enum sim_op op)
 {
 	struct address *addresses;
@@ -210,6 +249,7 @@ void places_sample(struct places *sample, const struct watched *group, enum sim_
 	}
 	if (count)
 		cut(sample, addresses, count, MOST_CUTS);
+	sample->zipf = fit_zipf(sample, addresses, count);
 	free(addresses);
 }
 
@@ -227,4 +267,27 @@ void places_take(const struct places *places, size_t index, double where, struct
 				(u64)(where * extent->steps) * extent->step_bytes;
 	arrival->length_bytes = min_t(u64, place->length_bytes,
 				      extent->end_bytes - arrival->offset_bytes);
+}
+
+double places_mean_bytes(const struct places *places)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < places->count; i++)
+		sum += places->at[i].length_bytes;
+	return sum / places->count;
+}
+
+static void mark_cells(bool *marks, u64 first_bytes, u64 end_bytes)
+{
+	for (u64 cell = first_bytes / CELL_BYTES; cell * CELL_BYTES < end_bytes; cell++)
+		marks[cell] = true;
+}
+
+void places_mark(const struct places *places, bool *marks)
+{
+	for (const struct place *p = places->at; p < places->at + places->count; p++)
+		mark_cells(marks, p->offset_bytes, p->offset_bytes + p->length_bytes);
+	for (u32 i = 0; i < places->nr_extents; i++)
+		mark_cells(marks, places->extents[i].first_bytes, places->extents[i].end_bytes);
 }

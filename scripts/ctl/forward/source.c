@@ -12,14 +12,18 @@
 #define TUNINGS		16	/* the pauses in which a source adjusts their length */
 /* A burst that took more than this many times its usual time counts as stalled, not as slowed. */
 #define MOST_SLOWDOWN	8
-/* The fractions of the golden ratio and of the root of two, whose multiples never line up. */
+/* The mean response, by which a source's pauses give, is that of so many requests. */
+#define RESPONSES	256
+/* The fractions of the golden ratio and of the roots of 2 and 3, whose multiples never line up. */
 #define GOLDEN_STEP	0x9e3779b97f4a7c15ULL
 #define SILVER_STEP	0x6a09e667f3bcc909ULL
+#define THIRD_STEP	0xbb67ae8584caa73bULL
 
 /* The state of one stream of a source. The stream with the least @turn issues the next request. */
 struct voice {
 	struct stream stream;
 	size_t position;
+	u64 copy;		/* of the place at @position, at full scale */
 	double turn;
 	u64 draws;
 };
@@ -30,11 +34,13 @@ struct source {
 	struct voice *voices;
 	u32 nr_voices;
 	double requests[SIM_NR_OPS];	/* of all its voices, in the time of the watch */
+	const struct scale *scale;
 	const struct sim *sim;
 	struct sim_job *job;
 	u64 random, in_burst, paused_ns;
 	double due_ns, least_pause_ns;
 	u32 tunings_left;
+	double given_ns, responses, responses_ns;	/* see give_way() */
 };
 
 /* Streams take turns in proportion, so that even a short sample has the right mix. */
@@ -66,29 +72,46 @@ static struct voice *any_voice(struct source *source, enum sim_op op)
 static void take(struct source *source, struct voice *voice, struct arrival *arrival)
 {
 	const struct places *places = voice->stream.places;
+	double where = sim_random_unit(&source->random), which = sim_random_unit(&source->random);
 	size_t index = voice->position;
 
 	*arrival = (struct arrival){ .op = voice->stream.op };
 	if (!places)
 		return;
-	if (voice->stream.sequential)
-		voice->position = index + 1 < places->count ? index + 1 : 0;
-	else
+	if (voice->stream.sequential) {
+		voice->copy = min(voice->copy, source->scale->times - 1);
+		which = (voice->copy + 0.5) / source->scale->times;
+		voice->copy = (voice->copy + 1) % source->scale->times;
+		voice->position = (index + !voice->copy) % places->count;
+	} else {
 		index = sim_random_below(&source->random, places->count);
-	places_take(places, index, sim_random_unit(&source->random), arrival);
+	}
+	places_take(places, index, where, arrival);
+	scale_take(source->scale, places, index, where, which, arrival);
+}
+
+static double even_unit(u64 draws, u64 step)
+{
+	return (draws * step >> 11) / 0x1p53;
 }
 
 /* Draw a request for a skip. A drawn read stands for many, so reads are spread evenly. */
 static void draw(void *context, enum sim_op op, struct arrival *arrival)
 {
-	struct voice *voice = any_voice(context, op);
+	struct source *source = context;
+	struct voice *voice = any_voice(source, op);
 	const struct places *places = voice->stream.places;
+	double place, where, which;
 
 	if (op != SIM_READ)
-		return take(context, voice, arrival);
+		return take(source, voice, arrival);
 	voice->draws++;
-	places_take(places, (voice->draws * GOLDEN_STEP >> 11) / 0x1p53 * places->count,
-		    (voice->draws * SILVER_STEP >> 11) / 0x1p53, arrival);
+	place = even_unit(voice->draws, GOLDEN_STEP) * places->count;
+	where = even_unit(voice->draws, SILVER_STEP);
+	which = voice->stream.sequential ? place - floor(place) :
+					   even_unit(voice->draws, THIRD_STEP);
+	places_take(places, place, where, arrival);
+	scale_take(source->scale, places, place, where, which, arrival);
 }
 
 /*
@@ -122,6 +145,26 @@ static double burst_pause_ns(const struct source *source, u64 now_ns)
 						       fmin(fmax(slowdown, 0), MOST_SLOWDOWN));
 }
 
+/* The pause of a source with one request at a time, less what it gives as responses grow. */
+static double give_way(struct source *source)
+{
+	const struct op_results *all = source->job->results.op;
+	const struct pace *pace = &source->pace;
+	double count = -source->responses, sum_ns = -source->responses_ns;
+
+	for (enum sim_op op = 0; pace->give && op < SIM_NR_OPS; op++) {
+		count += all[op].latency.count;
+		sum_ns += all[op].latency.sum_ns;
+	}
+	if (count >= RESPONSES) {
+		source->given_ns = pace->give * (sum_ns / count / pace->depth -
+						 (pace->cycle_ns - pace->pause_ns));
+		source->responses += count;
+		source->responses_ns += sum_ns;
+	}
+	return fmax(pace->pause_ns - source->given_ns, 0);
+}
+
 static void pause_source(struct source *source)
 {
 	u64 now_ns = sim_job_elapsed_ns(source->sim, source->job);
@@ -134,7 +177,7 @@ static void pause_source(struct source *source)
 	else if (pace->burst > 1)
 		source->due_ns = now_ns + burst_pause_ns(source, now_ns);
 	else	/* Each place in the queue is a thread; the more think, the sooner one ends. */
-		source->due_ns = now_ns + pace->pause_ns * pace->depth /
+		source->due_ns = now_ns + give_way(source) * pace->depth /
 					  (pace->depth - sim_job_in_flight(source->job));
 }
 
@@ -170,6 +213,7 @@ static void add_voice(struct source *source, const struct stream *stream)
 static struct pace joint_pace(const struct thread *threads, u32 count)
 {
 	struct pace joint = { .kind = threads->pace.kind };
+	bool bounded = true;
 	double rate = 0;
 
 	for (u32 i = 0; i < count; i++)
@@ -184,7 +228,11 @@ static struct pace joint_pace(const struct thread *threads, u32 count)
 		joint.gap_ns += pace->gap_ns * scale;
 		joint.pause_ns += pace->pause_ns * scale;
 		joint.most_pause_ns += pace->most_pause_ns * scale;
+		joint.give += pace->give / count;
+		bounded &= pace->depth > 0;
 	}
+	if (!bounded)
+		joint.depth = 0;
 	if (joint.burst == count)
 		joint.burst = 1;
 	return joint;
@@ -216,8 +264,8 @@ static void add_source(struct source *source, const struct thread *threads, u32 
 
 	source->pace = joint_pace(threads, count);
 	for (const struct thread *t = threads; t < threads + count; t++)
-		for (u32 i = 0; i < t->nr_streams; i++)
-			add_voice(source, &t->streams[i]);
+		for (const struct stream *s = t->streams; s < t->streams + t->nr_streams; s++)
+			add_voice(source, s);
 
 	spec_init(&spec);
 	snprintf(spec.name, sizeof(spec.name), "the watched load");
@@ -252,19 +300,21 @@ int load_start(struct app_load *load, struct sim *sim, u64 runtime_ns)
 
 	load->nr_sources = 0;
 	load->sources = sim_zalloc(load->nr_threads, sizeof(*load->sources));
-	for (const struct group *g = load->groups; g < load->groups + load->nr_groups; g++) {
+	for_each_group(load, g) {
 		u32 each = g->nr_threads > MOST_APART ? g->nr_threads : 1;
 
 		for (u32 first = 0; first < g->nr_threads; first += each) {
 			struct source *s = &load->sources[load->nr_sources++];
 
+			s->scale = &load->scale;
 			add_source(s, g->threads + first, each, sim, runtime_ns);
 			tuning_ns = fmax(tuning_ns,
 					 s->tunings_left * s->pace.burst * s->pace.cycle_ns);
 		}
 	}
 	sim->exact = true;
-	ret = sim_run_to(sim, sim_now(sim) + fmin(tuning_ns, min(load->span_ns, runtime_ns / 2)));
+	tuning_ns = fmin(tuning_ns, min(load->history->seen.span_ns, runtime_ns / 2));
+	ret = sim_run_to(sim, sim_now(sim) + tuning_ns);
 	sim->exact = exact;
 	for (u32 i = 0; i < load->nr_sources; i++)
 		load->sources[i].tunings_left = 0;

@@ -1,142 +1,202 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading a drive's file "requests" for a while. */
+/*
+ * Reading the drives' files "requests" until the load is known. To tell takes longer than the
+ * driver can keep its records, so a child looks at a copy while this process reads on.
+ */
+#include <fcntl.h>
 #include <rdssd/requests.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-#include "ctl/drive/drive.h"
-#include "load.h"
+#include "forward.h"
 
 #define POLL_US		10000
 #define BATCH_RECORDS	4096
-#define MOST_REQUESTS	8000000
+/* The first look is after this time, or from a quarter of it on, after so many requests. */
+#define FIRST_LOOK_NS	SIM_SEC
+#define MANY_REQUESTS	20000
+/* A drive that nothing has reached for so long is not waited for. */
+#define IDLE_NS		(30 * SIM_SEC)
+/* The drive is slowed for a quarter of the watch, within these bounds. */
+#define LEAST_SLOWED_NS	(250 * SIM_MSEC)
+#define MOST_SLOWED_NS	(2 * SIM_SEC)
+#define DOING_BYTES	128
 
-/* The requests are those that arrived from @from_ns on, in wall time. */
-struct watch {
-	struct watched seen;
-	u64 time_scale;
-	u64 from_ns, until_ns;
-	u64 last_ns;		/* when the latest of them ended */
-	u64 longest_ns;		/* that one of them took */
-	u64 dropped;
-};
-
-/* Records were dropped: keep the longer side of the gap. Returns false if that is the earlier. */
-static bool survive_gap(struct watch *watch, const struct rdssd_request_record *record)
+static void begin(struct member *m, u64 now_ns)
 {
-	watch->dropped += record->dropped;
-	if (watch->last_ns - watch->from_ns + record->end_ns > watch->until_ns) {
-		watch->until_ns = watch->last_ns;
-		return false;
-	}
-	watch->from_ns = record->end_ns;
-	watch->last_ns = record->end_ns;
-	watch->seen.count = 0;
-	return true;
+	history_begin(&m->history, attr_number(m->drive.sys, "capacity"));
+	m->from_ns = now_ns;
+	m->dirtied_bytes = member_dirtied_bytes(m);
 }
 
-/* Add the request of @record to the watch. Returns false if the watch has to end. */
-static bool note_request(struct watch *watch, const struct rdssd_request_record *record)
+static void note_request(struct member *m, const struct rdssd_request_record *record)
 {
 	static const enum sim_op ops[] = {
 		[RDSSD_OP_READ] = SIM_READ, [RDSSD_OP_WRITE] = SIM_WRITE,
 		[RDSSD_OP_FLUSH] = SIM_FLUSH, [RDSSD_OP_DISCARD] = SIM_TRIM,
 		[RDSSD_OP_WRITE_ZEROES] = SIM_TRIM,
 	};
-	struct watched *seen = &watch->seen;
-	u64 start_ns, end_ns;
+	bool slowed = m->slowed_ns && record->time_scale == RDSSD_SLOWDOWN * m->time_scale;
+	u64 from_ns = m->slowed_ns ?: m->from_ns;
+	struct seen seen = {
+		.start_ns = (record->start_ns - from_ns) / m->time_scale,
+		.end_ns = (record->end_ns - from_ns) / m->time_scale,
+		.offset_bytes = record->offset_bytes, .length_bytes = record->length_bytes,
+		.tenant = record->tenant, .thread = record->thread, .fua = record->fua,
+	};
 
 	if (record->op >= ARRAY_SIZE(ops))
 		die(CTL_FAILED, "an unknown kind of request; is the module of another version?");
-	if (record->time_scale != watch->time_scale)
+	if (!slowed && record->time_scale != m->time_scale)
 		die(CTL_FAILED, "timing or time_scale changed during the watch");
-	if (record->dropped && !survive_gap(watch, record))
-		return false;
-	if (record->start_ns < watch->from_ns)
-		return true;
-	if (record->end_ns > watch->until_ns)
-		return false;
-	if (seen->count == MOST_REQUESTS) {
-		watch->until_ns = watch->last_ns;
-		return false;
+	/* Only an unbroken watch tells a pace. */
+	if (record->dropped && !m->slowed_ns) {
+		if (!json_object_array_length(m->warnings))
+			member_warn(m, "the watch fell behind, and began again; raise time_scale");
+		return begin(m, wall_ns());
 	}
-	seen->requests = sim_grow(seen->requests, seen->count, sizeof(*seen->requests));
-	start_ns = (record->start_ns - watch->from_ns) / watch->time_scale;
-	end_ns = (record->end_ns - watch->from_ns) / watch->time_scale;
-	seen->requests[seen->count++] = (struct seen){
-		.start_ns = start_ns,
-		.done_ns = min(start_ns + record->latency_ns, end_ns),
-		.end_ns = end_ns,
-		.offset_bytes = record->offset_bytes,
-		.tenant = record->tenant,
-		.length_bytes = record->length_bytes,
-		.thread = record->thread,
-		.op = ops[record->op],
-		.fua = record->fua,
-	};
-	watch->last_ns = record->end_ns;
-	watch->longest_ns = max(watch->longest_ns, record->end_ns - record->start_ns);
-	return true;
+	if (record->start_ns < from_ns)
+		return;
+	seen.op = ops[record->op];
+	seen.done_ns = min(seen.start_ns + record->latency_ns * (slowed ? RDSSD_SLOWDOWN : 1),
+			   seen.end_ns);
+	if (slowed) {
+		watched_add(&m->history.slowed, &seen);
+		m->history.slowed.span_ns = seen.end_ns;
+	} else if (!m->slowed_ns) {
+		history_add(&m->history, &seen);
+		m->longest_ns = max(m->longest_ns, record->end_ns - record->start_ns);
+	}
 }
 
-/* Take the records that wait, or a batch of them. Returns their number, or -1 at the end. */
-static int read_records(struct watch *watch, const struct drive *drive, int fd)
+/* Take the records that wait, and return when that began. */
+static u64 read_records(const struct members *members)
 {
 	static struct rdssd_request_record records[BATCH_RECORDS];
-	ssize_t bytes = read(fd, records, sizeof(records));
+	u64 now_ns = wall_ns();
 
-	if (bytes < 0 && errno == EIO)
-		die(CTL_ABSENT, "%s is gone", drive->name);
-	if (bytes < 0)
-		die_errno("cannot watch %s", drive->name);
-	for (size_t i = 0; i < bytes / sizeof(*records); i++)
-		if (!note_request(watch, &records[i]))
-			return -1;
-	return bytes / sizeof(*records);
+	for_each_member(members, m) {
+		ssize_t bytes;
+
+		do {
+			bytes = read(m->requests_fd, records, sizeof(records));
+			if (bytes < 0 && errno == EIO)
+				die(CTL_ABSENT, "%s is gone", m->drive.name);
+			if (bytes < 0)
+				die_errno("cannot watch %s", m->drive.name);
+			for (size_t i = 0; i < bytes / sizeof(*records); i++)
+				note_request(m, &records[i]);
+		} while (bytes == sizeof(records) && records[BATCH_RECORDS - 1].end_ns < now_ns);
+	}
+	return now_ns;
 }
 
-/* Cut off the watch's end, where only the quick requests have completed and been seen. */
-static void trim_end(struct watch *watch)
+/* End the histories at @now_ns, but for their last moments, of which only quick requests are seen. */
+static void close_histories(const struct members *members, u64 now_ns)
 {
-	u64 wall_span_ns = watch->until_ns - watch->from_ns;
-	struct watched *seen = &watch->seen;
-	size_t kept = 0;
+	for_each_member(members, m) {
+		u64 ns = now_ns - min(m->from_ns, now_ns);
 
-	wall_span_ns -= min(watch->longest_ns, wall_span_ns / 10);
-	seen->span_ns = max(wall_span_ns / watch->time_scale, 1ULL);
-	for (size_t i = 0; i < seen->count; i++)
-		if (seen->requests[i].start_ns < seen->span_ns)
-			seen->requests[kept++] = seen->requests[i];
-	seen->count = kept;
+		m->history.wall_ns = ns - min(m->longest_ns, ns / 10);
+		m->history.seen.span_ns = max(m->history.wall_ns / m->time_scale,
+					      m->history.seen.recent_ns + 1);
+		m->history.dirtied_bytes = member_dirtied_bytes(m) - m->dirtied_bytes;
+	}
 }
 
-struct watched watch_drive(const struct drive *drive, u64 span_ns, json_object *warnings)
+/* Start a child that exits with 0 if the loads are known, and else says why not in @doing. */
+static pid_t look(const struct members *members, u64 now_ns, char *doing)
 {
-	struct watch watch = { .time_scale = attr_number(drive->sys, "time_scale") };
-	FILE *file = attr_open(drive_debug(drive), "requests");
-	u64 began_ns = wall_ns();
-	bool over;
-	int count;
+	pid_t pid;
 
-	watch.from_ns = began_ns;
-	watch.last_ns = began_ns;
-	watch.until_ns = began_ns + span_ns;
+	close_histories(members, now_ns);
+	pid = fork();
+	if (pid < 0)
+		die_errno("cannot start a process");
+	if (pid)
+		return pid;
+	signal(SIGINT, SIG_DFL);
+	for_each_member(members, m) {
+		load_infer(&m->load, &m->history, PACE_WAITS);
+		if (load_doubt(&m->load)) {
+			snprintf(doing, DOING_BYTES, "watching on, as %s", load_doubt(&m->load));
+			_exit(1);
+		}
+	}
+	_exit(0);
+}
+
+static void open_members(const struct members *members)
+{
+	for_each_member(members, m) {
+		if (attr_is(m->drive.sys, "timing", "off"))
+			die(CTL_BAD_INPUT,
+			    "with timing=off, %s has no time to watch in; set timing=on, or give --job",
+			    m->drive.name);
+		m->time_scale = attr_number(m->drive.sys, "time_scale");
+		drive_debug(&m->drive);
+		/* Old dirty pages would pass for a writer, and hide one that writes to them again. */
+		if (member_dirty_bytes(m))
+			sync();
+	}
+	for_each_member(members, m) {
+		m->requests_fd = drive_open_saved(&m->drive, "requests", O_RDWR);
+		begin(m, wall_ns());
+	}
+}
+
+bool watch_members(const struct members *members, u64 limit_ns)
+{
+	char *doing = mmap(NULL, DOING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
+			   0);
+	u64 began_ns, ns, look_ns = FIRST_LOOK_NS / 4, signs;
+	int status = -1;
+	pid_t child = 0;
+
+	snprintf(must(doing == MAP_FAILED ? NULL : doing), DOING_BYTES, "watching");
+	open_members(members);
+	began_ns = wall_ns();
 	do {
-		meter_show("watching", wall_ns() - began_ns, span_ns);
-		over = wall_ns() >= watch.until_ns;
-		count = read_records(&watch, drive, fileno(file));
-		if (count >= 0 && count < BATCH_RECORDS && !over)
-			usleep(POLL_US);
-	} while (count > 0 || (!count && !over));
-	fclose(file);
-	meter_end();
+		usleep(POLL_US);
+		ns = read_records(members) - began_ns;
+		meter_show(doing, ns, 0);
+		signs = 0;
+		for_each_member(members, m)
+			signs += m->history.seen.count + !!m->history.dirtied_bytes;
+		if (child && waitpid(child, &status, ns < limit_ns ? WNOHANG : 0))
+			child = 0;
+		if (!child && status && ns >= look_ns && ns < limit_ns &&
+		    (ns >= FIRST_LOOK_NS || signs >= MANY_REQUESTS)) {
+			child = look(members, began_ns + ns, doing);
+			look_ns = ns + ns / 4;
+		}
+	} while (status && ns < limit_ns && (signs || child || ns < IDLE_NS));
+	close_histories(members, began_ns + ns);
+	munmap(doing, DOING_BYTES);
+	return !status;
+}
 
-	if (watch.dropped)
-		add_warning(warnings, "the watch fell behind and missed %llu requests, so only %.1f s of it count; raise time_scale",
-			    watch.dropped, (double)(watch.until_ns - watch.from_ns) / SIM_SEC);
-	if (watch.seen.count == MOST_REQUESTS)
-		add_warning(warnings, "the watch ended after %.1f s, as it holds at most %u requests",
-			    (double)(watch.until_ns - watch.from_ns) / SIM_SEC, MOST_REQUESTS);
-	trim_end(&watch);
-	return watch.seen;
+u64 watch_slowed(const struct members *members)
+{
+	u64 ns = clamp_t(u64, members->at->history.wall_ns / 4, LEAST_SLOWED_NS, MOST_SLOWED_NS);
+
+	for_each_member(members, m) {
+		m->slowed_ns = wall_ns();
+		if (dprintf(m->requests_fd, "%llu", 2 * ns / SIM_MSEC) < 0)
+			die_errno("cannot slow %s; is the module of another version?", m->drive.name);
+	}
+	while (read_records(members) < members->at->slowed_ns + ns) {
+		meter_show("slowing the drive, to see who waits", wall_ns() - members->at->slowed_ns,
+			   ns);
+		usleep(POLL_US);
+	}
+	for_each_member(members, m) {
+		dprintf(m->requests_fd, "0");
+		close(m->requests_fd);
+	}
+	meter_end();
+	return ns;
 }

@@ -26,10 +26,6 @@ int run_flags_check(struct sim_error *err)
 	return 0;
 }
 
-static const struct output_kind stats_output = {
-	"a stats log", "^time_s,host_reads,[a-z0-9_,]*,read_mean_ns,"
-};
-
 const struct flag run_flags[] = {
 	{ "exact", 0, NULL, NULL, "simulate every request; never skip ahead",
 	  .set = &command.exact },

@@ -13,8 +13,8 @@
  */
 #define GOLDEN_RATIO	0x61c8864680b583ebULL
 
-/* The sum of k^-theta up to @n: the first terms, and Euler and Maclaurin for the rest. */
-static double zeta(u64 n, double theta)
+/* The first terms are added up, and Euler and Maclaurin's formula gives the rest. */
+double zeta(u64 n, double theta)
 {
 	double sum = 0, a = ZETA_TERMS;
 

@@ -14,6 +14,9 @@ struct sampler {
 	double exponent;		/* zipf and pareto */
 };
 
+/* The sum of k^-@theta up to @n. @theta is not 1. */
+double zeta(u64 n, double theta);
+
 /* @zones and @bs_bytes matter only if @dist has zones. */
 void sampler_init(struct sampler *s, const struct distribution *dist, const struct split *zones,
 		  u64 blocks, u64 bs_bytes, u64 seed);

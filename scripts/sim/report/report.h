@@ -98,13 +98,6 @@ int logs_close(struct job_logs *logs, struct sim_error *err);
 /* What write_iolog and --to-iolog write. */
 extern const struct output_kind iolog_output;
 
-/*
- * stats_log.c: for --stats-log, a row of the drive's counters and latencies for each interval.
- * The log is sim->recorder until it ends, with a last row for what is left of an interval.
- */
-void stats_log_begin(struct sim *sim, FILE *csv, u64 interval_ns);
-void stats_log_end(struct sim *sim);
-
 /* progress.c: a line of progress on standard error, if that is a terminal. */
 void progress_start(struct sim *sim);
 void progress_end(struct sim *sim);

@@ -16,6 +16,10 @@
 #define NR_LATENCIES		2
 #define NUMBER_BYTES		24
 
+const struct output_kind stats_output = {
+	"a stats log", "^time_s,host_reads,[a-z0-9_,]*,read_mean_ns,"
+};
+
 static const char *const latency_names[NR_LATENCIES] = {
 	[RDSSD_HIST_READ_LATENCY] = "read", [RDSSD_HIST_WRITE_LATENCY] = "write",
 };

@@ -251,7 +251,7 @@ void *rdssd_debugfs_add(struct rdssd_drive *drive)
 	debugfs_create_file("image", 0400, dir, drive, &rdssd_image_fops);
 	debugfs_create_file("lost", 0400, dir, drive, &rdssd_lost_fops);
 	debugfs_create_file("check", 0400, dir, drive, &check_fops);
-	debugfs_create_file("requests", 0400, dir, drive, &rdssd_requests_fops);
+	debugfs_create_file("requests", 0600, dir, drive, &rdssd_requests_fops);
 
 	for (i = 0; i < RDSSD_NR_HISTOGRAMS; i++) {
 		struct rdssd_histogram_file *file = &files->histograms[i];

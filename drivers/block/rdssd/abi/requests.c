@@ -101,6 +101,20 @@ static ssize_t requests_read(struct file *file, char __user *buf, size_t count, 
 	return err ?: (ssize_t)copied;
 }
 
+static ssize_t requests_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
+{
+	struct rdssd_drive *drive = file_inode(file)->i_private;
+	u16 ms;
+	int err = kstrtou16_from_user(buf, count, 10, &ms);
+
+	err = err ?: rdssd_change_begin(drive);
+	if (err)
+		return err;
+	rdssd_pacer_slow(&drive->engine, ms);
+	rdssd_change_end(drive);
+	return count;
+}
+
 static int requests_release(struct inode *inode, struct file *file)
 {
 	unregister_trace_rdssd_request(record_request, file->private_data);
@@ -113,5 +127,6 @@ const struct file_operations rdssd_requests_fops = {
 	.owner		= THIS_MODULE,
 	.open		= requests_open,
 	.read		= requests_read,
+	.write		= requests_write,
 	.release	= requests_release,
 };

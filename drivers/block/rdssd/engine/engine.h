@@ -58,9 +58,11 @@ struct rdssd_cmd {
  * @nr_judged: completions since the machine's speed was last judged
  * @nr_late: those of them that were late
  * @warned: the log already says that the machine is too slow
+ * @slowed: the drive is RDSSD_SLOWDOWN times slower than its time_scale, until @recover runs
  * @stopped: nothing may be armed or queued any more
  * @timer: the drive's only timer
  * @catch_up: takes over when more events are due than one slice may handle
+ * @recover: ends @slowed
  * @inbox: reads that have arrived, for the next slice to admit; needs no lock
  * @inbox_open: a slice is sure to come soon; also read without the lock
  */
@@ -72,9 +74,11 @@ struct rdssd_pacer {
 	u64 behind_ns, slipped_ns;
 	unsigned int nr_judged, nr_late;
 	bool warned;
+	bool slowed;
 	bool stopped;
 	struct hrtimer timer;
 	struct work_struct catch_up;
+	struct delayed_work recover;
 
 	struct llist_head inbox ____cacheline_aligned_in_smp;
 	bool inbox_open ____cacheline_aligned_in_smp;
@@ -151,6 +155,7 @@ void rdssd_pacer_poll(struct rdssd_engine *engine, struct llist_head *done);
 int rdssd_pacer_set(struct rdssd_engine *engine, const struct rdssd_setting *setting, u64 value,
 		    struct rdssd_error *err);
 void rdssd_pacer_retime(struct rdssd_engine *engine);
+void rdssd_pacer_slow(struct rdssd_engine *engine, unsigned int ms);
 void rdssd_pacer_stop(struct rdssd_engine *engine);
 
 /* lateness.c */
