@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# Completion for rdssdctl, rdssd-sim and rdssd-sweep.  It asks the programs for
-# their commands, options, profiles and settings.
+# Completion for rdssdctl, rdssd-sim, rdssd-sweep and rdssd-compare.  It asks the
+# programs for their commands, options, profiles and settings.
 
 # _rdssd_offer PREFIX WORDS
 _rdssd_offer()
@@ -53,7 +53,7 @@ _rdssdctl()
 		[[ $before != -- ]] || mapfile -t COMPREPLY < <(compgen -c -- "$word")
 	elif [[ $word == -* ]]; then
 		_rdssd_offer "$word" "$(_rdssd_options "$1" "$command")"
-	elif [[ $before == @(-o|--output|--heat|--job|--trace|-m|--module|-s|--state) ]]; then
+	elif [[ $before == @(-o|--output|--heat|--job|--trace|--save-load|--stats-log|-m|--module|-s|--state) ]]; then
 		return 0
 	elif [[ $command == create ]]; then
 		_rdssd_setting "$1" .
@@ -82,4 +82,4 @@ _rdssd_sim()
 }
 
 complete -o default -F _rdssdctl rdssdctl
-complete -o default -F _rdssd_sim rdssd-sim rdssd-sweep
+complete -o default -F _rdssd_sim rdssd-sim rdssd-sweep rdssd-compare

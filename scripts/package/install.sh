@@ -6,7 +6,8 @@
 # The work of "make install" and its kin, which set DESTDIR, PREFIX, KDIR and
 # VERSION, and have built what is needed.
 #
-#   tools      the programs, man pages, completion, udev rule, manual and examples
+#   tools      the programs, man pages, completion, udev rule, manual, examples,
+#              and the guest runner of rdssd-compare
 #   module     rdssd.ko, for the kernel that KDIR describes
 #   source     the module's source, where DKMS looks for it
 #   dkms       have DKMS build and install that, unless DESTDIR is set
@@ -69,19 +70,21 @@ install_workloads()
 
 install_tools()
 {
-	local name
+	local name runner
 
-	put_all "$PREFIX/bin" build rdssdctl rdssd-plot rdssd-sim rdssd-sweep
-	put_all "$share/man/man1" build/man rdssd-sim.1 rdssd-sweep.1
+	put_all "$PREFIX/bin" build rdssdctl rdssd-plot rdssd-sim rdssd-sweep rdssd-compare
+	put_all "$share/man/man1" build/man rdssd-{sim,sweep,compare}.1
 	put_all "$share/man/man8" build/man rdssdctl.8
-	for name in rdssdctl rdssd-sim rdssd-sweep; do
+	for name in rdssdctl rdssd-{sim,sweep,compare}; do
 		put 644 scripts/ctl/completion.bash "$share/bash-completion/completions/$name"
 	done
 	put 644 scripts/package/60-rdssd.rules "$PREFIX/lib/udev/rules.d/60-rdssd.rules"
 	put_all "$share/doc/rdssd" Documentation .
 	put_all "$share/rdssd/examples" scripts/examples .
+	mapfile -t runner <scripts/guest/runner.txt
+	put_all "$share/rdssd/runner" . "${runner[@]}"
 	install_workloads
-	echo "Installed rdssdctl, rdssd-sim and rdssd-sweep in $DESTDIR$PREFIX/bin."
+	echo "Installed rdssdctl, rdssd-sim, rdssd-sweep and rdssd-compare in $DESTDIR$PREFIX/bin."
 }
 
 install_module()

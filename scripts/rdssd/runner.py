@@ -55,7 +55,7 @@ class Batch:
         shutil.rmtree(new, ignore_errors=True)
         new.mkdir(parents=True)
         for name, source in files.items():
-            (new / name).parent.mkdir(exist_ok=True)
+            (new / name).parent.mkdir(parents=True, exist_ok=True)
             if isinstance(source, Path):
                 shutil.copy(source, new / name)
             else:

@@ -1,15 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# The package, packed into a program for each of rdssd-sweep and rdssdctl plot.  It holds byte
-# code too, so that it starts sooner; another version of Python falls back on the source.
+# The package, packed into a program for rdssd-sweep, rdssd-compare and rdssdctl plot.  It holds
+# byte code too, so that it starts sooner; another version of Python falls back on the source.
 
 PYTHON ?= /usr/bin/python3
 
-tools: build/rdssd-sweep
+tools: build/rdssd-sweep build/rdssd-compare
 build/rdssdctl: | build/rdssd-plot
 build/asan/rdssdctl: | build/asan/rdssd-plot
 
-build/rdssd-sweep build/rdssd-plot build/asan/rdssd-plot: \
+build/rdssd-sweep build/rdssd-compare build/rdssd-plot build/asan/rdssd-plot: \
 		$(wildcard scripts/rdssd/*.py scripts/rdssd/*/*.py) scripts/rdssd/run.sh
 	@echo "  ZIP     $@"
 	@rm -rf $@.d && mkdir -p $@.d && cp --parents $^ $@.d

@@ -1,14 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# rdssd-sweep's man page, and the comparison of policies.
+# The man pages of rdssd-sweep and rdssd-compare, and the comparison of policies.
 
 comma := ,
 
 .PHONY: compare-policies
 
-tools: build/man/rdssd-sweep.1
+tools: build/man/rdssd-sweep.1 build/man/rdssd-compare.1
 
-build/man/rdssd-sweep.1: build/rdssd-sweep scripts/ctl/man.awk
+build/man/rdssd-sweep.1 build/man/rdssd-compare.1: build/man/%.1: build/% scripts/ctl/man.awk
 	@mkdir -p $(@D)
 	@echo "  MAN     $@"
 	@$< --help >$@.help
