@@ -110,7 +110,7 @@ static ssize_t requests_write(struct file *file, const char __user *buf, size_t 
 	err = err ?: rdssd_change_begin(drive);
 	if (err)
 		return err;
-	rdssd_pacer_slow(&drive->engine, ms);
+	rdssd_engine_slow(&drive->engine, ms);
 	rdssd_change_end(drive);
 	return count;
 }

@@ -13,6 +13,22 @@
 /* The workqueue of all drives. Writeback can wait on it, and completions are late until it runs. */
 struct workqueue_struct *rdssd_wq;
 
+/* Be slower for @ms from now, or until a pause. It ends even if the program that asked has. */
+void rdssd_engine_slow(struct rdssd_engine *engine, unsigned int ms)
+{
+	rdssd_engine_lock(engine);
+	engine->pacer.slowed = ms;
+	if (ms)
+		mod_delayed_work(rdssd_wq, &engine->recover, msecs_to_jiffies(ms));
+	rdssd_engine_unlock(engine);
+	rdssd_pacer_retime(engine);
+}
+
+static void recover(struct work_struct *work)
+{
+	rdssd_engine_slow(container_of(work, struct rdssd_engine, recover.work), 0);
+}
+
 /* Set up a zeroed @engine. Its timing stays off until rdssd_pacer_retime(). */
 void rdssd_engine_init(struct rdssd_engine *engine, struct rdssd_model *model,
 		       void (*end)(struct llist_head *done))
@@ -23,11 +39,13 @@ void rdssd_engine_init(struct rdssd_engine *engine, struct rdssd_model *model,
 	engine->end = end;
 	spin_lock_init(&engine->lock);
 	rdssd_refill_init(engine);
+	INIT_DELAYED_WORK(&engine->recover, recover);
 	rdssd_pacer_init(engine);
 }
 
 void rdssd_engine_stop(struct rdssd_engine *engine)
 {
+	cancel_delayed_work_sync(&engine->recover);
 	rdssd_pacer_stop(engine);
 	cancel_delayed_work_sync(&engine->refill);
 }

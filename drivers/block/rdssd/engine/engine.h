@@ -58,11 +58,10 @@ struct rdssd_cmd {
  * @nr_judged: completions since the machine's speed was last judged
  * @nr_late: those of them that were late
  * @warned: the log already says that the machine is too slow
- * @slowed: the drive is RDSSD_SLOWDOWN times slower than its time_scale, until @recover runs
+ * @slowed: the drive is RDSSD_SLOWDOWN times slower than its time_scale says
  * @stopped: nothing may be armed or queued any more
  * @timer: the drive's only timer
  * @catch_up: takes over when more events are due than one slice may handle
- * @recover: ends @slowed
  * @inbox: reads that have arrived, for the next slice to admit; needs no lock
  * @inbox_open: a slice is sure to come soon; also read without the lock
  */
@@ -78,7 +77,6 @@ struct rdssd_pacer {
 	bool stopped;
 	struct hrtimer timer;
 	struct work_struct catch_up;
-	struct delayed_work recover;
 
 	struct llist_head inbox ____cacheline_aligned_in_smp;
 	bool inbox_open ____cacheline_aligned_in_smp;
@@ -94,6 +92,7 @@ struct rdssd_pacer {
  * @end: ends finished requests; called in any context, without @lock
  * @charged_bytes: the drive's part of ram_limit, its data apart; @refill changes it
  * @refill: keeps the model's pool of tables at its size
+ * @recover: ends a slowdown of @pacer
  * @lock: protects every call on @model, and @pacer
  * @pacer: keeps @model in step with the wall clock
  */
@@ -105,7 +104,7 @@ struct rdssd_engine {
 	struct rdssd_geometry geo;
 	void (*end)(struct llist_head *done);
 	u64 charged_bytes;
-	struct delayed_work refill;
+	struct delayed_work refill, recover;
 
 	spinlock_t lock ____cacheline_aligned_in_smp;	/* taken by the timer too */
 	struct rdssd_pacer pacer;
@@ -129,6 +128,7 @@ extern struct workqueue_struct *rdssd_wq;
 void rdssd_engine_init(struct rdssd_engine *engine, struct rdssd_model *model,
 		       void (*end)(struct llist_head *done));
 void rdssd_engine_stop(struct rdssd_engine *engine);
+void rdssd_engine_slow(struct rdssd_engine *engine, unsigned int ms);
 int rdssd_engine_yield(struct rdssd_engine *engine);
 int rdssd_engine_walk(struct rdssd_engine *engine, struct rdssd_range range,
 		      void (*fn)(struct rdssd_model *, u32 unit, u32 units, void *), void *arg);
@@ -155,7 +155,6 @@ void rdssd_pacer_poll(struct rdssd_engine *engine, struct llist_head *done);
 int rdssd_pacer_set(struct rdssd_engine *engine, const struct rdssd_setting *setting, u64 value,
 		    struct rdssd_error *err);
 void rdssd_pacer_retime(struct rdssd_engine *engine);
-void rdssd_pacer_slow(struct rdssd_engine *engine, unsigned int ms);
 void rdssd_pacer_stop(struct rdssd_engine *engine);
 
 /* lateness.c */

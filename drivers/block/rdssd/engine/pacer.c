@@ -461,27 +461,9 @@ void rdssd_pacer_retime(struct rdssd_engine *engine)
 	rdssd_pacer_run(engine);
 }
 
-/* Be slower for @ms from now, or until a pause. It ends even if the program that asked has. */
-void rdssd_pacer_slow(struct rdssd_engine *engine, unsigned int ms)
-{
-	rdssd_engine_lock(engine);
-	engine->pacer.slowed = ms;
-	if (ms)
-		mod_delayed_work(rdssd_wq, &engine->pacer.recover, msecs_to_jiffies(ms));
-	rdssd_engine_unlock(engine);
-	rdssd_pacer_retime(engine);
-}
-
-static void recover(struct work_struct *work)
-{
-	rdssd_pacer_slow(container_of(work, struct rdssd_engine, pacer.recover.work), 0);
-}
-
-/* Stop the timer and the workers. No request may be left; internal work stays where it stands. */
+/* Stop the timer and the worker. No request may be left; internal work stays where it stands. */
 void rdssd_pacer_stop(struct rdssd_engine *engine)
 {
-	flush_delayed_work(&engine->pacer.recover);
-
 	rdssd_engine_lock(engine);
 	engine->pacer.stopped = true;
 	rdssd_engine_unlock(engine);
@@ -499,5 +481,4 @@ void rdssd_pacer_init(struct rdssd_engine *engine)
 	pacer->behind_ns = RDSSD_NEVER;
 	hrtimer_setup(&pacer->timer, timer_fired, CLOCK_MONOTONIC, HRTIMER_MODE_ABS);
 	INIT_WORK(&pacer->catch_up, catch_up);
-	INIT_DELAYED_WORK(&pacer->recover, recover);
 }

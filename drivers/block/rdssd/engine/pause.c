@@ -15,6 +15,7 @@ static bool has_requests(struct rdssd_engine *engine)
 /* Stop the model, unless it still has a request. The caller keeps new requests away. */
 bool rdssd_engine_try_pause(struct rdssd_engine *engine)
 {
+	flush_delayed_work(&engine->recover);
 	rdssd_pacer_run(engine);
 	if (has_requests(engine))
 		return false;
