@@ -31,7 +31,7 @@ checkpatch_ignores()
 		# The name of a member is never evaluated.
 		echo MACRO_ARG_REUSE
 		;;
-	*/skip/skipper.h)
+	*/skip/skipper.h | */forward/forward.h | */forward/load.h)
 		# A loop's macro repeats its cursor, and a member's name takes no parentheses.
 		echo MACRO_ARG_REUSE MACRO_ARG_PRECEDENCE
 		;;

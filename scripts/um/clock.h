@@ -18,7 +18,8 @@ struct lent_clock {
 };
 
 /* Put @object at the end of the page that has @address. */
-#define PAGE_TAIL(object, address)	((typeof(object))(((unsigned long)(address) | 4095) + 1) - 1)
+#define PAGE_TAIL(object, address) \
+	((typeof(object))(((unsigned long)(address) | 4095) + 1) - 1)
 
 /* For the vDSO, whose page ends with the address of the process's struct lent_clock. */
 static inline bool read_lent_clock(clockid_t id, long *seconds, long *fraction, long unit_ns)

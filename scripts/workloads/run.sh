@@ -11,7 +11,7 @@
 # read-heavy forms at full size.  With -small appended it needs 256 MiB.
 #
 #   --runtime S     default 30000
-#   --fast-forward TIME  then watch the load for as long again, fast-forward the
+#   --fast-forward TIME  then watch the load for at most as long, fast-forward the
 #                   drive by TIME, and record a second time
 #   --fio           run the fio equivalent instead of FileBench
 #   --output DIR    default $RDSSD_OUT/NAME in a guest, else build/workloads/NAME
@@ -276,7 +276,8 @@ record_around_fast_forward()
 	"start_$tool"
 	await "$load" has_read "$before" || load_failed
 	record_for_a_while counters.csv
-	"$ctl" fast-forward "$device" --watch "${runtime}s" --by "$fast_forward" >fast-forward.txt
+	"$ctl" fast-forward "$device" --watch "${runtime}s" --force --by "$fast_forward" \
+		>fast-forward.txt
 	record_for_a_while later.csv
 }
 

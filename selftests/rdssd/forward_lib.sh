@@ -71,7 +71,7 @@ forwards_to()
 	query fast-forward "$dev" --watch "$5s" --by "$6s" 2>log
 	echo "at the end: ${got[last_read_mbps]} MB/s"
 	answered pace=waits
-	! grep 'too short' log || fail "the watch was in doubt"
+	! grep 'forecast' log || fail "the forecast was wrong"
 	near "bytes read on the way" "${got[host_read_bytes]}" "$2"
 	near "bytes written on the way" "${got[host_write_bytes]}" "$3"
 

@@ -14,14 +14,41 @@ readonly QUICK=(profile=ssd-l capacity=1G prefill=100 store=none disturb_scale=2
 test_a_rate_holds_in_the_drives_own_time()
 {
 	create "${QUICK[@]}" time_scale=20
-	run_fio --rw=randread --bs=64k --size=64M --rate_iops=200 --time_based --runtime=3 &
+	run_fio --rw=randread --bs=64k --size=64M --rate_iops=200 --time_based --runtime=7 &
 	eventually has_read $((2 * M))
-	query fast-forward --watch 2s --by 8s 2>log
+	exits 1 "as it was: it has seen too few requests" ctl fast-forward --watch 200ms --by 8s
+	equal retries "$(counter read_retries)" 0
+	query fast-forward --by 8s 2>log
 	wait $!
 	answered pace=rate order=random size_bytes=65536
 	within "bytes read" "${got[host_read_bytes]}" $((31680 * 64 * K)) $((32320 * 64 * K))
 	counted read_retries
 	equal time_scale "$(<"$sys/time_scale")" 20
+}
+
+test_the_drives_of_an_array_are_aged_together()
+{
+	local first
+
+	create "${QUICK[@]}" time_scale=20
+	first=$dev
+	create "${QUICK[@]}" time_scale=20
+	dmsetup create --noudevsync both --table "0 65536 striped 2 128 $first 0 $dev 0"
+	dmsetup mknodes
+	fio --name=a --filename=/dev/mapper/both --direct=1 --ioengine=libaio --rw=read --bs=64k \
+		--size=8M --time_based --runtime=3 >/dev/null &
+	eventually has_read "$M"
+	exits 2 "must be under the capacity" ctl fast-forward /dev/mapper/both --by 1s --stands-for 2G
+	ctl fast-forward /dev/mapper/both --json --by 1s --stands-for 64M --save-load load.fio \
+		--stats-log log.csv >report 2>log
+	wait $!
+	dmsetup remove --noudevsync both
+	equal "the drives' parts" "$(jq -c 'map([.modelled_bytes, .load[0].pace])' report)" \
+		'[[33554432,"waits"],[33554432,"waits"]]'
+	grep -qx filesize=32m "load.fio.${first##*/}"
+	grep -q ^1.000000, "log.csv.${dev##*/}"
+	counted read_retries
+	invariants_hold
 }
 
 test_a_job_or_a_trace_gives_the_load()

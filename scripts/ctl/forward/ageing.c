@@ -12,7 +12,7 @@
 /* The bandwidths at the start and at the end are over this part of the time. */
 #define END_PARTS	100
 #define LOG_ROWS	10000
-/* A forecast may be off by this part. Writes come in bursts, so only a pure writer is judged by them. */
+/* A forecast may be off by this part. Writes come in bursts, and count only without reads. */
 #define FORECAST_ERROR	0.15
 
 /* The counters at one time. */

@@ -124,7 +124,8 @@ static bool fate_is_open(const struct app_load *load)
 	return is_busy(history, moving * history->seen.span_ns / SIM_SEC) &&
 	       2 * history_cells(history, CELL_READ | CELL_WRITTEN) <
 	       history_cells(history, CELL_READ) &&
-	       history_cells(history, CELL_NEW) * CELL_BYTES < LOG_BYTES && history->wall_ns < LOG_NS;
+	       history_cells(history, CELL_NEW) * CELL_BYTES < LOG_BYTES &&
+	       history->wall_ns < LOG_NS;
 }
 
 const char *load_doubt(const struct app_load *load)
@@ -155,15 +156,18 @@ const char *load_doubt(const struct app_load *load)
 	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++) {
 		double first = rate[op][0], second = rate[op][1];
 		bool major = first + second > minor;
+		double ratio = (major ? HALVES_RATIO : MINOR_RATIO) + 4 / sqrt(count[op]);
 
 		if ((major || (op == SIM_WRITE && busy)) &&
-		    fmax(first, second) > fmin(first, second) *
-					  ((major ? HALVES_RATIO : MINOR_RATIO) + 4 / sqrt(count[op])))
-			return op == SIM_READ ? "the reads are not steady" : "the writes are not steady";
+		    fmax(first, second) > ratio * fmin(first, second))
+			return op == SIM_READ ? "the reads are not steady" :
+						"the writes are not steady";
 	}
 	if (partial_rate(load, SIM_READ, true) > minor)
 		return "the sequential reads have not come round";
 	if (partial_rate(load, SIM_READ, false) > minor)
 		return "the random reads keep going to other places";
-	return fate_is_open(load) ? "a writer moves on, and may replace the data that is read" : NULL;
+	if (fate_is_open(load))
+		return "a writer moves on, and may replace the data that is read";
+	return NULL;
 }

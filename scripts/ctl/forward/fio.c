@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * --save-load. The data is one file, without the holes that it had on the drive. Each kind of stream
- * is a job, which keeps the group's pace if it is the busiest, and else its rate. Reads and writes
- * that wait for each other are one job.
+ * --save-load. The data is one file, without the holes that it had on the drive. Each kind of
+ * stream is a job, which keeps the group's pace if it is the busiest, and else its rate. Reads and
+ * writes that wait for each other are one job.
  */
 #include <math.h>
 #include <stdlib.h>
@@ -33,8 +33,9 @@ static void write_zones(const struct scale *scale, const struct places *sample, 
 	size_t i = 0;
 
 	for (int zone = 1; zone <= ZONES; zone++) {
-		while (i < sample->count &&
-		       scale_position(scale, sample->at[i].offset_bytes) - first < span * zone / ZONES)
+		u64 end = first + span * zone / ZONES;
+
+		while (i < sample->count && scale_position(scale, sample->at[i].offset_bytes) < end)
 			i++;
 		below[zone] = lround(100.0 * i / sample->count);
 		off = max(off, abs(below[zone] - below[zone - 1] - 100 / ZONES));
@@ -71,7 +72,8 @@ static void write_pace(const struct group *group, const struct kind *kind, bool 
 	u64 pause_us = llround(pace->burst * pace->pause_ns / SIM_USEC);
 
 	if (!waits) {
-		fprintf(file, "iodepth=%u\nrate=%.0f\n", pace->depth ? pace->depth * group->nr_threads : 32,
+		fprintf(file, "iodepth=%u\nrate=%.0f\n",
+			pace->depth ? pace->depth * group->nr_threads : 32,
 			ceil(kind->total.iops * kind->total.size_bytes));
 		return;
 	}
@@ -96,12 +98,13 @@ static void write_group(const struct app_load *load, const struct group *group, 
 	for (struct kind *k = kinds[0]; k < kinds[0] + 2 * SIM_NR_DIRS; k++) {
 		struct kind *reads = &kinds[SIM_READ][k->sequential], *writes = reads + 2;
 		bool mixed = k == main && mate && mate->total.iops;
-		const char *order = k->sequential ? "" : "rand", *mode = mixed ? "rw" : modes[k->op];
+		const char *order = k->sequential ? "" : "rand";
+		const char *mode = mixed ? "rw" : modes[k->op];
 
 		if (!k->total.iops || k == mate)
 			continue;
-		fprintf(file, "\n[group%td-%s%s]\nrw=%s%s\nbs=%llu", group - load->groups + 1, order,
-			mode, order, mode, block_size(mixed ? reads : k));
+		fprintf(file, "\n[group%td-%s%s]\nrw=%s%s\nbs=%llu", group - load->groups + 1,
+			order, mode, order, mode, block_size(mixed ? reads : k));
 		if (mixed)
 			fprintf(file, ",%llu\nrwmixread=%.0f", block_size(writes),
 				100 * reads->total.iops / (reads->total.iops + writes->total.iops));
@@ -117,8 +120,9 @@ static void write_group(const struct app_load *load, const struct group *group, 
 void load_write_jobs(const struct app_load *load, u64 runtime_ns, FILE *file)
 {
 	fprintf(file, "# A load that rdssdctl fast-forward watched.\n[global]\n");
-	fprintf(file, "filename=load.data\nfilesize=%llum\n", load->scale.nr_cells * load->scale.times);
-	fprintf(file, "direct=1\nioengine=libaio\ntime_based\nruntime=%llums\n", runtime_ns / SIM_MSEC);
+	fprintf(file, "direct=1\nioengine=libaio\ntime_based\nfilename=load.data\n");
+	fprintf(file, "filesize=%llum\nruntime=%llums\n", load->scale.nr_cells * load->scale.times,
+		runtime_ns / SIM_MSEC);
 	for_each_group(load, g)
 		write_group(load, g, file);
 }

@@ -130,10 +130,13 @@ static void scale_members(u64 full_bytes)
 		die(CTL_BAD_INPUT, "--stands-for is %s, but the application touches %s already",
 		    stands_for, size_text(bytes).text);
 	for_each_member(&members, m) {
+		u64 touched_bytes = m->load.scale.nr_cells * CELL_BYTES;
+
 		if (!scale_up(&m->load, times))
-			die(CTL_BAD_INPUT, "%s cannot hold its part of %s", m->drive.name, stands_for);
-		put_number(m->report, "touched_bytes", m->load.scale.nr_cells * CELL_BYTES);
-		put_number(m->report, "modelled_bytes", m->load.scale.nr_cells * CELL_BYTES * times);
+			die(CTL_BAD_INPUT, "%s cannot hold its part of %s", m->drive.name,
+			    stands_for);
+		put_number(m->report, "touched_bytes", touched_bytes);
+		put_number(m->report, "modelled_bytes", touched_bytes * times);
 	}
 	if (output_json)
 		return;
@@ -142,9 +145,8 @@ static void scale_members(u64 full_bytes)
 		printf(", for which the %s that the application touches stand.\n",
 		       size_text(bytes).text);
 	else if (bytes && bytes < TYPICAL_BYTES / 10)
-		printf(". The same load on 100G would read and rewrite each block up to %llu times\n%s\n",
-		       TYPICAL_BYTES / bytes,
-		       "less often. If your real data is larger than this, give --stands-for.");
+		printf(". On 100G, each block would be read up to %llu times less often.\n%s\n",
+		       TYPICAL_BYTES / bytes, "If your real data is larger, give --stands-for.");
 	else
 		puts(", which is what the application touches.");
 }
@@ -153,16 +155,16 @@ static void scale_members(u64 full_bytes)
 static void show_load(struct member *m, u64 by_ns)
 {
 	FILE *file = open_output(load_path, &load_output, m, false);
+	double seconds = (double)m->history.seen.span_ns / SIM_SEC;
 
 	if (file)
 		load_write_jobs(&m->load, by_ns, file);
 	close_output(file, load_path);
 	if (output_json) {
-		put_real(m->report, "watched_seconds", (double)m->history.seen.span_ns / SIM_SEC, 3);
+		put_real(m->report, "watched_seconds", seconds, 3);
 		put_value(m->report, "load", load_table(&m->load));
 	} else {
-		printf("\nWatched %s for %.3g s of its time:\n", m->drive.name,
-		       (double)m->history.seen.span_ns / SIM_SEC);
+		printf("\nWatched %s for %.3g s of its time:\n", m->drive.name, seconds);
 		print_table(load_table(&m->load));
 	}
 	print_warnings(m);
@@ -171,7 +173,8 @@ static void show_load(struct member *m, u64 by_ns)
 /* Returns the time for a check of the result. */
 static u64 watch_loads(u64 limit_ns, u64 by_ns)
 {
-	u64 full_bytes = stands_for ? parse_size("--stands-for", stands_for) : 0, room_bytes = 0, ns;
+	u64 full_bytes = stands_for ? parse_size("--stands-for", stands_for) : 0;
+	u64 room_bytes = 0, ns;
 	enum pace_kind kind = parse_pace();
 	bool known;
 
@@ -313,8 +316,8 @@ const struct ctl_command cmd_fast_forward = {
 	"It watches the drive's requests until it knows the load, simulates that on a copy of the\n"
 	"drive, and puts the drive into the resulting state. The drive stays in use, and no byte\n"
 	"changes. An interrupt leaves it as it was. A DRIVE may be a device of md or dm over\n"
-	"several. A TIME is a number of ms, s, m, h or d. Those of --by, of a job file, of a trace\n"
-	"and of the report are the drive's own, whatever its time_scale.\n",
+	"several. A TIME is a number of ms, s, m, h or d. Those of --by, of a job file, of a\n"
+	"trace and of the report are the drive's own, whatever its time_scale.\n",
 	.examples = "  rdssdctl fast-forward /dev/rdssd0 --by 8h --stands-for 100G\n"
 		    "  rdssdctl fast-forward --job reread.fio --by 2d\n",
 	.options = {
@@ -323,7 +326,7 @@ const struct ctl_command cmd_fast_forward = {
 		{ "watch", 'w', "TIME", &watch, "the longest watch; " DEFAULT_WATCH " by default" },
 		{ "pace", 0, "waits|rate", &pace, "override what the watch finds" },
 		{ "save-load", 0, "FILE", &load_path, "write the watched load as a fio job file" },
-		{ "stats-log", 0, "FILE", &log_path, "write the skipped time's counters, for plot" },
+		{ "stats-log", 0, "FILE", &log_path, "write the counters on the way, for plot" },
 		FORCE_OPTION("go on with a load that is still unknown, and replace any file"),
 		{ "quiet", 'q', NULL, NULL, "show no progress", .set = &meter_off },
 		{ "job", 0, "FILE", &job_path, "take the load from a fio job file" },

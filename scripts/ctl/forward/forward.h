@@ -54,7 +54,7 @@ extern bool meter_off;
 void meter_show(const char *doing, u64 done_ns, u64 all_ns);
 void meter_end(void);
 
-/* ageing.c. Take a snapshot of the drive, and make a simulation of it with the data at full scale. */
+/* ageing.c. Take a snapshot of the drive, and simulate it with the data at full scale. */
 void ageing_begin(struct member *m);
 
 /* Run the load for @by_ns, report that, and save the result. @log may be NULL. */

@@ -12,7 +12,7 @@
 
 #define THREAD_KERNEL	0
 /* The drive's addresses are followed, and scaled, in cells of this size. */
-#define CELL_BYTES	(1ULL << 20)
+#define CELL_BYTES	0x100000ULL
 
 /* A request that was watched. */
 struct seen {
@@ -227,8 +227,8 @@ struct app_load {
 	for (struct group *g = (load)->groups; g < (load)->groups + (load)->nr_groups; g++)
 #define for_each_thread(owner, t) \
 	for (struct thread *t = (owner)->threads; t < (owner)->threads + (owner)->nr_threads; t++)
-#define for_each_stream(thread, s) \
-	for (struct stream *s = (thread)->streams; s < (thread)->streams + (thread)->nr_streams; s++)
+#define for_each_stream(t, s) \
+	for (struct stream *s = (t)->streams; s < (t)->streams + (t)->nr_streams; s++)
 
 /* @load points into @history, which this reorders. A known @kind holds for all user threads. */
 void load_infer(struct app_load *load, struct history *history, enum pace_kind kind);

@@ -130,7 +130,8 @@ struct pace pace_measure(const struct thread *thread, enum pace_kind kind, doubl
 	const struct watched *seen = &thread->seen, *slowed = &thread->slowed;
 	struct pace pace = { .kind = kind, .burst = 1, .cycle_ns = seen->span_ns / requests };
 	size_t pauses;
-	double idle = idle_ns(seen, kind == PACE_WAITS ? 1 : LONG_PAUSE_NS, &pauses) / seen->span_ns;
+	double idle = idle_ns(seen, kind == PACE_WAITS ? 1 : LONG_PAUSE_NS, &pauses) /
+		      seen->span_ns;
 
 	if (kind == PACE_WAITS) {
 		double mean = mean_depth(seen), most = greatest_depth(seen);

@@ -217,8 +217,9 @@ static double fit_zipf(const struct places *sample, struct address *at, size_t c
 		hottest += at[i].hits;
 	theta = zipf_exponent(ranks, fmax(sample->range_bytes / places_mean_bytes(sample), count),
 			      hot / sample->count);
-	return theta > 2 * ZIPF_APART &&
-	       fabs(theta - zipf_exponent(ranks / 4, ranks, hottest / hot)) < ZIPF_APART ? theta : 0;
+	if (fabs(theta - zipf_exponent(ranks / 4, ranks, hottest / hot)) > ZIPF_APART)
+		return 0;
+	return theta > 2 * ZIPF_APART ? theta : 0;
 }
 
 void places_sample(struct places *sample, const struct watched *group, enum sim_op op)

@@ -136,7 +136,7 @@ int scale_lay_out(const struct scale *scale, struct sim *sim)
 	struct layout layout = { scale, sim->model };
 	struct job_spec spec;
 
-	/* An earlier fast-forward has left the copies, and they must keep the age that it gave them. */
+	/* An earlier fast-forward has left the copies, which must keep their age. */
 	layout.only_missing =
 		holds_data(sim->model, scale->filler_bytes + bytes - CELL_BYTES) &&
 		(rdssd_model_config(sim->model)->prefill < 100 ||

@@ -94,7 +94,7 @@ static u64 read_records(const struct members *members)
 	return now_ns;
 }
 
-/* End the histories at @now_ns, but for their last moments, of which only quick requests are seen. */
+/* End the histories at @now_ns, but for their last moments, which show only quick requests. */
 static void close_histories(const struct members *members, u64 now_ns)
 {
 	for_each_member(members, m) {
@@ -138,7 +138,7 @@ static void open_members(const struct members *members)
 			    m->drive.name);
 		m->time_scale = attr_number(m->drive.sys, "time_scale");
 		drive_debug(&m->drive);
-		/* Old dirty pages would pass for a writer, and hide one that writes to them again. */
+		/* Old dirty pages would pass for a writer, and hide one that rewrites them. */
 		if (member_dirty_bytes(m))
 			sync();
 	}
@@ -150,8 +150,8 @@ static void open_members(const struct members *members)
 
 bool watch_members(const struct members *members, u64 limit_ns)
 {
-	char *doing = mmap(NULL, DOING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
-			   0);
+	char *doing = mmap(NULL, DOING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
+			   -1, 0);
 	u64 began_ns, ns, look_ns = FIRST_LOOK_NS / 4, signs;
 	int status = -1;
 	pid_t child = 0;
@@ -186,11 +186,12 @@ u64 watch_slowed(const struct members *members)
 	for_each_member(members, m) {
 		m->slowed_ns = wall_ns();
 		if (dprintf(m->requests_fd, "%llu", 2 * ns / SIM_MSEC) < 0)
-			die_errno("cannot slow %s; is the module of another version?", m->drive.name);
+			die_errno("cannot slow %s; is the module of another version?",
+				  m->drive.name);
 	}
 	while (read_records(members) < members->at->slowed_ns + ns) {
-		meter_show("slowing the drive, to see who waits", wall_ns() - members->at->slowed_ns,
-			   ns);
+		meter_show("slowing the drive, to see who waits",
+			   wall_ns() - members->at->slowed_ns, ns);
 		usleep(POLL_US);
 	}
 	for_each_member(members, m) {

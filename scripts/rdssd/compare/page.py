@@ -12,6 +12,7 @@ import numpy as np
 from .. import simulator
 from ..plot import grid
 from ..plot.gnuplot import render
+from ..table import Table
 from ..text import write
 from .results import CONTROL, Measured, Results
 
@@ -40,14 +41,16 @@ ANONYMOUS = ("The measured drives are anonymous, so each stands for a kind of be
 
 def bandwidth(run: Measured, ages: list[int], unit_s: int) -> list[tuple[float, ...]]:
     """Rows of time, lowest, mean and highest MB/s. A point has many samples, so drops show."""
-    rows = []
+    rows: list[tuple[float, ...]] = []
     for start, age in zip((0, *ages), ages):
-        log = np.genfromtxt(run.path / f"{age}.csv", delimiter=",", names=True,
-                            usecols=("time_s", "host_read_bytes", "host_write_bytes"))
-        mbps = np.diff(log["host_read_bytes"] + log["host_write_bytes"]) / np.diff(log["time_s"]) / 1e6
+        log = Table(str(run.path / f"{age}.csv"))
+        log.find_start("time_s")
+        time_s, moved = np.array([(time, sum(counts)) for time, counts in
+                                  log.timed(("host_read_bytes", "host_write_bytes"))]).T
+        mbps = np.diff(moved) / np.diff(time_s) / 1e6
         points = max(POINTS * (age - start) // ages[-1], POINTS // 10)
         rows += [((start + times.mean()) / unit_s, part.min(), part.mean(), part.max())
-                 for times, part in zip(np.array_split(log["time_s"][1:], points),
+                 for times, part in zip(np.array_split(time_s[1:], points),
                                         np.array_split(mbps, points))]
     return rows
 

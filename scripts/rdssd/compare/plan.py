@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The runs of a comparison, as a batch. Its input is the guest runner, so any machine can run it."""
+"""The runs of a comparison, as a batch. Its input has the guest runner, for any machine."""
 
 from __future__ import annotations
 
@@ -107,7 +107,8 @@ class Comparison(Batch):
         self.files, self.commands = runner_files(), list(map(self.words, self.runs))
         # A program of the user's that has changed makes another comparison.
         program = Path(args.command[0])
-        sources = [*self.files.values(), *[program] * ("/" in args.command[0] and program.is_file())]
+        own = "/" in args.command[0] and program.is_file()
+        sources = [*self.files.values(), *[program] * own]
         self.stamp = digest(json.dumps([self.commands, list(map(digest, sources))]).encode())
         self.count = len(self.runs)
 
@@ -147,7 +148,7 @@ class Comparison(Batch):
         return shlex.join(["rdssd-compare", *self.args.words])
 
     def claim(self) -> None:
-        """Begin or resume. A comparison of which no run finished, say for a typing error, gives way."""
+        """Begin or resume. One of which no run finished, say for a typing error, gives way."""
         mark = self.path / "compare.stamp"
         if mark.exists() and mark.read_text() != self.stamp:
             if any(Batch(self.path, mark.read_text()).finished(int(run.name))

@@ -143,7 +143,7 @@ double warm_garbage(const struct warming *w)
 	return 1 - (double)(stripe->valid + job->moved_units) / (w->m->geo.stripe_units + 1);
 }
 
-/* A policy that picks out pages, or sets limits on their errors, has to come upon each of them in time. */
+/* A policy that picks out pages, or limits their errors, has to come upon each in time. */
 static u32 parts_of_a_limit(const struct warming *w)
 {
 	return w->m->bg.policy->select || w->m->bg.policy->limits ? 8 * PARTS : PARTS;

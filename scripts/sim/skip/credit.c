@@ -75,8 +75,8 @@ static void credit_piece(struct skipper *sk, const struct totals *sample,
 		const struct flow_totals *all = FLOW(sk, sample, f), *t = FLOW(sk, piece, f);
 		double pace = all->ios ? t->ios / piece->ns * sample->ns / all->ios : 1;
 		/* A debt waits rather than raise the peak. */
-		double rate = f->lagging ? f->rate * pace :
-			      fmin(f->rate * pace, fmax(f->best_rate, (f->rate - f->repaying) * pace));
+		double most = fmax(f->best_rate, (f->rate - f->repaying) * pace);
+		double rate = fmin(f->rate * pace, f->lagging ? INFINITY : most);
 
 		f->debt_ios += (f->rate * pace - rate) * ns;
 		credit_flow(sk, f, t, rate * ns, ns);

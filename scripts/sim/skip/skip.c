@@ -212,7 +212,8 @@ static double growth(struct skipper *sk, double before_ns)
 {
 	double cost = fabs(log(sk->cost.ns / before_ns)) / cost_step(sk);
 	/* The probes' cost moves in jumps, and a short stretch can fall between two. */
-	bool wary = sk->visit_stretches && fabs(log(before_ns / sk->earlier_cost_ns)) > cost_step(sk) / 2;
+	bool wary = sk->visit_stretches &&
+		    fabs(log(before_ns / sk->earlier_cost_ns)) > cost_step(sk) / 2;
 
 	sk->earlier_cost_ns = before_ns;
 	return clamp_t(double, 0.7 / fmax(cost, sk->errors_moved), 0.25,

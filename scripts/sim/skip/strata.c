@@ -326,7 +326,8 @@ static void close_window(struct skipper *sk)
 	bool agrees = false;
 
 	for_each_flow(sk, f)
-		f->best_rate = fmax(f->best_rate, FLOW(sk, sk->window.sum, f)->ios / sk->window.sum->ns);
+		f->best_rate = fmax(f->best_rate,
+				    FLOW(sk, sk->window.sum, f)->ios / sk->window.sum->ns);
 	if (own || (model && model->regime_key == regime->key &&
 		    fabs(model->log_cost - log_cost) < 2 * cost_step(sk) &&
 		    model->key == stratum_key(sk, model->log_cost))) {

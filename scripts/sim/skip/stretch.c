@@ -82,7 +82,8 @@ static void draw_read(struct skipper *sk, struct flow *f, double request_pages, 
 		      u32 weight)
 {
 	const struct job_extent *extent = &f->job->extent;
-	u64 stripe_bytes = (u64)rdssd_model_geometry(sk->sim->model)->stripe_units * RDSSD_UNIT_BYTES;
+	const struct rdssd_geometry *geo = rdssd_model_geometry(sk->sim->model);
+	u64 stripe_bytes = (u64)geo->stripe_units * RDSSD_UNIT_BYTES;
 	u64 position_bytes = job_read_position(f->job);
 	struct arrival arrival;
 	enum job_heat heat = job_draw(f->job, SIM_READ, &arrival);

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: applications.sh truth|DURATION APPLICATION PROFILE [OPTION...]
+# Usage: run.sh truth|DURATION APPLICATION PROFILE [OPTION...]
 #
 # Run select, tpcb (pgbench), readrandom, readwhilewriting (db_bench) or stream (fio) on
 # the virtual clock, with no data kept in SLC, and fast-forward with the OPTIONs.  Print that
@@ -13,7 +13,7 @@
 #   DURATION  "host_seconds", which the fast-forward by so long took
 
 set -euo pipefail
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../../lib.sh"
 
 readonly MINUTE=60 MEASURED=4
 readonly DB=(db_bench --db=db --num=150000 --value_size=1000 --compression_type=none --seed=1

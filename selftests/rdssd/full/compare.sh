@@ -1,0 +1,53 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# rdssd-compare with real guests, and fast-forward against really running an application.
+#
+# Kernels: host
+
+. "$(dirname "$0")/../lib.sh"
+
+top=$(realpath "$(dirname "$0")/../../..")
+
+# Nothing here touches this machine's kernel.
+check_machine() { :; }
+set_up() { :; }
+clean_up() { :; }
+
+compare()
+{
+	"$top/build/rdssd-compare" --profiles ssd-l --after 1d --stands-for 5G \
+		--setup 'head -c 32M /dev/urandom >model' "$@"
+}
+
+test_a_killed_comparison_ends_as_a_whole_one_does()
+{
+	local reader=(dd if=model of=/dev/null bs=16M iflag=direct)
+
+	compare -o whole -- "${reader[@]}"
+	! compare --max-loss 20% -o whole -- "${reader[@]}" || fail "ssd-l has not declined"
+	timeout 5 "$top/build/rdssd-compare" --profiles ssd-l --after 1d --stands-for 5G \
+		--setup 'head -c 32M /dev/urandom >model' -o 'the other' -- "${reader[@]}" || true
+	compare -o 'the other' -- "${reader[@]}"
+	cmp whole/results.csv 'the other/results.csv'
+}
+
+test_a_command_without_figures_is_named()
+{
+	fails_with "the page cache served it" compare -o cached -- cksum model
+	fails_with "the command failed with status 1: cat: none" compare -o failed -- cat none
+	fails_with "timed out" compare -o slow --timeout 20 -- sh -c 'while :; do :; done'
+}
+
+# truth APPLICATION PROFILE
+truth()
+{
+	"$top/scripts/dev/applications/run.sh" truth "$@" >report
+	jq -r '"really \(.really), forwarded \(.forwarded);",
+	       "forecast \(.forecast_read_mbps) MB/s, measured \(.measured_read_mbps)"' report
+	jq -e '(.forwarded / .really - 1 | fabs) <= 0.1 and
+	       (.forecast_read_mbps / .measured_read_mbps - 1 | fabs) <= 0.15' report
+}
+
+"$top/scripts/install-deps.sh" um applications
+run_tests "truth "{select,tpcb,readrandom,readwhilewriting,stream}" ssd-"{e,l}
