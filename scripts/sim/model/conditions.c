@@ -67,7 +67,7 @@ struct activity warm_activity(const struct warming *w)
 			(quick && rdssd_room_before_gc(bg) < 2 * m->geo.stripe_units) << 19 |
 			use << 24,
 		.working = moving || scrubbing,
-		.irregular = m->nand.stalled || bg->host_overdue || bg->power_off ||
+		.irregular = m->nand.stalled || (scrubbing && bg->host_overdue) || bg->power_off ||
 			     m->ftl.bad.read_only || (m->cfg.gc_spell && rdssd_gc_runs(bg)) ||
 			     w->near_limit == jobs + 1 ||
 			     (w->careful && moves && job->move.by_page),
