@@ -176,7 +176,7 @@ static u64 watch_loads(u64 limit_ns, u64 by_ns)
 	u64 full_bytes = stands_for ? parse_size("--stands-for", stands_for) : 0;
 	u64 room_bytes = 0, ns;
 	enum pace_kind kind = parse_pace();
-	bool known;
+	const char *doubt;
 
 	for_each_member(&members, m)
 		room_bytes += attr_number(m->drive.sys, "capacity");
@@ -184,17 +184,14 @@ static u64 watch_loads(u64 limit_ns, u64 by_ns)
 		die(CTL_BAD_INPUT,
 		    "--stands-for is %s, and must be under the capacity of %s; a drive with capacity=native takes only the RAM that is written",
 		    stands_for, size_text(room_bytes).text);
-	known = watch_members(&members, limit_ns);
+	doubt = watch_members(&members, limit_ns);
+	if (doubt && !output_force)
+		die(CTL_FAILED,
+		    "the load is still unknown, so the drive is as it was: %s (give a longer --watch, or --force to go on)",
+		    doubt);
 	ns = watch_slowed(&members);
 	for_each_member(&members, m) {
-		const char *doubt;
-
 		load_infer(&m->load, &m->history, kind);
-		doubt = known ? NULL : load_doubt(&m->load);
-		if (doubt && !output_force)
-			die(CTL_FAILED,
-			    "after %.3g s, the load on %s is still unknown, so the drive is as it was: %s. Give a longer --watch, or --force to go on with what was seen",
-			    (double)m->history.wall_ns / SIM_SEC, m->drive.name, doubt);
 		if (doubt)
 			member_warn(m, "the watch was too short to show the load: %s", doubt);
 	}

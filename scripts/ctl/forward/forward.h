@@ -41,8 +41,8 @@ u64 member_dirtied_bytes(const struct member *m);
 u64 member_dirty_bytes(const struct member *m);
 __printf(2, 3) void member_warn(struct member *m, const char *format, ...);
 
-/* watch.c. Fill in each history. Returns false if @limit_ns were too short to show the loads. */
-bool watch_members(const struct members *members, u64 limit_ns);
+/* watch.c. Fill in each history. Returns why @limit_ns did not show the loads, or NULL. */
+const char *watch_members(const struct members *members, u64 limit_ns);
 
 /* Slow the drives for the history's sake. Returns the time that takes, which suits a check too. */
 u64 watch_slowed(const struct members *members);

@@ -7,6 +7,7 @@
 #include <rdssd/requests.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,7 +24,8 @@
 /* The drive is slowed for a quarter of the watch, within these bounds. */
 #define LEAST_SLOWED_NS	(250 * SIM_MSEC)
 #define MOST_SLOWED_NS	(2 * SIM_SEC)
-#define DOING_BYTES	128
+#define DOING_BYTES	160
+#define WATCHING_ON	"watching on, as "
 
 static void begin(struct member *m, u64 now_ns)
 {
@@ -122,7 +124,9 @@ static pid_t look(const struct members *members, u64 now_ns, char *doing)
 	for_each_member(members, m) {
 		load_infer(&m->load, &m->history, PACE_WAITS);
 		if (load_doubt(&m->load)) {
-			snprintf(doing, DOING_BYTES, "watching on, as %s", load_doubt(&m->load));
+			snprintf(doing, DOING_BYTES, WATCHING_ON "%s%s%s", load_doubt(&m->load),
+				 members->count > 1 ? " on " : "",
+				 members->count > 1 ? m->drive.name : "");
 			_exit(1);
 		}
 	}
@@ -148,7 +152,7 @@ static void open_members(const struct members *members)
 	}
 }
 
-bool watch_members(const struct members *members, u64 limit_ns)
+const char *watch_members(const struct members *members, u64 limit_ns)
 {
 	char *doing = mmap(NULL, DOING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
 			   -1, 0);
@@ -175,8 +179,11 @@ bool watch_members(const struct members *members, u64 limit_ns)
 		}
 	} while (status && ns < limit_ns && (signs || child || ns < IDLE_NS));
 	close_histories(members, began_ns + ns);
-	munmap(doing, DOING_BYTES);
-	return !status;
+	if (status)
+		waitpid(look(members, began_ns + ns, doing), &status, 0);
+	if (WIFSIGNALED(status))
+		die(CTL_FAILED, "cannot infer the load: %s", strsignal(WTERMSIG(status)));
+	return status ? doing + strlen(WATCHING_ON) : NULL;
 }
 
 u64 watch_slowed(const struct members *members)
