@@ -332,6 +332,24 @@ static void test_only_data_that_lives_long_is_disturbed(void)
 	settings = SMALL;
 }
 
+static void test_a_rate_that_the_drive_cannot_keep_goes_on(void)
+{
+	static const char words[] = "rw=randread iodepth=32 rate_iops=300000 size=1g";
+	double bytes[2];
+
+	watch(words, 100);
+	expect_eq(inferred.threads->pace.kind, PACE_RATE);
+	for (int made = 0; made < 2; made++) {
+		struct sim *sim = made ? start_inferred() : start_jobs(words, 1);
+
+		set(sim->model, "sense_setup_ns", "110000");
+		set(sim->model, "disturb_reads", "1000000000");
+		bytes[made] = count_after(sim, 1000, RDSSD_HOST_READ_BYTES);
+		sim_destroy(sim);
+	}
+	expect_near(bytes[1], bytes[0], 0.05 * bytes[0]);
+}
+
 static void test_a_scale_model_ages_as_the_full_size_does(void)
 {
 	static const char *const loads[] = {
@@ -442,6 +460,7 @@ int main(void)
 		TEST(test_hot_units_stay_hot),
 		TEST(test_an_unknown_load_is_named),
 		TEST(test_only_data_that_lives_long_is_disturbed),
+		TEST(test_a_rate_that_the_drive_cannot_keep_goes_on),
 		TEST(test_a_scale_model_ages_as_the_full_size_does),
 		TEST(test_a_saved_load_runs_as_its_jobs_do),
 		TEST(test_a_load_ages_the_drive_as_its_jobs_do),

@@ -12,6 +12,8 @@
 #define TUNINGS		16	/* the pauses in which a source adjusts their length */
 /* A burst that took more than this many times its usual time counts as stalled, not as slowed. */
 #define MOST_SLOWDOWN	8
+/* At full scale, a reader in order hops after so many bytes, so that a window samples its range. */
+#define RUN_BYTES	(32 << 20)
 /* The mean response, by which a source's pauses give, is that of so many requests. */
 #define RESPONSES	256
 /* The fractions of the golden ratio and of the roots of 2 and 3, whose multiples never line up. */
@@ -25,7 +27,7 @@ struct voice {
 	size_t position;
 	u64 copy;		/* of the place at @position, at full scale */
 	double turn;
-	u64 draws;
+	u64 draws, hops, run_bytes;
 };
 
 /* The requests of one job. Its times are on the pacing clock, from the job's start. */
@@ -69,6 +71,20 @@ static struct voice *any_voice(struct source *source, enum sim_op op)
 	return any;
 }
 
+static double even_unit(u64 draws, u64 step)
+{
+	return (draws * step >> 11) / 0x1p53;
+}
+
+static void hop(struct voice *voice, u64 times)
+{
+	double place = even_unit(++voice->hops, GOLDEN_STEP) * voice->stream.places->count;
+
+	voice->position = place;
+	voice->copy = (place - voice->position) * times;
+	voice->run_bytes = 0;
+}
+
 static void take(struct source *source, struct voice *voice, struct arrival *arrival)
 {
 	const struct places *places = voice->stream.places;
@@ -88,11 +104,9 @@ static void take(struct source *source, struct voice *voice, struct arrival *arr
 	}
 	places_take(places, index, where, arrival);
 	scale_take(source->scale, places, index, where, which, arrival);
-}
-
-static double even_unit(u64 draws, u64 step)
-{
-	return (draws * step >> 11) / 0x1p53;
+	voice->run_bytes += arrival->length_bytes;
+	if (source->scale->times > 1 && arrival->op == SIM_READ && voice->run_bytes >= RUN_BYTES)
+		hop(voice, source->scale->times);
 }
 
 /* Draw a request for a skip. A drawn read stands for many, so reads are spread evenly. */

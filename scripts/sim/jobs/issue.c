@@ -57,7 +57,8 @@ static enum job_step next_arrival(struct sim_job *job, struct sim_io *io, u64 no
 		job->source_ended = !ret;
 	}
 	due_ns = job->origin_ns + arrival->time_ns;
-	job->has_arrival = due_ns > now_ns;
+	/* Skips can leave a source further behind than the pacing clock has run. */
+	job->has_arrival = (s64)(due_ns - now_ns) > 0;
 	job->waits += job->has_arrival;
 	if (job->has_arrival)
 		return sleep_until(job, due_ns);
