@@ -17,10 +17,9 @@
 /* P99 may move by this part when the count of slower requests moves by so many deviations. */
 #define P99_MARGIN		1.08
 #define P99_DEVIATIONS		3
-/* However well audits go, a flow has so many requests simulated, and a long run so many audits. */
-#define LEAST_IOS		2500
 /* Jobs that pause drift in and out of step with each other, but only over so many pauses. */
 #define LEAST_PAUSES		3000
+/* However well audits go, a long run has so many. */
 #define LEAST_AUDITS		24
 #define MOST_SIZE		4
 /* Skipping less than this would save little, and still set the run on another course. */

@@ -14,6 +14,8 @@
 
 /* The work, counted in requests, that takes about ten seconds to simulate exactly. */
 #define EXACT_WORK		5e7
+/* However well audits go, a flow has so many requests simulated. */
+#define LEAST_IOS		2500
 /* The least work of a window. */
 #define WINDOW_WORK		8000
 /* The die of a request that makes up this part of a job's reads sets the job's pace. */

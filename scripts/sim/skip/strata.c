@@ -19,6 +19,8 @@
 #define FLOW_IOS		32
 #define QUEUE_TURNS		16
 #define PAUSES			8
+/* With so many flows, polls and audits cost as much as the window, unless they are rare. */
+#define MANY_FLOWS		128
 /* Its course has so many marks from one long pause to the next. */
 #define BURST_MARKS		8
 /* A sequential reader is measured by whole passes if it makes many, and so many in a regime. */
@@ -257,6 +259,8 @@ void window_begin(struct skipper *sk)
 		double ios = fmax(sk->sim->state_only ? 1 : FLOW_IOS,
 				  QUEUE_TURNS * job->depth * share);
 
+		if (sk->nr_flows >= MANY_FLOWS && sk->regime->trust.noisy)
+			ios *= FLOW_IOS;
 		if (job->spec.thinktime_ns && !job_has_bursts(job))
 			ios = fmax(ios, PAUSES * job->spec.thinktime_blocks * share);
 		if (job_is_asleep(job) || job_is_unsampled(job)) {
@@ -361,7 +365,8 @@ u32 window_poll(struct skipper *sk)
 		return U32_MAX;
 	for_each_flow(sk, f)
 		if (f->results->ios < f->window_ios)
-			return min_t(u64, f->window_ios - f->results->ios, U32_MAX);
+			return sk->nr_flows >= MANY_FLOWS ? U32_MAX :
+			       min_t(u64, f->window_ios - f->results->ios, U32_MAX);
 	rest = sk->lead ? (sk->lead->results->ios - (u64)FLOW(sk, window->sum, sk->lead)->ios) %
 			  sk->lead_period : 0;
 	if (rest)
