@@ -45,7 +45,7 @@ stand_in()
 				       "read_p99_ns": 90000}' >$age-$run.json
 			done
 			echo "{\"host_read_bytes\": $((8640000000000 / s)), \"host_write_bytes\": 0,
-			       \"nand_write_bytes\": 1e9, \"touched_bytes\": 1e8, \"modelled_bytes\": 1e8,
+			       \"nand_write_bytes\": 1e9, \"touched_bytes\": 9, \"modelled_bytes\": 9,
 			       \"basis\": {\"text\": \"reads fitted\"}, \"warnings\": []}" >$age.json
 			{ echo time_s,host_read_bytes,host_write_bytes; seq -f '%g,0,0' 500; } >$age.csv
 		done

@@ -22,7 +22,8 @@ body { font: 16px/1.5 system-ui, sans-serif; color: #1b1b1b; max-width: 68rem; m
        padding: 0 1rem 2rem }
 h1 { font-size: 1.4rem; line-height: 1.35 } h2 { font-size: 1.15rem; margin-top: 2rem }
 .wide { overflow-x: auto } .fault { color: #b3261e } small { color: #555 }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums; white-space: nowrap }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; white-space: nowrap;
+        font-size: .9rem }
 th, td { padding: .25rem .6rem; text-align: right; border-bottom: 1px solid #ddd }
 tr > :nth-child(-n+2) { text-align: left }
 tr > :first-child { position: sticky; left: 0; background: white }

@@ -22,8 +22,8 @@ PASSED_ON = ("--setup", "--service", "--stands-for", "--memory", "--user", "--wa
 # A drive that borrows its disturbance from this one has none.
 UNDISTURBED = "disturbance=980pro-1t"
 SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
-FIGURES = ("runtime_s", "read_mbps", "write_mbps", "p99_us", "sustained_mbps", "flash_write_gb",
-           "loss_percent")
+FIGURES = ("sustained_mbps", "loss_percent", "runtime_s", "read_mbps", "write_mbps", "p99_us",
+           "flash_write_gb")
 
 
 @dataclass(frozen=True)

@@ -32,8 +32,9 @@ class Row:
 
     def text(self) -> str:
         half = (self.high or self.value) - self.value
-        shown = half > abs(self.value) / 1000
-        return number(self.value) + f" ±{number(half, 2)}" * shown
+        if self.figure == "loss_percent":
+            return f"{round(self.value, 1) + 0:.1f}" + f" ±{half:.1f}" * (half > 0.1)
+        return number(self.value) + f" ±{number(half, 1)}" * (half > abs(self.value) / 200)
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -174,11 +175,11 @@ class Results:
         if not self.profiles:
             return ""
         report = self.of(self.profiles[0])[0].reports[0]
-        touched, modelled = (number(report[name] / 2**30, 3)
-                             for name in ("touched_bytes", "modelled_bytes"))
+        touched, modelled = (f"{size >> 20} MiB" if size < 2**30 else f"{size / 2**30:.1f} GiB"
+                             for size in (report["touched_bytes"], report["modelled_bytes"]))
         if self.plan.args.stands_for:
-            return f"The {touched} GiB that the command touches stand for {modelled} GiB."
-        return (f"This models only the {touched} GiB that the command touches. More data is "
+            return f"The {touched} that the command touches stand for {modelled}."
+        return (f"This models only the {touched} that the command touches. More data is "
                 "disturbed more slowly; if the real data is larger, give --stands-for.")
 
     def summary(self) -> list[str]:
