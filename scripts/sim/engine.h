@@ -14,10 +14,12 @@
 #ifndef _SIM_ENGINE_H
 #define _SIM_ENGINE_H
 
-#include "common/files.h"
+#include <stdio.h>
+
 #include "jobs/job.h"
 #include "trace/options.h"
 
+struct output_kind;
 struct trace_replay;
 
 struct sim {

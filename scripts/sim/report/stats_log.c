@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/files.h"
 #include "common/percentile.h"
 #include "engine/hooks.h"
 #include "report.h"
