@@ -135,7 +135,7 @@ static bool is_worth_starting(struct sim *sim, u64 until_ns)
 		return false;
 	work += pace * (likely_end_ns(sim, until_ns) - sim_now(sim));
 	if (work - frame->first_work < (sim->skip ? 0 : EXACT_WORK) ||
-	    work - frame->since_work < fmin(2.0 * LEAST_IOS * sim->phase_unfinished, EXACT_WORK))
+	    work - frame->since_work < fmin(3.0 * LEAST_IOS * sim->phase_unfinished, EXACT_WORK))
 		return false;
 	for (u32 i = 0; i < sim->nr_jobs; i++) {
 		const struct sim_job *job = sim->jobs[i];
