@@ -3,7 +3,7 @@
 #
 # Usage: compare.sh [RUN.SH-OPTION... -- COMMAND...]
 #
-# For rdssd-compare: run COMMAND on the virtual clock, so that it does the same each time,
+# For rdssd-compare: run COMMAND on the virtual clock, with the same start each time,
 # in a guest that can write to the current directory.  The kernel and the module are built
 # into the cache when first needed, which is all that happens without arguments.
 
