@@ -20,11 +20,7 @@ in_python()
 # fit_fails STATUS TEXT ARG...
 fit_fails()
 {
-	local status=0
-
-	fit "${@:3}" || status=$?
-	same $status "$1"
-	says "$2"
+	ends_with fit "$@"
 }
 
 # A fit of one run changes nothing, and only judges.  A known miss must keep within its bound.

@@ -19,11 +19,7 @@ compare()
 # exits STATUS TEXT OPTION...
 exits()
 {
-	local status=0
-
-	compare "${@:3}" || status=$?
-	same $status "$1"
-	says "$2"
+	ends_with compare "$@"
 }
 
 # A run takes 1 s and reads 100 MB, but ssd-l with disturbance takes 2 s once it is aged.
