@@ -31,6 +31,9 @@ adapt()
 	# With $RDSSD_REPEATABLE, the machine's random numbers are the same at each boot.
 	sed -i 's/^\treturn getrandom(/if (getenv("RDSSD_REPEATABLE")) return memset(buf, 1, len), len;\n&/' \
 		arch/um/os-Linux/util.c
+	# Its RAM begins where the host ends the heap: at random, within 1 GiB.  Start beyond that.
+	sed -i 's/^\tbrk_start = /sbrk((char *)\&_end + (1056 << 20) - (char *)sbrk(0));\n&/' \
+		arch/um/kernel/um_arch.c
 
 	# The hooks of pace.c and xstate.h.
 	echo 'void clock_lend(void), clock_take_back(void), clock_charge_host_read(void);
