@@ -30,6 +30,7 @@ struct sim {
 	u64 audits, failed_audits;	/* of those skips */
 	double counter_doubt[RDSSD_MAX_COUNTERS];	/* the variance that they left in each */
 	bool failed;
+	bool bad_input;			/* it failed because a job's source did */
 	struct sim_error error;
 
 	/* The caller may set these. */

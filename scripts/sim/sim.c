@@ -40,7 +40,7 @@ void sim_destroy(struct sim *sim)
 	for (u32 i = 0; i < sim->nr_jobs; i++)
 		job_destroy(sim->jobs[i]);
 	if (sim->job_file)
-		sim_free_jobs(sim->job_file);
+		jobfile_free(sim->job_file);
 	free(sim->job_file);
 	timers_free(&sim->paces);
 	timers_free(&sim->deadlines);

@@ -14,16 +14,18 @@ enum sim_status {
 	STATUS_IO_ERROR,	/* the drive failed a request; the report is complete */
 };
 
-/* The parts of the command line that several files need. Each keeps its other flags to itself. */
+/* What the flags say; the tables in command.c tell which sets which. */
 struct command {
-	/* On any status but STATUS_OK, @err says why. */
-	enum sim_status (*action)(struct sim_error *err);
-	struct rdssd_options options;
-	struct rdssd_config config;
+	struct rdssd_options options;	/* --profile, --set and --settings */
+	struct rdssd_config config;	/* from state_resolve() */
 	struct job_input input;		/* each array has room for every word */
-	const char *trace_path, *output_path;
+	enum file_age age;		/* --job-files */
+	struct trace_options trace;
+	const char *trace_path, *iolog_path, *iolog_device;
+	const char *load_path, *save_path, *output_path, *stats_path;
+	u64 stats_interval_ns;
 	u32 formats;			/* for report_print() */
-	bool exact, skip;
+	bool exact, skip, readonly, parse_only;
 };
 
 /* command.c */
@@ -32,16 +34,10 @@ extern const struct flag_group flag_groups[];
 extern const struct output_kind report_output;
 int command_parse(int argc, char **argv, struct sim_error *err);
 
-/*
- * The flags of run_jobs.c, state.c, run.c, run_trace.c and help.c. Each file's check is made once
- * all flags are read, before the settings are resolved. It may refuse them, or choose the action.
- */
-extern const struct flag job_flags[], state_flags[], run_flags[], trace_flags[], list_flags[];
-int job_flags_check(struct sim_error *err);
-int state_flags_check(struct sim_error *err);
-int run_flags_check(struct sim_error *err);
-int trace_flags_check(struct sim_error *err);
-void list_flags_check(void);
+/* help.c */
+extern const struct flag list_flags[];
+bool lists_are_asked(void);
+enum sim_status print_lists(struct sim_error *err);
 
 /* state.c: work out command.config, from the profile or the saved drive and the user's settings. */
 int state_resolve(struct sim_error *err);
@@ -52,7 +48,7 @@ struct sim *state_create_sim(struct sim_error *err);
 /* Save the drive, if that was asked for. */
 int state_save(struct sim *sim, struct sim_error *err);
 
-/* run.c: take a simulation from its jobs to its report, for job files and traces alike. */
-enum sim_status run_and_report(struct sim *sim, struct sim_error *err);
+/* run.c: simulate any @jobs or trace, and report. On any status but STATUS_OK, @err says why. */
+enum sim_status run_and_report(struct job_file *jobs, struct sim_error *err);
 
 #endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --help, and the lists of profiles, settings and counters. */
 #include <rdssd/stats.h>
-#include <string.h>
 
 #include "command.h"
 #include "jobs/options.h"
@@ -77,7 +76,7 @@ const struct flag list_flags[] = {
 	{}
 };
 
-static enum sim_status print_lists(struct sim_error *err)
+enum sim_status print_lists(struct sim_error *err)
 {
 	FILE *out = output_open(command.output_path, &report_output, err);
 
@@ -89,9 +88,10 @@ static enum sim_status print_lists(struct sim_error *err)
 	return output_close(out, command.output_path, err) ? STATUS_FAILED : STATUS_OK;
 }
 
-void list_flags_check(void)
+bool lists_are_asked(void)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
 		if (lists[i].asked)
-			command.action = print_lists;
+			return true;
+	return false;
 }

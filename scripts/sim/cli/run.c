@@ -2,41 +2,10 @@
 /* A run, from the opening of its outputs to its report and its warnings. */
 #include "command.h"
 #include "common/advice.h"
-#include "common/units.h"
+#include "engine/load.h"
 #include "model/warm.h"
 #include "report/report.h"
-
-static const char *stats_path;
-static u64 stats_interval_ns;
-
-static int take_interval(const char *text, struct sim_error *err)
-{
-	if (units_parse_time(text, SIM_SEC, &stats_interval_ns, err) ||
-	    stats_interval_ns < SIM_USEC)
-		return sim_fail(err, "--stats-interval=%s: use 1us or more, as in 100ms", text);
-	return 0;
-}
-
-int run_flags_check(struct sim_error *err)
-{
-	if (command.exact && command.skip)
-		return sim_fail(err, "give --exact or --skip, not both");
-	if (stats_interval_ns && !stats_path)
-		return sim_fail(err, "--stats-interval needs --stats-log");
-	return 0;
-}
-
-const struct flag run_flags[] = {
-	{ "exact", 0, NULL, NULL, "simulate every request; never skip ahead",
-	  .set = &command.exact },
-	{ "skip", 0, NULL, NULL, "skip ahead wherever that is allowed, even in a short run",
-	  .set = &command.skip },
-	{ "stats-log", 0, "FILE", &stats_path, "write the drive's counters and latencies as CSV",
-	  .writes = &stats_output },
-	{ "stats-interval", 0, "TIME", NULL, "between its rows, in simulated time; 1s by default",
-	  .take = take_interval },
-	{}
-};
+#include "trace/replay.h"
 
 struct outputs {
 	FILE *report, *stats;
@@ -51,8 +20,8 @@ static int open_outputs(struct outputs *out, struct sim *sim, struct sim_error *
 	out->report = output_open(command.output_path, &report_output, err);
 	if (!out->report)
 		return -EINVAL;
-	if (stats_path) {
-		out->stats = output_open(stats_path, &stats_output, err);
+	if (command.stats_path) {
+		out->stats = output_open(command.stats_path, &stats_output, err);
 		if (!out->stats)
 			return -EINVAL;
 	}
@@ -64,7 +33,7 @@ static int close_outputs(struct outputs *out, struct sim_error *err)
 	int ret = logs_close(out->logs, err);
 
 	if (out->stats)
-		ret = output_close(out->stats, stats_path, err) ?: ret;
+		ret = output_close(out->stats, command.stats_path, err) ?: ret;
 	if (out->report)
 		ret = output_close(out->report, command.output_path, err) ?: ret;
 	return ret;
@@ -125,13 +94,11 @@ static enum sim_status simulate(struct sim *sim, const struct outputs *out, stru
 {
 	int ret;
 
-	sim->exact = command.exact;
-	sim->skip = command.skip;
 	if (!sim->exact && warm_policy_needs_exact(rdssd_model_config(sim->model)))
 		sim_warn("this reclaim_policy needs --exact, so nothing is skipped; disturb_scale saves time");
 	progress_start(sim);
 	if (out->stats)
-		stats_log_begin(sim, out->stats, stats_interval_ns ?: SIM_SEC);
+		stats_log_begin(sim, out->stats, command.stats_interval_ns ?: SIM_SEC);
 	ret = sim_run(sim, RDSSD_NEVER);
 	if (out->stats)
 		stats_log_end(sim);
@@ -144,7 +111,7 @@ static enum sim_status simulate(struct sim *sim, const struct outputs *out, stru
 	return check_jobs(sim, err);
 }
 
-enum sim_status run_and_report(struct sim *sim, struct sim_error *err)
+static enum sim_status run(struct sim *sim, struct sim_error *err)
 {
 	enum sim_status status = STATUS_FAILED;
 	struct outputs out = {};
@@ -155,5 +122,32 @@ enum sim_status run_and_report(struct sim *sim, struct sim_error *err)
 		return STATUS_FAILED;
 	if (status == STATUS_OK)
 		advise(sim);
+	return status;
+}
+
+enum sim_status run_and_report(struct job_file *jobs, struct sim_error *err)
+{
+	struct sim *sim = state_create_sim(err);
+	enum sim_status status = STATUS_BAD_INPUT;
+	struct trace_replay *replay = NULL;
+
+	if (!sim)
+		return status;
+	/* Laying out files is simulated too. */
+	sim->exact = command.exact;
+	sim->skip = command.skip;
+	if (command.trace_path) {
+		replay = sim_add_trace(sim, command.trace_path, &command.trace, err);
+		if (replay)
+			status = run(sim, err);
+	} else if (!jobs || !sim_add_jobs(sim, jobs, err)) {
+		status = run(sim, err);
+	}
+	if (sim->bad_input)
+		status = STATUS_BAD_INPUT;
+	else if (replay)
+		trace_print_totals(&replay->trace);
+	sim_destroy(sim);
+	trace_replay_free(replay);
 	return status;
 }

@@ -6,7 +6,6 @@
 #include "command.h"
 #include "common/state_file.h"
 
-static const char *load_path, *save_path;
 static struct state_input loaded;
 /* The drive was saved with timing=off: it is simulated with timing on, and saved with it off. */
 static bool lent_timing;
@@ -18,13 +17,14 @@ static const struct rdssd_setting *timing(void)
 
 static int read_state(struct sim_error *err)
 {
-	FILE *file = input_open(load_path, err);
+	FILE *file = input_open(command.load_path, err);
 	struct rdssd_frame frame;
 	int ret;
 
 	if (!file)
 		return -EINVAL;
-	ret = state_input_begin(&loaded, file, input_name(load_path), &command.options, err);
+	ret = state_input_begin(&loaded, file, input_name(command.load_path), &command.options,
+				err);
 	while (ret >= 0 && (ret = state_input_frame(&loaded, &frame, err)) > 0)
 		;
 	input_close(file);
@@ -35,7 +35,15 @@ int state_resolve(struct sim_error *err)
 {
 	struct rdssd_error why;
 
-	if (!load_path) {
+	/* Try the file now, so that a path that cannot be written does not waste the run. */
+	if (command.save_path) {
+		FILE *trial = state_output_begin(command.save_path, false, err);
+
+		if (!trial)
+			return -EINVAL;
+		state_output_cancel(trial);
+	}
+	if (!command.load_path) {
 		if (rdssd_config_resolve(&command.config, &command.options, RDSSD_CAPACITY_NATIVE,
 					 &why))
 			return sim_fail(err, "%s", why.text);
@@ -43,9 +51,9 @@ int state_resolve(struct sim_error *err)
 	}
 	if (read_state(err))
 		return -EINVAL;
-	if (save_path && rdssd_state_has_data(&loaded.state))
+	if (command.save_path && rdssd_state_has_data(&loaded.state))
 		sim_warn("%s holds the drive's data too, which the simulator leaves out of %s",
-			 loaded.name, save_path);
+			 loaded.name, command.save_path);
 	command.config = loaded.cfg;
 	lent_timing = !loaded.cfg.timing && !rdssd_options_give(&command.options, "timing");
 	return 0;
@@ -58,7 +66,7 @@ struct sim *state_create_sim(struct sim_error *err)
 	struct rdssd_error why;
 	int error;
 
-	if (!load_path)
+	if (!command.load_path)
 		return sim_create(&command.config, err);
 	error = rdssd_state_load(&loaded.state, &how, &model, &why);
 	free(loaded.state.bytes);
@@ -78,51 +86,15 @@ int state_save(struct sim *sim, struct sim_error *err)
 	struct rdssd_error why;
 	FILE *file;
 
-	if (!save_path)
+	if (!command.save_path)
 		return 0;
 	if (lent_timing)
 		rdssd_model_set(sim->model, timing(), false, &why);
 	if (rdssd_state_save(sim->model, false, &state, &why))
-		return sim_fail(err, "cannot write %s: %s", save_path, why.text);
-	file = state_output_begin(save_path, false, err);
+		return sim_fail(err, "cannot write %s: %s", command.save_path, why.text);
+	file = state_output_begin(command.save_path, false, err);
 	if (file)
 		fwrite(state.bytes, 1, state.size, file);
 	free(state.bytes);
-	return file ? state_output_end(file, save_path, err) : -EINVAL;
+	return file ? state_output_end(file, command.save_path, err) : -EINVAL;
 }
-
-/* Without a workload, the drive is reported and saved as it is. */
-static enum sim_status run_nothing(struct sim_error *err)
-{
-	struct sim *sim = state_create_sim(err);
-	enum sim_status status;
-
-	if (!sim)
-		return STATUS_BAD_INPUT;
-	status = run_and_report(sim, err);
-	sim_destroy(sim);
-	return status;
-}
-
-int state_flags_check(struct sim_error *err)
-{
-	FILE *trial;
-
-	if (!command.action && !command.trace_path && (save_path || load_path))
-		command.action = run_nothing;
-	if (!save_path)
-		return 0;
-	/* Try the file now, so that a path that cannot be written does not waste the run. */
-	trial = state_output_begin(save_path, false, err);
-	if (trial)
-		state_output_cancel(trial);
-	return trial ? 0 : -EINVAL;
-}
-
-const struct flag state_flags[] = {
-	{ "load-state", 0, "FILE", &load_path,
-	  "start from a saved drive; --set may change its live settings", .reads = true },
-	{ "save-state", 0, "FILE", &save_path, "save the drive when the run ends",
-	  .writes = &state_output },
-	{}
-};

@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
+/* read_iolog: a trace as the requests of a job, changed by the replay_* options. */
 #include <math.h>
+#include <stdlib.h>
 
-#include "iolog.h"
 #include "jobs/layout.h"
+#include "load.h"
 #include "trace/replay.h"
 
 struct job_replay {
-	struct job_replay *next;
 	struct trace_replay *trace;
-	const struct sim_job *job;
+	struct sim_job *job;
 	u64 capacity_bytes, align_bytes;
 	u64 epoch_ns;		/* when the jobs were added, in simulation time */
 	u64 delay_ns;		/* from then until this one started */
 	u64 previous_ns;	/* the trace's time for the request before */
-	char path[LAYOUT_PATH_BYTES];
 };
 
 /*
@@ -38,21 +38,18 @@ static int next_request(void *context, struct arrival *a, struct sim_error *err)
 {
 	struct job_replay *r = context;
 	const struct replay_spec *spec = &r->job->spec.replay;
-	struct job_source source = trace_replay_source(r->trace);
 	const struct trace_reader *trace = &r->trace->trace;
 	int ret;
 
 	if (!trace->nr_requests)
 		r->delay_ns = r->job->results.start_ns - r->epoch_ns;
 	do
-		ret = source.next(source.context, a, err);
+		ret = trace_replay_next(r->trace, a, err);
 	while (ret > 0 && spec->skip[a->op]);
-	if (ret >= 0 && trace->totals.nr_devices > 1 && !spec->redirect) {
-		r->trace->bad_input = true;
+	if (ret >= 0 && trace->totals.nr_devices > 1 && !spec->redirect)
 		return sim_fail(err,
 				"%s has several files or devices; replay_redirect lays them over each other on the drive",
-				r->path);
-	}
+				trace->name);
 	if (!ret) {
 		trace_print_totals(trace);
 		a->time_ns = due_ns(r, max(trace->latest_ns, trace->end_ns));
@@ -80,52 +77,41 @@ static const char *unmodelled_option(const struct job_spec *spec)
 	return spec->flow ? "flow" : NULL;
 }
 
-/* As in fio, the trace is played once, whatever loops and time_based say. */
-int iolog_open(struct job_file *jobs, const struct job_spec *spec, u32 copy,
-	       const struct rdssd_config *cfg, struct job_source *source, struct sim_error *err)
+static void close_replay(void *context)
 {
-	struct job_replay *r = jobfile_alloc(jobs, sizeof(*r));
+	struct job_replay *r = context;
+
+	trace_replay_free(r->trace);
+	free(r);
+}
+
+/* As in fio, the trace is played once, whatever loops and time_based say. */
+int iolog_add_job(struct sim *sim, const struct job_spec *spec, u32 copy, struct sim_error *err)
+{
+	const struct rdssd_config *cfg = rdssd_model_config(sim->model);
 	const struct replay_spec *replay = &spec->replay;
 	struct rdssd_config scaled = *cfg;
+	char path[LAYOUT_PATH_BYTES];
+	struct trace_replay *trace;
+	struct job_replay *r;
 
 	if (replay->align_bytes & (replay->align_bytes - 1))
 		return sim_fail(err, "replay_align must be a power of two");
 	if (unmodelled_option(spec))
 		return sim_fail(err, "%s is not modelled with read_iolog", unmodelled_option(spec));
-	if (!path_list_item(replay->paths, copy % (path_list_length(replay->paths) ?: 1), r->path))
+	if (!path_list_item(replay->paths, copy % (path_list_length(replay->paths) ?: 1), path))
 		return sim_fail(err, "read_iolog names no file");
 	scaled.capacity = fmin((double)cfg->capacity * replay->scale, SIM_MAX_BYTES);
-	r->trace = trace_replay_load(r->path, &(struct trace_options){ .as_fio = true }, &scaled,
-				     err);
-	if (!r->trace)
+	trace = trace_replay_load(path, &(struct trace_options){ .as_fio = true }, &scaled, err);
+	if (!trace)
 		return -EINVAL;
+	r = sim_zalloc(1, sizeof(*r));
+	r->trace = trace;
 	r->capacity_bytes = cfg->capacity;
 	r->align_bytes = max(replay->align_bytes, cfg->logical_block_size);
-	r->next = jobs->replays;
-	jobs->replays = r;
-	*source = (struct job_source){ .next = next_request, .context = r };
+	r->epoch_ns = sim_now(sim);
+	r->job = sim_add_source(sim, spec,
+				&(struct job_source){ next_request, r, .close = close_replay });
+	job_keep_bins(r->job);
 	return 0;
-}
-
-void iolog_attach(struct sim_job *job, u64 now_ns)
-{
-	struct job_replay *r = job->source.context;
-
-	r->job = job;
-	r->epoch_ns = now_ns;
-	job_keep_bins(job);
-}
-
-bool iolog_was_bad(const struct job_file *jobs)
-{
-	for (const struct job_replay *r = jobs->replays; r; r = r->next)
-		if (r->trace->bad_input)
-			return true;
-	return false;
-}
-
-void iolog_close_all(struct job_file *jobs)
-{
-	for (; jobs->replays; jobs->replays = jobs->replays->next)
-		trace_replay_free(jobs->replays->trace);
 }

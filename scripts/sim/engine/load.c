@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "iolog.h"
 #include "jobs/layout.h"
 #include "jobs/options.h"
 #include "load.h"
@@ -119,18 +118,13 @@ static int write_files(struct sim *sim, const struct layout *layout, struct sim_
 	return 0;
 }
 
-static int add_replays(struct sim *sim, struct job_file *jobs, const struct job_spec *spec,
-		       struct sim_error *err)
+static int add_replays(struct sim *sim, struct job_spec spec, struct sim_error *err)
 {
-	struct job_spec copy_spec = *spec;
-	struct job_source source;
-
-	for (u32 copy = 0; copy < spec->numjobs; copy++) {
-		if (iolog_open(jobs, spec, copy, rdssd_model_config(sim->model), &source, err))
+	for (u32 copy = 0; copy < spec.numjobs; copy++) {
+		if (iolog_add_job(sim, &spec, copy, err))
 			return -EINVAL;
-		iolog_attach(sim_add_source(sim, &copy_spec, &source), sim_now(sim));
-		copy_spec.stonewall = false;
-		copy_spec.new_group = false;
+		spec.stonewall = false;
+		spec.new_group = false;
 	}
 	return 0;
 }
@@ -151,8 +145,7 @@ int sim_add_jobs(struct sim *sim, struct job_file *jobs, struct sim_error *err)
 		stonewall = spec->stonewall && spec->files.create_only;
 		if (spec->files.create_only)
 			continue;
-		if (spec->replay.paths ? add_replays(sim, jobs, spec, err) :
-					 !sim_add_job(sim, spec, err))
+		if (spec->replay.paths ? add_replays(sim, *spec, err) : !sim_add_job(sim, spec, err))
 			return spec_blame(spec, err);
 	}
 	return 0;
@@ -161,13 +154,14 @@ int sim_add_jobs(struct sim *sim, struct job_file *jobs, struct sim_error *err)
 int sim_add_endless_jobs(struct sim *sim, const char *path, u64 runtime_ns, struct sim_error *err)
 {
 	struct job_input input = { .paths = &path, .nr_paths = 1 };
-	struct job_file jobs;
+	struct job_file *jobs = sim_zalloc(1, sizeof(*jobs));
 
-	if (jobfile_read(&jobs, &input, err))
+	sim->job_file = jobs;
+	if (jobfile_read(jobs, &input, err))
 		return -EINVAL;
-	jobs.files = FILES_EXIST;
-	for (u32 i = jobs.nr_specs; i--; ) {
-		struct job_spec *spec = &jobs.specs[i];
+	jobs->files = FILES_EXIST;
+	for (u32 i = jobs->nr_specs; i--; ) {
+		struct job_spec *spec = &jobs->specs[i];
 
 		spec->time_based = true;
 		spec->runtime_ns = runtime_ns;
@@ -175,13 +169,5 @@ int sim_add_endless_jobs(struct sim *sim, const char *path, u64 runtime_ns, stru
 		if (spec->stonewall)
 			break;
 	}
-	sim->job_file = sim_zalloc(1, sizeof(jobs));
-	*sim->job_file = jobs;
-	return sim_add_jobs(sim, sim->job_file, err);
-}
-
-void sim_free_jobs(struct job_file *jobs)
-{
-	iolog_close_all(jobs);
-	jobfile_free(jobs);
+	return sim_add_jobs(sim, jobs, err);
 }

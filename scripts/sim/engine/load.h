@@ -15,7 +15,7 @@ int jobfile_check(struct job_file *jobs, const struct rdssd_config *cfg, struct 
  */
 int sim_add_jobs(struct sim *sim, struct job_file *jobs, struct sim_error *err);
 
-/* jobfile_free(), for jobs that sim_add_jobs() may have opened iologs for. */
-void sim_free_jobs(struct job_file *jobs);
+/* iolog.c: add copy number @copy of @spec, which has read_iolog. */
+int iolog_add_job(struct sim *sim, const struct job_spec *spec, u32 copy, struct sim_error *err);
 
 #endif

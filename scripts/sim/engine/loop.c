@@ -206,8 +206,10 @@ static void issue(struct sim *sim, struct sim_job *job)
 		timer_arm(&sim->paces, &job->pace, job->wake_ns);
 	else if (step == JOB_END)
 		sim_stop_job(sim, job);
-	else if (step == JOB_FAIL)
+	if (step == JOB_FAIL) {
 		sim->failed = true;
+		sim->bad_input = true;
+	}
 }
 
 static void start_job(struct sim *sim, struct sim_job *job)

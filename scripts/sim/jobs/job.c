@@ -136,6 +136,8 @@ struct sim_job *job_create_sourced(const struct job_spec *spec, const struct job
 
 void job_destroy(struct sim_job *job)
 {
+	if (job->source.close)
+		job->source.close(job->source.context);
 	results_free(&job->results);
 	walk_destroy(job->walk);
 	verify_clear(&job->verifier);

@@ -37,6 +37,7 @@ struct job_pass {
  * @pass: if it goes round in passes, one of them; NULL until that is known
  * @passes_left: how many whole passes can be skipped now; it may be none yet
  * @forward: count so many passes as made. The times of arrivals go on without a gap.
+ * @close: optional; called when the job is freed
  */
 struct job_source {
 	int (*next)(void *context, struct arrival *arrival, struct sim_error *err);
@@ -45,6 +46,7 @@ struct job_source {
 	const struct job_pass *(*pass)(void *context);
 	u64 (*passes_left)(void *context);
 	void (*forward)(void *context, u64 passes);
+	void (*close)(void *context);
 };
 
 struct sim_io {

@@ -16,7 +16,6 @@ struct job_file {
 	enum file_age files;
 	bool defaults_lapsed;		/* the command line's did not reach every job file */
 	struct job_memory *memory;	/* what the specs point to */
-	struct job_replay *replays;
 };
 
 static inline struct job_spec *jobfile_end(const struct job_file *jobs)

@@ -349,7 +349,7 @@ static int blkparse_review(const struct trace_reader *trace, struct sim_error *e
 			continue;
 		sim_fail(&doubt,
 			 "%s: its %c events, which were left out, have %.0f%% of the bytes of its %c events; --trace-events decides",
-			 trace->input.lines.name, actions[step], 100.0 * b->bytes[step] / taken,
+			 trace->name, actions[step], 100.0 * b->bytes[step] / taken,
 			 actions[b->step]);
 		if (issued ? 2 * b->bytes[step] >= taken : b->bytes[step] > 2 * taken)
 			return sim_fail(err, "%s", doubt.text);

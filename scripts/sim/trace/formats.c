@@ -135,7 +135,7 @@ static int find_start(struct trace_reader *trace, char *heading, struct sim_erro
 	if (ret)
 		return ret;
 	fail_with_formats(err, "no requests found");
-	return sim_prefix(err, "%s", trace->input.lines.name);
+	return sim_prefix(err, "%s", trace->name);
 }
 
 static bool contradicts(const struct trace_layout *heading, const struct trace_layout *layout)
@@ -263,13 +263,13 @@ static int detect(struct trace_reader *trace, const char *heading, struct sim_er
 	trace->layout = best.layout;
 	if (second.requests == best.requests && !is_better(&best, &second))
 		return sim_fail(err, "%s: it fits both %s and %s; --trace-format decides",
-				trace->input.lines.name, best.format->name, second.format->name);
+				trace->name, best.format->name, second.format->name);
 	if (second.requests == best.requests)
 		sim_fail(trace_new_doubt(trace),
 			 "it is read as %s, but fits %s too; --trace-format decides",
 			 best.format->name, second.format->name);
 	if (survey_check_units(&best, trace, err))
-		return sim_prefix(err, "%s", trace->input.lines.name);
+		return sim_prefix(err, "%s", trace->name);
 	return 0;
 }
 

@@ -115,17 +115,16 @@ int trace_write_iolog(struct trace_replay *replay, FILE *out, const char *device
 		      struct sim_error *err)
 {
 	const struct trace_options *options = &replay->trace.options;
-	struct job_source source = trace_replay_source(replay);
 	struct arrival arrival;
 	u64 time_us = 1;
 	int ret;
 
 	fprintf(out, "fio version 3 iolog\n1 %s add\n1 %s open\n", device, device);
-	while ((ret = source.next(replay, &arrival, err)) > 0 && !ferror(out) &&
+	while ((ret = trace_replay_next(replay, &arrival, err)) > 0 && !ferror(out) &&
 	       arrival.time_ns < (options->repeat_for_ns ?: U64_MAX)) {
 		if (replay->pass && !replay->trace.totals.pass.ns && !options->repeat)
 			return sim_fail(err, "%s takes no time, so give --repeat, not --repeat-for",
-					replay->trace.input.lines.name);
+					replay->trace.name);
 		time_us = arrival.time_ns / SIM_USEC + 1;
 		fprintf(out, "%llu %s %s %llu %u\n", time_us, device, sim_op_names[arrival.op],
 			arrival.offset_bytes, arrival.length_bytes);

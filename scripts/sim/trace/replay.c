@@ -23,15 +23,14 @@ static void forget(struct trace_replay *replay)
 	replay->room = 0;
 	for (enum sim_op op = 0; op < SIM_NR_OPS; op++) {
 		free(replay->kind[op].index);
-		replay->kind[op].index = NULL;
-		replay->kind[op].count = 0;
+		replay->kind[op] = (struct kept_kind){};
 	}
 }
 
 static int refuse_pipe(const struct trace_replay *replay, struct sim_error *err)
 {
 	return sim_fail(err, "%s: a pipe of over %u requests cannot be repeated; save it as a file",
-			replay->trace.input.lines.name, replay->nr_kept);
+			replay->trace.name, replay->nr_kept);
 }
 
 static int keep(struct trace_replay *replay, const struct arrival *a, struct sim_error *err)
@@ -72,7 +71,7 @@ static int next_of_pass(struct trace_replay *replay, struct arrival *arrival, st
 		return ret > 0 && replay->room ? keep(replay, arrival, err) ?: 1 : ret;
 	}
 	if (!replay->room)
-		return trace_next(replay->again, arrival, err);
+		return trace_next(&replay->again, arrival, err);
 	if (replay->position == replay->nr_kept)
 		return 0;
 	recall(replay, replay->position++, arrival);
@@ -81,17 +80,14 @@ static int next_of_pass(struct trace_replay *replay, struct arrival *arrival, st
 
 static int read_again(struct trace_replay *replay, struct sim_error *err)
 {
-	const struct line_reader *lines = &replay->trace.input.lines;
 	struct trace_options options = replay->trace.options;
+	FILE *file = replay->trace.input.lines.file;
 
 	options.quiet = true;
-	if (fseeko(lines->file, replay->start, SEEK_SET))
+	if (fseeko(file, replay->start, SEEK_SET))
 		return refuse_pipe(replay, err);
-	if (replay->again)
-		trace_close(replay->again);
-	else
-		replay->again = sim_zalloc(1, sizeof(*replay->again));
-	return trace_open(replay->again, lines->file, lines->name, &options, err);
+	trace_close(&replay->again);
+	return trace_open(&replay->again, file, replay->trace.name, &options, err);
 }
 
 static int begin_pass(struct trace_replay *replay, struct sim_error *err)
@@ -100,12 +96,12 @@ static int begin_pass(struct trace_replay *replay, struct sim_error *err)
 	replay->base_ns += replay->trace.totals.pass.ns;
 	if (replay->base_ns > SIM_MAX_NS - replay->trace.latest_ns)
 		return sim_fail(err, "%s: %llu passes would take decades",
-				replay->trace.input.lines.name, replay->pass + 1);
+				replay->trace.name, replay->pass + 1);
 	replay->position = 0;
 	return replay->room ? 0 : read_again(replay, err);
 }
 
-static int next(void *context, struct arrival *arrival, struct sim_error *err)
+int trace_replay_next(void *context, struct arrival *arrival, struct sim_error *err)
 {
 	struct trace_replay *replay = context;
 	int ret = next_of_pass(replay, arrival, err);
@@ -144,9 +140,8 @@ static void draw(void *context, enum sim_op op, struct arrival *arrival)
 static const struct job_pass *whole_pass(void *context)
 {
 	const struct trace_replay *replay = context;
-	const struct trace_totals *totals = &replay->trace.totals;
 
-	return replay->pass && replay->room ? &totals->pass : NULL;
+	return replay->pass && replay->room ? &replay->trace.totals.pass : NULL;
 }
 
 static u64 passes_left(void *context)
@@ -168,9 +163,9 @@ static void forward(void *context, u64 passes)
 struct job_source trace_replay_source(struct trace_replay *replay)
 {
 	if (replay->nr_passes == 1)
-		return (struct job_source){ .next = next, .context = replay };
+		return (struct job_source){ .next = trace_replay_next, .context = replay };
 	return (struct job_source){
-		.next = next, .context = replay, .draw = draw, .pass = whole_pass,
+		.next = trace_replay_next, .context = replay, .draw = draw, .pass = whole_pass,
 		.passes_left = passes_left, .forward = forward,
 	};
 }
@@ -205,9 +200,7 @@ void trace_replay_free(struct trace_replay *replay)
 	if (!replay)
 		return;
 	forget(replay);
-	if (replay->again)
-		trace_close(replay->again);
-	free(replay->again);
+	trace_close(&replay->again);
 	trace_close(&replay->trace);
 	input_close(replay->trace.input.lines.file);
 	free(replay);

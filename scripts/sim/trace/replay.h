@@ -15,7 +15,7 @@ struct kept_kind {
 
 struct trace_replay {
 	struct trace_reader trace;	/* the first pass */
-	struct trace_reader *again;	/* a later one, if it is not kept */
+	struct trace_reader again;	/* a later one, if it is not kept */
 	off_t start;			/* in the file; negative for a pipe */
 	bool bad_input;			/* why the source failed, if it did */
 
@@ -41,6 +41,7 @@ void trace_replay_free(struct trace_replay *replay);
 
 /* It does not end by itself at repeat_for_ns. */
 struct job_source trace_replay_source(struct trace_replay *replay);
+int trace_replay_next(void *replay, struct arrival *arrival, struct sim_error *err);
 
 /* Write all passes as an iolog for @device. Errors of @out are left in it. */
 int trace_write_iolog(struct trace_replay *replay, FILE *out, const char *device,

@@ -10,14 +10,13 @@ static const char *plural(u64 count)
 void trace_print_reading(const struct trace_reader *trace)
 {
 	const struct trace_format *format = trace->format;
-	const char *name = trace->input.lines.name;
 	char columns[TRACE_LAYOUT_BYTES];
 
 	layout_to_text(&trace->layout, columns);
-	fprintf(stderr, "%s: format %s: %s\n", name, format->name,
+	fprintf(stderr, "%s: format %s: %s\n", trace->name, format->name,
 		format->describe ? format->describe(trace) : columns);
 	for (u32 i = 0; i < trace->nr_doubts; i++)
-		sim_warn("%s: %s", name, trace->doubts[i].text);
+		sim_warn("%s: %s", trace->name, trace->doubts[i].text);
 }
 
 void trace_list_devices(const struct trace_reader *trace, char *text, size_t size)
@@ -39,7 +38,7 @@ static void print_requests(const struct trace_reader *trace)
 	const struct trace_totals *t = &trace->totals;
 	const char *separator = ":";
 
-	fprintf(stderr, "%s: %s%llu request%s", trace->input.lines.name,
+	fprintf(stderr, "%s: %s%llu request%s", trace->name,
 		t->ended ? "" : "the first ", trace->nr_requests, plural(trace->nr_requests));
 	if (trace->timed || trace->latest_ns)
 		fprintf(stderr, " in %.6f s", (double)trace->latest_ns / SIM_SEC);
@@ -73,14 +72,13 @@ static void print_changes(const struct trace_reader *trace)
 
 	for (size_t i = 0; i < ARRAY_SIZE(changes); i++)
 		if (changes[i].count)
-			fprintf(stderr, "%s: %llu %s\n", trace->input.lines.name, changes[i].count,
+			fprintf(stderr, "%s: %llu %s\n", trace->name, changes[i].count,
 				changes[i].what);
 }
 
 void trace_print_totals(const struct trace_reader *trace)
 {
 	const struct trace_totals *t = &trace->totals;
-	const char *name = trace->input.lines.name;
 	char devices[512];
 
 	print_requests(trace);
@@ -88,8 +86,8 @@ void trace_print_totals(const struct trace_reader *trace)
 	trace_list_devices(trace, devices, sizeof(devices));
 	if (t->nr_devices > 1 && !trace->options.as_fio)
 		sim_warn("%s: several devices share the drive's addresses; --trace-device picks one of: %s",
-			 name, devices);
+			 trace->name, devices);
 	if (t->cut_line)
-		sim_warn("%s:%llu: the file ends within this line, which is left out", name,
+		sim_warn("%s:%llu: the file ends within this line, which is left out", trace->name,
 			 t->cut_line);
 }

@@ -163,15 +163,14 @@ static int schedule(struct trace_reader *trace, const struct trace_request *requ
 		    struct sim_error *err)
 {
 	u64 time_ns = request->time_ns - trace->origin_ns;
-	const char *name = trace->input.lines.name;
 
 	if (request->time_ns < trace->taken_ns)
 		return sim_fail(err,
 				"%s:%llu: time goes back, past over %d requests; --trace-sort sorts the whole trace in memory",
-				name, request->line, TRACE_SORT_WINDOW - 1);
+				trace->name, request->line, TRACE_SORT_WINDOW - 1);
 	if (time_ns > SIM_MAX_NS)
-		return sim_fail(err, "%s:%llu: the time is decades after the first request's", name,
-				request->line);
+		return sim_fail(err, "%s:%llu: the time is decades after the first request's",
+				trace->name, request->line);
 	if (trace->nr_spread < trace->nr_in_second) {
 		time_ns += trace->nr_spread++ * SIM_SEC / trace->nr_in_second;
 		trace->totals.spread += trace->nr_in_second > 1;
@@ -225,27 +224,25 @@ int trace_next(struct trace_reader *trace, struct arrival *arrival, struct sim_e
 
 static int check_options(const struct trace_reader *trace, struct sim_error *err)
 {
-	const char *name = trace->input.lines.name;
-
 	if (trace->options.events && trace->format->parse != trace_blkparse.parse)
 		return sim_fail(err, "%s: --trace-events is for blkparse or ftrace, and this is %s",
-				name, trace->format->name);
+				trace->name, trace->format->name);
 	if (trace->options.device && !trace->format->parse &&
 	    layout_column(&trace->layout, TRACE_DEVICE) < 0)
-		return sim_fail(err, "%s: --trace-device: the trace has no device column", name);
+		return sim_fail(err, "%s: --trace-device: the trace has no device column",
+				trace->name);
 	return 0;
 }
 
 static int refuse_empty(const struct trace_reader *trace, struct sim_error *err)
 {
-	const char *name = trace->input.lines.name;
 	char devices[512];
 
 	if (trace->totals.found_device || !trace->totals.nr_devices)
-		return sim_fail(err, "%s: no requests found, reading it as %s", name,
+		return sim_fail(err, "%s: no requests found, reading it as %s", trace->name,
 				trace->format->name);
 	trace_list_devices(trace, devices, sizeof(devices));
-	return sim_fail(err, "%s: no requests found for --trace-device %s; it has: %s", name,
+	return sim_fail(err, "%s: no requests found for --trace-device %s; it has: %s", trace->name,
 			trace->options.device, devices);
 }
 
@@ -256,7 +253,8 @@ int trace_open(struct trace_reader *trace, FILE *file, const char *name,
 
 	memset(trace, 0, sizeof(*trace));
 	trace->options = *options;
-	trace_input_init(&trace->input, file, name);
+	snprintf(trace->name, sizeof(trace->name), "%s", name);
+	trace_input_init(&trace->input, file, trace->name);
 	if (trace_find_format(trace, err) || check_options(trace, err))
 		return -EINVAL;
 	trace->timed = trace->format->parse || trace->layout.unit[TRACE_TIME];

@@ -94,6 +94,7 @@ struct trace_totals {
 };
 
 struct trace_reader {
+	char name[LINE_MAX_BYTES + 1];		/* of the file, for messages */
 	struct trace_options options;
 	struct trace_input input;
 	const struct trace_format *format;
