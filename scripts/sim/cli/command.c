@@ -270,35 +270,30 @@ static int refuse_fios_flag(const char *name, struct sim_error *err)
 	return 0;
 }
 
-static bool is_zero_or_one(const char *word)
-{
-	return word && (!strcmp(word, "0") || !strcmp(word, "1"));
-}
-
 /* See @foreign in &struct flag_parser. */
 static int take_job_option(const char *text, bool shortened, char ***words, struct sim_error *err)
 {
 	struct job_word *word = &command.input.words[command.input.nr_words];
 	const char *start = text + 1 + (text[1] == '-');
 	const char *equals = strchr(start, '='), *next = **words;
-	char name[SPEC_NAME_BYTES];
-	bool needs_value;
+	const struct option_name *option;
 	u32 matches;
 
-	snprintf(name, sizeof(name), "%.*s", (int)strcspn(start, "="), start);
-	memcpy(word->name, name, sizeof(name));
-	if (!shortened && !job_option_argument(name))
-		return refuse_fios_flag(name, err);
-	matches = shortened ? job_option_complete(name, word->name) : 1;
+	snprintf(word->name, sizeof(word->name), "%.*s", (int)strcspn(start, "="), start);
+	option = job_option_find(word->name);
+	if (!shortened && !option)
+		return refuse_fios_flag(word->name, err);
+	matches = shortened ? job_option_complete(word->name, &option) : 1;
 	if (matches != 1)
 		return sim_fail(err, "%s option --%s; see --help",
-				matches ? "ambiguous" : "unknown", name);
+				matches ? "ambiguous" : "unknown", word->name);
+	if (shortened)
+		snprintf(word->name, sizeof(word->name), "%s", option->name);
 
-	needs_value = job_option_argument(word->name) == OPTION_VALUE;
 	word->value = equals ? equals + 1 : NULL;
-	if (!equals && needs_value && (!next || !strncmp(next, "--", 2)))
+	if (!equals && !option->is_switch && (!next || !strncmp(next, "--", 2)))
 		return sim_fail(err, "%s needs a value", text);
-	if (!equals && (needs_value || is_zero_or_one(next)))
+	if (!equals && (!option->is_switch || (next && word_is_listed("0 1", next))))
 		word->value = *(*words)++;
 	command.input.nr_words++;
 	return 1;

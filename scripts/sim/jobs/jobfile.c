@@ -2,7 +2,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "common/files.h"
@@ -23,7 +22,7 @@ struct job_memory {
 struct setting {
 	struct setting *next;
 	const char *origin;		/* "FILE:LINE: ", or the two dashes */
-	char *name, *value;
+	const char *name, *value;
 };
 
 struct parser {
@@ -55,32 +54,25 @@ char *jobfile_keep(struct job_file *jobs, const char *text)
 	return text ? memcpy(jobfile_alloc(jobs, bytes), text, bytes) : NULL;
 }
 
-static char *keep(struct parser *p, const char *text)
-{
-	return jobfile_keep(p->jobs, text);
-}
-
 /* Look up the "${NAME}" at *@text, and move past it. */
-static const char *look_up(char **text, bool lenient, struct sim_error *err)
+static const char *look_up(const char **text, bool lenient, struct sim_error *err)
 {
-	char *name = *text + 2, *end = strchr(name, '}');
-	const char *value;
+	const char *end = strchr(*text, '}'), *name, *value;
 
 	if (!end) {
 		sim_fail(err, "'${' has no '}'");
 		return NULL;
 	}
-	*end = '\0';
+	name = strndupa(*text + 2, end - *text - 2);
 	value = getenv(name) ?: lenient ? "" : NULL;
 	if (!value)
 		sim_fail(err, "the environment variable %s is not set", name);
-	*end = '}';
 	*text = end + 1;
 	return value;
 }
 
 /* If one of fio's facts about the host is named at *@text, print it and move past it. */
-static bool keyword(char **text, char *out, size_t size)
+static bool keyword(const char **text, char *out, size_t size)
 {
 	static const char * const names[] = { "$pagesize", "$ncpus", "$mb_memory" };
 	u64 page_bytes = sysconf(_SC_PAGESIZE);
@@ -109,7 +101,8 @@ static void work_out(char *text, size_t size)
 		snprintf(text, size, "%llu", value);
 }
 
-static int expand(char *text, bool lenient, char out[LINE_MAX_BYTES + 1], struct sim_error *err)
+/* @out has room for a line. */
+static int expand(const char *text, bool lenient, char *out, struct sim_error *err)
 {
 	bool has_keyword = false;
 	size_t used = 0;
@@ -145,21 +138,21 @@ static int expand(char *text, bool lenient, char out[LINE_MAX_BYTES + 1], struct
 static void note_given(struct parser *p, const char *name, const char *value)
 {
 	struct given_option *given = jobfile_alloc(p->jobs, sizeof(*given));
-	char *names = keep(p, job_option_names(name));
 
-	*given = (struct given_option){ p->section->given, strsep(&names, " "), keep(p, value) };
+	*given = (struct given_option){ p->section->given, name, jobfile_keep(p->jobs, value) };
 	p->section->given = given;
 }
 
-static int set_option(struct parser *p, const char *name, char *value)
+static int set_option(struct parser *p, const char *name, const char *value)
 {
-	char expanded[LINE_MAX_BYTES + 1];
+	const struct option_name *option = job_option_find(name);
+	char expanded[LINE_MAX_BYTES + 1], *text;
 
-	if (value && expand(value, strchr(value, '$') && job_option_is_lenient(name), expanded,
-			    p->err))
+	if (expand(value ?: "", option && option->is_lenient, expanded, p->err))
 		return -EINVAL;
-	note_given(p, name, value ? text_trim(expanded) : "");
-	return spec_set(p->section, name, value ? keep(p, text_trim(expanded)) : NULL, p->err);
+	text = text_trim(expanded);
+	note_given(p, option && option->chief ? option->chief : name, text);
+	return spec_set(p->section, name, jobfile_keep(p->jobs, text), p->err);
 }
 
 static bool comes_first(const struct setting *s)
@@ -183,7 +176,9 @@ static void add_setting(struct parser *p, const char *origin, const char *name, 
 {
 	struct setting *s = jobfile_alloc(p->jobs, sizeof(*s));
 
-	*s = (struct setting){ NULL, keep(p, origin), keep(p, name), keep(p, value) };
+	s->origin = jobfile_keep(p->jobs, origin);
+	s->name = jobfile_keep(p->jobs, name);
+	s->value = jobfile_keep(p->jobs, value);
 	*p->tail = s;
 	p->tail = &s->next;
 }
@@ -197,16 +192,14 @@ static int begin_section(struct parser *p, const char *origin, const char *name)
 		return 0;
 	if (jobs->nr_specs == SPEC_MAX_JOBS)
 		return sim_fail(p->err, "%s: more than %d jobs", origin, SPEC_MAX_JOBS);
-	/* It doubles when it is full. */
-	if (!(jobs->nr_specs & (jobs->nr_specs - 1)))
-		jobs->specs = sim_resize(jobs->specs, 2 * jobs->nr_specs, sizeof(*jobs->specs));
+	jobs->specs = sim_grow(jobs->specs, jobs->nr_specs, sizeof(*jobs->specs));
 	p->section = &jobs->specs[jobs->nr_specs++];
 	*p->section = p->global;
-	p->section->origin = keep(p, origin);
+	p->section->origin = jobfile_keep(p->jobs, origin);
 	p->section->tenant = jobs->nr_specs;
 	p->section->stonewall |= p->stonewall;
 	p->stonewall = false;
-	if (!p->global.name[0] && set_option(p, "name", keep(p, name)))
+	if (!p->global.name[0] && set_option(p, "name", name))
 		return sim_prefix(p->err, "%s: the section's name", origin);
 	p->section->given_globally = p->global.given;
 	p->section->given = NULL;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stddef.h>
 #include <string.h>
-#include <strings.h>
 
 #include "options.h"
 #include "values.h"
@@ -319,122 +318,81 @@ static const char * const neutral[] = {
 	"exitall_on_error continue_on_error ignore_error", NULL
 };
 
-/* Returns its group, or NULL. *@option is set if it is modelled. */
-static const struct option_group *find(const char *name, const struct job_option **option)
-{
-	for (const struct option_group *group = groups; group->note; group++) {
-		for (*option = group->options; *option && (*option)->names; ++*option)
-			if (word_is_listed((*option)->names, name))
-				return group;
-		if (group->names && word_is_in_lists(group->names, name))
-			return group;
-	}
-	return NULL;
-}
-
-struct name_visit {
-	const struct option_group *group;
-	const char *name;
-	int length;
-	bool is_switch;
-};
-
-typedef void visit_fn(const struct name_visit *visit, void *context);
-
 static bool is_switch(const struct job_option *option)
 {
 	return option->parse == parse_flag || option->parse == parse_direct ||
 	       option->parse == parse_buffered || option->parse == parse_exitall;
 }
 
-static void visit_names(const struct option_group *group, const struct job_option *option,
-			const char *names, visit_fn *visit, void *context)
+static bool is_lenient(const struct job_option *option)
 {
-	for (const char *at = names; *at; at += strspn(at, "= ")) {
-		int length = strcspn(at, "= ");
-		bool alone = option ? is_switch(option) : at[length] != '=';
+	return (option->parse == parse_path && !option->min) || option->parse == parse_filename ||
+	       option->parse == parse_direct || option->parse == parse_buffered;
+}
 
-		visit(&(struct name_visit){ group, at, length, alone }, context);
+/* Every name of the table above, in its order. An empty one ends the list. */
+static struct option_name *names;
+static size_t nr_names;
+
+static void add_names(const struct option_group *group, const struct job_option *option,
+		      const char *list)
+{
+	for (const char *at = list; *at; at += strspn(at, "= ")) {
+		size_t length = strcspn(at, "= ");
+
+		names = sim_resize(names, nr_names + 2, sizeof(*names));
+		names[nr_names++] = (struct option_name){
+			.name = sim_must(strndup(at, length)), .group = group, .option = option,
+			.chief = option ? sim_must(strndup(list, strcspn(list, " "))) : NULL,
+			.is_switch = option ? is_switch(option) : at[length] != '=',
+			.is_lenient = option ? is_lenient(option) : group->status != REFUSED,
+		};
 		at += length;
 	}
+	names[nr_names].name = NULL;
 }
 
-static void visit_all(visit_fn *visit, void *context)
+static const struct option_name *all_names(void)
 {
+	if (names)
+		return names;
 	for (const struct option_group *group = groups; group->note; group++) {
 		for (const struct job_option *o = group->options; o && o->names; o++)
-			visit_names(group, o, o->names, visit, context);
+			add_names(group, o, o->names);
 		for (const char * const *list = group->names; list && *list; list++)
-			visit_names(group, NULL, *list, visit, context);
+			add_names(group, NULL, *list);
 	}
+	return names;
 }
 
-static void print_name(const struct name_visit *v, void *out)
+const struct option_name *job_option_find(const char *name)
 {
-	static const char * const words[] = { "modelled", "ignored", "ignored", "refused" };
+	for (const struct option_name *n = all_names(); n->name; n++)
+		if (!strcasecmp(n->name, name))
+			return n;
+	return NULL;
+}
 
-	fprintf(out, "%.*s\t%s\t%s%s\n", v->length, v->name, words[v->group->status],
-		v->group->note, v->group->status == WARNED ? " (with a warning)" : "");
+u32 job_option_complete(const char *prefix, const struct option_name **found)
+{
+	u32 matches = 0;
+
+	for (const struct option_name *n = all_names(); n->name; n++) {
+		if (strncasecmp(n->name, prefix, strlen(prefix)))
+			continue;
+		*found = n;
+		matches++;
+	}
+	return matches;
 }
 
 void job_options_print(FILE *out)
 {
-	visit_all(print_name, out);
-}
+	static const char * const words[] = { "modelled", "ignored", "ignored", "refused" };
 
-struct search {
-	const char *prefix;
-	char *name;
-	u32 matches;
-	enum option_argument argument;
-};
-
-static void match_name(const struct name_visit *v, void *context)
-{
-	struct search *search = context;
-	size_t length = strlen(search->prefix);
-
-	if (length > v->length || strncasecmp(v->name, search->prefix, length))
-		return;
-	if (length == v->length)
-		search->argument = v->is_switch ? OPTION_SWITCH : OPTION_VALUE;
-	search->matches++;
-	if (search->name)
-		snprintf(search->name, SPEC_NAME_BYTES, "%.*s", v->length, v->name);
-}
-
-enum option_argument job_option_argument(const char *name)
-{
-	struct search search = { .prefix = name };
-
-	visit_all(match_name, &search);
-	return search.argument;
-}
-
-u32 job_option_complete(const char *prefix, char name[SPEC_NAME_BYTES])
-{
-	struct search search = { .prefix = prefix, .name = name };
-
-	visit_all(match_name, &search);
-	return search.matches;
-}
-
-const char *job_option_names(const char *name)
-{
-	const struct job_option *option;
-
-	return find(name, &option) && option ? option->names : name;
-}
-
-bool job_option_is_lenient(const char *name)
-{
-	const struct job_option *option;
-	const struct option_group *group = find(name, &option);
-
-	if (!group || !option)
-		return group && group->status != REFUSED;
-	return (option->parse == parse_path && !option->min) || option->parse == parse_filename ||
-	       option->parse == parse_direct || option->parse == parse_buffered;
+	for (const struct option_name *n = all_names(); n->name; n++)
+		fprintf(out, "%s\t%s\t%s%s\n", n->name, words[n->group->status], n->group->note,
+			n->group->status == WARNED ? " (with a warning)" : "");
 }
 
 const char *job_option_caveat(u32 bit)
@@ -452,36 +410,32 @@ static int set_unmodelled(struct job_spec *spec, const struct option_group *grou
 	return group->status == REFUSED && !harmless ? sim_fail(err, "%s", group->note) : 0;
 }
 
-static void note_skipping(struct job_spec *spec, const struct option_group *group,
-			  const char *names)
+static bool forbids_skipping(const struct option_group *group, const char *name)
 {
-	char name[sizeof(spec->exact_option)];
-
-	snprintf(name, sizeof(name), "%.*s", (int)strcspn(names, " "), names);
-	if (strcmp(group->note, "Reports") && strcmp(group->note, "Logs") &&
-	    !word_is_in_lists(covered, name) && !word_is_in_lists(neutral, name))
-		memcpy(spec->exact_option, name, sizeof(name));
+	return !word_is_listed("Reports Logs", group->note) && !word_is_in_lists(covered, name) &&
+	       !word_is_in_lists(neutral, name);
 }
 
 int spec_set(struct job_spec *spec, const char *name, char *value, struct sim_error *err)
 {
+	const struct option_name *found = job_option_find(name);
 	const struct job_option *option;
-	const struct option_group *group = find(name, &option);
 	static char none[1];
 
-	if (!group && spec->engine == ENGINE_PLUGIN) {
+	if (!found && spec->engine == ENGINE_PLUGIN) {
 		sim_warn("%.80s is taken for an option of the plug-in engine, and ignored", name);
 		return 0;
 	}
-	if (!group)
+	if (!found)
 		return sim_fail(err, "fio has no such option; see --list-job-options");
 	value = value ?: none;
+	option = found->option;
 	if (!option)
-		return set_unmodelled(spec, group, value, err);
-	if (!*value && !is_switch(option) && option->parse != parse_log &&
-	    !job_option_is_lenient(name))
+		return set_unmodelled(spec, found->group, value, err);
+	if (!*value && !found->is_switch && !found->is_lenient && option->parse != parse_log)
 		return sim_fail(err, "needs a value");
-	note_skipping(spec, group, option->names);
+	if (forbids_skipping(found->group, found->chief))
+		snprintf(spec->exact_option, sizeof(spec->exact_option), "%s", found->chief);
 	return option->parse(&(struct option_value){
 		option, spec, (char *)spec + option->offset, value, err
 	});

@@ -7,19 +7,22 @@
 
 #include "spec.h"
 
-enum option_argument { OPTION_UNKNOWN, OPTION_SWITCH, OPTION_VALUE };
+/* One name of an option. */
+struct option_name {
+	const char *name;
+	const struct option_group *group;
+	const struct job_option *option;	/* NULL unless it is modelled */
+	const char *chief;	/* likewise: the name that fio reports it under */
+	bool is_switch;		/* it may stand alone, or take 0 or 1 */
+	/* Its value does not matter, or may be empty, so a variable in it need not be set. */
+	bool is_lenient;
+};
 
-/* A switch may stand alone, or take 0 or 1. */
-enum option_argument job_option_argument(const char *name);
+/* Returns NULL if fio has no such option. */
+const struct option_name *job_option_find(const char *name);
 
-/* All names of the option @name, with spaces between. fio reports it under the first. */
-const char *job_option_names(const char *name);
-
-/* Its value does not matter, or may be empty, so a variable in it need not be set. */
-bool job_option_is_lenient(const char *name);
-
-/* How many options begin with @prefix. The name of one is left in @name. */
-u32 job_option_complete(const char *prefix, char name[SPEC_NAME_BYTES]);
+/* How many options begin with @prefix. One of them is left in *@found. */
+u32 job_option_complete(const char *prefix, const struct option_name **found);
 
 /* The warning for bit @bit of a spec's caveats. */
 const char *job_option_caveat(u32 bit);

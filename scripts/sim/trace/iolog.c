@@ -8,6 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "jobs/values.h"
 #include "replay.h"
 
 enum { NAME, ACTION, OFFSET, LENGTH, NR_FIELDS };
@@ -65,8 +66,7 @@ static int parse_action(struct trace_reader *trace, char **fields, u32 count,
 {
 	const char *action = count > ACTION ? fields[ACTION] : "";
 
-	if (!strcasecmp(action, "add") || !strcasecmp(action, "open") ||
-	    !strcasecmp(action, "close"))
+	if (word_is_listed("add open close", action))
 		return 0;
 	if (!strcasecmp(action, "wait") && count > OFFSET)
 		return parse_wait(trace, fields[OFFSET], err);

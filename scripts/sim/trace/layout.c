@@ -7,6 +7,7 @@
 
 #include "columns.h"
 #include "common/lines.h"
+#include "jobs/values.h"
 
 /* The largest unit of a column, in ns or bytes: a second, or nearly a gigabyte. */
 #define MOST_UNIT	1000000000
@@ -44,14 +45,6 @@ static bool suits(const struct unit *unit, enum trace_role role)
 	return unit->of_time == (role == TRACE_TIME);
 }
 
-static bool is_among(const char *word, size_t len, const char *words)
-{
-	for (size_t n; (n = strcspn(words, " ")); words += n + !!words[n])
-		if (n == len && !strncasecmp(word, words, len))
-			return true;
-	return false;
-}
-
 /* The reader of lines puts a question mark for what is not ASCII in UTF-16. */
 static bool is_letter(unsigned char c)
 {
@@ -63,7 +56,7 @@ static bool has_word(const char *text, const char *words)
 	for (size_t len; *text; text += len ?: 1) {
 		for (len = 0; is_letter(text[len]);)
 			len++;
-		if (len && is_among(text, len, words))
+		if (len && word_is_listed(words, strndupa(text, len)))
 			return true;
 	}
 	return false;
@@ -86,7 +79,7 @@ static int take_unit(u64 *size, enum trace_role role, const char *text, struct s
 	*size = digits && !*name && !time;
 	for (const struct unit *unit = units; unit < units + ARRAY_SIZE(units); unit++)
 		if (suits(unit, role) &&
-		    (!strcasecmp(name, unit->name) || is_among(name, strlen(name), unit->words)))
+		    (!strcasecmp(name, unit->name) || word_is_listed(unit->words, name)))
 			*size = unit->size;
 	if (digits)
 		*size *= digits <= 10 ? strtoull(text, NULL, 10) : 0;
@@ -105,7 +98,7 @@ static int take_codes(struct trace_layout *layout, const char *text, struct sim_
 	for (const char *at = text; *at; at++)
 		slashes += *at == '/';
 	if (strlen(text) >= sizeof(layout->codes) || slashes >= SIM_NR_OPS ||
-	    (*text && !slashes && !is_among(text, strlen(text), "flags scsi optional")))
+	    (*text && !slashes && !word_is_listed("flags scsi optional", text)))
 		return sim_fail(err,
 				"use op, op:optional, op:flags, op:scsi or the codes for a read and a write, such as op:1/0");
 	memcpy(layout->codes, text, strlen(text) + 1);
@@ -118,7 +111,7 @@ static int take_column(struct trace_layout *layout, char *text, struct sim_error
 	enum trace_role role = 0;
 
 	while (strcasecmp(name, trace_role_names[role]) &&
-	       (role >= TRACE_TEXT || !is_among(name, strlen(name), role_words[role])))
+	       (role >= TRACE_TEXT || !word_is_listed(role_words[role], name)))
 		if (++role > TRACE_SKIP)
 			return sim_fail(err,
 					"unknown column '%.40s'; use time, offset, length, op, device, text or -",
