@@ -4,11 +4,6 @@
 
 #include "lines.h"
 
-void lines_init(struct line_reader *lines, FILE *file, const char *name)
-{
-	*lines = (struct line_reader){ .file = file, .name = name };
-}
-
 int lines_blame(const struct line_reader *lines, struct sim_error *err)
 {
 	return sim_prefix(err, "%s:%llu", lines->name, lines->number);
@@ -23,19 +18,6 @@ char *text_trim(char *text)
 	while (isspace((unsigned char)*text))
 		text++;
 	return text;
-}
-
-/* Trim @field, and remove the quotes that spreadsheets and R put around it. */
-char *text_unquote(char *field)
-{
-	size_t len;
-
-	field = text_trim(field);
-	len = strlen(field);
-	if (len < 2 || field[0] != '"' || field[len - 1] != '"')
-		return field;
-	field[len - 1] = '\0';
-	return text_trim(field + 1);
 }
 
 /* Neither byte of a UTF-16 mark occurs in UTF-8, so one byte of lookahead tells. */

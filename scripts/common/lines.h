@@ -14,6 +14,7 @@
 
 enum line_encoding { LINE_BYTES, LINE_UTF16_LE, LINE_UTF16_BE };
 
+/* All but @file and @name start zeroed. */
 struct line_reader {
 	FILE *file;
 	const char *name;
@@ -24,8 +25,6 @@ struct line_reader {
 	char buffer[LINE_MAX_BYTES + 1];
 };
 
-void lines_init(struct line_reader *lines, FILE *file, const char *name);
-
 /* The next line that is not blank, trimmed. Returns 1, 0 at the end, or -errno. */
 int lines_next(struct line_reader *lines, char **line, struct sim_error *err);
 
@@ -33,6 +32,5 @@ int lines_next(struct line_reader *lines, char **line, struct sim_error *err);
 int lines_blame(const struct line_reader *lines, struct sim_error *err);
 
 char *text_trim(char *text);
-char *text_unquote(char *field);
 
 #endif

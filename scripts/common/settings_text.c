@@ -60,14 +60,12 @@ static int parse_lines(struct rdssd_options *opts, struct line_reader *lines,
 
 int settings_load(struct rdssd_options *opts, const char *path, struct sim_error *err)
 {
-	FILE *file = input_open(path, err);
-	struct line_reader lines;
+	struct line_reader lines = { input_open(path, err), input_name(path) };
 	int ret;
 
-	if (!file)
+	if (!lines.file)
 		return -EINVAL;
-	lines_init(&lines, file, input_name(path));
 	ret = parse_lines(opts, &lines, err);
-	input_close(file);
+	input_close(lines.file);
 	return ret;
 }

@@ -68,8 +68,9 @@ struct sim_job *sim_add_job(struct sim *sim, const struct job_spec *spec, struct
 struct sim_job *sim_add_source(struct sim *sim, const struct job_spec *spec,
 			       const struct job_source *source)
 {
-	struct sim_job *job = job_create_sourced(spec, source, ++sim->jobs_made);
+	struct sim_job *job = job_alloc(spec, ++sim->jobs_made);
 
+	job->source = *source;
 	enlist(sim, job, true);
 	return job;
 }

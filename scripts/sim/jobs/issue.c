@@ -2,7 +2,7 @@
 /* The next step of a job that is not plain. */
 #include <math.h>
 
-#include "issue.h"
+#include "job.h"
 
 static enum job_step sleep_until(struct sim_job *job, u64 wake_ns)
 {
@@ -149,8 +149,8 @@ static struct walk_step next_range(struct sim_job *job, enum sim_op op)
 	/* The same blocks are read, and the same written, in each pass. */
 	if (step.repeats)
 		job->random = job->first_random;
-	job->pass_cut = step.ends_pass && job_has_short_passes(job);
-	job->flushes_due += step.closes_written && job_flushes_on_close(job);
+	job->pass_cut = step.ends_pass && job->short_passes;
+	job->flushes_due += step.closes_written && job->flushes_on_close;
 	return step;
 }
 
@@ -321,7 +321,7 @@ static enum job_step next_pass(struct sim_job *job, u64 now_ns)
 	/* With loops to go and nothing to issue, fio makes one empty pass, and flushes after it. */
 	if (!job->left_bytes && job->loops_left) {
 		job->loops_left = 0;
-		job->flushes_due = job_end_flushes(job);
+		job->flushes_due = job->end_flushes;
 		return sleep_until(job, now_ns);
 	}
 	if (!job->left_bytes || (job->has_passes && !job->spec.time_based && !job->loops_left &&
@@ -349,7 +349,7 @@ static enum job_step close_pass(struct sim_job *job, struct sim_io *io, u64 now_
 		if (job->in_flight)
 			return JOB_HOLD;
 		job->pass_closing = true;
-		job->flushes_due = job_end_flushes(job);
+		job->flushes_due = job->end_flushes;
 		verify_end_pass(&job->verifier, &job->spec);
 	}
 	if (job->flushes_due)
@@ -361,7 +361,7 @@ static enum job_step close_pass(struct sim_job *job, struct sim_io *io, u64 now_
 
 bool job_wind_up(struct sim_job *job)
 {
-	if (job->state != JOB_RUNNING || job->source.next || !job_end_flushes(job))
+	if (job->state != JOB_RUNNING || job->source.next || !job->end_flushes)
 		return false;
 	verify_clear(&job->verifier);
 	job->left_bytes = 0;

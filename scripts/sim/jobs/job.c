@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "issue.h"
+#include "job.h"
 
-static struct sim_job *job_alloc(const struct job_spec *spec, u32 number)
+struct sim_job *job_alloc(const struct job_spec *spec, u32 number)
 {
 	struct sim_job *job = sim_zalloc(1, sizeof(*job));
 	u32 depth = spec_depth(spec);
@@ -18,6 +18,11 @@ static struct sim_job *job_alloc(const struct job_spec *spec, u32 number)
 	/* fio looks for overlap only where something is written or trimmed. */
 	if (!spec->offload && !spec_uses(spec, SIM_WRITE) && !spec_uses(spec, SIM_TRIM))
 		job->spec.serialize_overlap = false;
+	if (!spec->thinktime_blocks && !spec->thinktime_iotime_ns)
+		job->spec.thinktime_blocks = 1;
+	job->refill_at = depth - clamp_t(u64, spec->batch_complete_min, 1, depth);
+	if (spec->iodepth_low)
+		job->refill_at = min_t(u64, job->refill_at, spec->iodepth_low);
 	job->random = spec->randseed;
 	job->random = sim_random(&job->random) + number;
 	job->ios = sim_zalloc(depth, sizeof(*job->ios));
@@ -69,21 +74,16 @@ static void init_passes(struct sim_job *job)
 	job->left_bytes = job->extent.total_bytes;
 	job->loops_left = spec->time_based ? 1 : spec->loops;
 	job->verifies = verify_is_needed(spec);
-	job->has_passes = job->verifies || job_end_flushes(job) || job_has_short_passes(job) ||
-			  spec->trimwrite;
+	/* At the end of a pass fio flushes each file by itself, even one that it has closed. */
+	if (spec_uses(spec, SIM_WRITE) && !spec->verify.only)
+		job->end_flushes = spec->end_fsync || spec->fsync_on_close ? job->extent.nr_ranges :
+									     spec->end_syncfs;
+	job->flushes_on_close = spec->fsync_on_close && job->end_flushes > 1;
+	job->short_passes = !spec->random && spec->modifier > 0 && !spec->time_based &&
+			    !spec->strided;
+	job->has_passes = job->verifies || job->end_flushes || job->short_passes || spec->trimwrite;
 	job->pass_floor_bytes = job->left_bytes - min(job->left_bytes, job->extent.pass_bytes);
 	job_count_afresh(job);
-}
-
-static void init_pacing(struct sim_job *job)
-{
-	struct job_spec *spec = &job->spec;
-
-	if (!spec->thinktime_blocks && !spec->thinktime_iotime_ns)
-		spec->thinktime_blocks = 1;
-	job->refill_at = job->depth - clamp_t(u64, spec->batch_complete_min, 1, job->depth);
-	if (spec->iodepth_low)
-		job->refill_at = min_t(u64, job->refill_at, spec->iodepth_low);
 }
 
 /* Options that make a request depend on more than the job's pattern and pace. */
@@ -110,27 +110,16 @@ struct sim_job *job_create(const struct job_spec *spec, const struct job_extent 
 			   u32 number)
 {
 	struct sim_job *job = job_alloc(spec, number);
+	/* To a block device, a synchronous direct write is one with forced unit access. */
+	bool forces_writes = (spec->sync || spec->writefua) && spec_uses(spec, SIM_WRITE);
 
 	job->extent = *extent;
 	init_ranges(job);
 	job_keep_bins(job);
 	init_passes(job);
-	init_pacing(job);
 	job->plain = !spec->mixed && !job->interval_ns[spec->op] && !spec->thinktime_ns &&
 		     !spec_flushes(spec) && !job->walk && !job->has_passes &&
-		     !is_governed(job) && job->refill_at == job->depth - 1 &&
-		     !job_forces_writes(job);
-	return job;
-}
-
-/* It keeps no bins, which would grow with the length of the trace. */
-struct sim_job *job_create_sourced(const struct job_spec *spec, const struct job_source *source,
-				   u32 number)
-{
-	struct sim_job *job = job_alloc(spec, number);
-
-	job->source = *source;
-	init_pacing(job);
+		     !is_governed(job) && job->refill_at == job->depth - 1 && !forces_writes;
 	return job;
 }
 
@@ -156,7 +145,7 @@ static bool goes_on_alike(const struct sim_job *job)
 		return false;
 	if (job->has_passes && (job->pass_floor_bytes || !job->left_bytes))
 		return false;
-	return !job->walk || (walk_is_steady(job->walk) && !job_flushes_on_close(job));
+	return !job->walk || (walk_is_steady(job->walk) && !job->flushes_on_close);
 }
 
 bool job_is_steady(const struct sim_job *job)

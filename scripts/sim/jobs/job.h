@@ -112,6 +112,8 @@ struct sim_job {
 
 	/* What goes out before the pattern's next request */
 	u64 flushes_due;
+	u32 end_flushes;	/* that each pass ends with */
+	bool flushes_on_close;	/* each of its files, within a pass too */
 	struct written trimmed;	/* trimwrite has yet to write it */
 	struct verifier verifier;
 	bool verifies;
@@ -121,6 +123,7 @@ struct sim_job {
 	 * there, or if they may end early.
 	 */
 	bool has_passes, pass_cut, pass_closing;
+	bool short_passes;	/* with holes, it reaches the end of its files before their size */
 	u64 pass_floor_bytes;	/* left_bytes at the end of this one */
 	u64 loops_left, done_bytes, left_ios;
 
@@ -159,8 +162,9 @@ struct sim_job {
 
 struct sim_job *job_create(const struct job_spec *spec, const struct job_extent *extent,
 			   u32 number);
-struct sim_job *job_create_sourced(const struct job_spec *spec, const struct job_source *source,
-				   u32 number);
+
+/* A job to give a source to. It keeps no bins, which would grow with the length of the trace. */
+struct sim_job *job_alloc(const struct job_spec *spec, u32 number);
 
 /* Keep its results by the window, which a job with a source does not do by itself. */
 void job_keep_bins(struct sim_job *job);

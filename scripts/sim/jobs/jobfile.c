@@ -293,11 +293,10 @@ static int parse_line(struct parser *p, const struct line_reader *lines, char *l
 
 static int parse_lines(struct parser *p, FILE *file, const char *name)
 {
-	struct line_reader lines;
+	struct line_reader lines = { file, name };
 	char *line;
 	int ret;
 
-	lines_init(&lines, file, name);
 	while ((ret = lines_next(&lines, &line, p->err)) > 0) {
 		line = text_trim(strsep(&line, ";#"));
 		if (*line && parse_line(p, &lines, line))

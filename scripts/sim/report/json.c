@@ -67,9 +67,8 @@ static void put_windows(json_object *object, const struct job_results *res,
 {
 	const struct op_results *r = &res->op[op];
 	double request_bytes = r->bytes ? (double)r->bytes / r->ios : 1;
-	struct window_summary windows;
+	struct window_summary windows = report_windows(res, op);
 
-	report_windows(res, op, &windows);
 	put_number(object, "bw_min", windows.min / 1024);
 	put_number(object, "bw_max", windows.max / 1024);
 	put_real(object, "bw_agg", report_share(&windows, group, op), DECIMALS);

@@ -24,7 +24,7 @@ const struct output_kind iolog_output = {
 struct log_file {
 	struct log_file *next;
 	FILE *file;
-	bool is_iolog;
+	const struct output_kind *kind;
 	char path[SPEC_NAME_BYTES + 32];
 };
 
@@ -172,11 +172,6 @@ static void log_windows(const struct job_log *log)
 				log_window(log, op, bin);
 }
 
-static const struct output_kind *kind_of(const struct log_file *log)
-{
-	return log->is_iolog ? &iolog_output : &log_output;
-}
-
 static FILE *open_shared(struct job_logs *logs, const struct log_file *wanted,
 			 struct sim_error *err)
 {
@@ -189,8 +184,8 @@ static FILE *open_shared(struct job_logs *logs, const struct log_file *wanted,
 	*log = *wanted;
 	log->next = logs->files;
 	logs->files = log;
-	log->file = output_open(log->path, kind_of(log), err);
-	if (log->file && log->is_iolog)
+	log->file = output_open(log->path, log->kind, err);
+	if (log->file && log->kind == &iolog_output)
 		fputs("fio version 3 iolog\n1 " IOLOG_DEVICE " add\n1 " IOLOG_DEVICE " open\n",
 		      log->file);
 	return log->file;
@@ -207,8 +202,8 @@ static bool name_log(const struct sim_job *job, enum log_kind kind, struct log_f
 	};
 	char number[16] = "";
 
-	log->is_iolog = kind == LOG_REQUESTS;
-	if (log->is_iolog)
+	log->kind = kind == LOG_REQUESTS ? &iolog_output : &log_output;
+	if (kind == LOG_REQUESTS)
 		return snprintf(log->path, sizeof(log->path), "%s", spec->write_iolog);
 	if (spec->per_job_logs)
 		snprintf(number, sizeof(number), ".%u", job->number);
@@ -259,7 +254,7 @@ int logs_open(struct job_logs **list, struct sim *sim, struct sim_error *err)
 	for (u32 i = 0; i < sim->nr_jobs; i++)
 		for (enum log_kind kind = 0; kind < NR_LOGS; kind++)
 			if (name_log(sim->jobs[i], kind, &log) &&
-			    output_check(log.path, kind_of(&log), err))
+			    output_check(log.path, log.kind, err))
 				return -EINVAL;
 	for (u32 i = 0; i < sim->nr_jobs; i++)
 		if (open_job(logs, sim->jobs[i], err))
@@ -281,7 +276,7 @@ int logs_close(struct job_logs *logs, struct sim_error *err)
 		struct log_file *log = logs->files;
 
 		logs->files = log->next;
-		if (log->file && log->is_iolog)
+		if (log->file && log->kind == &iolog_output)
 			fprintf(log->file, "%llu " IOLOG_DEVICE " close\n", iolog_time_us(logs));
 		if (log->file)
 			ret = output_close(log->file, log->path, err) ?: ret;

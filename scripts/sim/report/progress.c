@@ -37,8 +37,7 @@ static void draw(void *context, const struct sim *sim)
 
 		/* The length of a trace is not known until it ends. */
 		done += job->source.next ? NAN : job_fraction(job, sim_now(sim));
-		for (enum sim_op op = 0; op < SIM_NR_OPS; op++)
-			ios += job->results.op[op].ios;
+		ios += job_ios(job);
 	}
 	fprintf(stderr, CLEAR_LINE "%.1f s simulated, %llu requests",
 		(double)sim_now(sim) / SIM_SEC, ios);

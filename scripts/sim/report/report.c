@@ -143,28 +143,29 @@ static int compare_doubles(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
-void report_windows(const struct job_results *res, enum sim_op op, struct window_summary *sum)
+struct window_summary report_windows(const struct job_results *res, enum sim_op op)
 {
 	size_t count = res->op[op].ios ? results_whole_bins(res) : 0;
+	struct window_summary sum = { .count = count };
 	double *rates, squares = 0;
 
-	*sum = (struct window_summary){ .count = count };
 	if (!count)
-		return;
+		return sum;
 	rates = sim_zalloc(count, sizeof(*rates));
 	for (size_t i = 0; i < count; i++) {
 		rates[i] = (double)results_bin_bytes(res, op, i) * SIM_SEC / res->bin_ns;
-		sum->mean += rates[i];
+		sum.mean += rates[i];
 	}
-	sum->mean /= count;
+	sum.mean /= count;
 	for (size_t i = 0; i < count; i++)
-		squares += pow(rates[i] - sum->mean, 2);
+		squares += pow(rates[i] - sum.mean, 2);
 	qsort(rates, count, sizeof(*rates), compare_doubles);
-	sum->min = rates[0];
-	sum->p1 = rates[percentile_index(count, 1)];
-	sum->max = rates[count - 1];
-	sum->stddev = count > 1 ? sqrt(squares / (count - 1)) : 0;
+	sum.min = rates[0];
+	sum.p1 = rates[percentile_index(count, 1)];
+	sum.max = rates[count - 1];
+	sum.stddev = count > 1 ? sqrt(squares / (count - 1)) : 0;
 	free(rates);
+	return sum;
 }
 
 void report_print(FILE *out, const struct sim *sim, u32 formats)

@@ -35,7 +35,7 @@ struct window_summary {
 /* Call @show for each entry, in the jobs' order. */
 void report_each(const struct sim *sim, void (*show)(void *context, const struct report_entry *),
 		 void *context);
-void report_windows(const struct job_results *res, enum sim_op op, struct window_summary *sum);
+struct window_summary report_windows(const struct job_results *res, enum sim_op op);
 double report_per_second(const struct job_results *res, enum sim_op op, u64 amount);
 
 /* The mean bandwidth of @windows as a percentage of @group's; zero if there is no window. */

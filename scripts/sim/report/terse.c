@@ -15,7 +15,7 @@ static void print_direction(FILE *out, const struct job_results *res,
 			    const struct job_spec *spec)
 {
 	const struct op_results *r = &res->op[op];
-	struct window_summary windows;
+	struct window_summary windows = report_windows(res, op);
 	const double *percents;
 	u32 count = report_percents(spec, &percents);
 
@@ -32,7 +32,6 @@ static void print_direction(FILE *out, const struct job_results *res,
 			fputs(";0%=0", out);
 	}
 	print_latency(out, &r->latency);
-	report_windows(res, op, &windows);
 	fprintf(out, ";%.0f;%.0f;%f%%;%f;%f", floor(windows.min / 1024), floor(windows.max / 1024),
 		report_share(&windows, group, op), windows.mean / 1024, windows.stddev / 1024);
 }

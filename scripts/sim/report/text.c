@@ -61,7 +61,7 @@ static void print_op(FILE *out, const char *title, const struct job_results *res
 		     const struct job_spec *spec)
 {
 	const struct op_results *r = &res->op[op];
-	struct window_summary windows;
+	struct window_summary windows = report_windows(res, op);
 
 	fprintf(out, "  %s: %llu requests, %.0f IOPS", title, r->ios,
 		report_per_second(res, op, r->ios));
@@ -72,7 +72,6 @@ static void print_op(FILE *out, const char *title, const struct job_results *res
 			mark_figure(res, op, REPORT_BANDWIDTH));
 	}
 	fputc('\n', out);
-	report_windows(res, op, &windows);
 	if (r->bytes && windows.count > 1)
 		fprintf(out, "    bandwidth by %g s (MB/s): min %.1f, P1 %.1f, max %.1f\n",
 			(double)res->bin_ns / SIM_SEC, windows.min / 1e6, windows.p1 / 1e6,

@@ -51,13 +51,6 @@ static bool is_event(char **fields, u32 count)
 	return count > ACTION && is_device(fields[DEVICE]) && trace_is_number(fields[CPU]);
 }
 
-static bool blkparse_begins(char *line)
-{
-	char *fields[TRACE_MAX_FIELDS];
-
-	return is_event(fields, trace_split(line, " \t", fields));
-}
-
 static char *action_of_tracepoint(const char *name)
 {
 	static const struct {
@@ -81,11 +74,11 @@ static bool ends_in_colon(const char *text)
 	return text[strlen(text) - 1] == ':';
 }
 
-/* As trace_split(), but a tracepoint's line gets the fields that blkparse would have printed. */
+/* As trace_split_words(), but a tracepoint's line gets the fields that blkparse would print. */
 static u32 split_tracepoint(char *line, char **fields)
 {
 	char *words[TRACE_MAX_FIELDS];
-	u32 count = trace_split(line, " \t", words), at = 0, plus;
+	u32 count = trace_split_words(line, words), at = 0, plus;
 
 	memcpy(fields, words, count * sizeof(*words));
 	/* The name of the process may have spaces, so look for "SECONDS: EVENT:". */
@@ -109,19 +102,6 @@ static u32 split_tracepoint(char *line, char **fields)
 		return SECTOR;
 	memcpy(&fields[SECTOR], &words[plus - 1], (SECTORS + 1 - SECTOR) * sizeof(*words));
 	return SECTORS + 1;
-}
-
-static bool ftrace_begins(char *line)
-{
-	char *fields[TRACE_MAX_FIELDS];
-
-	return is_event(fields, split_tracepoint(line, fields));
-}
-
-static u32 split_event(const struct trace_reader *trace, char *line, char **fields)
-{
-	return trace->format == &trace_ftrace ? split_tracepoint(line, fields) :
-						trace_split(line, " \t", fields);
 }
 
 /*
@@ -212,47 +192,37 @@ static u64 weight(const struct trace_record *record)
 	return record->op == SIM_TRIM ? 1 : min_t(u64, record->length_bytes, U32_MAX) + 1;
 }
 
-struct evidence {
-	u64 bytes[BLKPARSE_NR_STEPS];
-	bool has_queue;
-};
-
-static void weigh_event(struct evidence *e, char **fields, u32 count)
-{
-	int action = find_action(fields[ACTION]);
-	struct trace_record record = {};
-	struct sim_error ignored;
-
-	/* The range tells a merge, M, from a scheduler's message, m. */
-	e->has_queue |= action >= FIRST_OF_QUEUE && count > PLUS && !strcmp(fields[PLUS], "+");
-	if (action >= 0 && action < BLKPARSE_NR_STEPS &&
-	    parse_request(fields, count, &record, &ignored) > 0)
-		e->bytes[action] += weight(&record);
-}
-
-static bool issues_follow_a_queue(const struct evidence *e)
-{
-	return e->has_queue && e->bytes[BLKPARSE_ISSUED];
-}
-
 /* Look ahead for the first step that the trace has for most of its requests. */
-static enum blkparse_step choose_step(struct trace_reader *trace, struct evidence *e)
+static enum blkparse_step choose_step(struct trace_reader *trace)
 {
 	char copy[LINE_MAX_BYTES + 1], *fields[TRACE_MAX_FIELDS];
 	enum blkparse_step step = BLKPARSE_ISSUED;
 	struct trace_line *line = NULL;
+	u64 bytes[BLKPARSE_NR_STEPS];
+	bool has_queue = false;
 
-	while (!issues_follow_a_queue(e) && (line = trace_input_peek(&trace->input, line))) {
-		u32 count = split_event(trace, memcpy(copy, line->text, strlen(line->text) + 1),
-					fields);
+	memcpy(bytes, trace->blkparse.bytes, sizeof(bytes));
+	while ((line = trace_input_peek(&trace->input, line))) {
+		struct trace_record record = {};
+		struct sim_error ignored;
+		u32 count;
+		int action;
 
-		if (is_event(fields, count) && trace_wants_device(trace, fields[DEVICE]))
-			weigh_event(e, fields, count);
+		memcpy(copy, line->text, strlen(line->text) + 1);
+		count = trace->format->split(copy, fields);
+		if (!is_event(fields, count) || !trace_wants_device(trace, fields[DEVICE]))
+			continue;
+		action = find_action(fields[ACTION]);
+		/* The range tells a merge, M, from a scheduler's message, m. */
+		has_queue |= action >= FIRST_OF_QUEUE && count > PLUS && !strcmp(fields[PLUS], "+");
+		if (action >= 0 && action < BLKPARSE_NR_STEPS &&
+		    parse_request(fields, count, &record, &ignored) > 0)
+			bytes[action] += weight(&record);
+		if (has_queue && bytes[BLKPARSE_ISSUED])
+			return BLKPARSE_ISSUED;
 	}
-	if (issues_follow_a_queue(e))
-		return BLKPARSE_ISSUED;
 	for (enum blkparse_step other = 0; other < BLKPARSE_NR_STEPS; other++)
-		if (e->bytes[other] > 2 * e->bytes[step])
+		if (bytes[other] > 2 * bytes[step])
 			step = other;
 	return step;
 }
@@ -284,12 +254,10 @@ static bool is_reissue(struct trace_reader *trace, int action, const struct trac
 	return false;
 }
 
-static int blkparse_parse(struct trace_reader *trace, char *line, struct trace_record *record,
-			  struct sim_error *err)
+static int blkparse_parse(struct trace_reader *trace, char **fields, u32 count,
+			  struct trace_record *record, struct sim_error *err)
 {
 	struct blkparse_state *b = &trace->blkparse;
-	char *fields[TRACE_MAX_FIELDS];
-	u32 count = split_event(trace, line, fields);
 	int action, ret;
 
 	if (!b->chosen && trace->options.events && take_events(trace, err))
@@ -313,13 +281,9 @@ static int blkparse_parse(struct trace_reader *trace, char *line, struct trace_r
 	if (is_reissue(trace, action, record) || action == REQUEUED)
 		return 0;
 	b->bytes[action] += weight(record);
-	if (!b->chosen) {
-		struct evidence evidence = {};
-
-		evidence.bytes[action] = weight(record);
-		b->step = choose_step(trace, &evidence);
-		b->chosen = true;
-	}
+	if (!b->chosen)
+		b->step = choose_step(trace);
+	b->chosen = true;
 	return action == b->step;
 }
 
@@ -360,11 +324,11 @@ static int blkparse_review(const struct trace_reader *trace, struct sim_error *e
 }
 
 const struct trace_format trace_blkparse = {
-	"blkparse", .begins = blkparse_begins, .parse = blkparse_parse,
+	"blkparse", .split = trace_split_words, .begins = is_event, .parse = blkparse_parse,
 	.describe = blkparse_describe, .review = blkparse_review,
 };
 
 const struct trace_format trace_ftrace = {
-	"ftrace", .begins = ftrace_begins, .parse = blkparse_parse,
+	"ftrace", .split = split_tracepoint, .begins = is_event, .parse = blkparse_parse,
 	.describe = blkparse_describe, .review = blkparse_review,
 };

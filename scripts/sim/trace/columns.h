@@ -9,12 +9,13 @@
 #define TRACE_MAX_FIELDS	64
 
 /*
- * Both cut @line into at most TRACE_MAX_FIELDS fields, and return how many.
+ * These cut @line into at most TRACE_MAX_FIELDS fields, and return how many.
  * trace_split() cuts at runs of @separators. trace_split_cells() finds the
  * separator, heeds quotes, and keeps empty cells but for those at the end.
  */
 u32 trace_split(char *line, const char *separators, char **fields);
 u32 trace_split_cells(char *line, char **fields);
+u32 trace_split_words(char *line, char **fields);
 
 bool trace_is_number(const char *text);
 
@@ -56,6 +57,7 @@ enum trace_trait {
 	TRACE_DATED	= 1 << 3,	/* its times are dates */
 	TRACE_HOMEMADE	= 1 << 4,	/* scripts write it, with any separators and units */
 	TRACE_NUMBERED	= 1 << 5,	/* its devices are numbers, and nothing else marks it */
+	TRACE_NAMED	= 1 << 6,	/* of a heading: it has a format's own names */
 };
 
 struct trace_layout {
@@ -75,11 +77,11 @@ int layout_column(const struct trace_layout *layout, enum trace_role role);
 
 /*
  * What the words of a heading tell of its columns; false if @fields are no heading.
- * If they include all of @names, which may be NULL, those place the time, offset,
- * length and op, and *@named is set.
+ * If they include all of @names, if there are any, those place the time, offset,
+ * length and op, and it is TRACE_NAMED.
  */
 bool layout_from_heading(struct trace_layout *layout, char **fields, u32 count,
-			 const char *const *names, bool *named);
+			 const char *const *names);
 
 /*
  * Take the op from the kernel's letters for a request: an F for a flush first, then R, W or D,

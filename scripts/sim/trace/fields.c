@@ -22,6 +22,11 @@ u32 trace_split(char *line, const char *separators, char **fields)
 	return count;
 }
 
+u32 trace_split_words(char *line, char **fields)
+{
+	return trace_split(line, " \t", fields);
+}
+
 /* The separator is the first mark to occur twice, as a request has three cells or more; or 0. */
 static char find_separator(const char *line)
 {
@@ -31,12 +36,18 @@ static char find_separator(const char *line)
 	return 0;
 }
 
-/* pandas writes 1.0 for 1, in a column that once had a gap. */
 static char *tidy(char *cell)
 {
 	char *end;
 
-	cell = text_unquote(cell);
+	cell = text_trim(cell);
+	end = cell + strlen(cell);
+	/* Spreadsheets and R put quotes around a cell. */
+	if (end - cell >= 2 && *cell == '"' && end[-1] == '"') {
+		end[-1] = '\0';
+		cell = text_trim(cell + 1);
+	}
+	/* pandas writes 1.0 for 1, in a column that once had a gap. */
 	end = cell + strspn(cell, DIGITS);
 	if (end > cell && !strcmp(end, ".0"))
 		*end = '\0';

@@ -62,24 +62,22 @@ static int take_options(struct trace_reader *trace, struct sim_error *err)
 			return sim_prefix(err, "--trace-columns");
 		trace->layout.traits = own_columns.traits;
 	}
-	if (!options->format)
-		return 0;
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
-		if (!strcasecmp(options->format, formats[i]->name)) {
+	for (size_t i = 0; options->format && i < ARRAY_SIZE(formats); i++)
+		if (!strcasecmp(options->format, formats[i]->name))
 			trace->format = formats[i];
-			return 0;
-		}
+	if (trace->format || !options->format)
+		return 0;
 	fail_with_formats(err, "unknown trace format");
 	return sim_prefix(err, "%s", options->format);
 }
 
 static bool read_heading(const char *line, const struct trace_format *format,
-			 struct trace_layout *heading, bool *named)
+			 struct trace_layout *heading)
 {
 	char *copy = strdupa(line), *fields[TRACE_MAX_FIELDS];
 	u32 count = trace_split_cells(copy, fields);
 
-	return layout_from_heading(heading, fields, count, format->heading, named);
+	return layout_from_heading(heading, fields, count, format->heading);
 }
 
 /* Is @line a request, perhaps damaged, and not a title? Two of four signs make it one. */
@@ -104,9 +102,11 @@ static bool is_request(const struct trace_reader *trace, const char *line, bool 
 
 static const struct trace_format *begins_at(const struct trace_format *wanted, const char *line)
 {
+	char *fields[TRACE_MAX_FIELDS];
+
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
 		if ((!wanted || wanted == formats[i]) && formats[i]->begins &&
-		    formats[i]->begins(strdupa(line)))
+		    formats[i]->begins(fields, formats[i]->split(strdupa(line), fields)))
 			return formats[i];
 	return NULL;
 }
@@ -116,7 +116,6 @@ static int find_start(struct trace_reader *trace, char *heading, struct sim_erro
 {
 	const struct trace_line *line;
 	struct trace_layout layout;
-	bool named;
 	char *text;
 	int ret;
 
@@ -126,7 +125,7 @@ static int find_start(struct trace_reader *trace, char *heading, struct sim_erro
 			trace->format = begins_at(trace->format, line->text);
 			return 0;
 		}
-		if (line && read_heading(line->text, &own_columns, &layout, &named))
+		if (line && read_heading(line->text, &own_columns, &layout))
 			memcpy(heading, line->text, strlen(line->text) + 1);
 		else if (line && is_request(trace, line->text, *heading))
 			return 0;
@@ -179,8 +178,9 @@ static bool lay_out(struct trace_reader *trace, const struct trace_format *forma
 	if (format->columns)
 		layout_from_text(&s->layout, format->columns, &s->first_error);
 	s->layout.traits = format->traits;
-	if (!read_heading(line, format, &heading, &s->named))
+	if (!read_heading(line, format, &heading))
 		return format->columns;
+	s->named = heading.traits & TRACE_NAMED;
 	if (s->named || !format->columns)
 		take_places(&s->layout, &heading);
 	else if (trace->format || is_prose(line, &heading, format, &trace->input))
@@ -215,11 +215,10 @@ static int refuse(struct trace_reader *trace, const char *line, const struct tra
 	const char *problem = "not a line of any known trace";
 	char text[TRACE_LAYOUT_BYTES], *first;
 	struct trace_layout heading;
-	bool named;
 
 	if (near->format) {
 		sim_fail(err, "%s; as %s, %s", problem, near->format->name, near->first_error.text);
-	} else if (read_heading(line, &own_columns, &heading, &named)) {
+	} else if (read_heading(line, &own_columns, &heading)) {
 		layout_to_text(&heading, text);
 		sim_fail(err,
 			 "%s under this heading; give the units, and any codes of the type, with --trace-columns %s",
@@ -293,11 +292,10 @@ int trace_find_format(struct trace_reader *trace, struct sim_error *err)
 static bool take_later_heading(struct trace_reader *trace, char **fields, u32 count)
 {
 	struct trace_layout heading;
-	bool named;
 
-	if (!layout_from_heading(&heading, fields, count, trace->format->heading, &named))
+	if (!layout_from_heading(&heading, fields, count, trace->format->heading))
 		return false;
-	if (named)
+	if (heading.traits & TRACE_NAMED)
 		take_places(&trace->layout, &heading);
 	return trace->options.columns || !contradicts(&heading, &trace->layout);
 }
@@ -310,7 +308,8 @@ int trace_parse_line(struct trace_reader *trace, char *line, struct trace_record
 	int ret;
 
 	if (trace->format->parse)
-		return trace->format->parse(trace, line, record, err);
+		return trace->format->parse(trace, fields, trace->format->split(line, fields),
+					    record, err);
 	count = layout_split(&trace->layout, line, fields);
 	ret = layout_parse(&trace->layout, fields, count, record, err);
 	trace->totals.not_requests += !ret;

@@ -4,12 +4,6 @@
 
 #include "input.h"
 
-void trace_input_init(struct trace_input *in, FILE *file, const char *name)
-{
-	*in = (struct trace_input){ .status = 1 };
-	lines_init(&in->lines, file, name);
-}
-
 static void advance(struct trace_input *in)
 {
 	free(in->taken);

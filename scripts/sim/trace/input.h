@@ -18,11 +18,10 @@ struct trace_input {
 	u64 number;			/* of the line last taken */
 	struct trace_line *taken, *ahead;
 	size_t ahead_bytes;
-	int status;			/* of the last read of the file */
+	int status;			/* of the last read of the file; 1 at first */
 	struct sim_error error;		/* it waits until the lines before it are taken */
 };
 
-void trace_input_init(struct trace_input *in, FILE *file, const char *name);
 void trace_input_free(struct trace_input *in);
 
 /* Returns 1, 0 at the end, or -errno. The line is the caller's until the next take or peek. */

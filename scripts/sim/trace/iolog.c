@@ -19,13 +19,6 @@ static bool is_header(char **fields, u32 count)
 	       !strcasecmp(fields[3], "iolog");
 }
 
-static bool iolog_begins(char *line)
-{
-	char *fields[TRACE_MAX_FIELDS];
-
-	return is_header(fields, trace_split(line, " \t", fields));
-}
-
 static int parse_version(struct trace_reader *trace, const char *version, struct sim_error *err)
 {
 	trace->timed = !strcmp(version, "3");
@@ -83,12 +76,9 @@ static int parse_action(struct trace_reader *trace, char **fields, u32 count,
 	       trace_number(fields[LENGTH], "length", 1, &record->length_bytes, err) ?: 1;
 }
 
-static int iolog_parse(struct trace_reader *trace, char *line, struct trace_record *record,
-		       struct sim_error *err)
+static int iolog_parse(struct trace_reader *trace, char **fields, u32 count,
+		       struct trace_record *record, struct sim_error *err)
 {
-	char *fields[TRACE_MAX_FIELDS];
-	u32 count = trace_split(line, " \t", fields);
-
 	if (is_header(fields, count))
 		return parse_version(trace, fields[2], err);
 	if (trace->timed && parse_stamp(trace, fields[0], err))
@@ -104,7 +94,8 @@ static const char *iolog_describe(const struct trace_reader *trace)
 }
 
 const struct trace_format trace_iolog = {
-	"iolog", .begins = iolog_begins, .parse = iolog_parse, .describe = iolog_describe,
+	"iolog", .split = trace_split_words, .begins = is_header, .parse = iolog_parse,
+	.describe = iolog_describe,
 };
 
 /*

@@ -207,17 +207,17 @@ static bool find_names(char **fields, u32 count, const char *const *names, u32 *
 }
 
 bool layout_from_heading(struct trace_layout *layout, char **fields, u32 count,
-			 const char *const *names, bool *named)
+			 const char *const *names)
 {
 	u32 columns[TRACE_NR_NAMED], known = 0;
+	bool named = *names && find_names(fields, count, names, columns);
 
-	*named = names && *names && find_names(fields, count, names, columns);
-	*layout = (struct trace_layout){};
+	*layout = (struct trace_layout){ .traits = named ? TRACE_NAMED : 0 };
 	for (u32 i = 0; i < count; i++) {
 		enum trace_role role = role_of_name(fields[i]);
 
 		if (role < TRACE_NR_NAMED &&
-		    (*named ? columns[role] != i : layout_column(layout, role) >= 0))
+		    (named ? columns[role] != i : layout_column(layout, role) >= 0))
 			role = TRACE_SKIP;
 		if (role < TRACE_NR_UNITS)
 			layout->unit[role] = unit_of_name(fields[i], role);

@@ -251,10 +251,10 @@ int trace_open(struct trace_reader *trace, FILE *file, const char *name,
 {
 	int ret;
 
-	memset(trace, 0, sizeof(*trace));
-	trace->options = *options;
+	*trace = (struct trace_reader){
+		.options = *options, .input = { .lines = { file, trace->name }, .status = 1 },
+	};
 	snprintf(trace->name, sizeof(trace->name), "%s", name);
-	trace_input_init(&trace->input, file, trace->name);
 	if (trace_find_format(trace, err) || check_options(trace, err))
 		return -EINVAL;
 	trace->timed = trace->format->parse || trace->layout.unit[TRACE_TIME];

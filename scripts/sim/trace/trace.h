@@ -25,7 +25,8 @@ struct trace_reader;
  * @traits: enum trace_trait
  * @heading: its own names for the time, offset, length and op. A heading that has
  *	     those may put the columns in any order.
- * @begins: for what is not columns: does such a trace begin at this line? It may change the line.
+ * @split: for what is not columns: cut a line into fields, as trace_split() does
+ * @begins: likewise: does such a trace begin at this line?
  * @parse: likewise: read a line. Returns 1 for a record, 0 for none, or -errno. -ENODATA
  *	   means that fields are missing, which is forgiven in a last line that was cut off.
  * @describe: likewise: what is read, and in which units
@@ -35,9 +36,10 @@ struct trace_format {
 	const char *name, *columns;
 	u32 traits;
 	const char *heading[TRACE_NR_NAMED];
-	bool (*begins)(char *line);
-	int (*parse)(struct trace_reader *trace, char *line, struct trace_record *record,
-		     struct sim_error *err);
+	u32 (*split)(char *line, char **fields);
+	bool (*begins)(char **fields, u32 count);
+	int (*parse)(struct trace_reader *trace, char **fields, u32 count,
+		     struct trace_record *record, struct sim_error *err);
 	const char *(*describe)(const struct trace_reader *trace);
 	int (*review)(const struct trace_reader *trace, struct sim_error *err);
 };
