@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <err.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
 #include "util.h"
@@ -49,10 +49,8 @@ u64 wall_ns(void)
 
 void *sim_must(void *memory)
 {
-	if (!memory) {
-		fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
-		exit(EXIT_FAILURE);
-	}
+	if (!memory)
+		errx(EXIT_FAILURE, "out of memory");
 	return memory;
 }
 

@@ -5,7 +5,7 @@
  */
 #include "fuzz.h"
 #include "jobs/job.h"
-#include "jobs/layout.h"
+#include "jobs/jobfile.h"
 
 #define STEPS		64
 #define MOST_DEPTH	4
@@ -109,7 +109,6 @@ static void place(const struct job_spec *spec, u32 copy)
 static void run_jobs(struct job_file *jobs)
 {
 	struct sim_error err = {};
-	struct layout layout;
 
 	for (struct job_spec *spec = jobs->specs; spec < jobfile_end(jobs); spec++) {
 		require(spec->iodepth && spec->numjobs);
@@ -117,12 +116,12 @@ static void run_jobs(struct job_file *jobs)
 		spec->numjobs = min_t(u64, spec->numjobs, MOST_COPIES);
 		spec->files.nrfiles = min_t(u64, spec->files.nrfiles, MOST_FILES);
 	}
-	if (layout_place(jobs, &drive, &layout, &err)) {
+	if (layout_place(jobs, &drive, &err)) {
 		require_message(err.text);
 		return;
 	}
-	for (u32 i = 0; i < layout.nr_unwritten; i++)
-		require(layout.unwritten[i].offset_bytes + layout.unwritten[i].size_bytes <=
+	for (u32 i = 0; i < jobs->nr_unwritten; i++)
+		require(jobs->unwritten[i].offset_bytes + jobs->unwritten[i].size_bytes <=
 			drive.capacity);
 	for (struct job_spec *spec = jobs->specs; spec < jobfile_end(jobs); spec++)
 		for (u32 copy = 0; !spec->replay.paths && copy < spec->numjobs; copy += 2)

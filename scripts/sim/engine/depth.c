@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "depth.h"
+#include "rules.h"
 
 void depth_begin(struct depth_search *s, struct sim_job *job, u64 now_ns)
 {

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "jobs/layout.h"
 #include "load.h"
 #include "trace/replay.h"
 

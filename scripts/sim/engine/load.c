@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "jobs/layout.h"
 #include "jobs/options.h"
 #include "load.h"
 
@@ -7,13 +6,12 @@
 #define LAYOUT_BS_BYTES		0x100000
 #define LAYOUT_DEPTH		8
 
-static int place(struct job_file *jobs, const struct rdssd_config *cfg, struct layout *layout,
-		 struct sim_error *err)
+int jobfile_check(struct job_file *jobs, const struct rdssd_config *cfg, struct sim_error *err)
 {
 	struct job_extent extent;
 	u64 nr_jobs = 0;
 
-	if (layout_place(jobs, cfg, layout, err))
+	if (layout_place(jobs, cfg, err))
 		return -EINVAL;
 	for (const struct job_spec *spec = jobs->specs; spec < jobfile_end(jobs); spec++) {
 		nr_jobs += spec->numjobs;
@@ -27,15 +25,8 @@ static int place(struct job_file *jobs, const struct rdssd_config *cfg, struct l
 	return 0;
 }
 
-int jobfile_check(struct job_file *jobs, const struct rdssd_config *cfg, struct sim_error *err)
-{
-	struct layout layout;
-
-	return place(jobs, cfg, &layout, err);
-}
-
 /* What holds for many jobs is said of the first. */
-static void warn(const struct job_file *jobs, const struct layout *layout)
+static void warn(const struct job_file *jobs)
 {
 	bool said_buffered = false;
 	u32 said = 0;
@@ -56,12 +47,12 @@ static void warn(const struct job_file *jobs, const struct layout *layout)
 					 job_option_caveat(bit));
 		said |= spec->caveats;
 	}
-	if (layout->nr_devices > 1)
+	if (jobs->nr_devices > 1)
 		sim_warn("the jobs name %u devices; each gets a range of the one drive, and they share its speed",
-			 layout->nr_devices);
-	if (layout->nr_unnamed > 1)
+			 jobs->nr_devices);
+	if (jobs->nr_unnamed > 1)
 		sim_warn("%u jobs name no file, so they share the drive; for a file each, as in fio, add directory=.",
-			 layout->nr_unnamed);
+			 jobs->nr_unnamed);
 	if (jobs->defaults_lapsed)
 		sim_warn("as in fio, job options on the command line do not reach the second job file");
 }
@@ -96,12 +87,12 @@ static int write_range(struct sim *sim, u64 offset_bytes, u64 size_bytes, bool f
 	return error ? sim_fail(err, "the drive failed a write") : 0;
 }
 
-static int write_files(struct sim *sim, const struct layout *layout, struct sim_error *err)
+static int write_files(struct sim *sim, const struct job_file *jobs, struct sim_error *err)
 {
 	u64 start_ns = sim_now(sim), total_bytes = 0;
 
-	for (u32 i = 0; i < layout->nr_unwritten; i++) {
-		const struct job_range *range = &layout->unwritten[i];
+	for (u32 i = 0; i < jobs->nr_unwritten; i++) {
+		const struct job_range *range = &jobs->unwritten[i];
 		u64 tail_bytes = range->size_bytes % LAYOUT_BS_BYTES;
 		u64 body_bytes = range->size_bytes - tail_bytes;
 
@@ -131,13 +122,12 @@ static int add_replays(struct sim *sim, struct job_spec spec, struct sim_error *
 
 int sim_add_jobs(struct sim *sim, struct job_file *jobs, struct sim_error *err)
 {
-	struct layout layout;
 	bool stonewall = false;
 
-	if (place(jobs, rdssd_model_config(sim->model), &layout, err))
+	if (jobfile_check(jobs, rdssd_model_config(sim->model), err))
 		return -EINVAL;
-	warn(jobs, &layout);
-	if (write_files(sim, &layout, err))
+	warn(jobs);
+	if (write_files(sim, jobs, err))
 		return -EINVAL;
 	for (struct job_spec *spec = jobs->specs; spec < jobfile_end(jobs); spec++) {
 		/* A job that only makes files passes its stonewall on. */

@@ -6,7 +6,7 @@
 #include "engine.h"
 #include "jobs/jobfile.h"
 
-/* Check the jobs against the drive, as sim_add_jobs() would. */
+/* Place the jobs' files, and check the jobs against the drive, as sim_add_jobs() does. */
 int jobfile_check(struct job_file *jobs, const struct rdssd_config *cfg, struct sim_error *err);
 
 /*

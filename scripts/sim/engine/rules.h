@@ -3,9 +3,54 @@
 #ifndef _SIM_RULES_H
 #define _SIM_RULES_H
 
-#include "depth.h"
 #include "engine.h"
-#include "steady.h"
+
+/* depth.c: the search for the deepest queue that meets latency_target, on the pacing clock. */
+struct depth_search {
+	u32 good, bad;		/* the deepest known to meet it, and the shallowest known not to */
+	u64 window_ns, requests, late;
+	bool found;
+};
+
+enum depth_event {
+	DEPTH_SEARCHING,
+	DEPTH_FOUND,		/* one more window is to be measured, at that depth */
+	DEPTH_MEASURED,
+	DEPTH_MISSED,		/* a request was late at depth 1, where none may be */
+};
+
+/* These set job->depth. */
+void depth_begin(struct depth_search *s, struct sim_job *job, u64 now_ns);
+enum depth_event depth_note(struct depth_search *s, struct sim_job *job, u64 latency_ns,
+			    u64 now_ns);
+
+/* steady.c: for steadystate, has a job's rate, or its latency, stopped changing? */
+struct job_totals {
+	double ios, bytes, latency_ns;
+};
+
+/* One interval: requests and bytes a second, and the mean latency. */
+struct steady_sample {
+	double of[STEADY_LAT + 1];
+};
+
+struct steady_watch {
+	u64 next_ns;			/* in simulation time */
+	struct job_totals before;
+	bool begun, attained;
+	double criterion, deviation, slope;
+	struct steady_sample mean;
+	u64 nr_taken;
+	struct steady_sample samples[];	/* a ring of steady_samples() */
+};
+
+extern const char * const steady_metric_names[];
+
+/* How many make a window; zero if the job has no such rule. */
+u64 steady_samples(const struct steady_spec *spec);
+
+/* Call it at each interval. The first call only notes where the totals stand. */
+void steady_sample(struct steady_watch *w, const struct steady_spec *spec, struct job_totals now);
 
 /* For rate_min: when a cycle began, or zero, and the totals then. */
 struct rate_cycle {

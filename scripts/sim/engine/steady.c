@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
-#include "steady.h"
+#include "rules.h"
 
 const char * const steady_metric_names[] = { "", "iops", "bw", "lat" };
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
-#include "distribution.h"
+#include "pattern.h"
 
 /* However many blocks there are, fio weighs only so many ranks. */
 #define ZIPF_RANKS	10000000

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "common/files.h"
-#include "common/lines.h"
 #include "common/units.h"
 #include "jobfile.h"
 #include "options.h"

@@ -3,8 +3,7 @@
 #ifndef _SIM_JOBFILE_H
 #define _SIM_JOBFILE_H
 
-#include <stdio.h>
-
+#include "common/lines.h"
 #include "spec.h"
 
 /* Are the files that jobs name there before the run? By default their options tell. */
@@ -15,7 +14,13 @@ struct job_file {
 	u32 nr_specs;
 	enum file_age files;
 	bool defaults_lapsed;		/* the command line's did not reach every job file */
-	struct job_memory *memory;	/* what the specs point to */
+	struct job_memory *memory;	/* what the specs and @unwritten point to */
+
+	/* From layout_place() */
+	u32 nr_devices;			/* that have to share the drive */
+	u32 nr_unnamed;			/* jobs that name no file, and so share one range */
+	struct job_range *unwritten;	/* what fio would write before the jobs start */
+	u32 nr_unwritten;
 };
 
 static inline struct job_spec *jobfile_end(const struct job_file *jobs)
@@ -59,5 +64,14 @@ int jobfile_parse(struct job_file *jobs, FILE *file, const char *name, struct si
 void *jobfile_alloc(struct job_file *jobs, size_t bytes);
 char *jobfile_keep(struct job_file *jobs, const char *text);
 void jobfile_free(struct job_file *jobs);
+
+/* layout.c: give each file that @jobs name a range of the drive, and each spec its ranges. */
+int layout_place(struct job_file *jobs, const struct rdssd_config *cfg, struct sim_error *err);
+
+#define LAYOUT_PATH_BYTES	(LINE_MAX_BYTES + 1)
+
+/* fio's lists of paths have colons between them, and "\:" for a colon within one. */
+u32 path_list_length(const char *list);
+bool path_list_item(const char *list, u32 index, char item[LAYOUT_PATH_BYTES]);
 
 #endif

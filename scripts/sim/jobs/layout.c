@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "layout.h"
+#include "jobfile.h"
 
 #define FILE_ALIGN_BYTES	0x100000ULL
 #define SMALL_ALIGN_BYTES	4096
@@ -32,7 +32,6 @@ struct use {
 struct planner {
 	struct job_file *jobs;
 	const struct rdssd_config *cfg;
-	struct layout *layout;
 	void *by_name;
 	struct file *files, **tail;
 	u32 nr_files, nr_uses;
@@ -163,7 +162,7 @@ static struct file *add_file(struct planner *p, const struct job_spec *spec, con
 	file->is_new = !file->device && makes_files(p, &spec->files) && spec->files.may_create &&
 		       p->jobs->files != FILES_EXIST && !spec->verify.only;
 	file->first_bytes = U64_MAX;
-	p->layout->nr_devices += file->device;
+	p->jobs->nr_devices += file->device;
 	p->nr_files++;
 	*p->tail = file;
 	p->tail = &file->next;
@@ -257,7 +256,7 @@ static int add_uses(struct planner *p, const struct job_spec *spec)
 		struct use *use = &p->uses[p->nr_uses++];
 
 		*use = (struct use){ .file = find_file(p, spec, name) };
-		p->layout->nr_unnamed += !*name;
+		p->jobs->nr_unnamed += !*name;
 		free(name);
 		if (size_use(p, spec, i / count, use))
 			return -EINVAL;
@@ -338,13 +337,13 @@ static void list_unwritten(struct planner *p)
 {
 	struct job_range *list = jobfile_alloc(p->jobs, p->nr_files * sizeof(*list)), *last = NULL;
 
-	p->layout->unwritten = list;
+	p->jobs->unwritten = list;
 	for (const struct file *file = p->files; file; file = file->next) {
 		if (!file->unwritten_bytes)
 			continue;
 		if (!last ||
 		    file->base_bytes - last->offset_bytes - last->size_bytes >= SMALL_ALIGN_BYTES) {
-			last = &list[p->layout->nr_unwritten++];
+			last = &list[p->jobs->nr_unwritten++];
 			last->offset_bytes = file->base_bytes;
 		}
 		last->size_bytes = file->base_bytes - last->offset_bytes +
@@ -374,14 +373,11 @@ static void keep_node(void *file)
 {
 }
 
-int layout_place(struct job_file *jobs, const struct rdssd_config *cfg, struct layout *layout,
-		 struct sim_error *err)
+int layout_place(struct job_file *jobs, const struct rdssd_config *cfg, struct sim_error *err)
 {
-	struct planner p = { jobs, cfg, layout, .tail = &p.files, .err = err };
-	int ret;
+	struct planner p = { jobs, cfg, .tail = &p.files, .err = err };
+	int ret = plan(&p);
 
-	*layout = (struct layout){};
-	ret = plan(&p);
 	tdestroy(p.by_name, keep_node);
 	free(p.uses);
 	return ret;

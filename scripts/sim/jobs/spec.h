@@ -196,8 +196,7 @@ struct job_spec {
 
 	bool new_group, group_reporting, stats, lat_percentiles;
 	u32 unified;
-	u32 nr_percentiles;
-	double percentiles[SPEC_MAX_PERCENTILES];
+	double percentiles[SPEC_MAX_PERCENTILES + 1];	/* up to a zero */
 	struct log_spec bw_log, iops_log, lat_log, hist_log;
 	char write_iolog[SPEC_NAME_BYTES];
 	u64 log_avg_msec, log_hist_msec, log_hist_coarseness;

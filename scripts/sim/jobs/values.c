@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "common/lines.h"
 #include "common/units.h"
@@ -569,6 +568,7 @@ int parse_percentiles(const struct option_value *v)
 	double *list = v->spec->percentiles, percent;
 	u32 count = 0, at;
 
+	memset(list, 0, sizeof(v->spec->percentiles));
 	for (char *rest = v->text; rest && *rest; count++) {
 		if (count == SPEC_MAX_PERCENTILES)
 			return sim_fail(v->err, "at most %d percentiles", SPEC_MAX_PERCENTILES);
@@ -580,7 +580,6 @@ int parse_percentiles(const struct option_value *v)
 			list[at] = list[at - 1];
 		list[at] = percent;
 	}
-	v->spec->nr_percentiles = count;
 	return 0;
 }
 

@@ -35,16 +35,15 @@ static void put_bins(json_object *parent, const struct latency *lat)
 static void put_percentiles(json_object *parent, const struct latency *lat,
 			    const struct job_spec *spec, bool bins)
 {
-	const double *percents;
 	json_object *object;
 	char key[16];
 
 	if (!lat->count)
 		return;
 	object = put_object(parent, "percentile");
-	for (u32 i = 0, count = report_percents(spec, &percents); i < count; i++) {
-		snprintf(key, sizeof(key), "%f", percents[i]);
-		put_number(object, key, latency_percentile_ns(lat, percents[i]));
+	for (const double *percent = report_percents(spec); *percent; percent++) {
+		snprintf(key, sizeof(key), "%f", *percent);
+		put_number(object, key, latency_percentile_ns(lat, *percent));
 	}
 	if (bins)
 		put_bins(parent, lat);
@@ -87,7 +86,6 @@ static void put_doubt(json_object *object, const struct job_results *res, enum s
 		      const struct job_spec *spec)
 {
 	json_object *intervals, *unsupported;
-	const double *percents;
 	char key[16];
 
 	if (!res->op[op].doubt.ios)
@@ -103,9 +101,9 @@ static void put_doubt(json_object *object, const struct job_results *res, enum s
 		if (!interval.supported)
 			put_text(unsupported, NULL, report_figure_names[i]);
 	}
-	for (u32 i = 0, count = report_percents(spec, &percents); i < count; i++) {
-		snprintf(key, sizeof(key), "%f", percents[i]);
-		if (!report_supports(res, op, percents[i]))
+	for (const double *percent = report_percents(spec); *percent; percent++) {
+		snprintf(key, sizeof(key), "%f", *percent);
+		if (!report_supports(res, op, *percent))
 			put_text(unsupported, NULL, key);
 	}
 	put_text(unsupported, NULL, "max");

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
+#include <string.h>
 
 #include "common/percentile.h"
 #include "report.h"
@@ -118,15 +118,13 @@ const char *report_description(const struct job_spec *spec)
 	return "";
 }
 
-u32 report_percents(const struct job_spec *spec, const double **percents)
+const double *report_percents(const struct job_spec *spec)
 {
-	static const double defaults[] = {
+	static const double defaults[SPEC_MAX_PERCENTILES] = {
 		1, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 99, 99.5, 99.9, 99.95, 99.99,
 	};
-	bool own = spec && spec->nr_percentiles;
 
-	*percents = own ? spec->percentiles : defaults;
-	return own ? spec->nr_percentiles : ARRAY_SIZE(defaults);
+	return spec && *spec->percentiles ? spec->percentiles : defaults;
 }
 
 double report_per_second(const struct job_results *res, enum sim_op op, u64 amount)
@@ -171,7 +169,7 @@ struct window_summary report_windows(const struct job_results *res, enum sim_op 
 void report_print(FILE *out, const struct sim *sim, u32 formats)
 {
 	if (formats & REPORT_TERSE)
-		report_terse(out, sim);
+		report_each(sim, report_terse, out);
 	if (formats & (REPORT_JSON | REPORT_BINS))
 		report_json(out, sim, formats & REPORT_BINS);
 	if (formats & REPORT_NORMAL)

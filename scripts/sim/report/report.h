@@ -52,8 +52,8 @@ bool report_counts_errors(const struct job_spec *spec);
 /* The job's description, or an empty string. */
 const char *report_description(const struct job_spec *spec);
 
-/* percentile_list, or fio's default if it is not set or @spec is NULL. Returns how many. */
-u32 report_percents(const struct job_spec *spec, const double **percents);
+/* percentile_list, or fio's default if it is not set or @spec is NULL. A zero ends it. */
+const double *report_percents(const struct job_spec *spec);
 
 /* doubt.c: for a kind of request of which some were skipped, a figure's 95% interval. */
 enum report_figure { REPORT_BANDWIDTH, REPORT_MEAN, REPORT_P99, REPORT_FIGURES };
@@ -80,7 +80,7 @@ enum report_format { REPORT_NORMAL = 1, REPORT_JSON = 2, REPORT_BINS = 4, REPORT
 /* @formats is a set of enum report_format. */
 void report_print(FILE *out, const struct sim *sim, u32 formats);
 void report_text(FILE *out, const struct sim *sim);
-void report_terse(FILE *out, const struct sim *sim);
+void report_terse(void *out, const struct report_entry *entry);
 void report_json(FILE *out, const struct sim *sim, bool bins);
 
 /* logs.c: fio's logs of bandwidth, IOPS, latency and requests, under fio's names. */

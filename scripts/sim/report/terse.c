@@ -16,8 +16,7 @@ static void print_direction(FILE *out, const struct job_results *res,
 {
 	const struct op_results *r = &res->op[op];
 	struct window_summary windows = report_windows(res, op);
-	const double *percents;
-	u32 count = report_percents(spec, &percents);
+	const double *percents = report_percents(spec);
 
 	fprintf(out, ";%llu;%llu;%llu;%llu;0;0;0.000000;0.000000", r->bytes / 1024,
 		(u64)report_per_second(res, op, r->bytes) / 1024,
@@ -25,7 +24,7 @@ static void print_direction(FILE *out, const struct job_results *res,
 		r->ios ? DIV_ROUND_UP(results_runtime_ns(res, op), SIM_MSEC) : 0);
 	print_latency(out, &r->latency);
 	for (u32 i = 0; i < SPEC_MAX_PERCENTILES; i++) {
-		if (i < count)
+		if (percents[i])
 			fprintf(out, ";%f%%=%llu", percents[i], !r->ios ? 0 :
 				latency_percentile_ns(&r->latency, percents[i]) / SIM_USEC);
 		else
@@ -50,7 +49,7 @@ static void print_ranges(FILE *out, const struct report_entry *entry)
 	}
 }
 
-static void print_entry(void *out, const struct report_entry *entry)
+void report_terse(void *out, const struct report_entry *entry)
 {
 	const struct job_spec *spec = &entry->first->spec;
 
@@ -67,9 +66,4 @@ static void print_entry(void *out, const struct report_entry *entry)
 	if (*report_description(spec))
 		fprintf(out, ";%s", report_description(spec));
 	fputc('\n', out);
-}
-
-void report_terse(FILE *out, const struct sim *sim)
-{
-	report_each(sim, print_entry, out);
 }

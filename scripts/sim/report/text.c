@@ -31,12 +31,12 @@ static void print_latency(FILE *out, const char *title, const struct latency *la
 			  const struct job_results *res, enum sim_op op,
 			  const struct job_spec *spec)
 {
-	static const double brief[] = { 50, 99, 99.9, 99.99 };
-	const double *percents = spec->nr_percentiles ? spec->percentiles : brief;
+	static const double brief[] = { 50, 99, 99.9, 99.99, 0 };
+	const double *percents = *spec->percentiles ? spec->percentiles : brief;
 
 	fprintf(out, "%s (us): mean %.1f%s", title, latency_mean_ns(lat) / SIM_USEC,
 		mark_figure(res, op, REPORT_MEAN));
-	for (size_t i = 0; i < (spec->nr_percentiles ?: ARRAY_SIZE(brief)); i++)
+	for (size_t i = 0; percents[i]; i++)
 		fprintf(out, ", P%.10g %.1f%s", percents[i],
 			(double)latency_percentile_ns(lat, percents[i]) / SIM_USEC,
 			mark(report_supports(res, op, percents[i])));

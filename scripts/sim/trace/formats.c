@@ -2,7 +2,6 @@
 /* The table of formats, and which of them a trace has. */
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #include "survey.h"
 

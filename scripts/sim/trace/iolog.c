@@ -6,7 +6,6 @@
  * milliseconds since the start.
  */
 #include <string.h>
-#include <strings.h>
 
 #include "jobs/values.h"
 #include "replay.h"
