@@ -135,7 +135,8 @@ int sim_add_jobs(struct sim *sim, struct job_file *jobs, struct sim_error *err)
 		stonewall = spec->stonewall && spec->files.create_only;
 		if (spec->files.create_only)
 			continue;
-		if (spec->replay.paths ? add_replays(sim, *spec, err) : !sim_add_job(sim, spec, err))
+		if (spec->replay.paths ? add_replays(sim, *spec, err) :
+					 !sim_add_job(sim, spec, err))
 			return spec_blame(spec, err);
 	}
 	return 0;
