@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "iolog.h"
-#include "jobs/layout.h"
 #include "jobs/options.h"
 #include "load.h"
 
@@ -8,13 +6,12 @@
 #define LAYOUT_BS_BYTES		0x100000
 #define LAYOUT_DEPTH		8
 
-static int place(struct job_file *jobs, const struct rdssd_config *cfg, struct layout *layout,
-		 struct sim_error *err)
+int jobfile_check(struct job_file *jobs, const struct rdssd_config *cfg, struct sim_error *err)
 {
 	struct job_extent extent;
 	u64 nr_jobs = 0;
 
-	if (layout_place(jobs, cfg, layout, err))
+	if (layout_place(jobs, cfg, err))
 		return -EINVAL;
 	for (const struct job_spec *spec = jobs->specs; spec < jobfile_end(jobs); spec++) {
 		nr_jobs += spec->numjobs;
@@ -28,15 +25,8 @@ static int place(struct job_file *jobs, const struct rdssd_config *cfg, struct l
 	return 0;
 }
 
-int jobfile_check(struct job_file *jobs, const struct rdssd_config *cfg, struct sim_error *err)
-{
-	struct layout layout;
-
-	return place(jobs, cfg, &layout, err);
-}
-
 /* What holds for many jobs is said of the first. */
-static void warn(const struct job_file *jobs, const struct layout *layout)
+static void warn(const struct job_file *jobs)
 {
 	bool said_buffered = false;
 	u32 said = 0;
@@ -57,12 +47,12 @@ static void warn(const struct job_file *jobs, const struct layout *layout)
 					 job_option_caveat(bit));
 		said |= spec->caveats;
 	}
-	if (layout->nr_devices > 1)
+	if (jobs->nr_devices > 1)
 		sim_warn("the jobs name %u devices; each gets a range of the one drive, and they share its speed",
-			 layout->nr_devices);
-	if (layout->nr_unnamed > 1)
+			 jobs->nr_devices);
+	if (jobs->nr_unnamed > 1)
 		sim_warn("%u jobs name no file, so they share the drive; for a file each, as in fio, add directory=.",
-			 layout->nr_unnamed);
+			 jobs->nr_unnamed);
 	if (jobs->defaults_lapsed)
 		sim_warn("as in fio, job options on the command line do not reach the second job file");
 }
@@ -97,12 +87,12 @@ static int write_range(struct sim *sim, u64 offset_bytes, u64 size_bytes, bool f
 	return error ? sim_fail(err, "the drive failed a write") : 0;
 }
 
-static int write_files(struct sim *sim, const struct layout *layout, struct sim_error *err)
+static int write_files(struct sim *sim, const struct job_file *jobs, struct sim_error *err)
 {
 	u64 start_ns = sim_now(sim), total_bytes = 0;
 
-	for (u32 i = 0; i < layout->nr_unwritten; i++) {
-		const struct job_range *range = &layout->unwritten[i];
+	for (u32 i = 0; i < jobs->nr_unwritten; i++) {
+		const struct job_range *range = &jobs->unwritten[i];
 		u64 tail_bytes = range->size_bytes % LAYOUT_BS_BYTES;
 		u64 body_bytes = range->size_bytes - tail_bytes;
 
@@ -119,31 +109,25 @@ static int write_files(struct sim *sim, const struct layout *layout, struct sim_
 	return 0;
 }
 
-static int add_replays(struct sim *sim, struct job_file *jobs, const struct job_spec *spec,
-		       struct sim_error *err)
+static int add_replays(struct sim *sim, struct job_spec spec, struct sim_error *err)
 {
-	struct job_spec copy_spec = *spec;
-	struct job_source source;
-
-	for (u32 copy = 0; copy < spec->numjobs; copy++) {
-		if (iolog_open(jobs, spec, copy, rdssd_model_config(sim->model), &source, err))
+	for (u32 copy = 0; copy < spec.numjobs; copy++) {
+		if (iolog_add_job(sim, &spec, copy, err))
 			return -EINVAL;
-		iolog_attach(sim_add_source(sim, &copy_spec, &source), sim_now(sim));
-		copy_spec.stonewall = false;
-		copy_spec.new_group = false;
+		spec.stonewall = false;
+		spec.new_group = false;
 	}
 	return 0;
 }
 
 int sim_add_jobs(struct sim *sim, struct job_file *jobs, struct sim_error *err)
 {
-	struct layout layout;
 	bool stonewall = false;
 
-	if (place(jobs, rdssd_model_config(sim->model), &layout, err))
+	if (jobfile_check(jobs, rdssd_model_config(sim->model), err))
 		return -EINVAL;
-	warn(jobs, &layout);
-	if (write_files(sim, &layout, err))
+	warn(jobs);
+	if (write_files(sim, jobs, err))
 		return -EINVAL;
 	for (struct job_spec *spec = jobs->specs; spec < jobfile_end(jobs); spec++) {
 		/* A job that only makes files passes its stonewall on. */
@@ -151,7 +135,7 @@ int sim_add_jobs(struct sim *sim, struct job_file *jobs, struct sim_error *err)
 		stonewall = spec->stonewall && spec->files.create_only;
 		if (spec->files.create_only)
 			continue;
-		if (spec->replay.paths ? add_replays(sim, jobs, spec, err) :
+		if (spec->replay.paths ? add_replays(sim, *spec, err) :
 					 !sim_add_job(sim, spec, err))
 			return spec_blame(spec, err);
 	}
@@ -161,13 +145,14 @@ int sim_add_jobs(struct sim *sim, struct job_file *jobs, struct sim_error *err)
 int sim_add_endless_jobs(struct sim *sim, const char *path, u64 runtime_ns, struct sim_error *err)
 {
 	struct job_input input = { .paths = &path, .nr_paths = 1 };
-	struct job_file jobs;
+	struct job_file *jobs = sim_zalloc(1, sizeof(*jobs));
 
-	if (jobfile_read(&jobs, &input, err))
+	sim->job_file = jobs;
+	if (jobfile_read(jobs, &input, err))
 		return -EINVAL;
-	jobs.files = FILES_EXIST;
-	for (u32 i = jobs.nr_specs; i--; ) {
-		struct job_spec *spec = &jobs.specs[i];
+	jobs->files = FILES_EXIST;
+	for (u32 i = jobs->nr_specs; i--; ) {
+		struct job_spec *spec = &jobs->specs[i];
 
 		spec->time_based = true;
 		spec->runtime_ns = runtime_ns;
@@ -175,13 +160,5 @@ int sim_add_endless_jobs(struct sim *sim, const char *path, u64 runtime_ns, stru
 		if (spec->stonewall)
 			break;
 	}
-	sim->job_file = sim_zalloc(1, sizeof(jobs));
-	*sim->job_file = jobs;
-	return sim_add_jobs(sim, sim->job_file, err);
-}
-
-void sim_free_jobs(struct job_file *jobs)
-{
-	iolog_close_all(jobs);
-	jobfile_free(jobs);
+	return sim_add_jobs(sim, jobs, err);
 }

@@ -68,8 +68,9 @@ struct sim_job *sim_add_job(struct sim *sim, const struct job_spec *spec, struct
 struct sim_job *sim_add_source(struct sim *sim, const struct job_spec *spec,
 			       const struct job_source *source)
 {
-	struct sim_job *job = job_create_sourced(spec, source, ++sim->jobs_made);
+	struct sim_job *job = job_alloc(spec, ++sim->jobs_made);
 
+	job->source = *source;
 	enlist(sim, job, true);
 	return job;
 }
@@ -206,8 +207,10 @@ static void issue(struct sim *sim, struct sim_job *job)
 		timer_arm(&sim->paces, &job->pace, job->wake_ns);
 	else if (step == JOB_END)
 		sim_stop_job(sim, job);
-	else if (step == JOB_FAIL)
+	if (step == JOB_FAIL) {
 		sim->failed = true;
+		sim->bad_input = true;
+	}
 }
 
 static void start_job(struct sim *sim, struct sim_job *job)

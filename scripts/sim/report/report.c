@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
+#include <string.h>
 
 #include "common/percentile.h"
 #include "report.h"
@@ -118,15 +118,13 @@ const char *report_description(const struct job_spec *spec)
 	return "";
 }
 
-u32 report_percents(const struct job_spec *spec, const double **percents)
+const double *report_percents(const struct job_spec *spec)
 {
-	static const double defaults[] = {
+	static const double defaults[SPEC_MAX_PERCENTILES] = {
 		1, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 99, 99.5, 99.9, 99.95, 99.99,
 	};
-	bool own = spec && spec->nr_percentiles;
 
-	*percents = own ? spec->percentiles : defaults;
-	return own ? spec->nr_percentiles : ARRAY_SIZE(defaults);
+	return spec && *spec->percentiles ? spec->percentiles : defaults;
 }
 
 double report_per_second(const struct job_results *res, enum sim_op op, u64 amount)
@@ -143,34 +141,35 @@ static int compare_doubles(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
-void report_windows(const struct job_results *res, enum sim_op op, struct window_summary *sum)
+struct window_summary report_windows(const struct job_results *res, enum sim_op op)
 {
 	size_t count = res->op[op].ios ? results_whole_bins(res) : 0;
+	struct window_summary sum = { .count = count };
 	double *rates, squares = 0;
 
-	*sum = (struct window_summary){ .count = count };
 	if (!count)
-		return;
+		return sum;
 	rates = sim_zalloc(count, sizeof(*rates));
 	for (size_t i = 0; i < count; i++) {
 		rates[i] = (double)results_bin_bytes(res, op, i) * SIM_SEC / res->bin_ns;
-		sum->mean += rates[i];
+		sum.mean += rates[i];
 	}
-	sum->mean /= count;
+	sum.mean /= count;
 	for (size_t i = 0; i < count; i++)
-		squares += pow(rates[i] - sum->mean, 2);
+		squares += pow(rates[i] - sum.mean, 2);
 	qsort(rates, count, sizeof(*rates), compare_doubles);
-	sum->min = rates[0];
-	sum->p1 = rates[percentile_index(count, 1)];
-	sum->max = rates[count - 1];
-	sum->stddev = count > 1 ? sqrt(squares / (count - 1)) : 0;
+	sum.min = rates[0];
+	sum.p1 = rates[percentile_index(count, 1)];
+	sum.max = rates[count - 1];
+	sum.stddev = count > 1 ? sqrt(squares / (count - 1)) : 0;
 	free(rates);
+	return sum;
 }
 
 void report_print(FILE *out, const struct sim *sim, u32 formats)
 {
 	if (formats & REPORT_TERSE)
-		report_terse(out, sim);
+		report_each(sim, report_terse, out);
 	if (formats & (REPORT_JSON | REPORT_BINS))
 		report_json(out, sim, formats & REPORT_BINS);
 	if (formats & REPORT_NORMAL)

@@ -2,7 +2,6 @@
 /* The table of formats, and which of them a trace has. */
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #include "survey.h"
 
@@ -62,24 +61,22 @@ static int take_options(struct trace_reader *trace, struct sim_error *err)
 			return sim_prefix(err, "--trace-columns");
 		trace->layout.traits = own_columns.traits;
 	}
-	if (!options->format)
-		return 0;
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
-		if (!strcasecmp(options->format, formats[i]->name)) {
+	for (size_t i = 0; options->format && i < ARRAY_SIZE(formats); i++)
+		if (!strcasecmp(options->format, formats[i]->name))
 			trace->format = formats[i];
-			return 0;
-		}
+	if (trace->format || !options->format)
+		return 0;
 	fail_with_formats(err, "unknown trace format");
 	return sim_prefix(err, "%s", options->format);
 }
 
 static bool read_heading(const char *line, const struct trace_format *format,
-			 struct trace_layout *heading, bool *named)
+			 struct trace_layout *heading)
 {
 	char *copy = strdupa(line), *fields[TRACE_MAX_FIELDS];
 	u32 count = trace_split_cells(copy, fields);
 
-	return layout_from_heading(heading, fields, count, format->heading, named);
+	return layout_from_heading(heading, fields, count, format->heading);
 }
 
 /* Is @line a request, perhaps damaged, and not a title? Two of four signs make it one. */
@@ -104,9 +101,11 @@ static bool is_request(const struct trace_reader *trace, const char *line, bool 
 
 static const struct trace_format *begins_at(const struct trace_format *wanted, const char *line)
 {
+	char *fields[TRACE_MAX_FIELDS];
+
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
 		if ((!wanted || wanted == formats[i]) && formats[i]->begins &&
-		    formats[i]->begins(strdupa(line)))
+		    formats[i]->begins(fields, formats[i]->split(strdupa(line), fields)))
 			return formats[i];
 	return NULL;
 }
@@ -116,7 +115,6 @@ static int find_start(struct trace_reader *trace, char *heading, struct sim_erro
 {
 	const struct trace_line *line;
 	struct trace_layout layout;
-	bool named;
 	char *text;
 	int ret;
 
@@ -126,7 +124,7 @@ static int find_start(struct trace_reader *trace, char *heading, struct sim_erro
 			trace->format = begins_at(trace->format, line->text);
 			return 0;
 		}
-		if (line && read_heading(line->text, &own_columns, &layout, &named))
+		if (line && read_heading(line->text, &own_columns, &layout))
 			memcpy(heading, line->text, strlen(line->text) + 1);
 		else if (line && is_request(trace, line->text, *heading))
 			return 0;
@@ -135,7 +133,7 @@ static int find_start(struct trace_reader *trace, char *heading, struct sim_erro
 	if (ret)
 		return ret;
 	fail_with_formats(err, "no requests found");
-	return sim_prefix(err, "%s", trace->input.lines.name);
+	return sim_prefix(err, "%s", trace->name);
 }
 
 static bool contradicts(const struct trace_layout *heading, const struct trace_layout *layout)
@@ -179,8 +177,9 @@ static bool lay_out(struct trace_reader *trace, const struct trace_format *forma
 	if (format->columns)
 		layout_from_text(&s->layout, format->columns, &s->first_error);
 	s->layout.traits = format->traits;
-	if (!read_heading(line, format, &heading, &s->named))
+	if (!read_heading(line, format, &heading))
 		return format->columns;
+	s->named = heading.traits & TRACE_NAMED;
 	if (s->named || !format->columns)
 		take_places(&s->layout, &heading);
 	else if (trace->format || is_prose(line, &heading, format, &trace->input))
@@ -215,11 +214,10 @@ static int refuse(struct trace_reader *trace, const char *line, const struct tra
 	const char *problem = "not a line of any known trace";
 	char text[TRACE_LAYOUT_BYTES], *first;
 	struct trace_layout heading;
-	bool named;
 
 	if (near->format) {
 		sim_fail(err, "%s; as %s, %s", problem, near->format->name, near->first_error.text);
-	} else if (read_heading(line, &own_columns, &heading, &named)) {
+	} else if (read_heading(line, &own_columns, &heading)) {
 		layout_to_text(&heading, text);
 		sim_fail(err,
 			 "%s under this heading; give the units, and any codes of the type, with --trace-columns %s",
@@ -263,13 +261,13 @@ static int detect(struct trace_reader *trace, const char *heading, struct sim_er
 	trace->layout = best.layout;
 	if (second.requests == best.requests && !is_better(&best, &second))
 		return sim_fail(err, "%s: it fits both %s and %s; --trace-format decides",
-				trace->input.lines.name, best.format->name, second.format->name);
+				trace->name, best.format->name, second.format->name);
 	if (second.requests == best.requests)
 		sim_fail(trace_new_doubt(trace),
 			 "it is read as %s, but fits %s too; --trace-format decides",
 			 best.format->name, second.format->name);
 	if (survey_check_units(&best, trace, err))
-		return sim_prefix(err, "%s", trace->input.lines.name);
+		return sim_prefix(err, "%s", trace->name);
 	return 0;
 }
 
@@ -293,11 +291,10 @@ int trace_find_format(struct trace_reader *trace, struct sim_error *err)
 static bool take_later_heading(struct trace_reader *trace, char **fields, u32 count)
 {
 	struct trace_layout heading;
-	bool named;
 
-	if (!layout_from_heading(&heading, fields, count, trace->format->heading, &named))
+	if (!layout_from_heading(&heading, fields, count, trace->format->heading))
 		return false;
-	if (named)
+	if (heading.traits & TRACE_NAMED)
 		take_places(&trace->layout, &heading);
 	return trace->options.columns || !contradicts(&heading, &trace->layout);
 }
@@ -310,7 +307,8 @@ int trace_parse_line(struct trace_reader *trace, char *line, struct trace_record
 	int ret;
 
 	if (trace->format->parse)
-		return trace->format->parse(trace, line, record, err);
+		return trace->format->parse(trace, fields, trace->format->split(line, fields),
+					    record, err);
 	count = layout_split(&trace->layout, line, fields);
 	ret = layout_parse(&trace->layout, fields, count, record, err);
 	trace->totals.not_requests += !ret;

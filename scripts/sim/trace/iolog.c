@@ -6,8 +6,8 @@
  * milliseconds since the start.
  */
 #include <string.h>
-#include <strings.h>
 
+#include "jobs/values.h"
 #include "replay.h"
 
 enum { NAME, ACTION, OFFSET, LENGTH, NR_FIELDS };
@@ -16,13 +16,6 @@ static bool is_header(char **fields, u32 count)
 {
 	return count == 4 && !strcasecmp(fields[0], "fio") && !strcasecmp(fields[1], "version") &&
 	       !strcasecmp(fields[3], "iolog");
-}
-
-static bool iolog_begins(char *line)
-{
-	char *fields[TRACE_MAX_FIELDS];
-
-	return is_header(fields, trace_split(line, " \t", fields));
 }
 
 static int parse_version(struct trace_reader *trace, const char *version, struct sim_error *err)
@@ -65,8 +58,7 @@ static int parse_action(struct trace_reader *trace, char **fields, u32 count,
 {
 	const char *action = count > ACTION ? fields[ACTION] : "";
 
-	if (!strcasecmp(action, "add") || !strcasecmp(action, "open") ||
-	    !strcasecmp(action, "close"))
+	if (word_is_listed("add open close", action))
 		return 0;
 	if (!strcasecmp(action, "wait") && count > OFFSET)
 		return parse_wait(trace, fields[OFFSET], err);
@@ -83,12 +75,9 @@ static int parse_action(struct trace_reader *trace, char **fields, u32 count,
 	       trace_number(fields[LENGTH], "length", 1, &record->length_bytes, err) ?: 1;
 }
 
-static int iolog_parse(struct trace_reader *trace, char *line, struct trace_record *record,
-		       struct sim_error *err)
+static int iolog_parse(struct trace_reader *trace, char **fields, u32 count,
+		       struct trace_record *record, struct sim_error *err)
 {
-	char *fields[TRACE_MAX_FIELDS];
-	u32 count = trace_split(line, " \t", fields);
-
 	if (is_header(fields, count))
 		return parse_version(trace, fields[2], err);
 	if (trace->timed && parse_stamp(trace, fields[0], err))
@@ -104,7 +93,8 @@ static const char *iolog_describe(const struct trace_reader *trace)
 }
 
 const struct trace_format trace_iolog = {
-	"iolog", .begins = iolog_begins, .parse = iolog_parse, .describe = iolog_describe,
+	"iolog", .split = trace_split_words, .begins = is_header, .parse = iolog_parse,
+	.describe = iolog_describe,
 };
 
 /*
@@ -115,17 +105,16 @@ int trace_write_iolog(struct trace_replay *replay, FILE *out, const char *device
 		      struct sim_error *err)
 {
 	const struct trace_options *options = &replay->trace.options;
-	struct job_source source = trace_replay_source(replay);
 	struct arrival arrival;
 	u64 time_us = 1;
 	int ret;
 
 	fprintf(out, "fio version 3 iolog\n1 %s add\n1 %s open\n", device, device);
-	while ((ret = source.next(replay, &arrival, err)) > 0 && !ferror(out) &&
+	while ((ret = trace_replay_next(replay, &arrival, err)) > 0 && !ferror(out) &&
 	       arrival.time_ns < (options->repeat_for_ns ?: U64_MAX)) {
 		if (replay->pass && !replay->trace.totals.pass.ns && !options->repeat)
 			return sim_fail(err, "%s takes no time, so give --repeat, not --repeat-for",
-					replay->trace.input.lines.name);
+					replay->trace.name);
 		time_us = arrival.time_ns / SIM_USEC + 1;
 		fprintf(out, "%llu %s %s %llu %u\n", time_us, device, sim_op_names[arrival.op],
 			arrival.offset_bytes, arrival.length_bytes);
