@@ -5,7 +5,6 @@ import math
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import stdtrit
 
 Series = NDArray[np.float64]
 
@@ -21,6 +20,8 @@ def interval(values: ArrayLike) -> tuple[Series, Series]:
     mean, count = table.mean(axis=0), len(table)
     if count < 2:
         return mean, mean * math.nan
+    # Only here, as SciPy takes longer to load than a short sweep to run.
+    from scipy.special import stdtrit
     quantile = stdtrit(count - 1, (1 + CONFIDENCE) / 2)
     return mean, quantile * (table - table[0]).std(axis=0, ddof=1) / math.sqrt(count)
 

@@ -14,6 +14,7 @@ jobs/datasheet.fio beside it, which measures writes and latency. The exit status
 """
 
 import argparse
+import contextlib
 import json
 import math
 import sys
@@ -22,7 +23,6 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
-from scipy.optimize import least_squares, minimize
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))  # for the package rdssd
 
@@ -78,7 +78,7 @@ class Search:
         self.start = {name: int(values[name]) for name in free}
         self.budget = budget
         self.tried: dict[str, Series] = {}
-        self.best: tuple[float, Series, str, object] | None = None
+        self.best: tuple[float, Series, str, object]  # the lowest score, and what gave it
 
     def settings(self, point: Series) -> str:
         # Four digits are more than any measurement here supports.
@@ -97,11 +97,11 @@ class Search:
         try:
             got = self.measure(f"{self.base} {settings}")
         except Failure:
-            if not self.best:
+            if not self.tried:
                 raise
             return np.full(len(self.drive.targets), REFUSED)
         residuals = np.array([distance(target, got) for target in self.drive.targets])
-        if not self.best or score(residuals) < self.best[0]:
+        if not self.tried or score(residuals) < self.best[0]:
             self.best = (score(residuals), point.copy(), settings, got)
             print(f"run {len(self.tried) + 1}: worst figure at "
                   f"{np.abs(residuals).max():.2f} tolerances", file=sys.stderr)
@@ -116,17 +116,16 @@ class Search:
     def run(self) -> tuple[str, object]:
         """Least squares gets near quickly; the simplex then copes with what is not smooth."""
         count = len(self.start)
-        try:
+        with contextlib.suppress(Finished):
+            # SciPy is slow to load, and is not needed if the start is good enough.
+            self.residuals(np.zeros(count))
+            from scipy.optimize import least_squares, minimize
             least_squares(self.residuals, np.zeros(count), self.slopes, x_scale=0.5, max_nfev=10)
             for width in (0.1, -0.3, 0.03):
-                assert self.best
                 simplex = self.best[1] + width * np.vstack((np.zeros(count), np.eye(count)))
                 minimize(lambda point: score(self.residuals(point)), simplex[0],
                          method="Nelder-Mead",
                          options={"initial_simplex": simplex, "xatol": 0.003, "fatol": math.inf})
-        except Finished:
-            pass
-        assert self.best
         return self.best[2], self.best[3]
 
 

@@ -4,7 +4,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import median_filter
 
 from rdssd.chance import Series
 
@@ -32,6 +31,8 @@ class Figures:
 
 
 def smoothed(series: Series) -> Series:
+    # Only here, so that bad input is refused without the wait for SciPy.
+    from scipy.ndimage import median_filter
     return np.asarray(median_filter(series, SMOOTHING_S, mode="mirror"))
 
 
