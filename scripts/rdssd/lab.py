@@ -3,7 +3,6 @@
 
 from __future__ import annotations
 
-import functools
 import gzip
 import json
 import subprocess
@@ -67,9 +66,6 @@ class Result:
     counters: dict[str, int]
     job_reads: list[Series]  # of each job that keeps a log, from its own start
 
-    def job_figure(self, job: int, name: str, direction: str = "read") -> float:
-        return float(self.jobs[job][direction][name])
-
 
 def log_series(path: Path) -> list[Series]:
     """MB/s read and written in each second of the simulator's log, under log_avg_msec=1000."""
@@ -93,9 +89,10 @@ class Run:
 
     settings: str
     job: str
+    mode: str = "--skip"  # or --exact
 
     def command(self) -> tuple[list[str], dict[str, bytes]]:
-        return [program(SIM), "--skip", "--set", f"prefill=90 {self.settings}",
+        return [program(SIM), self.mode, "--set", f"prefill=90 {self.settings}",
                 "--output-format=json", "../../input/job.fio"], {"job.fio": self.job.encode()}
 
     def read(self, batch: Batch) -> Result:
@@ -122,7 +119,7 @@ class Lab:
         with self.lock:
             for run in runs.values():
                 if run not in self.runs:
-                    self.runs[run] = self.pool.submit(functools.partial(simulate, run, self.cache))
+                    self.runs[run] = self.pool.submit(simulate, run, self.cache)
                     self.runs[run].add_done_callback(lambda _: self.show_progress())
         return {key: self.runs[run].result() for key, run in runs.items()}
 

@@ -9,8 +9,8 @@ from typing import Any
 from measured import HERE, job_text
 from rdssd import Failure
 from rdssd.lab import Run
+from timeline import Figures
 
-Sheet = dict[str, float]
 Job = Mapping[str, Any]
 
 # A drive that slows by less than this has no SLC buffer to speak of.
@@ -64,7 +64,7 @@ def figure(jobs: Mapping[str, Job], name: str) -> float:
     return slc_bytes(jobs) / 1e9 if name == "slc_gb" else total(jobs[name], "bw_bytes") / 1e6
 
 
-def read_sheet(report: Iterable[Job], names: Iterable[str]) -> Sheet:
+def read_sheet(report: Iterable[Job], names: Iterable[str]) -> Figures:
     jobs = {job["jobname"]: job for job in report}
     for name in names:
         if name not in jobs or jobs[name]["error"] or not total(jobs[name], "io_bytes"):

@@ -20,22 +20,21 @@ import math
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))  # for the package rdssd
 
 from datasheet import STAGES, Stage, read_sheet
-from measured import (Drive, Target, around, drive_from_figures, fitted_settings, protocol,
-                      read_drives, short_seconds)
+from measured import (HERE, Drive, Target, around, drive_from_figures, protocol, read_drives,
+                      short_seconds, word_table)
 from rdssd import BAD_INPUT, Failure, finish
 from rdssd.lab import simulate
 from rdssd.plot.figure import BANDWIDTH, Figure
 from rdssd.plot.sources import read_files
 from rdssd.simulator import setting_values
 from rdssd.text import open_text
-from timeline import Series, figures
+from timeline import Figures, Series, figures
 
 MIN_LOG_S = 120
 MOST_JSON_LETTERS = 1 << 26
@@ -56,18 +55,18 @@ class Finished(Exception):
     pass
 
 
-def distance(target: Target, got: object) -> float:
+def distance(figure: str, target: Target, got: float) -> float:
     """From the middle of what is allowed, in tolerances. Whole numbers get half a step."""
     middle, slack = (target.low + target.high) / 2, (target.high - target.low) / 2
-    if target.figure in ("drops", "duration"):
+    if figure in ("drops", "duration"):
         slack += 0.5
-    return math.asinh((target.value(got) - middle) / slack) / math.asinh(1)
+    return math.asinh((got - middle) / slack) / math.asinh(1)
 
 
 class Search:
     """The free settings are searched as logarithms of their ratio to the start."""
 
-    def __init__(self, drive: Drive, base: str, free: list[str], measure: Callable[[str], object],
+    def __init__(self, drive: Drive, base: str, free: list[str], measure: Callable[[str], Figures],
                  budget: int) -> None:
         values = setting_values(base)
         for name in free:
@@ -78,7 +77,7 @@ class Search:
         self.start = {name: int(values[name]) for name in free}
         self.budget = budget
         self.tried: dict[str, Series] = {}
-        self.best: tuple[float, Series, str, object]  # the lowest score, and what gave it
+        self.best: tuple[float, Series, str, Figures]  # the lowest score, and what gave it
 
     def settings(self, point: Series) -> str:
         # Four digits are more than any measurement here supports.
@@ -100,7 +99,8 @@ class Search:
             if not self.tried:
                 raise
             return np.full(len(self.drive.targets), REFUSED)
-        residuals = np.array([distance(target, got) for target in self.drive.targets])
+        residuals = np.array([distance(figure, target, got[figure])
+                              for figure, target in self.drive.targets.items()])
         if not self.tried or score(residuals) < self.best[0]:
             self.best = (score(residuals), point.copy(), settings, got)
             print(f"run {len(self.tried) + 1}: worst figure at "
@@ -113,7 +113,7 @@ class Search:
         return np.array([(self.residuals(point + 0.06 * step) - here) / 0.06
                          for step in np.eye(len(point))]).T
 
-    def run(self) -> tuple[str, object]:
+    def run(self) -> tuple[str, Figures]:
         """Least squares gets near quickly; the simplex then copes with what is not smooth."""
         count = len(self.start)
         with contextlib.suppress(Finished):
@@ -136,7 +136,7 @@ def score(residuals: Series) -> float:
 
 def shape(drive: Drive) -> Series:
     """What kind of drive it is, whatever its speed."""
-    value = {target.figure: target.measured for target in drive.targets}
+    value = drive.measured()
     duty = value.get("duration", 0) / (value.get("period") or math.inf)
     return np.array([2 * value["avg"] / value["peak"], 2 * value["p10"] / value["peak"],
                      value["p1"] / value["peak"], value["min"] / value["peak"], 2 * duty,
@@ -149,7 +149,7 @@ def rescaled(drive: Drive, like: Drive, base: str) -> str:
     All that takes time in a read changes alike. Otherwise another part would limit the speed,
     and the settings that the search adjusts would have no effect.
     """
-    ours, theirs = ({t.figure: t.measured for t in d.targets} for d in (drive, like))
+    ours, theirs = drive.measured(), like.measured()
     ratio = {name: ours[name] / theirs[name] if ours.get(name) and theirs.get(name) else 1
              for name in ("peak", "period", "duration")}
     scale = {"link_mbps": ratio["peak"], "channel_mbps": ratio["peak"],
@@ -213,10 +213,10 @@ def wanted_drive(args: argparse.Namespace) -> tuple[Drive, int]:
     return drives[args.drive], short_seconds(drives[args.drive])
 
 
-def show(drive: Drive, got: object) -> bool:
-    for target in drive.targets:
-        print(f"{target.figure:>8}: {target.value(got):7.0f}, measured {target.measured:7.0f}"
-              f"{'' if target.met(got) else '  MISS'}", file=sys.stderr)
+def show(drive: Drive, got: Figures) -> bool:
+    for figure, measured in drive.measured().items():
+        print(f"{figure:>8}: {got[figure]:7.0f}, measured {measured:7.0f}"
+              f"{'  MISS' if figure in drive.misses(got) else ''}", file=sys.stderr)
     return not drive.misses(got)
 
 
@@ -224,15 +224,15 @@ def print_settings(words: str) -> None:
     print(" ".join({word.partition("=")[0]: word for word in words.split()}.values()))
 
 
-def fit_stage(stage: Stage, sheet: dict[str, float], base: str, runs: int) -> tuple[str, bool]:
-    def measure(settings: str) -> object:
-        return SimpleNamespace(**read_sheet(simulate(stage.run(settings)).jobs, stage.figures))
+def fit_stage(stage: Stage, sheet: Figures, base: str, runs: int) -> tuple[str, bool]:
+    def measure(settings: str) -> Figures:
+        return read_sheet(simulate(stage.run(settings)).jobs, stage.figures)
 
     values = setting_values(base)
     free = [name for name in stage.fitted if sheet["slc_gb"] or not name.startswith("slc_")]
     base += "".join(f" {name}={SHEET_SEEDS[name]}" for name in free if values[name] == "0")
-    drive = Drive("", {}, [around(name, sheet[name], SHEET_TOLERANCE * sheet[name])
-                           for name in stage.figures if sheet[name]])
+    drive = Drive("", {}, {name: around(sheet[name], SHEET_TOLERANCE * sheet[name])
+                           for name in stage.figures if sheet[name]})
     fitted, got = Search(drive, base, free, measure, runs).run()
     return f"{base} {fitted}", show(drive, got)
 
@@ -263,7 +263,7 @@ def fit(args: argparse.Namespace) -> bool:
     known = read_drives()
     start = args.start or min(
         known, key=lambda name: float(np.abs(shape(known[name]) - shape(drive)).sum()))
-    free = args.free.split(",") if args.free else fitted_settings().get(start)
+    free = args.free.split(",") if args.free else word_table(HERE / "fitted.txt").get(start)
     if not free:
         raise Failure(f"name the settings of {start} to adjust, with --free")
     base = f"profile={start}"
@@ -271,7 +271,7 @@ def fit(args: argparse.Namespace) -> bool:
         base += " " + rescaled(drive, known[start], base)
     base += " " + args.set
 
-    def measure(settings: str) -> object:
+    def measure(settings: str) -> Figures:
         return figures(simulate(protocol(settings, size=args.range, seconds=seconds)).reads)
 
     fitted, got = Search(drive, base, free, measure, args.runs).run()

@@ -74,66 +74,65 @@ def table_rows(path: Path) -> Iterator[Row]:
 
 @dataclass(frozen=True)
 class Target:
-    figure: str  # a field of Figures, or of a data sheet
     measured: float
     low: float
     high: float
 
-    def value(self, got: object) -> float:
-        return float(getattr(got, self.figure))
 
-    def met(self, got: object) -> bool:
-        return self.low <= self.value(got) <= self.high
-
-    def percent_off(self, got: object) -> float:
-        return 100 * abs(self.value(got) - self.measured) / (self.measured or 1)
+Targets = dict[str, Target]  # by figure
 
 
 @dataclass(frozen=True)
 class Drive:
     name: str
     row: dict[str, str]
-    targets: list[Target]
+    targets: Targets
 
     def number(self, column: str) -> float:
         return float(self.row[column] or 0)
 
-    def misses(self, got: object) -> list[Target]:
-        return [target for target in self.targets if not target.met(got)]
+    def measured(self) -> Figures:
+        return {figure: target.measured for figure, target in self.targets.items()}
+
+    def misses(self, got: Figures) -> dict[str, float]:
+        """The figures that are out of tolerance, each with the percentage that it is off."""
+        return {figure: 100 * abs(got[figure] - target.measured) / (target.measured or 1)
+                for figure, target in self.targets.items()
+                if not target.low <= got[figure] <= target.high}
 
 
-def around(figure: str, value: float, slack: float) -> Target:
-    return Target(figure, value, value - slack, value + slack)
+def around(value: float, slack: float) -> Target:
+    return Target(value, value - slack, value + slack)
 
 
-def bandwidth_targets(mbps: dict[str, float]) -> list[Target]:
+def bandwidth_targets(mbps: Figures) -> Targets:
     """No figure is known to better than a whole MB/s."""
-    targets = [around(figure, mbps[figure], max(tolerance * mbps[figure], 0.5))
-               for figure, tolerance in BANDWIDTH_TOLERANCE.items()]
+    targets = {figure: around(mbps[figure], max(tolerance * mbps[figure], 0.5))
+               for figure, tolerance in BANDWIDTH_TOLERANCE.items()}
     if mbps["min"] < 10:
-        targets[-1] = Target("min", mbps["min"], 0, STALL_MBPS)
+        targets["min"] = Target(mbps["min"], 0, STALL_MBPS)
     return targets
 
 
-def drop_targets(row: Row, mbps: dict[str, float]) -> list[Target]:
+def drop_targets(row: Row, mbps: Figures) -> Targets:
     if not row.text("period_s"):
         if row.cells.get("drop_s_lo"):
             row.table.warn("with no period_s, the drops are not fitted")
         # Blank times mean no drop, or with a deep minimum, drops that were too short to time.
-        return [around("drops", 0, 0)] if mbps["min"] > 0.9 * mbps["peak"] else []
+        return {"drops": around(0, 0)} if mbps["min"] > 0.9 * mbps["peak"] else {}
     low, high, period = map(row.number, ("drop_s_lo", "drop_s_hi", "period_s"))
     if low > high or not period:
         row.table.blame("drop_s_lo is above drop_s_hi, or period_s is 0")
     if row.text("period_s").startswith(">"):
-        return [around("drops", 1, 0), around("duration", low, TIME_TOLERANCE * low)]
-    targets = [around("period", period, TIME_TOLERANCE * period)]
+        return {"drops": around(1, 0), "duration": around(low, TIME_TOLERANCE * low)}
+    targets = {"period": around(period, TIME_TOLERANCE * period)}
     # Durations that run to many periods say nothing about the typical drop.
     if high < 2 * period:
-        targets.append(Target("duration", (low + high) / 2, low, high))
+        targets["duration"] = Target((low + high) / 2, low, high)
     return targets
 
 
-def read_bandwidths(row: Row) -> dict[str, float]:
+def read_bandwidths(row: Row) -> Figures:
     """Their order gives away most slips of a unit or a column."""
     mbps = {figure: row.number(f"{figure}_mbps") for figure in BANDWIDTH_TOLERANCE}
     if not mbps["peak"]:
@@ -154,7 +153,7 @@ def read_drives(path: Path = HERE / "drives.csv") -> dict[str, Drive]:
             row.table.blame("profile is empty")
         if name in drives:
             row.table.blame(f"a second row for {name}")
-        drives[name] = Drive(name, row.cells, bandwidth_targets(mbps) + drop_targets(row, mbps))
+        drives[name] = Drive(name, row.cells, bandwidth_targets(mbps) | drop_targets(row, mbps))
     if not drives:
         raise Failure(f"{path}: no drive; see scripts/validate/drives.csv")
     return drives
@@ -162,28 +161,29 @@ def read_drives(path: Path = HERE / "drives.csv") -> dict[str, Drive]:
 
 def drive_from_figures(name: str, got: Figures) -> Drive:
     """A drive that someone measured themselves."""
-    targets = bandwidth_targets({figure: getattr(got, figure) for figure in BANDWIDTH_TOLERANCE})
-    if got.period:
-        targets.append(around("period", got.period, TIME_TOLERANCE * got.period))
+    targets = bandwidth_targets(got)
+    if got["period"]:
+        targets["period"] = around(got["period"], TIME_TOLERANCE * got["period"])
     else:
-        targets.append(around("drops", got.drops, 0))
-    if got.drops:
-        targets.append(around("duration", got.duration, max(1, TIME_TOLERANCE * got.duration)))
+        targets["drops"] = around(got["drops"], 0)
+    if got["drops"]:
+        targets["duration"] = around(got["duration"], max(1, TIME_TOLERANCE * got["duration"]))
     return Drive(name, {}, targets)
 
 
 def short_seconds(drive: Drive) -> int:
     """How long a run shows all the figures: a drive that recovers only repeats itself."""
-    period = next((t.measured for t in drive.targets if t.figure == "period"), 0)
+    period = drive.measured().get("period")
     if drive.row.get("group") != "1" or not period:
         return PROTOCOL_S
     # Where drops are frequent, P1 lies on their edge and takes many of them to settle.
     return int(min(PROTOCOL_S, max(8.2 * period, 200 * period if period < 400 else 5000)))
 
 
-def fitted_settings() -> dict[str, list[str]]:
-    lines = (HERE / "fitted.txt").read_text().splitlines()
-    return {words[0]: words[1:] for words in map(str.split, lines) if words[0] != "#"}
+def word_table(path: Path) -> dict[str, list[str]]:
+    """By the first word of each line but the comments, its other words."""
+    lines = path.read_text().splitlines()
+    return {name: words for name, *words in map(str.split, lines) if name != "#"}
 
 
 def named(letters: str) -> list[str]:

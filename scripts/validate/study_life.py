@@ -19,10 +19,10 @@ IDLE_S = 6 * 3600
 
 def same_pattern(one: Figures, other: Figures) -> bool:
     """The same peak; and drops that still come, after as many bytes or as many seconds."""
-    periods = (other.period, other.period * other.avg / one.avg)
-    return (abs(one.peak / other.peak - 1) <= BANDWIDTH_TOLERANCE["peak"] and
-            bool(one.drops) == bool(other.drops) and
-            (1 - TIME_TOLERANCE) * min(periods) <= one.period <=
+    periods = (other["period"], other["period"] * other["avg"] / one["avg"])
+    return (abs(one["peak"] / other["peak"] - 1) <= BANDWIDTH_TOLERANCE["peak"] and
+            bool(one["drops"]) == bool(other["drops"]) and
+            (1 - TIME_TOLERANCE) * min(periods) <= one["period"] <=
             (1 + TIME_TOLERANCE) * max(periods))
 
 
@@ -33,7 +33,7 @@ def life_stages(lab: Lab, report: Report) -> None:
     got = {key: figures(result.reads) for key, result in results.items()}
 
     def fall(name: str, figure: str, life: int) -> float:
-        return float(100 * (1 - getattr(got[name, life], figure) / getattr(got[name, 0], figure)))
+        return 100 * (1 - got[name, life][figure] / got[name, 0][figure])
 
     report.heading("Life stages")
     report.text("How far the average and the minimum fall, in percent, at 50% and 80% of life.")
@@ -50,7 +50,7 @@ def life_stages(lab: Lab, report: Report) -> None:
                 {name: (f"{fall(name, 'avg', 80):.1f}%", abs(fall(name, "avg", 80)) < 5)
                  for name in named("do")})
     report.each(10, "Peaks stay within 2%, and periods within 15% in time or in bytes read",
-                {name: ("/".join(f"{got[name, life].period:.0f}" for life in (0, *STAGES)) + " s",
+                {name: ("/".join(f"{got[name, life]['period']:.0f}" for life in (0, *STAGES)) + " s",
                         all(same_pattern(got[name, life], got[name, 0]) for life in STAGES))
                  for name in WORN})
     report.plot("life", [panel(name, {f"{life}%": results[name, life].reads
@@ -71,7 +71,7 @@ def idle_time(lab: Lab, report: Report) -> None:
     found = {}
     for name in names:
         one, other = figures(reads[name]), figures(plain[name].reads)
-        change = 100 * (one.avg / other.avg - 1)
+        change = 100 * (one["avg"] / other["avg"] - 1)
         found[name] = (f"{change:+.1f}%", abs(change) < 1 and same_pattern(one, other))
     report.heading("Idle time")
     report.each(11, "Six idle hours every 10,000 s leave the peak and the period, and move the "

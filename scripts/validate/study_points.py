@@ -16,12 +16,6 @@ SHARED = "direct=1 time_based group_reporting new_group"
 Row = dict[str, str]
 
 
-class ExactRun(Run):
-    def command(self) -> tuple[list[str], dict[str, bytes]]:
-        words, files = super().command()
-        return ["--exact" if word == "--skip" else word for word in words], files
-
-
 def settings(row: Row) -> str:
     profile = f"profile={row['profile']}"
     if row["start"] == "empty":
@@ -48,7 +42,7 @@ def figures(lab: Lab, rows: list[Row]) -> Iterator[float]:
     files: dict[tuple[str, str], dict[tuple[str, str], str]] = {key: {} for key in keys}
     for key, row in zip(keys, rows):
         files[key] |= {(row["options"], name): text for name, text in sections(row).items()}
-    results = lab.results({key: ExactRun(key[0], jobs(*files[key].values())) for key in files})
+    results = lab.results({key: Run(key[0], jobs(*files[key].values()), "--exact") for key in files})
     for key, row in zip(keys, rows):
         name, direction, kind = row["figure"].split(".")
         found = results[key].jobs[list(files[key]).index((row["options"], name))][direction]

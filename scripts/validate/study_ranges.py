@@ -26,7 +26,8 @@ def small_ranges(report: Report, reads: Reads) -> None:
         spreads[name] = 100 * np.abs(means / means.mean() - 1).max()
     report.each(7, "From 64 MB to 1 GB, each average is within 5.08% of their mean",
                 {name: (f"{spread:.1f}%", spread < 5.08) for name, spread in spreads.items()})
-    periods = {name: [figures(reads[name, size]).period for size in SMALL] for name in named("gko")}
+    periods = {name: [figures(reads[name, size])["period"] for size in SMALL]
+               for name in named("gko")}
     report.each(7, "The period moves by under 15%",
                 {name: ("/".join(f"{period:.0f}" for period in values) + " s",
                         min(values) > (1 - TIME_TOLERANCE) * max(values))
@@ -89,11 +90,11 @@ def run(lab: Lab, report: Report) -> None:
     report.heading("Read ranges")
     report.text("Average bandwidth in MB/s, and the number of drops.")
     report.table(("drive", *SMALL, *LARGE),
-                 ([name, *(f"{reads[name, size].mean():.0f}, {figures(reads[name, size]).drops}"
+                 ([name, *(f"{reads[name, size].mean():.0f}, {len(find_drops(reads[name, size]))}"
                            for size in SMALL + LARGE)] for name in DRIVES))
     small_ranges(report, reads)
     large_ranges(report, reads)
-    drops = [figures(reads["ssd-b", size]).drops for size in SMALL]
+    drops = [len(find_drops(reads["ssd-b", size])) for size in SMALL]
     report.verdict(9, "b drops four times, twice and once with 64 MB, 256 MB and 1 GB",
                    ", ".join(map(str, drops)), drops == [4, 2, 1])
     climb(report, reads)

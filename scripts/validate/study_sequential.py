@@ -20,13 +20,11 @@ LONG_PERIOD_S = {"ssd-f": 45000, "ssd-h": 83000}
 
 
 def cell(drive: Drive, column: str, got: Figures) -> str:
-    text = f"{getattr(got, column):.0f}"
-    for target in drive.targets:
-        if target.figure == column:
-            ranged = column == "duration" and "period" in [t.figure for t in drive.targets]
-            text += f"/{target.low:.0f}-{target.high:.0f}" if ranged else f"/{target.measured:.0f}"
-            text += "" if target.met(got) else " MISS"
-    return text
+    text = f"{got[column]:.0f}"
+    if target := drive.targets.get(column):
+        ranged = column == "duration" and "period" in drive.targets
+        text += f"/{target.low:.0f}-{target.high:.0f}" if ranged else f"/{target.measured:.0f}"
+    return text + " MISS" * (column in drive.misses(got))
 
 
 def judge_table(report: Report, drives: dict[str, Drive], results: dict[tuple[str, int], Result],
@@ -37,8 +35,8 @@ def judge_table(report: Report, drives: dict[str, Drive], results: dict[tuple[st
                                                 for column in COLUMNS)]
                                        for name, drive in drives.items()))
     for seed in SEEDS:
-        off = {f"{name} {target.figure}": target.percent_off(got[name, seed])
-               for name, drive in drives.items() for target in drive.misses(got[name, seed])}
+        off = {f"{name} {figure}": percent for name, drive in drives.items()
+               for figure, percent in drive.misses(got[name, seed]).items()}
         count = sum(len(drive.targets) for drive in drives.values())
         report.verdict("table", f"With seed {seed}, {subject} is within its tolerance",
                        "; ".join([f"{count - len(off)} of {count}",
@@ -86,7 +84,7 @@ def rating(lab: Lab, report: Report, drives: dict[str, Drive], reads: dict[str, 
 
 
 def drops(report: Report, reads: dict[str, Series]) -> None:
-    calm = [name for name, series in reads.items() if not figures(series).drops]
+    calm = [name for name, series in reads.items() if not figures(series)["drops"]]
     report.verdict(2, "All but f and h drop", f"no drop on {', '.join(calm) or 'none'}",
                    calm == named("fh"))
     stalls = int((reads["ssd-a"] < STALL_MBPS).sum())
@@ -139,8 +137,7 @@ def region_run(name: str) -> Run:
 def region_speeds(lab: Lab, names: list[str]) -> tuple[dict[str, Series], dict[str, Series]]:
     before, after = {}, {}
     for name, result in lab.results({name: region_run(name) for name in names}).items():
-        mbps = np.array([result.job_figure(job, "bw_bytes") / 1e6
-                         for job in range(len(result.jobs))])
+        mbps = np.array([job["read"]["bw_bytes"] / 1e6 for job in result.jobs])
         before[name], after[name] = mbps[:REGIONS], mbps[-REGIONS:]
     return before, after
 
@@ -189,7 +186,7 @@ def run_long(lab: Lab, report: Report) -> Record:
     results = lab.results({name: protocol(f"profile={name}", seconds=LONG_S)
                            for name in LONG_PERIOD_S})
     report.draw("steady", [panel(name, {"": result.reads}) for name, result in results.items()])
-    return {name: [round(figures(result.reads).period)] for name, result in results.items()}
+    return {name: [round(figures(result.reads)["period"])] for name, result in results.items()}
 
 
 def judge_long(record: Record, report: Report) -> None:

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 """A data sheet for every profile."""
 
-from datasheet import STAGES, Sheet, read_sheet
+from datasheet import STAGES, read_sheet
 from measured import read_drives
 from rdssd.lab import Lab
 from rdssd.simulator import ask, setting_values
 from report import Report
+from timeline import Figures
 
 ORDER = 24
 # What is plausible for a 500 GB consumer drive: TLC with DRAM, TLC without, and QLC.
@@ -29,8 +30,8 @@ def cell(profile: str, name: str, value: float) -> str:
 
 
 def run(lab: Lab, report: Report) -> None:
-    sheets: dict[str, Sheet] = {line.split()[0]: {}
-                                for line in ask("--list-profiles").splitlines()}
+    sheets: dict[str, Figures] = {line.split()[0]: {}
+                                  for line in ask("--list-profiles").splitlines()}
     runs = {(name, stage): stage.run(f"profile={name}") for name in sheets for stage in STAGES}
     for (name, stage), result in lab.results(runs).items():
         sheets[name] |= read_sheet(result.jobs, stage.figures)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from measured import PROTOCOL_S, job_text, named, protocol
+from measured import PROTOCOL_S, job_text, named, protocol, word_table
 from rdssd.lab import Lab, Result, Run
 from rdssd.simulator import TOP, setting_values
 from report import Report, panel
@@ -28,7 +28,6 @@ STEP_PERCENT = 3  # a change of level that counts
 
 @dataclass(frozen=True)
 class Workload:
-    name: str
     server: str
     figure: Mapping[str, int]  # the other columns of workloads.txt
 
@@ -50,25 +49,24 @@ class Workload:
 Results = dict[tuple[str, str], Result]
 
 
-def read_workloads() -> list[Workload]:
-    header, *rows = (line.split() for line in (FOLDER / "workloads.txt").read_text().splitlines()
-                     if not line.startswith("#"))
-    return [Workload(row[0], row[1], dict(zip(header[2:], map(int, row[2:]))))
-            for row in rows if not row[0].endswith("-small")]
+def read_workloads() -> dict[str, Workload]:
+    rows = word_table(FOLDER / "workloads.txt")
+    _, *columns = rows.pop("name")
+    return {name: Workload(server, dict(zip(columns, map(int, numbers))))
+            for name, (server, *numbers) in rows.items() if not name.endswith("-small")}
 
 
-def conduct(lab: Lab, workloads: list[Workload]) -> Results:
+def conduct(lab: Lab, workloads: dict[str, Workload]) -> Results:
     """The log's rate follows from the read bandwidth beside the log, so it is found in steps."""
-    by_name = {workload.name: workload for workload in workloads}
-    rates = {(workload.name, drive): MIB
-             for workload in workloads if workload.server == "web" for drive in DRIVES}
+    rates = {(name, drive): MIB
+             for name in workloads if workloads[name].server == "web" for drive in DRIVES}
     for _ in range(2):
-        probes = lab.results({(name, drive): by_name[name].run(drive, rate, PROBE_S)
+        probes = lab.results({(name, drive): workloads[name].run(drive, rate, PROBE_S)
                               for (name, drive), rate in rates.items()})
-        rates = {key: int(probe.job_figure(1, "bw_bytes")) // by_name[key[0]].figure["reads"]
+        rates = {key: int(probe.jobs[1]["read"]["bw_bytes"]) // workloads[key[0]].figure["reads"]
                  for key, probe in probes.items()}
-    return lab.results({(name, drive): by_name[name].run(drive, rates.get((name, drive), 0))
-                        for name in by_name for drive in DRIVES})
+    return lab.results({(name, drive): workloads[name].run(drive, rates.get((name, drive), 0))
+                        for name in workloads for drive in DRIVES})
 
 
 def tenths(series: Series) -> list[float]:
@@ -114,12 +112,11 @@ def judge_writes(results: Results, alone: dict[str, Result], report: Report) -> 
     report.each(15, "Fluctuation is under half that of the sequential test", calm)
 
     reads = results["web-read", "ssd-b"].reads
-    stalls = [drop for drop in find_drops(reads)
-              if reads[drop.start:drop.start + drop.seconds].min() < np.median(reads) / 2]
+    stalls = [drop for drop in find_drops(reads) if reads[drop].min() < np.median(reads) / 2]
     report.verdict(15, "ssd-b falls under half its median once in the read-heavy web server, for "
                    "at most 4 s", f"{len(stalls)} times" +
-                   "".join(f", {drop.seconds} s at {drop.start} s" for drop in stalls[:3]),
-                   len(stalls) == 1 and stalls[0].seconds <= 4)
+                   "".join(f", {len(drop)} s at {drop.start} s" for drop in stalls[:3]),
+                   len(stalls) == 1 and len(stalls[0]) <= 4)
     early = {}
     for label, result in select(results, "web", "bjlm").items():
         fall = 100 * (1 - np.median(result.reads[EARLY_S // 2:EARLY_S]) /

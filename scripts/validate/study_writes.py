@@ -113,7 +113,7 @@ def data_centre_drive(lab: Lab, report: Report) -> None:
     steady = results["steady"]
     report.each(name, "Steady random writes and sequential writes are within 10%, and write "
                 "amplification within 5%",
-                {"IOPS": near(round(steady.job_figure(0, "iops", "write")), 159409, 10),
+                {"IOPS": near(round(steady.jobs[0]["write"]["iops"]), 159409, 10),
                  "MB/s": near(sheet["after_mbps"], 1456, 10),
                  "amplification": near(round(amplification(steady), 3), 1.892, 5)})
     report.each(name, "Its reads, and its latency under a light load, are within 10%",

@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """Figures of a series of one-second bandwidths, and the one detector of drops."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from rdssd.chance import Series
@@ -11,23 +9,7 @@ SMOOTHING_S = 61
 BELOW = 0.03  # a second this far under the surrounding level is low
 DEPTH = 0.08  # a run of low seconds is a drop if it gets this deep
 
-
-@dataclass(frozen=True)
-class Drop:
-    start: int
-    seconds: int
-
-
-@dataclass(frozen=True)
-class Figures:
-    peak: float
-    avg: float
-    p10: float
-    p1: float
-    min: float
-    drops: int
-    duration: float  # the median, in seconds; 0 without a drop
-    period: float  # the median from start to start; 0 without two drops
+Figures = dict[str, float]  # by name: of a series, or of a data sheet
 
 
 def smoothed(series: Series) -> Series:
@@ -48,7 +30,8 @@ def depth_of(series: Series) -> Series:
     return np.asarray(1 - series / np.maximum(surrounding_level(series), 1e-9))
 
 
-def find_drops(series: Series) -> list[Drop]:
+def find_drops(series: Series) -> list[range]:
+    """The seconds of each."""
     depth = depth_of(series)
     edges = np.flatnonzero(np.diff(np.pad(depth > BELOW, 1)))
     drops = []
@@ -60,18 +43,20 @@ def find_drops(series: Series) -> list[Drop]:
             start += 1
         if end - start > 1 and depth[end - 1] < depth[end - 2] / 2:
             end -= 1
-        drops.append(Drop(int(start), int(end - start)))
+        drops.append(range(start, end))
     return drops
 
 
 def figures(series: Series) -> Figures:
     drops = find_drops(series)
     starts = [drop.start for drop in drops]
-    return Figures(peak=float(series.max()), avg=float(series.mean()),
-                   p10=float(np.percentile(series, 10)), p1=float(np.percentile(series, 1)),
-                   min=float(series.min()), drops=len(drops),
-                   duration=float(np.median([drop.seconds for drop in drops] or [0])),
-                   period=float(np.median(np.diff(starts))) if len(drops) > 1 else 0)
+    return {"peak": float(series.max()), "avg": float(series.mean()),
+            "p10": float(np.percentile(series, 10)), "p1": float(np.percentile(series, 1)),
+            "min": float(series.min()), "drops": len(drops),
+            # The median, in seconds; 0 without a drop.
+            "duration": float(np.median([len(drop) for drop in drops] or [0])),
+            # The median from start to start; 0 without two drops.
+            "period": float(np.median(np.diff(starts))) if len(drops) > 1 else 0}
 
 
 def loss(series: Series) -> float:
