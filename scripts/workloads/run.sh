@@ -29,7 +29,6 @@ here=$top/scripts/workloads
 ctl=${RDSSDCTL:-$top/build/rdssdctl}
 runtime=30000 fast_forward='' output='' archive=/dev/null tool=filebench force='' print=''
 mnt='' load='' rotator='' sections=()
-declare -A row
 
 parse_options()
 {
@@ -46,21 +45,12 @@ parse_options()
 	((${#operands[@]} == (print ? 1 : 2))) || usage_error "wrong number of arguments"
 }
 
-# find_workload NAME: fill row[] from its line of the table.
+# find_workload NAME: set a variable from each column of its line in the table.
 find_workload()
 {
-	local columns=() values i
-
-	while read -ra values; do
-		if ((!${#columns[@]})); then
-			columns=("${values[@]}")
-		elif [[ ${values[0]} == "$1" ]]; then
-			for i in "${!columns[@]}"; do
-				row[${columns[i]}]=${values[i]}
-			done
-			return
-		fi
-	done < <(grep -v '^#' "$here/workloads.txt")
+	while read -r workload server files passive file_bytes threads reads rotate_s pause_s; do
+		[[ $workload != "$1" ]] || return 0
+	done < <(grep -v '^#\|^name ' "$here/workloads.txt")
 	usage_error "there is no workload '$1'"
 }
 
@@ -71,10 +61,10 @@ filebench_text()
 
 	printf 'set $%s=%s\n' dir "$1"
 	for name in files passive file_bytes threads reads pause_s; do
-		((!row[$name])) || echo "set \$$name=${row[$name]}"
+		((${!name} == 0)) || echo "set \$$name=${!name}"
 	done
 	echo
-	sed '/^#/d' "$here/${row[server]}.f"
+	sed '/^#/d' "$here/$server.f"
 	echo
 	[[ ! ${2-} ]] || printf 'create files\nsystem "%s"\n' "$2"
 	echo "run $load_s"
@@ -138,15 +128,10 @@ background()
 	set +m
 }
 
-free_bytes()
-{
-	df --block-size=1 --output=avail "$mnt" | tail -n 1
-}
-
 # Lazy initialisation would add writes of its own to the run.
 prepare_file_system()
 {
-	local needed=$(((row[files] + row[passive]) * row[file_bytes])) size
+	local needed=$(((files + passive) * file_bytes)) size
 
 	size=$(blockdev --getsize64 "$device")
 	((size >= needed + needed / 32 + 64 * MIB)) ||
@@ -177,7 +162,7 @@ load_failed()
 # Writers that had found the old end leave a hole after a truncation, hence --sparse.
 rotate_log()
 {
-	while sleep "${row[rotate_s]}"; do
+	while sleep "$rotate_s"; do
 		tar --create --sparse --warning=no-file-changed --directory "$mnt" log |
 			cat >>"$archive" || ((PIPESTATUS[0] == 1 && !PIPESTATUS[1]))
 		find "$mnt/log" -type f -exec truncate --size 0 {} +
@@ -205,7 +190,7 @@ prepare_filebench()
 start_filebench()
 {
 	touch "$mnt/go"
-	if ((row[rotate_s])); then
+	if ((rotate_s)); then
 		background rotate_log
 		rotator=$!
 	fi
@@ -213,16 +198,19 @@ start_filebench()
 
 prepare_fio()
 {
-	export RUNTIME=$load_s THREADS=${row[threads]} READ_FILE=$mnt/read WRITE_FILE=$mnt/write
-	export READ_BYTES=$((row[files] * row[file_bytes])) WRITE_OFFSET=0
-	export WRITE_BYTES=$((row[passive] * row[file_bytes])) WRITE_RATE=0
-	export PAUSE_US=$((row[pause_s] * 1000000 * MIB / row[file_bytes]))
+	local room
+
+	export RUNTIME=$load_s THREADS=$threads READ_FILE=$mnt/read WRITE_FILE=$mnt/write
+	export READ_BYTES=$((files * file_bytes)) WRITE_OFFSET=0
+	export WRITE_BYTES=$((passive * file_bytes)) WRITE_RATE=0
+	export PAUSE_US=$((pause_s * 1000000 * MIB / file_bytes))
 	fill "$READ_FILE" "$READ_BYTES"
-	if [[ ${row[server]} == web ]]; then
+	if [[ $server == web ]]; then
 		WRITE_RATE=$(RUNTIME=$PROBE_S fio --section=visitors --output-format=json \
-			     "$here/web.fio" | jq ".jobs[0].read.bw_bytes / ${row[reads]} | ceil")
-		WRITE_BYTES=$((WRITE_RATE * row[rotate_s] + MIB))
-		((WRITE_BYTES < $(free_bytes) * 9 / 10)) || WRITE_BYTES=$(($(free_bytes) * 9 / 10))
+			     "$here/web.fio" | jq ".jobs[0].read.bw_bytes / $reads | ceil")
+		WRITE_BYTES=$((WRITE_RATE * rotate_s + MIB))
+		room=$(($(df --block-size=1 --output=avail "$mnt" | tail -n 1) * 9 / 10))
+		((WRITE_BYTES < room)) || WRITE_BYTES=$room
 		sections=(--section=visitors --section=log)
 	else
 		fill "$WRITE_FILE" "$WRITE_BYTES"
@@ -231,7 +219,7 @@ prepare_fio()
 
 start_fio()
 {
-	background fio "${sections[@]}" "$here/${row[server]}.fio" &>load.txt
+	background fio "${sections[@]}" "$here/$server.fio" &>load.txt
 	load=$!
 }
 
@@ -252,14 +240,14 @@ record_to_the_end()
 	wait $recorder || die "the recording failed"
 }
 
-reads()
+drive_reads()
 {
 	awk '{ print $1 }' "/sys/block/${device##*/}/stat"
 }
 
 has_read()
 {
-	(($(reads) > $1 + row[files]))
+	(($(drive_reads) > $1 + files))
 }
 
 record_for_a_while()
@@ -272,7 +260,7 @@ record_around_fast_forward()
 {
 	local before
 
-	before=$(reads)
+	before=$(drive_reads)
 	"start_$tool"
 	await "$load" has_read "$before" || load_failed
 	record_for_a_while counters.csv
@@ -331,13 +319,13 @@ guard
 check_programs
 archive=$(realpath -m -- "$archive")
 : >>"$archive"
-output=$(realpath -m -- "${output:-${RDSSD_OUT:-$top/build/workloads}/${row[name]}}")
+output=$(realpath -m -- "${output:-${RDSSD_OUT:-$top/build/workloads}/$workload}")
 mkdir -p "$output"
 cd "$output"
 
 prepare_file_system
 measure
 summarise | tee summary.txt
-"$ctl" plot --title "${row[name]}" --output bandwidth.svg counters.csv \
+"$ctl" plot --title "$workload" --output bandwidth.svg counters.csv \
 	${fast_forward:+later.csv} >/dev/null
 say "the recordings and bandwidth.svg are in $output"
