@@ -13,7 +13,7 @@ from ..runner import DONE, IO_ERROR
 from ..text import one_line, write
 from .drawing import draw
 from .folder import Folder
-from .measures import FIGURES, Damaged, Measured, measure
+from .measures import FIGURES, Measured, measure
 from .plan import Run
 from .points import Point, basis, label
 from .ranking import rankings
@@ -46,7 +46,7 @@ class Collection:
         if code in (DONE, IO_ERROR):
             try:
                 measured = measure(self.sweep, path, self.args.start, self.args.last_group)
-            except Damaged as cause:
+            except Failure as cause:
                 status, said = "damaged", [f"{cause}; remove {path} to have it run again"]
         if status != "ok":
             said = [f"{status}: {line}" for line in said or

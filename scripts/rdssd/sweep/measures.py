@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import Failure
 from ..chance import Series
 from .plan import Sweep
 
@@ -27,10 +28,6 @@ LATENCIES = ("read_mean_ns", "write_mean_ns", "read_p99_ns", "write_p99_ns")
 LEVEL_SAMPLES, RISE, NOISE_STEPS = 5, 0.1, 6
 # Among those samples, it is so many times the first.
 EARLY_FACTOR = 2
-
-
-class Damaged(Exception):
-    pass
 
 
 @dataclass
@@ -101,11 +98,12 @@ def latencies(jobs: list[dict[str, Any]]) -> dict[str, float]:
 
 
 def measure(sweep: Sweep, path: Path, start_s: float, last_group: bool) -> Measured:
+    """It fails if the run's files are damaged."""
     try:
         report = json.loads((path / "report.json").read_text("utf-8", "replace"))
         log = read_log(path / "stats.csv.gz", sweep.counters)
     except (ValueError, EOFError, zlib.error, gzip.BadGzipFile) as cause:
-        raise Damaged(cause) from None
+        raise Failure(str(cause)) from None
     jobs, span_s = report["jobs"], log["time_s"]
     counters = {name: total - sweep.counters.get(name, 0)
                 for name, total in report["rdssd"].items()}
