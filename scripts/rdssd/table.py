@@ -2,6 +2,7 @@
 """Reading tables of numbers, as programs write them and as spreadsheets save them."""
 
 import csv
+import functools
 import itertools
 import math
 import re
@@ -52,7 +53,8 @@ class Table:
 
     def read_lines(self, path: str) -> Iterator[str]:
         with open_text(path) as file:
-            for number, line in enumerate(iter(lambda: file.readline(MOST_LINE_LENGTH), ""), 1):
+            read_line = functools.partial(file.readline, MOST_LINE_LENGTH)
+            for number, line in enumerate(iter(read_line, ""), 1):
                 if "\0" in line:
                     self.blame("not a text file, or not UTF-8; if it is compressed, unpack it",
                                number)

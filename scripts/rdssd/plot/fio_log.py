@@ -10,12 +10,9 @@ its first lines are read ahead to tell.
 import contextlib
 import itertools
 import re
-import statistics
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import say
 from ..table import MOST_VALUE, Table, filled
@@ -38,7 +35,7 @@ SAME_SECONDS, QUICK_SECONDS = 0.01, 0.1
 # A line comes late when the machine is busy. Past so many windows, one was idle.
 MOST_LATE = 1.4
 
-Array = NDArray[Any]
+Array = np.ndarray
 # A block has a column for each line, and these rows. Times are in seconds. The value and its
 # maximum, or 0, are in the log's unit. The direction is an index of DIRECTIONS.
 START, END, VALUE, MOST, DIRECTION, SIZE = range(6)
@@ -127,7 +124,7 @@ class Log:
         apart = [gap for gap in gaps if gap >= least] or gaps[-1:]
         # The lines of several jobs come together, once in each window.
         self.interleaved = 3 * (len(gaps) - len(apart)) > len(gaps)
-        self.window = max(statistics.median_low(apart), TICK_SECONDS)
+        self.window = max(apart[(len(apart) - 1) // 2], TICK_SECONDS)
         # No line comes before the first window is over.
         if first >= QUICK_SECONDS and first * MOST_LATE < self.window:
             self.window = first
