@@ -200,7 +200,8 @@ test_a_damaged_table_is_read_or_refused()
 		    path.write_bytes(data)
 		    try:
 		        for drive in read_drives(path).values():
-		            assert all(math.isfinite(t.high) and t.low <= t.high for t in drive.targets)
+		            assert all(math.isfinite(t.high) and t.low <= t.high
+		                       for t in drive.targets.values())
 		    except Failure as failure:
 		        assert str(failure).startswith("table.csv:")
 		        refused += 1
