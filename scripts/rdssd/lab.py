@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import functools
 import gzip
 import json
 import subprocess
@@ -119,7 +120,7 @@ class Lab:
         with self.lock:
             for run in runs.values():
                 if run not in self.runs:
-                    self.runs[run] = self.pool.submit(simulate, run, self.cache)
+                    self.runs[run] = self.pool.submit(functools.partial(simulate, run, self.cache))
                     self.runs[run].add_done_callback(lambda _: self.show_progress())
         return {key: self.runs[run].result() for key, run in runs.items()}
 
