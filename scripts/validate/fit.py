@@ -13,6 +13,8 @@ jobs/datasheet.fio beside it, which measures writes and latency. The exit status
 0 if every figure is within its tolerance, 1 if not, and 2 for bad input.
 """
 
+from __future__ import annotations
+
 import argparse
 import contextlib
 import json

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """What one study found: a section of reStructuredText, its plots, and its verdicts."""
 
+from __future__ import annotations
+
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """A shared drive: observations 12 to 14, and what isolation does about them."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
