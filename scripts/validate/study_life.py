@@ -50,7 +50,8 @@ def life_stages(lab: Lab, report: Report) -> None:
                 {name: (f"{fall(name, 'avg', 80):.1f}%", abs(fall(name, "avg", 80)) < 5)
                  for name in named("do")})
     report.each(10, "Peaks stay within 2%, and periods within 15% in time or in bytes read",
-                {name: ("/".join(f"{got[name, life]['period']:.0f}" for life in (0, *STAGES)) + " s",
+                {name: ("/".join(f"{got[name, life]['period']:.0f}"
+                                 for life in (0, *STAGES)) + " s",
                         all(same_pattern(got[name, life], got[name, 0]) for life in STAGES))
                  for name in WORN})
     report.plot("life", [panel(name, {f"{life}%": results[name, life].reads

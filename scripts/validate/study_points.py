@@ -42,7 +42,8 @@ def figures(lab: Lab, rows: list[Row]) -> Iterator[float]:
     files: dict[tuple[str, str], dict[tuple[str, str], str]] = {key: {} for key in keys}
     for key, row in zip(keys, rows):
         files[key] |= {(row["options"], name): text for name, text in sections(row).items()}
-    results = lab.results({key: Run(key[0], jobs(*files[key].values()), "--exact") for key in files})
+    results = lab.results({key: Run(key[0], jobs(*files[key].values()), "--exact")
+                           for key in files})
     for key, row in zip(keys, rows):
         name, direction, kind = row["figure"].split(".")
         found = results[key].jobs[list(files[key]).index((row["options"], name))][direction]
