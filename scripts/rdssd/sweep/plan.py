@@ -78,7 +78,7 @@ def expand(words: list[str], text: str) -> list[str]:
     values = []
     for value in text.replace(",", " ").split():
         pattern = "*" if value.lower() == "all" and "all" not in words else value.lower()
-        values += fnmatch.filter(words, pattern) or [value]
+        values += [word for word in words if fnmatch.fnmatchcase(word, pattern)] or [value]
     return values
 
 
