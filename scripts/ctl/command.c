@@ -9,19 +9,9 @@
 #define LEAST_SECONDS	0.01
 #define MOST_SECONDS	86400.0
 
-static const struct ctl_command *current;
+const struct ctl_command *current_command;
+char **wrapped_command;
 static const char *help_wanted;
-
-void usage_error(const char *format, ...)
-{
-	char text[512];
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(text, sizeof(text), format, args);
-	va_end(args);
-	die(CTL_BAD_INPUT, "%s; see 'rdssdctl %s --help'", text, current->name);
-}
 
 void no_more_words(char **words)
 {
@@ -86,27 +76,28 @@ void command_help(const struct ctl_command *cmd)
 	printf("\nExamples:\n%s", cmd->examples);
 }
 
-int command_run(const struct ctl_command *cmd, int argc, char **argv)
+int command_run(const struct ctl_command *cmd, char **argv)
 {
 	struct flag_parser parser = { options_of(cmd), argv + 1 };
-	char **operands = argv, *dashes;
+	char **operands = argv;
 	struct sim_error why;
-	int ours = 0, ret;
+	int ret;
 
-	current = cmd;
+	current_command = cmd;
 	if (cmd->wraps)
 		fail_with(CTL_WRAPPER_FAILED);
-	while (ours < argc && !(cmd->wraps && !strcmp(argv[ours], "--")))
-		ours++;
-	dashes = argv[ours];
-	argv[ours] = NULL;
-	/* The operands move to the front of @argv, and a wrapped command follows them. */
+	for (char **word = argv; cmd->wraps && *word && !wrapped_command; word++) {
+		if (!strcmp(*word, "--")) {
+			*word = NULL;
+			wrapped_command = word + 1;
+		}
+	}
+	/* The operands move to the front of @argv. */
 	while ((ret = flags_next(&parser, operands, &why)) > 0)
 		operands++;
 	if (ret)
 		usage_error("%s", why.text);
-	argv[ours] = dashes;
-	memmove(operands, argv + ours, (argc - ours + 1) * sizeof(*argv));
+	*operands = NULL;
 
 	if (!help_wanted)
 		return cmd->run(argv);

@@ -63,7 +63,7 @@ struct ctl_command {
 	bool json;		/* takes --json */
 	bool wraps;		/* "--" and a command follow, whose status becomes ours */
 
-	/* @words are the operands, and end with NULL. A wrapping command keeps its "--". */
+	/* @words are the operands, and end with NULL. */
 	int (*run)(char **words);
 };
 
@@ -75,11 +75,16 @@ extern const struct ctl_command cmd_list, cmd_profiles, cmd_create, cmd_destroy,
 	cmd_repair, cmd_top, cmd_record, cmd_plot, cmd_fast_forward;
 
 /* @argv[0] is the command's name. */
-int command_run(const struct ctl_command *cmd, int argc, char **argv);
+int command_run(const struct ctl_command *cmd, char **argv);
 void command_help(const struct ctl_command *cmd);
 
+extern const struct ctl_command *current_command;
+extern char **wrapped_command;		/* the words after "--", or NULL */
+
 /* These end the program if the command line is wrong. */
-noreturn __printf(1, 2) void usage_error(const char *format, ...);
+#define usage_error(format, ...) \
+	die(CTL_BAD_INPUT, format "; see 'rdssdctl %s --help'", ##__VA_ARGS__, \
+	    current_command->name)
 void no_more_words(char **words);
 u64 parse_count(const char *option, const char *text, u64 least, u64 most);
 u64 parse_size(const char *option, const char *text);

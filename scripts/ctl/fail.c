@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdlib.h>
+#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,54 +18,43 @@ void fail_with(int status)
 	only_status = status;
 }
 
-static void print(const char *format, va_list args, const char *cause, const char *cure)
-{
-	fflush(stdout);
-	fputs("rdssdctl: ", stderr);
-	vfprintf(stderr, format, args);
-	fprintf(stderr, "%s%s%s\n", *cause ? ": " : "", cause, cure);
-}
-
-static void run_undo(void)
-{
-	void (*undo)(void) = undo_first;
-
-	undo_first = NULL;
-	if (undo)
-		undo();
-}
-
 void say(const char *format, ...)
 {
 	va_list args;
 
+	fflush(stdout);
 	va_start(args, format);
-	print(format, args, "", "");
+	vwarnx(format, args);
 	va_end(args);
 }
 
 void die(enum ctl_status status, const char *format, ...)
 {
+	void (*undo)(void) = undo_first;
+	int cause = errno;
 	va_list args;
 
-	run_undo();
+	undo_first = NULL;
+	if (undo)
+		undo();
+	fflush(stdout);
+	errno = cause;
 	va_start(args, format);
-	print(format, args, "", "");
-	va_end(args);
-	exit(only_status ?: status);
+	verrx(only_status ?: status, format, args);
 }
 
 void die_errno(const char *format, ...)
 {
 	int cause = errno;
 	bool denied = cause == EACCES || cause == EPERM;
+	char text[2 * PATH_MAX];
 	va_list args;
 
-	run_undo();
 	va_start(args, format);
-	print(format, args, strerror(cause), denied && geteuid() ? "; run this as root" : "");
+	vsnprintf(text, sizeof(text), format, args);
 	va_end(args);
-	exit(only_status ?: denied ? CTL_DENIED : CTL_FAILED);
+	die(denied ? CTL_DENIED : CTL_FAILED, "%s: %s%s", text, strerror(cause),
+	    denied && geteuid() ? "; run this as root" : "");
 }
 
 void *must(void *memory)

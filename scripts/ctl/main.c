@@ -54,7 +54,7 @@ static int dispatch(int argc, char **argv)
 	if (!strcmp(*argv, "--version"))
 		puts("rdssdctl " RDSSD_VERSION);
 	else if (strcmp(*argv, "help") && strcmp(*argv, "--help") && strcmp(*argv, "-h"))
-		return command_run(find_command(*argv), argc, argv);
+		return command_run(find_command(*argv), argv);
 	else if (argc > 1)
 		command_help(find_command(argv[1]));
 	else
@@ -64,8 +64,11 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	int status = dispatch(argc - 1, argv + 1);
+	int status;
 
+	/* Messages begin with this name, even if the program was run through a link. */
+	program_invocation_short_name = "rdssdctl";
+	status = dispatch(argc - 1, argv + 1);
 	if (fflush(stdout) || ferror(stdout))
 		die(CTL_FAILED, "cannot write standard output");
 	return status;

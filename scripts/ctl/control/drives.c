@@ -119,7 +119,7 @@ static void check(const struct rdssd_options *opts, struct state_input *saved)
 static void send_saved(char *line, struct state_input *saved)
 {
 	char *path = text_of("%s/load", module_debug());
-	int fd = open(path, O_WRONLY | O_CLOEXEC), log = module_log_open(), failed, more;
+	int fd = open(path, O_WRONLY | O_CLOEXEC), failed, more;
 	struct rdssd_frame frame;
 	struct sim_error err;
 
@@ -127,6 +127,7 @@ static void send_saved(char *line, struct state_input *saved)
 		die_errno("cannot write %s", path);
 	for (char *end = line; (end = strchr(end, '\n'));)
 		*end = ' ';
+	module_log_mark();
 	failed = write_all(fd, line, strlen(line)) || write_all(fd, "\n", 1) ||
 		 write_all(fd, saved->state.bytes, saved->state.size);
 	while (!failed && (more = state_input_frame(saved, &frame, &err))) {
@@ -135,8 +136,8 @@ static void send_saved(char *line, struct state_input *saved)
 		failed = write_all(fd, &frame, sizeof(frame));
 	}
 	if (failed)
-		module_refused(log, saved->name, "load the saved drive");
-	module_log_close(log);
+		module_refused(saved->name, "load the saved drive");
+	module_repeat_warnings();
 	if (!rdssd_state_has_data(&saved->state) && saved->cfg.store != RDSSD_STORE_NONE)
 		say("%s has no data, so the drive reads as zeroes; 'save --data' keeps it",
 		    saved->name);

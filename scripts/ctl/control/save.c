@@ -97,7 +97,7 @@ static int run_save(char **words)
 	struct drive drive;
 	const char *path;
 	ssize_t count;
-	int log, from;
+	int from;
 	FILE *to;
 
 	if (!words[0])
@@ -120,14 +120,12 @@ static int run_save(char **words)
 	else if (!no_data && !output_force && !attr_is(drive.sys, "store", "none"))
 		refuse_to_lose_volume(&drive);
 	from = drive_open_saved(&drive, with_data ? "image" : "state", O_RDONLY);
-	log = module_log_open();
 	while ((count = read(from, buffer, sizeof(buffer))) > 0 && fwrite(buffer, count, 1, to))
 		;
 	if (count < 0)
-		module_refused(log, "", "read the drive's state");
+		module_refused("", "read the drive's state");
 	if (state_output_end(to, path, &err))
 		die(CTL_FAILED, "%s", err.text);
-	close(log);
 	close(from);
 	return CTL_OK;
 }

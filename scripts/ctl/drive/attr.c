@@ -51,6 +51,12 @@ int attr_try_write(const char *dir, const char *name, const char *text)
 	return fd < 0 ? -1 : finish(fd, write(fd, text, strlen(text)));
 }
 
+void attr_write(const char *dir, const char *name, const char *text)
+{
+	if (attr_try_write(dir, name, text))
+		die_errno("cannot write '%s' to %s/%s", text, dir, name);
+}
+
 FILE *attr_open(const char *dir, const char *name)
 {
 	int fd = open_in(dir, name, O_RDONLY);

@@ -19,6 +19,7 @@ int attr_try_read(const char *dir, const char *name, struct attr_value *value);
 int attr_try_write(const char *dir, const char *name, const char *text);
 
 /* These end the program on failure. */
+void attr_write(const char *dir, const char *name, const char *text);
 FILE *attr_open(const char *dir, const char *name);
 struct attr_value attr_read(const char *dir, const char *name);
 u64 attr_number(const char *dir, const char *name);
@@ -55,12 +56,12 @@ void module_require(void);
 void module_load(const char *path);
 
 /*
- * The module gives its reasons in the kernel's log. Open that before a call on one of its
- * files; afterwards repeat the warnings, or end the program with the reason for errno.
+ * The module gives its reasons in the kernel's log. Mark its end before a call on one of the
+ * module's files; afterwards repeat the warnings, or end the program with the reason for errno.
  */
-int module_log_open(void);
-void module_log_close(int log);
-noreturn void module_refused(int log, const char *prefix, const char *attempt);
+void module_log_mark(void);
+void module_repeat_warnings(void);
+noreturn void module_refused(const char *prefix, const char *attempt);
 
 /* Write to one of its files and repeat its warnings, or end the program with its reason. */
 void module_store(const char *dir, const char *name, const char *text);

@@ -17,6 +17,9 @@
 #define BUSY_TRIES	20
 #define BUSY_PAUSE_US	50000
 
+#define LOG_BYTES	8192
+static int kernel_log = -1;
+
 bool module_loaded(void)
 {
 	return attr_exists(MODULE_CONTROL, "add");
@@ -28,25 +31,23 @@ void module_require(void)
 		die(CTL_ABSENT, "the rdssd module is not loaded; 'rdssdctl create' loads it");
 }
 
-int module_log_open(void)
+void module_log_mark(void)
 {
-	int log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-
-	if (log >= 0)
-		lseek(log, 0, SEEK_END);
-	return log;
+	if (kernel_log < 0)
+		kernel_log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	lseek(kernel_log, 0, SEEK_END);
 }
 
 /* The module's next message of that level to this process, valid until the next call, or NULL. */
-static const char *log_next(int log, int level)
+static const char *log_next(int level)
 {
 	static const char mark[] = ";rdssd: ";
-	static char record[8192];
+	static char record[LOG_BYTES + 1];
 	char ours[32];
 	ssize_t len;
 
 	snprintf(ours, sizeof(ours), " (pid %d)", getpid());
-	while ((len = read(log, record, sizeof(record) - 1)) > 0 || (len && errno == EPIPE)) {
+	while ((len = read(kernel_log, record, LOG_BYTES)) > 0 || (len && errno == EPIPE)) {
 		char *text, *end;
 
 		record[max_t(ssize_t, len, 0)] = '\0';
@@ -61,19 +62,18 @@ static const char *log_next(int log, int level)
 	return NULL;
 }
 
-void module_log_close(int log)
+void module_repeat_warnings(void)
 {
 	const char *message;
 
-	while ((message = log_next(log, LOG_WARNING)))
+	while ((message = log_next(LOG_WARNING)))
 		say("warning: %s", message);
-	close(log);
 }
 
-void module_refused(int log, const char *prefix, const char *attempt)
+void module_refused(const char *prefix, const char *attempt)
 {
 	int cause = errno;
-	const char *message = log_next(log, LOG_ERR);
+	const char *message = log_next(LOG_ERR);
 
 	if (message)
 		die(cause == EINVAL ? CTL_BAD_INPUT : CTL_FAILED, "%s%s%s", prefix,
@@ -84,13 +84,10 @@ void module_refused(int log, const char *prefix, const char *attempt)
 
 void module_store(const char *dir, const char *name, const char *text)
 {
-	char *attempt = text_of("write '%s' to %s/%s", text, dir, name);
-	int log = module_log_open();
-
+	module_log_mark();
 	if (attr_try_write(dir, name, text))
-		module_refused(log, "", attempt);
-	module_log_close(log);
-	free(attempt);
+		module_refused("", text_of("write '%s' to %s/%s", text, dir, name));
+	module_repeat_warnings();
 }
 
 void module_remove_drive(unsigned int id)

@@ -20,14 +20,13 @@ int write_all(int fd, const void *bytes, size_t count)
 int drive_open_saved(const struct drive *drive, const char *name, int flags)
 {
 	char path[sizeof(drive->debug) + 16];
-	int log, fd;
+	int fd;
 
 	snprintf(path, sizeof(path), "%s/%s", drive_debug(drive), name);
-	log = module_log_open();
+	module_log_mark();
 	fd = open(path, flags | O_CLOEXEC);
 	if (fd < 0)
-		module_refused(log, "", text_of("open %s", path));
-	close(log);
+		module_refused("", text_of("open %s", path));
 	return fd;
 }
 
@@ -47,10 +46,9 @@ int drive_snapshot(const struct drive *drive, struct rdssd_state *state)
 
 void drive_replace(int fd, const struct rdssd_state *state)
 {
-	int log = module_log_open();
-
+	module_log_mark();
 	if (write_all(fd, state->bytes, state->size))
-		module_refused(log, "", "replace the drive's state");
-	module_log_close(log);
+		module_refused("", "replace the drive's state");
+	module_repeat_warnings();
 	close(fd);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <dirent.h>
 #include <endian.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <linux/raid/md_p.h>
 #include <stdalign.h>
 #include <stdlib.h>
@@ -32,31 +32,18 @@
 
 static const struct md_array *quiesced;
 
-static DIR *open_dir(const char *path)
-{
-	DIR *dir = opendir(path);
-
-	if (!dir)
-		die_errno("cannot read %s", path);
-	return dir;
-}
-
 static void find_holder(struct md_array *md, const struct drive *drive)
 {
-	char holders[sizeof(drive->disk) + 16];
-	struct dirent *entry;
-	DIR *dir;
+	char pattern[sizeof(drive->disk) + 16];
+	glob_t holders;
 
-	snprintf(holders, sizeof(holders), "%s/holders", drive->disk);
-	dir = open_dir(holders);
-	while ((entry = readdir(dir)))
-		if (!strncmp(entry->d_name, "md", 2))
-			scnprintf(md->name, sizeof(md->name), "%s", entry->d_name);
-	closedir(dir);
-	if (!*md->name)
+	snprintf(pattern, sizeof(pattern), "%s/holders/md*", drive->disk);
+	if (glob(pattern, 0, NULL, &holders))
 		die(CTL_BAD_INPUT, "%s is not, as a whole drive, a member of an md array",
 		    drive->node);
+	scnprintf(md->name, sizeof(md->name), "%s", basename(holders.gl_pathv[0]));
 	scnprintf(md->dir, sizeof(md->dir), "/sys/block/%s/md", md->name);
+	globfree(&holders);
 }
 
 static void require_kind(const struct md_array *md)
@@ -102,23 +89,24 @@ static void open_member(const struct md_array *md, struct md_member *member, int
 static void find_members(struct md_array *md, const struct drive *drive)
 {
 	int disks = attr_number(md->dir, "raid_disks");
-	DIR *dir = open_dir(md->dir);
-	struct dirent *entry;
+	char pattern[sizeof(md->dir) + 8];
+	glob_t dirs;
 
+	snprintf(pattern, sizeof(pattern), "%s/dev-*", md->dir);
+	if (glob(pattern, GLOB_ERR, NULL, &dirs))
+		die_errno("cannot read %s", md->dir);
 	md->peers = must(calloc(disks, sizeof(*md->peers)));
-	while ((entry = readdir(dir)) && md->nr_peers < disks) {
+	for (char **dir = dirs.gl_pathv; *dir && md->nr_peers < disks; dir++) {
 		struct md_member member;
 
-		if (strncmp(entry->d_name, "dev-", 4))
-			continue;
-		scnprintf(member.name, sizeof(member.name), "%s", entry->d_name + 4);
-		scnprintf(member.dir, sizeof(member.dir), "%s/%s", md->dir, entry->d_name);
+		scnprintf(member.name, sizeof(member.name), "%s", basename(*dir) + strlen("dev-"));
+		scnprintf(member.dir, sizeof(member.dir), "%s", *dir);
 		if (!strcmp(member.name, drive->name))
 			md->self = member;
 		else if (strstr(attr_read(member.dir, "state").text, "in_sync"))
 			md->peers[md->nr_peers++] = member;
 	}
-	closedir(dir);
+	globfree(&dirs);
 	md_require_whole(md);
 	if (md->nr_peers != disks - 1)
 		die(CTL_FAILED, "%s has %d other members in sync, not %d", md->name, md->nr_peers,
@@ -257,16 +245,10 @@ void md_require_whole(const struct md_array *md)
 		require_sound(md, &md->peers[i]);
 }
 
-static void store(const char *dir, const char *name, const char *text)
-{
-	if (attr_try_write(dir, name, text))
-		die_errno("cannot write '%s' to %s/%s", text, dir, name);
-}
-
 static void release(void)
 {
-	store(quiesced->dir, "suspend_hi", "0");
-	store(quiesced->dir, "sync_action", "idle");
+	attr_write(quiesced->dir, "suspend_hi", "0");
+	attr_write(quiesced->dir, "sync_action", "idle");
 }
 
 void md_quiesce(const struct md_array *md)
@@ -279,8 +261,8 @@ void md_quiesce(const struct md_array *md)
 	if (undo_later(release, &err))
 		die(CTL_FAILED, "%s", err.text);
 	on_failure(md_resume);
-	store(md->dir, "sync_action", "frozen");
-	store(md->dir, "suspend_hi", sectors);
+	attr_write(md->dir, "sync_action", "frozen");
+	attr_write(md->dir, "suspend_hi", sectors);
 }
 
 void md_resume(void)
@@ -296,7 +278,7 @@ void md_rewrite_superblock(const struct md_array *md)
 	struct mdp_superblock_1 super;
 
 	/* Giving this flag the value that it has changes nothing, but md saves it at once. */
-	store(md->self.dir, "state", mostly ? "writemostly" : "-writemostly");
+	attr_write(md->self.dir, "state", mostly ? "writemostly" : "-writemostly");
 	if (!read_metadata(&md->self, 0, &super, sizeof(super)))
 		die_errno("cannot read the superblock of %s", md->self.name);
 	if (le32toh(super.magic) != MD_SB_MAGIC)

@@ -11,8 +11,7 @@
 #define REST_FACTOR	20
 
 static struct {
-	const struct drive *drive;
-	double start, interval;
+	const struct sampler *sampler;	/* for its drive, start and interval, which are fixed */
 	FILE *csv;
 	pthread_t thread;
 	sem_t stop;
@@ -33,14 +32,14 @@ static double snapshot(bool first)
 	struct rows rows;
 	char time[32];
 
-	snprintf(time, sizeof(time), "%.6f", now - heat.start);
-	rows_open(&rows, drive_debug(heat.drive), "ranges", true);
+	snprintf(time, sizeof(time), "%.6f", now - heat.sampler->start);
+	rows_open(&rows, drive_debug(heat.sampler->drive), "ranges", true);
 	if (first)
 		put_words("time_s", rows.headings, rows.nr_headings);
 	while (rows_next(&rows))
 		put_words(time, rows.words, rows.nr_words);
 	fflush(heat.csv);
-	return now + fmax(fmax(heat.interval, (now - heat.start) * LEAST_GAP),
+	return now + fmax(fmax(heat.sampler->interval, (now - heat.sampler->start) * LEAST_GAP),
 			  (clock_seconds() - now) * REST_FACTOR);
 }
 
@@ -56,9 +55,7 @@ static void *watch(void *unused)
 
 void heat_start(const struct sampler *sampler, FILE *csv)
 {
-	heat.drive = sampler->drive;
-	heat.start = sampler->start;
-	heat.interval = sampler->interval;
+	heat.sampler = sampler;
 	heat.csv = csv;
 	sem_init(&heat.stop, 0, 0);
 	errno = pthread_create(&heat.thread, NULL, watch, NULL);

@@ -15,13 +15,10 @@ static void insert(struct nearest *nearest, const struct near_block *block)
 {
 	int at = nearest->count;
 
-	if (nearest->count < NEAREST_BLOCKS)
-		nearest->count++;
 	for (; at && nearest->blocks[at - 1].percent < block->percent; at--)
-		if (at < NEAREST_BLOCKS)
-			nearest->blocks[at] = nearest->blocks[at - 1];
-	if (at < NEAREST_BLOCKS)
-		nearest->blocks[at] = *block;
+		nearest->blocks[at] = nearest->blocks[at - 1];
+	nearest->blocks[at] = *block;
+	nearest->count = min(nearest->count + 1, NEAREST_BLOCKS);
 }
 
 static void consider(struct nearest *nearest, const struct rows *rows,

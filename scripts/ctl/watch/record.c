@@ -6,12 +6,9 @@
 #include "watch.h"
 
 static const char *output = "rdssd.csv", *heat_path, *interval, *verbose;
-
-struct recording {
-	struct sampler sampler;
-	struct sample total;
-	FILE *csv;
-};
+static struct sampler sampler;
+static struct sample total;
+static FILE *csv;
 
 static const struct output_kind recording_output = {
 	"a recording", "^time_s,host_reads,[a-z0-9_,]*,time_scale[,\n]"
@@ -37,7 +34,7 @@ static void finish(FILE *file, const char *path)
 		die(CTL_FAILED, "%s", why.text);
 }
 
-static void write_heading(FILE *csv)
+static void write_heading(void)
 {
 	fputs("time_s", csv);
 	for (int i = 0; i < RDSSD_NR_COUNTERS; i++)
@@ -47,18 +44,17 @@ static void write_heading(FILE *csv)
 	fputs(",time_scale\n", csv);
 }
 
-static void write_row(struct recording *rec)
+static void write_row(void)
 {
-	const struct sample *span = &rec->sampler.span;
-	u64 *total = rec->total.counter;
+	const struct sample *span = &sampler.span;
 
-	fprintf(rec->csv, "%.6f", sampler_elapsed(&rec->sampler));
+	fprintf(csv, "%.6f", sampler_elapsed(&sampler));
 	for (int i = 0; i < RDSSD_NR_COUNTERS; i++)
-		fprintf(rec->csv, ",%llu", total[i] += span->counter[i]);
+		fprintf(csv, ",%llu", total.counter[i] += span->counter[i]);
 	for (int i = 0; i < NR_LATENCIES; i++)
-		fprintf(rec->csv, ",%llu", sample_latency_ns(span, i));
-	fprintf(rec->csv, ",%llu\n", span->time_scale);
-	fflush(rec->csv);
+		fprintf(csv, ",%llu", sample_latency_ns(span, i));
+	fprintf(csv, ",%llu\n", span->time_scale);
+	fflush(csv);
 }
 
 static bool has_ended(pid_t child)
@@ -69,12 +65,12 @@ static bool has_ended(pid_t child)
 }
 
 /* Sample until @child ends; or, if that is 0, until one of @signals asks us to stop. */
-static void follow(struct recording *rec, pid_t child, const sigset_t *signals)
+static void follow(pid_t child, const sigset_t *signals)
 {
 	bool done = false;
 
 	while (!done) {
-		struct timespec wait = timespec_of(sampler_wait(&rec->sampler));
+		struct timespec wait = timespec_of(sampler_wait(&sampler));
 		siginfo_t info;
 		int signo = sigtimedwait(signals, &info, &wait);
 
@@ -82,46 +78,32 @@ static void follow(struct recording *rec, pid_t child, const sigset_t *signals)
 		if (child && signo > 0 && signo != SIGCHLD && info.si_code != SI_KERNEL)
 			kill(child, signo);
 		done = child ? has_ended(child) : signo > 0;
-		if (!done && sampler_wait(&rec->sampler))
+		if (!done && sampler_wait(&sampler))
 			continue;
-		sampler_step(&rec->sampler);
-		write_row(rec);
+		sampler_step(&sampler);
+		write_row();
 		if (verbose && !done)
-			ticker_line(stderr, &rec->sampler);
+			ticker_line(stderr, &sampler);
 	}
 }
 
-static void summarise(const struct recording *rec)
+static void summarise(void)
 {
-	const u64 *count = rec->total.counter;
-	const char *const *advice = advice_on_load(count, &rec->sampler.config);
+	const u64 *count = total.counter;
+	const char *const *advice = advice_on_load(count, &sampler.config);
 
 	say("%s has %.1f s: %s read, %s written, %llu retry steps, %llu blocks reclaimed", output,
-	    sampler_elapsed(&rec->sampler), size_text(count[RDSSD_HOST_READ_BYTES]).text,
+	    sampler_elapsed(&sampler), size_text(count[RDSSD_HOST_READ_BYTES]).text,
 	    size_text(count[RDSSD_HOST_WRITE_BYTES]).text, count[RDSSD_READ_RETRIES],
 	    count[RDSSD_RECLAIMED_BLOCKS]);
 	if (!count[RDSSD_HOST_READS] && !count[RDSSD_HOST_WRITES])
 		say("warning: no request reached %s; did the page cache answer them?",
-		    rec->sampler.drive->node);
+		    sampler.drive->node);
 	for (int i = 0; advice[i]; i++)
 		say("warning: %s", advice[i]);
-	if (span_too_late(&rec->total))
+	if (span_too_late(&total))
 		say("warning: the host is too slow: %.0f%% of requests were late; raise time_scale",
-		    span_too_late(&rec->total));
-}
-
-/* Cut "--" and what follows off @words, and return the latter. */
-static char **take_command(char **words)
-{
-	for (; *words; words++) {
-		if (strcmp(*words, "--"))
-			continue;
-		if (!words[1])
-			usage_error("no command follows '--'");
-		*words = NULL;
-		return words + 1;
-	}
-	return NULL;
+		    span_too_late(&total));
 }
 
 static void block_signals(sigset_t *signals)
@@ -144,7 +126,7 @@ static void outlast_command(void)
 	wait(NULL);
 }
 
-static int record(struct recording *rec, char **command, const sigset_t *signals)
+static int record(char **command, const sigset_t *signals)
 {
 	pid_t child = command ? child_start((const char *const *)command) : 0;
 
@@ -155,21 +137,21 @@ static int record(struct recording *rec, char **command, const sigset_t *signals
 	on_failure(outlast_command);
 	if (verbose)
 		ticker_heading(stderr);
-	follow(rec, child, signals);
+	follow(child, signals);
 	return child ? child_wait(child) : CTL_OK;
 }
 
 static int run(char **words)
 {
 	double seconds = interval ? parse_seconds("--interval", interval) : 1;
-	char **command = take_command(words);
-	static struct recording rec;
 	static struct drive drive;
 	FILE *heat_csv = NULL;
 	struct sim_error why;
 	sigset_t signals;
 	int status;
 
+	if (wrapped_command && !*wrapped_command)
+		usage_error("no command follows '--'");
 	if (!strcmp(output, "-") || (heat_path && !strcmp(heat_path, "-")))
 		usage_error("standard output is the command's; name a file");
 	if (outputs_collide(heat_path, output))
@@ -177,24 +159,24 @@ static int run(char **words)
 	if (output_check(output, &recording_output, &why))
 		die(CTL_BAD_INPUT, "%s", why.text);
 	drive = drive_operand(words);
-	sampler_start(&rec.sampler, &drive, seconds);
+	sampler_start(&sampler, &drive, seconds);
 	block_signals(&signals);
 
 	if (heat_path)
 		heat_csv = create(heat_path, &heat_output);
-	rec.csv = create(output, &recording_output);
-	write_heading(rec.csv);
-	write_row(&rec);
+	csv = create(output, &recording_output);
+	write_heading();
+	write_row();
 	if (heat_csv)
-		heat_start(&rec.sampler, heat_csv);
+		heat_start(&sampler, heat_csv);
 
-	status = record(&rec, command, &signals);
+	status = record(wrapped_command, &signals);
 	if (heat_csv) {
 		heat_stop();
 		finish(heat_csv, heat_path);
 	}
-	finish(rec.csv, output);
-	summarise(&rec);
+	finish(csv, output);
+	summarise();
 	return status;
 }
 

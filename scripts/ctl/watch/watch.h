@@ -67,7 +67,7 @@ struct near_block {
 
 /* Starts zeroed. */
 struct nearest {
-	struct near_block blocks[NEAREST_BLOCKS];	/* the nearest first */
+	struct near_block blocks[NEAREST_BLOCKS + 1];	/* the nearest first; the last is scratch */
 	int count;
 	double due;
 };
