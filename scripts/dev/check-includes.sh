@@ -11,7 +11,7 @@ set -euo pipefail
 . "$(dirname "$0")/../lib.sh"
 
 # From the top down.  Folders that a comma joins do not use each other.
-readonly LAYERS="ctl,neighbour,sim/cli sim sim/report sim/skip sim/engine sim/model,sim/trace
+readonly LAYERS="neighbour ctl,sim/cli sim sim/report sim/skip sim/engine sim/model,sim/trace
 	sim/jobs common"
 
 (($# == 1)) || usage_error "expected SCRIPTS"

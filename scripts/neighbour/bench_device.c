@@ -2,9 +2,7 @@
 /* The bench on an rdssd. This process is the neighbour, and the victim is its child. */
 #include <err.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -17,58 +15,29 @@
 
 #include "bench.h"
 #include "common/undo.h"
-
-#define VALUE_BYTES	32
+#include "ctl/drive/drive.h"
 
 static struct {
 	struct reader reader;
 	u64 time_scale;
-	int scale_fd;
-	char found_scale[VALUE_BYTES];
+	char sysfs[64];
+	struct attr_value found_scale;
 	pid_t victim;
-	int victim_procs_fd;
+	const char *victim_cgroup;
 	u64 *victim_bytes;	/* shared with the victim */
 	u32 windows;
 } device;
 
 static void restore_scale(void)
 {
-	if (pwrite(device.scale_fd, device.found_scale, strlen(device.found_scale), 0) < 0)
-		_exit(EXIT_FAILURE);
+	attr_write(device.sysfs, "disturb_scale", device.found_scale.text);
 }
 
-static int open_in(const char *directory, const char *name, int flags)
+/* To a cgroup, 0 means the process that writes it. */
+static void join_cgroup(const char *cgroup)
 {
-	char path[PATH_MAX];
-	int fd;
-
-	snprintf(path, sizeof(path), "%s/%s", directory, name);
-	fd = open(path, flags);
-	if (fd < 0)
-		err(EXIT_FAILURE, "%s", path);
-	return fd;
-}
-
-static void read_setting(const char *sysfs, const char *name, char value[VALUE_BYTES])
-{
-	int fd = open_in(sysfs, name, O_RDONLY);
-	ssize_t length = read(fd, value, VALUE_BYTES - 1);
-
-	if (length <= 0)
-		err(EXIT_FAILURE, "cannot read %s/%s", sysfs, name);
-	value[length] = '\0';
-	close(fd);
-}
-
-static int open_cgroup(const char *cgroup)
-{
-	return cgroup ? open_in(cgroup, "cgroup.procs", O_WRONLY) : -1;
-}
-
-static void join_cgroup(int procs_fd)
-{
-	if (procs_fd >= 0 && dprintf(procs_fd, "%d\n", getpid()) < 0)
-		err(EXIT_FAILURE, "cannot join the cgroup");
+	if (cgroup)
+		attr_write(cgroup, "cgroup.procs", "0");
 }
 
 static struct timing device_read(struct range range, u64 ns)
@@ -98,10 +67,10 @@ static void device_rest(u64 ns)
 
 static void device_scale(u64 disturb_scale)
 {
-	char value[VALUE_BYTES];
+	char value[24];
 
-	if (pwrite(device.scale_fd, value, sprintf(value, "%llu", disturb_scale), 0) < 0)
-		err(EXIT_FAILURE, "cannot set disturb_scale");
+	snprintf(value, sizeof(value), "%llu", disturb_scale);
+	attr_write(device.sysfs, "disturb_scale", value);
 }
 
 static void be_victim(struct range range, u64 window_ns, int ready_fd)
@@ -110,7 +79,7 @@ static void be_victim(struct range range, u64 window_ns, int ready_fd)
 	u64 until_ns;
 
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	join_cgroup(device.victim_procs_fd);
+	join_cgroup(device.victim_cgroup);
 	reader_init(&reader, device.reader.fd);
 	close(ready_fd);
 	until_ns = wall_ns();
@@ -164,7 +133,7 @@ static void device_close(void)
 }
 
 /* The device goes by its number, as a name in /dev can point anywhere. */
-static int open_guarded(const char *path, char *sysfs)
+static int open_guarded(const char *path)
 {
 	struct stat named, opened;
 	int fd;
@@ -173,8 +142,9 @@ static int open_guarded(const char *path, char *sysfs)
 		err(EXIT_FAILURE, "%s", path);
 	if (!S_ISBLK(named.st_mode))
 		errx(EXIT_FAILURE, "refusing %s: not a block device", path);
-	sprintf(sysfs, "/sys/dev/block/%u:%u/rdssd", major(named.st_rdev), minor(named.st_rdev));
-	if (access(sysfs, F_OK))
+	sprintf(device.sysfs, "/sys/dev/block/%u:%u/rdssd", major(named.st_rdev),
+		minor(named.st_rdev));
+	if (access(device.sysfs, F_OK))
 		errx(EXIT_FAILURE, "refusing %s: not an rdssd, or not the whole of one", path);
 
 	/* The kernel refuses this while the drive or a partition is mounted, and the reverse. */
@@ -188,22 +158,18 @@ static int open_guarded(const char *path, char *sysfs)
 	return fd;
 }
 
-static void take_settings(const char *sysfs, bool cgroups)
+static void take_settings(void)
 {
-	char value[VALUE_BYTES];
 	struct sim_error error;
 
-	read_setting(sysfs, "timing", value);
-	if (!strcmp(value, "off\n"))
+	if (attr_is(device.sysfs, "timing", "off"))
 		errx(EXIT_FAILURE, "the drive has timing=off, which leaves nothing to time");
-	read_setting(sysfs, "isolation", value);
-	if (strcmp(value, "off\n") && !cgroups)
+	if (!attr_is(device.sysfs, "isolation", "off") && !device.victim_cgroup)
 		warnx("warning: both readers are in one cgroup, so isolation cannot part them");
-	read_setting(sysfs, "time_scale", value);
-	device.time_scale = strtoull(value, NULL, 10);
-
-	read_setting(sysfs, "disturb_scale", device.found_scale);
-	device.scale_fd = open_in(sysfs, "disturb_scale", O_WRONLY);
+	device.time_scale = attr_number(device.sysfs, "time_scale");
+	device.found_scale = attr_read(device.sysfs, "disturb_scale");
+	/* This changes nothing, but fails at once if we may not set it. */
+	restore_scale();
 	if (undo_later(restore_scale, &error))
 		errx(EXIT_FAILURE, "%s", error.text);
 }
@@ -220,12 +186,14 @@ const struct bench *bench_open_device(const char *path, const char *victim_cgrou
 		.finish_victim = device_finish_victim,
 		.close = device_close,
 	};
-	char sysfs[64];
-	int fd = open_guarded(path, sysfs);
+	int fd = open_guarded(path);
 
-	device.victim_procs_fd = open_cgroup(victim_cgroup);
-	join_cgroup(open_cgroup(neighbour_cgroup));
-	take_settings(sysfs, victim_cgroup);
+	fail_with(EXIT_FAILURE);
+	device.victim_cgroup = victim_cgroup;
+	/* A cgroup that the victim cannot join is refused now, before anything has changed. */
+	join_cgroup(victim_cgroup);
+	join_cgroup(neighbour_cgroup);
+	take_settings();
 	reader_init(&device.reader, fd);
 	ops.capacity_bytes = lseek(fd, 0, SEEK_END);
 	return &ops;

@@ -12,37 +12,25 @@
 . "$(dirname "$0")/../../selftests/rdssd/neighbour_lib.sh"
 
 readonly CASES=(bursts_on_d weak_spots_on_l bursts_on_g weak_spots_on_g both_on_g)
-readonly JUDGE=(--benign 20 --stretch 150)
 # As when the neighbour has searched enough data to fill it.
 readonly FULL_CACHE=voltage_cache=0
 
-bursts_on_d()
+# cure SETTINGS PATTERN WINDOWS PREPARE-SCALE RUN-SCALE
+cure()
 {
-	isolation_cures profile=ssd-d burst "${JUDGE[@]}" --windows 180 \
-		--prepare-scale 8000 --run-scale 2000
+	isolation_cures "$1" "$2" --benign 20 --stretch 150 --windows "$3" --prepare-scale "$4" \
+		--run-scale "$5"
 }
 
-weak_spots_on_l()
+isolates()
 {
-	isolation_cures profile=ssd-l weak "${JUDGE[@]}" --windows 150 --prepare-scale 100000
-}
-
-bursts_on_g()
-{
-	isolation_cures profile=ssd-g burst "${JUDGE[@]}" --windows 180 \
-		--prepare-scale 1000 --run-scale 250
-}
-
-weak_spots_on_g()
-{
-	isolation_cures "profile=ssd-g $FULL_CACHE" weak "${JUDGE[@]}" --windows 150 \
-		--prepare-scale 20000
-}
-
-both_on_g()
-{
-	isolation_cures "profile=ssd-g $FULL_CACHE" combined "${JUDGE[@]}" --windows 180 \
-		--prepare-scale 2000 --run-scale 500
+	case $1 in
+	bursts_on_d)		cure profile=ssd-d burst 180 8000 2000 ;;
+	weak_spots_on_l)	cure profile=ssd-l weak 150 100000 1 ;;
+	bursts_on_g)		cure profile=ssd-g burst 180 1000 250 ;;
+	weak_spots_on_g)	cure "profile=ssd-g $FULL_CACHE" weak 150 20000 1 ;;
+	both_on_g)		cure "profile=ssd-g $FULL_CACHE" combined 180 2000 500 ;;
+	esac
 }
 
 for name; do
@@ -54,4 +42,4 @@ done
 need_exact_time
 need "$NEIGHBOUR"
 (($#)) || set -- "${CASES[@]}"
-run_tests "$@"
+run_tests "${@/#/isolates }"

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 
-NEIGHBOUR_SRC := $(wildcard scripts/neighbour/*.c) $(LIB_SRC)
+NEIGHBOUR_SRC := $(wildcard scripts/neighbour/*.c) scripts/ctl/fail.c scripts/ctl/drive/attr.c \
+	$(LIB_SRC)
 
 tools: build/rdssd-neighbour
 host-tests: build/asan/rdssd-neighbour
