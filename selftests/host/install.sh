@@ -77,7 +77,8 @@ test_example_jobs_run()
 
 test_reference_is_current()
 {
-	"$top/scripts/dev/reference/generate.sh" | diff "$top/Documentation/reference.rst" - ||
+	"$top/scripts/dev/reference/generate.py" reference |
+		diff "$top/Documentation/reference.rst" - ||
 		fail "run 'make reference', and commit the result"
 }
 

@@ -246,7 +246,8 @@ test_profile_and_native_capacity()
 
 test_the_manual_lists_the_job_options()
 {
-	"$top/scripts/dev/reference/job-options.sh" "$RDSSD_SIM" | diff "$top/Documentation/jobs.rst" - ||
+	"$top/scripts/dev/reference/generate.py" jobs "$RDSSD_SIM" |
+		diff "$top/Documentation/jobs.rst" - ||
 		fail "run 'make reference', and commit the result"
 }
 

@@ -3,9 +3,9 @@
 .PHONY: reference
 
 reference: build/rdssd-sim build/rdssdctl
-	@scripts/dev/reference/generate.sh >build/reference.rst
+	@scripts/dev/reference/generate.py reference >build/reference.rst
 	@cp build/reference.rst Documentation/reference.rst
-	@scripts/dev/reference/job-options.sh build/rdssd-sim >build/jobs.rst
+	@scripts/dev/reference/generate.py jobs >build/jobs.rst
 	@cp build/jobs.rst Documentation/jobs.rst
 
 help::
