@@ -61,15 +61,12 @@ apt_get()
 }
 
 list=
-[[ ${1-} != --list ]] || { list=1; shift; }
-case ${1-} in
-"")		usage_error "no group given" ;;
--h | --help)	usage; exit ;;
-all)		set -- "${!groups[@]}" ;;
-esac
+read_options list "$@"
+((${#operands[@]})) || usage_error "no group given"
+[[ ${operands[0]} != all ]] || operands=("${!groups[@]}")
 
 wanted=
-for group; do
+for group in "${operands[@]}"; do
 	[[ ${groups[$group]-} ]] || usage_error "unknown group '$group'"
 	wanted+=" ${groups[$group]}"
 done

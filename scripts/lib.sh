@@ -35,14 +35,15 @@ usage_error()
 	exit 2
 }
 
-# read_options 'NAME NAME= NAME+=...' ARGUMENT...
+# read_options 'NAME NAME= NAME?= NAME+=...' ARGUMENT...
 #
-# By its form in the list, --NAME sets $NAME to 1, sets it to the value that follows,
-# or adds that to the array NAME; a dash in NAME is an underscore there.  Other words go
-# to the array "operands", as do all after "--".
+# By its form in the list, --NAME sets $NAME to 1, sets it to the value that follows (which
+# with "?" may be blank), or adds that to the array NAME; a dash in NAME is an underscore
+# there.  Other words go to the array "operands", as do all after "--".  With
+# "operands=command" in the list, the first operand ends the options.
 read_options()
 {
-	local known=" $1 " option
+	local known=" ${1//[[:space:]]/ } " option
 
 	operands=()
 	while shift && (($#)); do
@@ -53,11 +54,15 @@ read_options()
 		elif [[ $1 == -- ]]; then
 			operands+=("${@:2}")
 			return
+		elif [[ $1 != -* && $known == *" operands=command "* ]]; then
+			operands=("$@")
+			return
 		elif [[ $1 != -* ]]; then
 			operands+=("$1")
-		elif [[ $known =~ " $option"\+?"= " ]]; then
+		elif [[ $known =~ " $option"[+?]?"= " ]]; then
 			[[ $1 != *=* ]] || set -- "--$option" "${1#*=}" "${@:2}"
-			[[ ${2-} == *[![:space:]]* ]] || usage_error "$1 needs a value"
+			[[ ${2-} == *[![:space:]]* || ($# -gt 1 && $known == *" $option?= "*) ]] ||
+				usage_error "$1 needs a value"
 			shift
 			local -n values=${option//-/_}
 			[[ $known == *" $option+= "* ]] || values=()

@@ -55,7 +55,7 @@ readonly BAD_TAINTS=$((1 << 5 | 1 << 7 | 1 << 9 | 1 << 14))
 readonly BAD_MESSAGES='\] (WARNING:|BUG:|Oops|UBSAN:|Kernel panic|Call Trace:|INFO: task .* blocked|rcu: INFO:|INFO: trying to register|kmemleak: .*disabled)'
 
 kernel='' kind=qemu cpus='' memory=2G timeout='' out=$top/build/out append=''
-icount='' virtual_time='' interactive='' drive='' script='' module=1 share='' variables=()
+icount='' virtual_time='' interactive='' drive='' script='' no_module='' share='' env=()
 
 choose_shell()
 {
@@ -69,29 +69,15 @@ choose_shell()
 
 parse_options()
 {
-	while [[ ${1-} == -* ]]; do
-		case $1 in
-		--kernel | --cpus | --memory | --timeout | --out | --share | --append | --drive | --script)
-			(($# > 1)) || usage_error "$1 needs a value"
-			printf -v "${1#--}" %s "$2"
-			shift
-			;;
-		--env)
-			[[ ${2-} =~ ^[A-Za-z_][A-Za-z0-9_]*= ]] || usage_error "$1 needs NAME=TEXT"
-			variables+=("$2")
-			shift
-			;;
-		--icount)	icount=1 ;;
-		--virtual-time)	virtual_time=1 ;;
-		--interactive)	interactive=1 ;;
-		--no-module)	module= ;;
-		-h | --help)	usage; exit ;;
-		--)		shift; break ;;
-		*)		usage_error "unknown option $1" ;;
-		esac
-		shift
-	done
+	local variable
+
+	read_options 'kernel?= cpus?= memory= timeout?= out= share?= append?= drive?= script?= env+=
+		      icount virtual-time interactive no-module operands=command' "$@"
+	set -- "${operands[@]}"
 	command=("$@")
+	for variable in "${env[@]}"; do
+		[[ $variable =~ ^[A-Za-z_][A-Za-z0-9_]*= ]] || usage_error "--env needs NAME=TEXT"
+	done
 
 	((!virtual_time)) || : "${kernel:=um}"
 	: "${kernel:=6.12}"
@@ -114,7 +100,7 @@ parse_options()
 	[[ ! $share || -d $share ]] || usage_error "--share is '$share'; it must be a directory"
 	[[ ! $share ]] || share=$(realpath "$share")
 	((!icount || cpus == 1)) || usage_error "--icount allows only one CPU"
-	[[ $module || ! $drive ]] || usage_error "--drive needs the module"
+	[[ ! $no_module || ! $drive ]] || usage_error "--drive needs the module"
 	(($#)) || choose_shell
 }
 
@@ -171,11 +157,11 @@ print_settings()
 	assign "export RDSSD_OUT" "$out"
 	assign "export RDSSD_RANDOM" /run/random/bytes
 	assign "export RDSSD_PROGRAMS" "$programs"
-	((!module)) || assign "export RDSSD_KO" /boot/rdssd.ko
+	((no_module)) || assign "export RDSSD_KO" /boot/rdssd.ko
 	((!icount)) || assign "export RDSSD_ICOUNT" 1
 	[[ $kind != um ]] || assign "export RDSSD_USER_MODE" 1
 	((!virtual_time)) || assign "export RDSSD_VIRTUAL_TIME" 1
-	for variable in "${variables[@]}"; do
+	for variable in "${env[@]}"; do
 		assign "export ${variable%%=*}" "${variable#*=}"
 	done
 }
@@ -185,7 +171,7 @@ make_initramfs()
 	local boot=$run/root/boot settings drivers=()
 
 	mkdir -p "$boot"
-	if ((module)); then
+	if ((!no_module)); then
 		MAKEFLAGS='' "$top/scripts/guest/build-module.sh" "$kdir" \
 			"$boot/rdssd.ko" -s >&2 ||
 			die "the module did not build for $release"
