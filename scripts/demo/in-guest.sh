@@ -5,6 +5,7 @@
 # $RDSSD_OUT/demo.csv.
 
 set -euo pipefail
+. "$(dirname "$0")/../lib.sh"
 export LC_ALL=C
 
 # An emulated CPU cannot copy 7 GB/s, and nobody waits for 400,000 reads a block.
@@ -16,12 +17,6 @@ readonly dev=/dev/rdssd0 sys=/sys/block/rdssd0/rdssd debug=/sys/kernel/debug/rds
 readonly job=(--name=demo --filename=/mnt/file "--size=$FILE_SIZE" --bs=1M --iodepth=32
 	      --ioengine=libaio --direct=1 --output=/tmp/fio.log)
 readonly checksums=(--rw=write --verify=crc32c --verify_state_save=0)
-
-die()
-{
-	echo "${0##*/}: $*" >&2
-	exit 1
-}
 
 step()
 {

@@ -81,15 +81,6 @@ add_test()
 	done
 }
 
-# Leave out kselftest's lib.mk, which only a kernel source tree has.
-kselftest_programs()
-{
-	# shellcheck disable=SC2016
-	sed '/^-\?include /d' selftests/rdssd/Makefile |
-		MAKEFLAGS='' make -s --no-print-directory -C selftests/rdssd -f - \
-			--eval 'test-progs: ; @echo $(TEST_PROGS)' test-progs
-}
-
 # declared KEY PROGRAM: the words of its comment "KEY:".
 declared()
 {
@@ -115,7 +106,9 @@ add_kselftests()
 {
 	local programs program kernel
 
-	programs=$(kselftest_programs)
+	# shellcheck disable=SC2016
+	programs=$(MAKEFLAGS='' make -s --no-print-directory -C selftests/rdssd \
+		--eval 'test-progs: ; @echo $(TEST_PROGS)' test-progs)
 	for program in $programs; do
 		for kernel; do
 			! suits "selftests/rdssd/$program" "$kernel" ||

@@ -13,19 +13,14 @@ set -euo pipefail
 # unpack_modules DIR ROOT RELEASE: the files' names sort in the order of loading.
 unpack_modules()
 {
-	local dir=$1 paths path n=10 reader
+	local dir=$1 paths path n=10
 
 	paths=$("$programs/usr/sbin/modprobe" --dirname "$2" --set-version "$3" \
 		--config /dev/null --show-depends --all virtio_pci 9pnet_virtio 9p |
 		awk '$1 == "insmod" && !seen[$2]++ { print $2 }')
 	for path in $paths; do
-		case $path in
-		*.xz)	reader='xzcat' ;;
-		*.zst)	reader='zstdcat' ;;
-		*.gz)	reader='zcat' ;;
-		*)	reader='cat' ;;
-		esac
-		"$reader" "$path" >"$dir/$n.ko"
+		# This also reads xz and gzip, and copies a file that is not compressed.
+		zstdcat --force "$path" >"$dir/$n.ko"
 		n=$((n + 1))
 	done
 }

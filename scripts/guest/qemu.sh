@@ -6,19 +6,16 @@
 
 machine=(qemu-system-x86_64 -nodefaults -no-user-config -no-reboot
 	 -machine pc -display none -nic none)
-
-# QEMU reads a single comma as the end of a value.
-qemu_escape()
-{
-	echo "${1//,/,,}"
-}
+# QEMU 7.2 corrupts the flags after cmpxchg16b, which crashes the slab allocator.
+readonly EMULATED=(-accel tcg -cpu "qemu64,+rdtscp,-cx16")
 
 # qemu_share TAG DIR [OPTION]: export a directory over 9p.
 qemu_share()
 {
 	local options=security_model=none,multidevs=remap${3:+,$3}
 
-	machine+=(-virtfs "local,mount_tag=$1,path=$(qemu_escape "$2"),$options")
+	# QEMU reads a single comma as the end of a value.
+	machine+=(-virtfs "local,mount_tag=$1,path=${2//,/,,},$options")
 }
 
 # A /dev/kvm that opens may still be unable to run a guest, and QEMU then hangs.
@@ -53,24 +50,6 @@ kvm_works()
 	[[ -e $verdict/works ]]
 }
 
-qemu_use_kvm()
-{
-	machine+=(-accel kvm -cpu host)
-}
-
-# QEMU 7.2 corrupts the flags after cmpxchg16b, which crashes the slab allocator.
-qemu_use_emulation()
-{
-	machine+=(-accel tcg -cpu "qemu64,+rdtscp,-cx16")
-}
-
-# An instruction takes one guest nanosecond, and idle time is skipped.
-qemu_use_icount()
-{
-	qemu_use_emulation
-	machine+=(-icount "shift=0,sleep=off" -rtc clock=vm)
-}
-
 # Complete "machine", and add to the array "arguments", for the kernel.
 qemu_configure()
 {
@@ -83,11 +62,12 @@ qemu_configure()
 	arguments+=(norandmaps)
 
 	if ((icount)); then
-		qemu_use_icount
+		# An instruction takes one guest nanosecond, and idle time is skipped.
+		machine+=("${EMULATED[@]}" -icount "shift=0,sleep=off" -rtc clock=vm)
 	elif kvm_works "$image"; then
-		qemu_use_kvm
+		machine+=(-accel kvm -cpu host)
 	else
-		qemu_use_emulation
+		machine+=("${EMULATED[@]}")
 		# Calibrating the delay loop is slow here, and no better than a guess.
 		arguments+=(lpj=10000000)
 		# Clearing every new page is slow too, and hides a use of unset memory.

@@ -7,7 +7,6 @@
 . "$(dirname "$0")/drives.sh"
 
 readonly NULL_DELAY_NS=60000
-PERCENTILE=$(realpath "$(dirname "$0")/percentile.awk")
 
 # sample_us ROW SIDE NANOSECONDS
 sample_us()
@@ -66,7 +65,8 @@ mixed()
 # The top of the bucket that holds the 99.9th percentile.
 lateness_p999()
 {
-	awk 'NR > 1 { print $2, $3 }' "$debug/lateness" | awk -v percent=99.9 -f "$PERCENTILE"
+	awk 'NR > 1 { top[NR] = $2; seen[NR] = total += $3 }
+	     END { for (i = 2; 100 * seen[i] < 99.9 * total; i++); print top[i] }' "$debug/lateness"
 }
 
 # scatter BYTES SEED: use up free space, in no time.
