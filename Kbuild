@@ -21,15 +21,11 @@ $(obj)/rdssd-probes.h: $(src)/scripts/probe-kernel.sh $(objtree)/Module.symvers 
 quiet_cmd_list = GEN     $@
       cmd_list = $(AWK) -f $(real-prereqs) > $@
 
-$(obj)/rdssd-params.h: $(src)/scripts/list-params.awk $(src)/include/rdssd/settings.h FORCE
-	$(call if_changed,list)
-
-$(obj)/rdssd-policies.h: $(src)/scripts/list-policies.awk $(src)/include/rdssd/settings.h \
-		$(src)/$(rdssd-dir)/model/config/counters.c \
+$(obj)/rdssd-policies.h: $(src)/scripts/list-policies.awk \
+		$(src)/include/rdssd/settings_rows.h $(src)/include/rdssd/counter_rows.h \
 		$(sort $(wildcard $(src)/$(rdssd-dir)/model/policy/*.c)) FORCE
 	$(call if_changed,list)
 
 $(addprefix $(obj)/,$(rdssd-y)): $(obj)/rdssd-probes.h | $(obj)/rdssd-policies.h
-$(obj)/$(rdssd-dir)/abi/params.o: $(obj)/rdssd-params.h
 
-targets += rdssd-probes.h rdssd-params.h rdssd-policies.h
+targets += rdssd-probes.h rdssd-policies.h

@@ -35,8 +35,8 @@ tools: build/rdssd-sim build/librdssd-sim.a
 host-tests: $(TEST_SRC:selftests/model/%.c=build/host-tests/%) build/asan/rdssd-sim
 
 # The folder is a prerequisite so that the removal of a policy is noticed.
-build/include/rdssd-policies.h: scripts/list-policies.awk include/rdssd/settings.h \
-		$(MODEL_DIR)/config/counters.c $(sort $(wildcard $(MODEL_DIR)/policy/*.c)) \
+build/include/rdssd-policies.h: scripts/list-policies.awk include/rdssd/settings_rows.h \
+		include/rdssd/counter_rows.h $(sort $(wildcard $(MODEL_DIR)/policy/*.c)) \
 		$(MODEL_DIR)/policy/
 	@mkdir -p $(@D)
 	@echo "  GEN     $@"

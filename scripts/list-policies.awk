@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: awk -f list-policies.awk include/rdssd/settings.h model/config/counters.c model/policy/*.c
+# Usage: awk -f list-policies.awk include/rdssd/{settings,counter}_rows.h model/policy/*.c
 #
 # Print rdssd-policies.h: the policies that the files define, and their settings
 # and counters, for the tables to include.  The first two files, and policy.c, say
-# which names are taken.
+# which names are taken.  It also declares a module parameter for every setting, as
+# the module loader needs their names at compile time, which an array cannot give.
 
 function fail(where, text)
 {
@@ -24,6 +25,9 @@ function claim(kind, name, where)
 	if ((kind, name) in taken)
 		fail(where, "there is a " kind " called " name " already")
 	taken[kind, name] = 1
+	if (kind == "setting")
+		parameters = parameters "module_param_cb(" name ", &setting_ops, \"" name "\", 0);\n" \
+			"MODULE_PARM_DESC(" name ", \"this setting of rdssd0\");\n"
 }
 
 function list_rows(file,    i, constant, kind, macro, prefix, slot, text, where)
@@ -45,10 +49,8 @@ function list_rows(file,    i, constant, kind, macro, prefix, slot, text, where)
 		constant = "const u32 rdssd_" kind "_of_" word[2]
 		slots = slots "extern " constant ";\n" constant " = " slot ";\n"
 		sub(/^[^(]*\(/, "", text)
-		if (kind == "setting") {
-			parameters = parameters "PARAMETER(" word[2] ")\n"
+		if (kind == "setting")
 			text = slot ", \"" title[file] "\", " text
-		}
 		table[kind] = table[kind] "#line " line[file, i] " \"" file "\"\n" \
 			"[RDSSD_NR_DRIVE_" toupper(kind) "S + " slot "] = OWN_" macro "(" text ",\n"
 	}
@@ -62,15 +64,11 @@ function section(name, text)
 { sub(/\r$/, "") }
 FNR == 1 { inside = comment = open = 0 }
 
-FILENAME ~ /settings\.h$/ {
-	inside = /^struct rdssd_config \{/ || inside && !/^\}/
-	for (i = split($0, word, /[,; \t]+/); inside && $1 == "u64" && i; i--)
-		taken["setting", word[i]] = 1
-	next
-}
-FILENAME ~ /config\/counters\.c$/ {
-	if (/\] = \{ "/)
-		taken["counter", quoted($0)] = 1
+FILENAME ~ /rdssd\/(settings|counter)_rows\.h$/ {
+	if (/^\tROW\(RDSSD_/)
+		claim("counter", quoted($0), FILENAME ":" FNR)
+	else if (/^\t[A-Z]+\([a-z]/ && !/^\tROW\(field,/ && split($0, word, /[(,]/))
+		claim("setting", word[2], FILENAME ":" FNR)
 	next
 }
 

@@ -28,55 +28,12 @@ enum rdssd_retry_scheme {
 	RDSSD_RETRY_NONE,
 };
 
-/* A field has its setting's name; model/config/settings_rows.h explains each. */
+/* A u64 for each row of settings_rows.h, by its name; then those that the policies bring. */
 struct rdssd_config {
-	/* The drive */
-	u64 profile, fit, disturbance, capacity, prefill, prefill_pattern, store, seed;
-	u64 logical_block_size, queue_depth, poll_queues;
-	u64 timing, time_scale, disturb_scale, serial;
-	/* Age and conditions */
-	u64 lifetime_used, pe_cycles, retention_days, retention_scale;
-	u64 temperature;
-	/* Geometry */
-	u64 native_capacity, spare_percent;
-	u64 channels, dies_per_channel, planes;
-	u64 pages_per_block, page_size, bits_per_cell, sub_blocks;
-	/* Timing */
-	u64 sense_setup_ns, sense_ns, program_ns, slc_program_ns, erase_ns;
-	u64 suspend_ns, suspend_step_ns, max_suspends, suspend_writes;
-	u64 cache_read, independent_planes, sense_planes;
-	u64 channel_mbps, link_mbps, firmware_ns, decode_ns;
-	/* The controller */
-	u64 read_firmware_ns, write_firmware_ns, flush_firmware_ns, discard_firmware_ns;
-	u64 write_delay_ns, max_commands, command_size, arbitration, write_share;
-	u64 flush_commit_ns, fua_commit_ns, read_ahead, scatter_delay_ns, scatter_piece_ns;
-	/* Translation */
-	u64 write_buffer, buffer_protected, gc_policy, gc_share, wear_gap, wear_share;
-	u64 gc_spell, gc_lead, gc_unit_ns, map_cache, map_rewrite_reads;
-	u64 slc_buffer, slc_full_percent, slc_keep, slc_keeps, slc_idle_ms;
-	u64 promote_reads, promote_size, promote_bits, promote_limit, demote_reads;
-	u64 promote_idle_ms;
-	/* Errors */
-	u64 rated_pe_cycles, fresh_errors, wear_errors;
-	u64 retention_errors, retention_wear_percent;
-	u64 disturb_reads, disturb_ceiling, disturb_wear_percent;
-	u64 adjacent_percent, block_variation, wordline_variation, page_type_percent;
-	u64 weak_percent, weak_size, weak_gain_percent;
-	/* Decoding */
-	u64 ecc_errors, retry_step_errors, max_retry_steps;
-	u64 soft_errors, soft_senses, soft_decode_ns;
-	u64 retry_scheme, voltage_reuse, reset_ns, set_timing_ns;
-	/* Protection */
-	u64 protection, reclaim_policy, isolation;
-	u64 reclaim_threshold, reclaim_stress, reclaim_errors;
-	u64 reclaim_unit, reclaim_share, reclaim_depth;
-	u64 patrol_reads, patrol_gap_reads, patrol_senses, patrol_final_senses;
-	u64 patrol_idle_ms, patrol_share, voltage_cache;
-	u64 wear_urgency, refresh_days;
-	/* Faults */
-	u64 read_faults, program_faults, erase_faults, power_fault;
-	/* Those that the policies bring */
-	u64 of_policies[RDSSD_MAX_POLICY_SETTINGS];
+#define ROW(name, ...)	name
+	u64
+#include <rdssd/settings_rows.h>
+	of_policies[RDSSD_MAX_POLICY_SETTINGS];
 };
 
 enum rdssd_setting_type {

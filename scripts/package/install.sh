@@ -101,7 +101,7 @@ install_source()
 {
 	# DKMS must forget its build of the old source, and Kbuild compiles every file it finds.
 	remove_source "$sources"
-	put_all "$sources" . Kbuild drivers include scripts/{probe-kernel.sh,list-params.awk,list-policies.awk}
+	put_all "$sources" . Kbuild drivers include scripts/{probe-kernel.sh,list-policies.awk}
 	put 644 <(sed "s/#MODULE_VERSION#/$VERSION/" scripts/package/dkms.conf) "$sources/dkms.conf"
 }
 

@@ -23,7 +23,7 @@ flat()
 
 list_with()
 {
-	awk -f "$top/scripts/list-policies.awk" "$top"/{include/rdssd/settings.h,$model/config/counters.c} \
+	awk -f "$top/scripts/list-policies.awk" "$top"/include/rdssd/{settings,counter}_rows.h \
 		"$top/$model"/policy/*.c "$@"
 }
 

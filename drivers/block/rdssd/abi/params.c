@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Module parameters: ram_limit, and every setting, for rdssd0. The build declares
- * the latter in rdssd-params.h. None appears under /sys/module, where
+ * the latter in rdssd-policies.h. None appears under /sys/module, where
  * it would go stale; a drive's own directory has the values in force.
  */
-#include <linux/build_bug.h>
 #include <linux/module.h>
 #include <linux/string.h>
 
@@ -32,7 +31,8 @@ static const struct kernel_param_ops setting_ops = {
 	.set = set_setting,
 };
 
-#include "rdssd-params.h"
+#define RDSSD_LIST_PARAMETERS
+#include "rdssd-policies.h"
 
 static int set_ram_limit(const char *text, const struct kernel_param *kp)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The table of settings, from the rows of config/settings_rows.h and those of the policies. */
+/* The table of settings, from the rows of rdssd/settings_rows.h and those of the policies. */
 #include <linux/build_bug.h>
 
 #include "policy/policy.h"
@@ -59,18 +59,6 @@ static const char *policies_word(u64 value)
 	.live = when, .initial = first, .help = text, __VA_ARGS__	\
 }
 
-#define NUMBER(field, when, low, high, units, first, text) \
-	ROW(field, when, first, text, .type = RDSSD_NUMBER, .min = low, .max = high, .unit = units)
-#define SIZE(field, when, low, high, first, text) \
-	ROW(field, when, first, text, .type = RDSSD_SIZE, .min = low, .max = high, .unit = "bytes")
-#define SCALED(field, when, low, high, first, text)					\
-	ROW(field, when, first, text " A profile's value scales with capacity.",	\
-	    .type = RDSSD_SIZE, .min = low, .max = high, .unit = "bytes", .scales = true)
-#define SWITCH(field, when, first, text) \
-	ROW(field, when, first, text, .type = RDSSD_SWITCH, .max = 1)
-#define CHOICE(field, when, words, first, text) \
-	ROW(field, when, first, text, .type = RDSSD_CHOICE, .word = words##_word)
-
 #define OWN_ROW(slot, policy, field, first, text, ...) {			\
 	.name = #field, .group = "The policy " policy,			\
 	.offset = offsetof(struct rdssd_config, of_policies[slot]),	\
@@ -87,7 +75,7 @@ static const char *policies_word(u64 value)
 	OWN_ROW(slot, policy, field, first, text, .type = RDSSD_SWITCH, .max = 1)
 
 const struct rdssd_setting rdssd_settings[] = {
-#include "config/settings_rows.h"
+#include <rdssd/settings_rows.h>
 #define RDSSD_LIST_SETTINGS
 #include "rdssd-policies.h"
 };

@@ -1,18 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Every setting: its name, what it allows, its value in the generic profile,
- * and what it means. A new one is a row here and a u64 in struct rdssd_config
- * (include/rdssd/settings.h). ../settings.c makes the table from these rows, as
- * it has to know the policies. A help text must make sense on its own.
+ * and what it means. Whoever includes this defines ROW(): settings.h to make the
+ * fields of struct rdssd_config, and model/settings.c, which knows the policies,
+ * to make the table. A help text must make sense on its own.
  *
  *	NUMBER(name, FIXED or LIVE, least, most, unit, value, help)
  *	SIZE(name, FIXED or LIVE, least, most, value, help); SCALED follows the capacity
  *	SWITCH(name, FIXED or LIVE, value, help)
- *	CHOICE(name, FIXED or LIVE, a list of WORDS() in ../settings.c, value, help)
+ *	CHOICE(name, FIXED or LIVE, a list of WORDS() in model/settings.c, value, help)
  *
  * A LIVE setting can change while the drive runs. The settings that users set come first. The
  * others are fit parameters: they describe a drive, and its profile has their values.
  */
+#define NUMBER(field, when, low, high, units, first, text) \
+	ROW(field, when, first, text, .type = RDSSD_NUMBER, .min = low, .max = high, .unit = units)
+#define SIZE(field, when, low, high, first, text) \
+	ROW(field, when, first, text, .type = RDSSD_SIZE, .min = low, .max = high, .unit = "bytes")
+#define SCALED(field, when, low, high, first, text)					\
+	ROW(field, when, first, text " A profile's value scales with capacity.",	\
+	    .type = RDSSD_SIZE, .min = low, .max = high, .unit = "bytes", .scales = true)
+#define SWITCH(field, when, first, text) \
+	ROW(field, when, first, text, .type = RDSSD_SWITCH, .max = 1)
+#define CHOICE(field, when, words, first, text) \
+	ROW(field, when, first, text, .type = RDSSD_CHOICE, .word = words##_word)
+
 #define GROUP "The drive"
 	CHOICE(profile, FIXED, profiles, "generic", "The drive to start from."),
 	NUMBER(fit, FIXED, 1, 3, NULL, "1",
@@ -276,3 +288,10 @@
 	NUMBER(refresh_days, LIVE, 0, 36500, "days", "0",
 	       "Rewrite data past this age; 0 is never."),
 #undef GROUP
+
+#undef ROW
+#undef NUMBER
+#undef SIZE
+#undef SCALED
+#undef SWITCH
+#undef CHOICE
