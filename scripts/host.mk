@@ -42,9 +42,15 @@ build/include/rdssd-policies.h: scripts/list-policies.awk include/rdssd/settings
 	@echo "  GEN     $@"
 	@awk -f $(filter-out %/,$^) >$@.new$$$$ && mv $@.new$$$$ $@
 
+# One stand-in serves for these headers of the kernel.
+SERVICES := $(patsubst %,build/include/linux/%.h,bug build_bug ctype log2 overflow prefetch sched \
+	slab string vmalloc)
+$(SERVICES):
+	@mkdir -p $(@D) && echo '#include <linux/services.h>' >$@.new$$$$ && mv $@.new$$$$ $@
+
 # $(call objects,DIRECTORY,COMMAND,NOTE,PREREQUISITES): the rule for one build under build/.
 define objects
-build/$(1)/%.o: %.c scripts/host.mk $(4) | build/include/rdssd-policies.h
+build/$(1)/%.o: %.c scripts/host.mk $(4) | build/include/rdssd-policies.h $(SERVICES)
 	@mkdir -p $$(@D)
 	@echo "  CC      $$<$(if $(3), ($(3)))"
 	@$(2) -c -o $$@ $$<
