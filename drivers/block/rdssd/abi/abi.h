@@ -21,14 +21,19 @@ extern const struct attribute_group *rdssd_disk_groups[];
 int rdssd_sysfs_init(void);
 void rdssd_sysfs_exit(void);
 
-/* debugfs.c, lost.c, ranges.c and requests.c */
-extern const struct file_operations rdssd_lost_fops, rdssd_ranges_fops, rdssd_requests_fops;
-void rdssd_seq_stop(struct seq_file *seq, void *item);
+/* debugfs.c, listings.c and requests.c */
+extern const struct file_operations rdssd_requests_fops;
+void rdssd_listings_add(struct dentry *dir);
 void rdssd_debugfs_init(void);
 void rdssd_debugfs_allow_loading(void);
 void rdssd_debugfs_exit(void);
-void *rdssd_debugfs_add(struct rdssd_drive *drive);
-void rdssd_debugfs_remove(void *added);
+struct dentry *rdssd_debugfs_add(struct rdssd_drive *drive);
+
+/* As in blk-mq's debugfs, the directory has the drive, so a file's own data can say what it is. */
+static inline struct rdssd_drive *rdssd_debugfs_drive(const struct file *file)
+{
+	return d_inode(file->f_path.dentry->d_parent)->i_private;
+}
 
 /* load.c and save.c */
 extern const struct file_operations rdssd_load_fops, rdssd_state_fops, rdssd_image_fops;

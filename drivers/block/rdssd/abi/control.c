@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* /sys/kernel/rdssd/: what concerns all drives, and adding and removing them. */
+#include <linux/debugfs.h>
 #include <linux/kobject.h>
 #include <linux/slab.h>
 #include <linux/string.h>
@@ -11,7 +12,8 @@ const struct rdssd_drive_ops rdssd_abi_ops = {
 	.groups		= rdssd_disk_groups,
 	.observer	= { .retry = rdssd_observe_retry, .move = rdssd_observe_move },
 	.add		= rdssd_debugfs_add,
-	.remove		= rdssd_debugfs_remove,
+	/* This waits for running handlers. Files that stay open then fail. */
+	.remove		= debugfs_remove,
 };
 
 static struct kobject *control_dir;

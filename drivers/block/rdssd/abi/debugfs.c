@@ -9,15 +9,6 @@
 
 #include "abi/abi.h"
 
-/* A drive's directory, and what each histogram's file in it shows. */
-struct rdssd_debugfs {
-	struct dentry *dir;
-	struct rdssd_histogram_file {
-		struct rdssd_drive *drive;
-		enum rdssd_histogram_id id;
-	} histograms[RDSSD_NR_HISTOGRAMS];
-};
-
 static struct dentry *debugfs_root;
 
 /* A copy of part of the drive's statistics, from one instant. The caller frees it. */
@@ -52,9 +43,9 @@ DEFINE_SHOW_ATTRIBUTE(stats);
 
 static int histogram_show(struct seq_file *seq, void *unused)
 {
-	const struct rdssd_histogram_file *file = seq->private;
-	u64 *count = copy_stats(file->drive, offsetof(struct rdssd_stats, histogram[file->id]),
-				RDSSD_HIST_BUCKETS);
+	size_t id = (const struct rdssd_stat_info *)seq->private - rdssd_histograms;
+	u64 *count = copy_stats(rdssd_debugfs_drive(seq->file),
+				offsetof(struct rdssd_stats, histogram[id]), RDSSD_HIST_BUCKETS);
 	u32 i;
 
 	if (!count)
@@ -150,62 +141,6 @@ static int health_show(struct seq_file *seq, void *unused)
 }
 DEFINE_SHOW_ATTRIBUTE(health);
 
-/* There can be millions of blocks, so they are printed as they are read. */
-static void *blocks_start(struct seq_file *seq, loff_t *pos)
-{
-	struct rdssd_drive *drive = seq->private;
-
-	if (!*pos) {
-		/* An idle model's clock stands still, and ages depend on it. */
-		rdssd_pacer_run(&drive->engine);
-		return SEQ_START_TOKEN;
-	}
-	return *pos <= drive->engine.geo.blocks ? pos : NULL;
-}
-
-static void *blocks_next(struct seq_file *seq, void *item, loff_t *pos)
-{
-	cond_resched();
-	++*pos;
-	return blocks_start(seq, pos);
-}
-
-/* No file holds a lock from one line to the next, so there is nothing to release. */
-void rdssd_seq_stop(struct seq_file *seq, void *item)
-{
-}
-
-static int blocks_show(struct seq_file *seq, void *item)
-{
-	struct rdssd_drive *drive = seq->private;
-	struct rdssd_block_info info;
-	u32 block;
-
-	if (item == SEQ_START_TOKEN) {
-		seq_puts(seq, "block stripe die plane state bits_per_cell pe_cycles age_days");
-		seq_puts(seq, " valid_percent reads worst_stress worst_errors\n");
-		return 0;
-	}
-
-	block = *(loff_t *)item - 1;
-	rdssd_engine_lock(&drive->engine);
-	rdssd_model_block_info(drive->engine.model, block, &info);
-	rdssd_engine_unlock(&drive->engine);
-
-	seq_printf(seq, "%u %u %u %u %s %u %u %u %u %llu %llu %u\n", block, info.stripe, info.die,
-		   info.plane, info.state, info.bits_per_cell, info.pe_cycles, info.age_days,
-		   info.valid_percent, info.reads, info.worst_stress, info.worst_errors);
-	return 0;
-}
-
-static const struct seq_operations blocks_sops = {
-	.start	= blocks_start,
-	.next	= blocks_next,
-	.stop	= rdssd_seq_stop,
-	.show	= blocks_show,
-};
-DEFINE_SEQ_ATTRIBUTE(blocks);
-
 static int check_show(struct seq_file *seq, void *unused)
 {
 	struct rdssd_drive *drive = seq->private;
@@ -229,48 +164,30 @@ static int check_show(struct seq_file *seq, void *unused)
 DEFINE_SHOW_ATTRIBUTE(check);
 
 /* A drive works without debugfs, so failures are ignored. */
-void *rdssd_debugfs_add(struct rdssd_drive *drive)
+struct dentry *rdssd_debugfs_add(struct rdssd_drive *drive)
 {
-	struct rdssd_debugfs *files = kmalloc(sizeof(*files), GFP_KERNEL);
-	struct dentry *dir;
+	struct dentry *dir = debugfs_create_dir(drive->disk->disk_name, debugfs_root);
 	unsigned int i;
 
-	if (!files)
+	if (IS_ERR_OR_NULL(dir))
 		return NULL;
 
-	dir = debugfs_create_dir(drive->disk->disk_name, debugfs_root);
-	files->dir = dir;
+	d_inode(dir)->i_private = drive;
 	debugfs_create_file("stats", 0444, dir, drive, &stats_fops);
 	debugfs_create_file("dies", 0444, dir, drive, &dies_fops);
-	debugfs_create_file("blocks", 0444, dir, drive, &blocks_fops);
 	debugfs_create_file("cgroups", 0444, dir, drive, &cgroups_fops);
 	debugfs_create_file("pins", 0444, dir, drive, &pins_fops);
-	debugfs_create_file("ranges", 0600, dir, drive, &rdssd_ranges_fops);
 	debugfs_create_file("health", 0444, dir, drive, &health_fops);
 	debugfs_create_file("state", 0600, dir, drive, &rdssd_state_fops);
 	debugfs_create_file("image", 0400, dir, drive, &rdssd_image_fops);
-	debugfs_create_file("lost", 0400, dir, drive, &rdssd_lost_fops);
 	debugfs_create_file("check", 0400, dir, drive, &check_fops);
 	debugfs_create_file("requests", 0600, dir, drive, &rdssd_requests_fops);
+	rdssd_listings_add(dir);
 
-	for (i = 0; i < RDSSD_NR_HISTOGRAMS; i++) {
-		struct rdssd_histogram_file *file = &files->histograms[i];
-
-		file->drive = drive;
-		file->id = i;
-		debugfs_create_file(rdssd_histograms[i].name, 0444, dir, file, &histogram_fops);
-	}
-	return files;
-}
-
-/* Remove a drive's directory, and wait for its running handlers. Files that stay open then fail. */
-void rdssd_debugfs_remove(void *added)
-{
-	struct rdssd_debugfs *files = added;
-
-	if (files)
-		debugfs_remove(files->dir);
-	kfree(files);
+	for (i = 0; i < RDSSD_NR_HISTOGRAMS; i++)
+		debugfs_create_file(rdssd_histograms[i].name, 0444, dir,
+				    (void *)&rdssd_histograms[i], &histogram_fops);
+	return dir;
 }
 
 void rdssd_debugfs_init(void)

@@ -36,8 +36,8 @@ struct rdssd_drive;
 struct rdssd_drive_ops {
 	const struct attribute_group **groups;
 	struct rdssd_observer observer;
-	void *(*add)(struct rdssd_drive *drive);
-	void (*remove)(void *added);
+	struct dentry *(*add)(struct rdssd_drive *drive);
+	void (*remove)(struct dentry *added);
 };
 
 /**
@@ -73,7 +73,7 @@ struct rdssd_drive {
 	u64 promised_bytes;
 	const struct rdssd_drive_ops *ops;
 	struct rdssd_observer observer;
-	void *added;
+	struct dentry *added;
 	struct rw_semaphore change_lock;
 	atomic_t changes;
 	struct list_head snapshots;
