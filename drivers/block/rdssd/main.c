@@ -7,8 +7,11 @@
 
 static void remove_drives_and_control(void)
 {
-	/* The control files go first, or a drive could be added while the others are removed. */
-	rdssd_control_exit();
+	/*
+	 * The control files go first, or a drive could be added while the others are removed.
+	 * This waits for their handlers that are running.
+	 */
+	sysfs_remove_group(kernel_kobj, &rdssd_control_group);
 	rdssd_drive_remove_all();
 	/* Discarded pages are freed by callbacks in this module. */
 	rcu_barrier();
@@ -23,12 +26,9 @@ static int __init rdssd_init(void)
 	if (!rdssd_wq)
 		return -ENOMEM;
 
-	err = rdssd_sysfs_init();
-	if (err)
-		goto destroy_wq;
-
+	rdssd_sysfs_init();
 	rdssd_debugfs_init();
-	err = rdssd_control_init();
+	err = sysfs_create_group(kernel_kobj, &rdssd_control_group);
 	if (err)
 		goto remove_files;
 
@@ -42,8 +42,6 @@ static int __init rdssd_init(void)
 	remove_drives_and_control();
 remove_files:
 	rdssd_debugfs_exit();
-	rdssd_sysfs_exit();
-destroy_wq:
 	destroy_workqueue(rdssd_wq);
 	return err;
 }
@@ -52,7 +50,6 @@ static void __exit rdssd_exit(void)
 {
 	remove_drives_and_control();
 	rdssd_debugfs_exit();
-	rdssd_sysfs_exit();
 	destroy_workqueue(rdssd_wq);
 }
 

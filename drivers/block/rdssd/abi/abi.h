@@ -12,14 +12,12 @@ extern struct rdssd_options rdssd_load_options;
 
 /* control.c */
 extern const struct rdssd_drive_ops rdssd_abi_ops;
+extern const struct attribute_group rdssd_control_group;
 int rdssd_parse_drive(char *text, int *id, struct rdssd_options *opts);
-int rdssd_control_init(void);
-void rdssd_control_exit(void);
 
 /* sysfs.c */
 extern const struct attribute_group *rdssd_disk_groups[];
-int rdssd_sysfs_init(void);
-void rdssd_sysfs_exit(void);
+void rdssd_sysfs_init(void);
 
 /* debugfs.c, listings.c and requests.c */
 extern const struct file_operations rdssd_requests_fops;
@@ -101,8 +99,8 @@ struct rdssd_action {
 	int (*run)(struct rdssd_drive *drive, struct rdssd_args *args);
 };
 
+#define RDSSD_NR_ACTIONS	9
 extern const struct rdssd_action rdssd_actions[];
-extern const unsigned int rdssd_nr_actions;
 
 /* actions.c. A change to a drive is made between rdssd_change_begin() and rdssd_change_end(). */
 int rdssd_explain(const struct rdssd_drive *drive, int err, const struct rdssd_error *why);

@@ -167,7 +167,7 @@ const struct rdssd_action rdssd_actions[] = {
 	{ "reset_stats",	"1",			run_reset },
 };
 
-const unsigned int rdssd_nr_actions = ARRAY_SIZE(rdssd_actions);
+static_assert(ARRAY_SIZE(rdssd_actions) == RDSSD_NR_ACTIONS);
 
 int rdssd_change_begin(struct rdssd_drive *drive)
 {

@@ -16,8 +16,6 @@ const struct rdssd_drive_ops rdssd_abi_ops = {
 	.remove		= debugfs_remove,
 };
 
-static struct kobject *control_dir;
-
 static int parse_id(const char *text, int *id)
 {
 	if (!kstrtoint(text, 10, id) && *id >= 0 && *id <= RDSSD_MAX_ID)
@@ -130,27 +128,7 @@ static struct attribute *control_attrs[] = {
 	NULL
 };
 
-static const struct attribute_group control_group = {
-	.attrs = control_attrs,
+const struct attribute_group rdssd_control_group = {
+	.name	= "rdssd",
+	.attrs	= control_attrs,
 };
-
-int rdssd_control_init(void)
-{
-	int err;
-
-	control_dir = kobject_create_and_add("rdssd", kernel_kobj);
-	if (!control_dir)
-		return -ENOMEM;
-
-	err = sysfs_create_group(control_dir, &control_group);
-	if (err)
-		kobject_put(control_dir);
-	return err;
-}
-
-/* Remove /sys/kernel/rdssd/, and wait for its handlers that are running. */
-void rdssd_control_exit(void)
-{
-	sysfs_remove_group(control_dir, &control_group);
-	kobject_put(control_dir);
-}

@@ -10,12 +10,6 @@
 
 #include "abi/abi.h"
 
-/* A file, and the row of a table that it stands for. */
-struct rdssd_file {
-	struct device_attribute attr;
-	const void *row;
-};
-
 /* A read-only number: a field of the geometry. */
 struct rdssd_figure {
 	const char *name;
@@ -36,7 +30,7 @@ static struct rdssd_drive *drive_of(struct device *dev)
 
 static const void *row_of(struct device_attribute *attr)
 {
-	return container_of(attr, struct rdssd_file, attr)->row;
+	return container_of(attr, struct dev_ext_attribute, attr)->var;
 }
 
 static ssize_t setting_show(struct device *dev, struct device_attribute *attr, char *buf)
@@ -92,14 +86,12 @@ static ssize_t figure_show(struct device *dev, struct device_attribute *attr, ch
 	return sysfs_emit(buf, "%u\n", *(const u32 *)(geometry + figure->offset));
 }
 
-static ssize_t effective_spare_percent_show(struct device *dev, struct device_attribute *attr,
-					    char *buf)
+static ssize_t spare_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
 	u32 permille = drive_of(dev)->engine.geo.spare_permille;
 
 	return sysfs_emit(buf, "%u.%u\n", permille / 10, permille % 10);
 }
-static DEVICE_ATTR_RO(effective_spare_percent);
 
 static ssize_t ram_used_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
@@ -111,71 +103,41 @@ static ssize_t ram_used_show(struct device *dev, struct device_attribute *attr, 
 	rdssd_engine_unlock(&drive->engine);
 	return sysfs_emit(buf, "%llu\n", bytes);
 }
-static DEVICE_ATTR_RO(ram_used);
 
-static struct attribute *const plain_attrs[] = {
-	&dev_attr_effective_spare_percent.attr,
-	&dev_attr_ram_used.attr,
-};
-
-static struct rdssd_file *files;
-static struct attribute_group disk_group = { .name = "rdssd" };
+/* Room for every row of the three tables, and for the two files that have none. */
+static struct dev_ext_attribute files[RDSSD_MAX_SETTINGS + RDSSD_NR_ACTIONS +
+				      ARRAY_SIZE(figures) + 2];
+static struct attribute *attrs[ARRAY_SIZE(files) + 1];
+static const struct attribute_group disk_group = { .name = "rdssd", .attrs = attrs };
 const struct attribute_group *rdssd_disk_groups[] = { &disk_group, &rdssd_identity_group, NULL };
 
-static struct device_attribute *describe(struct rdssd_file *file, const char *name, umode_t mode,
-					 const void *row)
+/* Describe the next file, and the row of a table that it stands for. It may lack either call. */
+static void __init describe(const char *name, const void *row, typeof(setting_show) *show,
+			    typeof(setting_store) *store)
 {
+	static unsigned int count;
+	struct dev_ext_attribute *file = &files[count];
+
 	sysfs_attr_init(&file->attr.attr);
 	file->attr.attr.name = name;
-	file->attr.attr.mode = mode;
-	file->row = row;
-	return &file->attr;
+	file->attr.attr.mode = (show ? 0444 : 0) | (store ? 0200 : 0);
+	file->attr.show = show;
+	file->attr.store = store;
+	file->var = (void *)row;
+	attrs[count++] = &file->attr.attr;
 }
 
-static void describe_files(struct rdssd_file *file)
+void __init rdssd_sysfs_init(void)
 {
-	struct device_attribute *attr;
 	unsigned int i;
 
-	for (i = 0; i < RDSSD_NR_SETTINGS; i++) {
-		const struct rdssd_setting *setting = &rdssd_settings[i];
-
-		attr = describe(file++, setting->name, setting->live ? 0644 : 0444, setting);
-		attr->show = setting_show;
-		attr->store = setting->live ? setting_store : NULL;
-	}
-	for (i = 0; i < rdssd_nr_actions; i++) {
-		attr = describe(file++, rdssd_actions[i].name, 0200, &rdssd_actions[i]);
-		attr->store = action_store;
-	}
-	for (i = 0; i < ARRAY_SIZE(figures); i++) {
-		attr = describe(file++, figures[i].name, 0444, &figures[i]);
-		attr->show = figure_show;
-	}
-}
-
-int rdssd_sysfs_init(void)
-{
-	size_t i, nr_files = RDSSD_NR_SETTINGS + rdssd_nr_actions + ARRAY_SIZE(figures);
-	struct attribute **attrs;
-
-	files = kcalloc(nr_files, sizeof(*files), GFP_KERNEL);
-	attrs = kcalloc(nr_files + ARRAY_SIZE(plain_attrs) + 1, sizeof(*attrs), GFP_KERNEL);
-	disk_group.attrs = attrs;
-	if (!files || !attrs) {
-		rdssd_sysfs_exit();
-		return -ENOMEM;
-	}
-
-	describe_files(files);
-	for (i = 0; i < nr_files; i++)
-		attrs[i] = &files[i].attr.attr;
-	memcpy(attrs + nr_files, plain_attrs, sizeof(plain_attrs));
-	return 0;
-}
-
-void rdssd_sysfs_exit(void)
-{
-	kfree(disk_group.attrs);
-	kfree(files);
+	for (i = 0; i < RDSSD_NR_SETTINGS; i++)
+		describe(rdssd_settings[i].name, &rdssd_settings[i], setting_show,
+			 rdssd_settings[i].live ? setting_store : NULL);
+	for (i = 0; i < RDSSD_NR_ACTIONS; i++)
+		describe(rdssd_actions[i].name, &rdssd_actions[i], NULL, action_store);
+	for (i = 0; i < ARRAY_SIZE(figures); i++)
+		describe(figures[i].name, &figures[i], figure_show, NULL);
+	describe("effective_spare_percent", NULL, spare_show, NULL);
+	describe("ram_used", NULL, ram_used_show, NULL);
 }
