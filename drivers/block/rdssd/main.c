@@ -19,6 +19,7 @@ static void remove_drives_and_control(void)
 
 static int __init rdssd_init(void)
 {
+	struct rdssd_error why = { };
 	int err;
 
 	rdssd_ram_init();
@@ -33,12 +34,13 @@ static int __init rdssd_init(void)
 		goto remove_files;
 
 	/* Last, because a disk that someone has opened cannot be taken back. */
-	err = rdssd_drive_add(0, &rdssd_load_options, &rdssd_abi_ops);
+	err = rdssd_drive_add(0, &rdssd_load_options, &rdssd_abi_ops, &why);
 	if (!err) {
 		rdssd_debugfs_allow_loading();
 		return 0;
 	}
 
+	rdssd_explain(NULL, err, &why);
 	remove_drives_and_control();
 remove_files:
 	rdssd_debugfs_exit();

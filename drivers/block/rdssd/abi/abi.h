@@ -13,7 +13,7 @@ extern struct rdssd_options rdssd_load_options;
 /* control.c */
 extern const struct rdssd_drive_ops rdssd_abi_ops;
 extern const struct attribute_group rdssd_control_group;
-int rdssd_parse_drive(char *text, int *id, struct rdssd_options *opts);
+int rdssd_parse_drive(char *text, int *id, struct rdssd_options *opts, struct rdssd_error *why);
 
 /* sysfs.c */
 extern const struct attribute_group *rdssd_disk_groups[];
@@ -70,19 +70,22 @@ void rdssd_observe_move(void *context, const struct rdssd_move_event *event);
  * @drive: the drive whose file was written
  * @file: the file's name, for the log
  * @text: the arguments not yet taken; it is cut up as they are
+ * @range: what OFFSET and LENGTH said, if the file takes those
+ * @why: the cause of a refusal, for rdssd_explain(); starts empty
  */
 struct rdssd_args {
 	struct rdssd_drive *drive;
 	const char *file;
 	char *text;
+	struct rdssd_range range;
+	struct rdssd_error why;
 };
 
 char *rdssd_next_arg(char **text);
 unsigned int rdssd_count_args(const char *text);
 
-/* These parsers of arguments log what is wrong, and return -EINVAL. */
-int rdssd_args_expect(const struct rdssd_args *args, const char *usage);
-int rdssd_args_range(struct rdssd_args *args, struct rdssd_range *range);
+/* These parsers of arguments put what is wrong in @args->why, and return -EINVAL. */
+int rdssd_args_begin(struct rdssd_args *args, const char *usage);
 int rdssd_args_number(struct rdssd_args *args, const char *what, u32 least, u32 most,
 		      u32 *number);
 
@@ -90,13 +93,15 @@ int rdssd_args_number(struct rdssd_args *args, const char *what, u32 least, u32 
  * struct rdssd_action - a write-only file in a drive's sysfs directory
  * @name: of the file
  * @usage: the arguments that it takes, which are counted before @run is called
- * @run: It may sleep, logs why it refuses, and calls rdssd_engine_yield()
- *	between slices of long work.
+ * @run: carries it out, or says in the arguments why it refuses
+ * @is_brief: @run is called under the engine's lock. If not, it may sleep, and calls
+ *	rdssd_engine_yield() between slices of long work.
  */
 struct rdssd_action {
 	const char *name;
 	const char *usage;
-	int (*run)(struct rdssd_drive *drive, struct rdssd_args *args);
+	int (*run)(struct rdssd_engine *engine, struct rdssd_args *args);
+	bool is_brief;
 };
 
 #define RDSSD_NR_ACTIONS	9

@@ -27,19 +27,6 @@ unsigned int rdssd_count_args(const char *text)
 	return count;
 }
 
-/* Check that there is an argument for each word of @usage; a last one in brackets is optional. */
-int rdssd_args_expect(const struct rdssd_args *args, const char *usage)
-{
-	unsigned int given = rdssd_count_args(args->text), most = rdssd_count_args(usage);
-
-	if (given == most || (given + 1 == most && strchr(usage, '[')))
-		return 0;
-
-	rdssd_err("%s: %s takes %s, not '%.*s'", args->drive->disk->disk_name, args->file, usage,
-		  (int)min_t(size_t, strcspn(args->text, "\n"), 60), args->text);
-	return -EINVAL;
-}
-
 static int take_units(struct rdssd_args *args, const char *what, u32 least, u32 most, u32 *units)
 {
 	const char *arg = rdssd_next_arg(&args->text);
@@ -48,21 +35,29 @@ static int take_units(struct rdssd_args *args, const char *what, u32 least, u32 
 	u64 bytes;
 
 	if (rdssd_parse_size(arg, strlen(arg), &bytes) || !IS_ALIGNED(bytes, RDSSD_UNIT_BYTES) ||
-	    bytes < least_bytes || bytes > most_bytes) {
-		rdssd_err("%s: %s: %s is '%.40s'; it must be a multiple of 4K from %llu to %llu",
-			  args->drive->disk->disk_name, args->file, what, arg, least_bytes,
-			  most_bytes);
-		return -EINVAL;
-	}
+	    bytes < least_bytes || bytes > most_bytes)
+		return rdssd_fail(&args->why, -EINVAL,
+				  "%s: %s is '%.40s'; it must be a multiple of 4K from %llu to %llu",
+				  args->file, what, arg, least_bytes, most_bytes);
 	*units = bytes >> RDSSD_UNIT_SHIFT;
 	return 0;
 }
 
-/* Take an offset and a length, which must lie within the drive. */
-int rdssd_args_range(struct rdssd_args *args, struct rdssd_range *range)
+/*
+ * Check that there is an argument for each word of @usage; a last one in brackets is optional.
+ * If it begins with an offset and a length, take those, which must lie within the drive.
+ */
+int rdssd_args_begin(struct rdssd_args *args, const char *usage)
 {
+	unsigned int given = rdssd_count_args(args->text), most = rdssd_count_args(usage);
 	u32 capacity = args->drive->engine.geo.user_units;
+	struct rdssd_range *range = &args->range;
 
+	if (given != most && !(given + 1 == most && strchr(usage, '[')))
+		return rdssd_fail(&args->why, -EINVAL, "%s takes %s, not '%.*s'", args->file, usage,
+				  (int)min_t(size_t, strcspn(args->text, "\n"), 60), args->text);
+	if (!str_has_prefix(usage, "OFFSET LENGTH"))
+		return 0;
 	return take_units(args, "offset", 0, capacity - 1, &range->first_unit) ?:
 	       take_units(args, "length", 1, capacity - range->first_unit, &range->units);
 }
@@ -74,8 +69,7 @@ int rdssd_args_number(struct rdssd_args *args, const char *what, u32 least, u32 
 
 	if (!kstrtou32(arg, 10, number) && *number >= least && *number <= most)
 		return 0;
-
-	rdssd_err("%s: %s: %s is '%.40s'; it must be a number from %u to %u",
-		  args->drive->disk->disk_name, args->file, what, arg, least, most);
-	return -EINVAL;
+	return rdssd_fail(&args->why, -EINVAL,
+			  "%s: %s is '%.40s'; it must be a number from %u to %u", args->file, what,
+			  arg, least, most);
 }

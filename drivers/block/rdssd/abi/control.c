@@ -16,38 +16,27 @@ const struct rdssd_drive_ops rdssd_abi_ops = {
 	.remove		= debugfs_remove,
 };
 
-static int parse_id(const char *text, int *id)
+static int parse_id(const char *text, int *id, struct rdssd_error *why)
 {
 	if (!kstrtoint(text, 10, id) && *id >= 0 && *id <= RDSSD_MAX_ID)
 		return 0;
-
-	rdssd_err("id is '%.40s'; it must be a number from 0 to %d", text, RDSSD_MAX_ID);
-	return -EINVAL;
+	return rdssd_fail(why, -EINVAL, "id is '%.40s'; it must be a number from 0 to %d", text,
+			  RDSSD_MAX_ID);
 }
 
-static int parse_arg(const char *arg, int *id, struct rdssd_options *opts)
-{
-	struct rdssd_error why;
-	int err;
-
-	if (!strncasecmp(arg, "id=", strlen("id=")))
-		return parse_id(arg + strlen("id="), id);
-
-	err = rdssd_options_parse(opts, arg, &why);
-	if (err)
-		rdssd_err("%s", why.text);
-	return err;
-}
-
-/* Parse the id and the settings of a new drive. @text is cut up, and a failure is logged. */
-int rdssd_parse_drive(char *text, int *id, struct rdssd_options *opts)
+/* Parse the id and the settings of a new drive. @text is cut up. */
+int rdssd_parse_drive(char *text, int *id, struct rdssd_options *opts, struct rdssd_error *why)
 {
 	const char *arg;
 	int err = 0;
 
 	*id = RDSSD_ANY_ID;
-	while (!err && *(arg = rdssd_next_arg(&text)))
-		err = parse_arg(arg, id, opts);
+	while (!err && *(arg = rdssd_next_arg(&text))) {
+		if (!strncasecmp(arg, "id=", strlen("id=")))
+			err = parse_id(arg + strlen("id="), id, why);
+		else
+			err = rdssd_options_parse(opts, arg, why);
+	}
 	return err;
 }
 
@@ -56,27 +45,29 @@ static ssize_t add_store(struct kobject *kobj, struct kobj_attribute *attr, cons
 {
 	struct rdssd_options *opts = kzalloc(sizeof(*opts), GFP_KERNEL);
 	char *text = kstrndup(buf, count, GFP_KERNEL);
-	int id, err = opts && text ? rdssd_parse_drive(text, &id, opts) : -ENOMEM;
+	struct rdssd_error why = { };
+	int id, err = opts && text ? rdssd_parse_drive(text, &id, opts, &why) : -ENOMEM;
 
 	if (!err)
-		err = rdssd_drive_add(id, opts, &rdssd_abi_ops);
+		err = rdssd_drive_add(id, opts, &rdssd_abi_ops, &why);
 	kfree(text);
 	kfree(opts);
-	return err ?: count;
+	return rdssd_explain(NULL, err, &why) ?: count;
 }
 
 static ssize_t remove_store(struct kobject *kobj, struct kobj_attribute *attr, const char *buf,
 			    size_t count)
 {
 	char *text = kstrndup(buf, count, GFP_KERNEL);
+	struct rdssd_error why = { };
 	int err, id;
 
 	if (!text)
 		return -ENOMEM;
 
-	err = parse_id(strim(text), &id) ?: rdssd_drive_remove(id);
+	err = parse_id(strim(text), &id, &why) ?: rdssd_drive_remove(id, &why);
 	kfree(text);
-	return err ?: count;
+	return rdssd_explain(NULL, err, &why) ?: count;
 }
 
 static ssize_t profiles_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)

@@ -202,21 +202,19 @@ static int narrow_ranges(struct seq_file *seq, char *text)
 {
 	struct rdssd_listing *list = seq->private;
 	struct rdssd_args args = { .drive = list->drive, .file = "ranges", .text = text };
-	struct rdssd_range range;
 	u32 regions = 1;
 	int err;
 
-	err = rdssd_args_expect(&args, "OFFSET LENGTH [REGIONS]") ?:
-	      rdssd_args_range(&args, &range);
+	err = rdssd_args_begin(&args, "OFFSET LENGTH [REGIONS]");
 	if (!err && rdssd_count_args(args.text))
 		err = rdssd_args_number(&args, "regions", 1, RDSSD_MAX_REGIONS, &regions);
 	if (err)
-		return err;
+		return rdssd_explain(list->drive, err, &args.why);
 
 	if (mutex_lock_interruptible(&seq->lock))
 		return -EINTR;
-	list->range = range;
-	list->region_units = divide_up(range.units, regions);
+	list->range = args.range;
+	list->region_units = divide_up(args.range.units, regions);
 	mutex_unlock(&seq->lock);
 	return 0;
 }

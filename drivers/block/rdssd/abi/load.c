@@ -16,7 +16,7 @@
  * @mutex: protects the rest
  * @take: consumes part of a write; it changes with the stage: line, state, then frames
  * @error: the error that further writes return
- * @why: the cause of an error, unless that has been logged
+ * @why: the cause of an error
  * @id: the drive's number, or RDSSD_ANY_ID
  * @settings: those that the line gave, which override the saved ones
  * @force: the line began with that word, so store=none may leave out saved data
@@ -51,7 +51,7 @@ static int publish(struct rdssd_arrival *new)
 
 	new->drive = NULL;
 	new->error = -EFBIG;
-	return rdssd_drive_publish(drive, new->id);
+	return rdssd_drive_publish(drive, new->id, &new->why);
 }
 
 static ssize_t take_frame(struct rdssd_arrival *new, const char __user *buf, size_t count)
@@ -118,7 +118,7 @@ static ssize_t take_line(struct rdssd_arrival *new, const char __user *buf, size
 	new->take = take_state;
 	skip = str_has_prefix(new->line, "force ");
 	new->force = skip;
-	return rdssd_parse_drive(new->line + skip, &new->id, &new->settings) ?: 1;
+	return rdssd_parse_drive(new->line + skip, &new->id, &new->settings, &new->why) ?: 1;
 }
 
 static void abandon(struct rdssd_arrival *new)
@@ -143,10 +143,8 @@ static ssize_t load_write(struct file *file, const char __user *buf, size_t coun
 
 		done += taken;
 		if (taken < 0) {
-			if (*new->why.text)
-				rdssd_err("%s", new->why.text);
+			new->error = rdssd_explain(NULL, taken, &new->why);
 			abandon(new);
-			new->error = taken;
 			done = taken;
 		}
 		cond_resched();

@@ -50,7 +50,7 @@ static int saving_release(struct inode *inode, struct file *file)
 static int saving_open(struct inode *inode, struct file *file, enum rdssd_snapshot_kind kind)
 {
 	struct rdssd_saving *saving = kzalloc(sizeof(*saving), GFP_KERNEL);
-	struct rdssd_error why;
+	struct rdssd_error why = { };
 	int err;
 
 	if (!saving)
@@ -73,7 +73,7 @@ static int saving_open(struct inode *inode, struct file *file, enum rdssd_snapsh
 
 static int next_frame(struct rdssd_saving *saving)
 {
-	struct rdssd_error why;
+	struct rdssd_error why = { };
 	u32 unit;
 	int err;
 
@@ -117,7 +117,7 @@ static ssize_t saving_read(struct file *file, char __user *buf, size_t count, lo
 static ssize_t take_state(struct rdssd_saving *saving, const char __user *buf, size_t count)
 {
 	struct rdssd_upload *in = &saving->upload;
-	struct rdssd_error why;
+	struct rdssd_error why = { };
 	ssize_t taken = rdssd_upload_add(in, buf, count, &why);
 	int err = min_t(ssize_t, taken, 0);
 

@@ -53,7 +53,7 @@ static ssize_t setting_store(struct device *dev, struct device_attribute *attr, 
 {
 	const struct rdssd_setting *setting = row_of(attr);
 	struct rdssd_drive *drive = drive_of(dev);
-	struct rdssd_error why;
+	struct rdssd_error why = { };
 	u64 value;
 	int err;
 

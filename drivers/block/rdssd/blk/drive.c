@@ -49,19 +49,10 @@ static u64 affordable_capacity(const struct rdssd_config *cfg)
 	return round_down(room - min(room, overhead), SZ_1M);
 }
 
-static int resolve(struct rdssd_config *cfg, const struct rdssd_options *opts, u64 capacity)
+static int configure(struct rdssd_config *cfg, const struct rdssd_options *opts,
+		     struct rdssd_error *why)
 {
-	struct rdssd_error why;
-	int err = rdssd_config_resolve(cfg, opts, capacity, &why);
-
-	if (err)
-		rdssd_err("%s", why.text);
-	return err;
-}
-
-static int configure(struct rdssd_config *cfg, const struct rdssd_options *opts)
-{
-	int err = resolve(cfg, opts, RDSSD_DEFAULT_CAPACITY);
+	int err = rdssd_config_resolve(cfg, opts, RDSSD_DEFAULT_CAPACITY, why);
 	u64 capacity;
 
 	if (err || rdssd_options_give(opts, "capacity") || cfg->store == RDSSD_STORE_NONE)
@@ -70,12 +61,11 @@ static int configure(struct rdssd_config *cfg, const struct rdssd_options *opts)
 	capacity = affordable_capacity(cfg);
 	if (capacity >= cfg->capacity)
 		return 0;
-	if (capacity < RDSSD_LEAST_DEFAULT) {
-		rdssd_err("ram_limit (%lluM, %lluM promised) leaves no room for a drive; raise it, or give a capacity",
-			  rdssd_ram_limit() / SZ_1M, rdssd_ram_promised() / SZ_1M);
-		return -ENOMEM;
-	}
-	return resolve(cfg, opts, capacity);
+	if (capacity < RDSSD_LEAST_DEFAULT)
+		return rdssd_fail(why, -ENOMEM,
+				  "ram_limit (%lluM, %lluM promised) leaves no room for a drive; raise it, or give a capacity",
+				  rdssd_ram_limit() / SZ_1M, rdssd_ram_promised() / SZ_1M);
+	return rdssd_config_resolve(cfg, opts, capacity, why);
 }
 
 static void announce_read_only(void *context)
@@ -177,7 +167,7 @@ static void announce_drive(struct rdssd_drive *drive)
 }
 
 /* Make @drive visible as rdssd@id. It is freed if that fails. */
-static int bring_up(struct rdssd_drive *drive, unsigned int id)
+static int bring_up(struct rdssd_drive *drive, unsigned int id, struct rdssd_error *why)
 {
 	int err;
 
@@ -190,54 +180,50 @@ static int bring_up(struct rdssd_drive *drive, unsigned int id)
 		announce_drive(drive);
 	up_read(&drive->change_lock);
 	if (err) {
-		rdssd_err("cannot add rdssd%u: %pe", id, ERR_PTR(err));
+		rdssd_fail(why, err, "cannot add rdssd%u: %pe", id, ERR_PTR(err));
 		rdssd_drive_free(drive);
 	}
 	return err;
 }
 
 static int create_drive(unsigned int id, const struct rdssd_config *cfg,
-			const struct rdssd_drive_ops *ops)
+			const struct rdssd_drive_ops *ops, struct rdssd_error *why)
 {
 	struct rdssd_claim claim = { };
 	struct rdssd_model *model;
 	struct rdssd_drive *drive;
-	struct rdssd_error why;
 
-	if (rdssd_ram_claim(&claim, footprint(cfg), &why)) {
-		rdssd_err("%s", why.text);
+	if (rdssd_ram_claim(&claim, footprint(cfg), why))
 		return -ENOMEM;
-	}
 	drive = alloc_drive(ops);
 	model = drive ? rdssd_model_create(cfg, &drive->observer) : NULL;
 	if (model)
 		equip_drive(drive, model);
 	rdssd_ram_uncharge(claim.bytes);
 	if (model)
-		return bring_up(drive, id);
+		return bring_up(drive, id, why);
 	kfree(drive);
-	rdssd_err("out of memory: the drive needs %lluK", claim.bytes / SZ_1K);
-	return -ENOMEM;
+	return rdssd_fail(why, -ENOMEM, "out of memory: the drive needs %lluK",
+			  claim.bytes / SZ_1K);
 }
 
-static int choose_id(int id)
+static int choose_id(int id, struct rdssd_error *why)
 {
 	if (id != RDSSD_ANY_ID) {
 		if (!xa_load(&drives, id))
 			return id;
-		rdssd_err("id is %d, but rdssd%d exists", id, id);
-		return -EEXIST;
+		return rdssd_fail(why, -EEXIST, "id is %d, but rdssd%d exists", id, id);
 	}
 
 	for (id = 0; id <= RDSSD_MAX_ID; id++)
 		if (!xa_load(&drives, id))
 			return id;
-	rdssd_err("every id from 0 to %d is in use", RDSSD_MAX_ID);
-	return -ENOSPC;
+	return rdssd_fail(why, -ENOSPC, "every id from 0 to %d is in use", RDSSD_MAX_ID);
 }
 
-/* Add rdssd@id, or the first that is free for RDSSD_ANY_ID. A failure is logged. */
-int rdssd_drive_add(int id, const struct rdssd_options *opts, const struct rdssd_drive_ops *ops)
+/* Add rdssd@id, or the first that is free for RDSSD_ANY_ID. */
+int rdssd_drive_add(int id, const struct rdssd_options *opts, const struct rdssd_drive_ops *ops,
+		    struct rdssd_error *why)
 {
 	struct rdssd_config *cfg = kmalloc(sizeof(*cfg), GFP_KERNEL);
 	int err;
@@ -246,13 +232,13 @@ int rdssd_drive_add(int id, const struct rdssd_options *opts, const struct rdssd
 		return -ENOMEM;
 
 	mutex_lock(&drives_mutex);
-	id = choose_id(id);
-	err = id < 0 ? id : configure(cfg, opts);
+	id = choose_id(id, why);
+	err = id < 0 ? id : configure(cfg, opts, why);
 	if (!err) {
 		/* The members of an array must not have the same weak blocks. */
 		if (!rdssd_options_give(opts, "seed"))
 			cfg->seed += id;
-		err = create_drive(id, cfg, ops);
+		err = create_drive(id, cfg, ops, why);
 	}
 	mutex_unlock(&drives_mutex);
 
@@ -289,13 +275,13 @@ int rdssd_drive_load(const struct rdssd_state *state, const struct rdssd_options
 }
 
 /* Add a drive from rdssd_drive_load() as rdssd@id. It is freed if that fails. */
-int rdssd_drive_publish(struct rdssd_drive *drive, int id)
+int rdssd_drive_publish(struct rdssd_drive *drive, int id, struct rdssd_error *why)
 {
 	int err;
 
 	mutex_lock(&drives_mutex);
-	id = choose_id(id);
-	err = id < 0 ? id : bring_up(drive, id);
+	id = choose_id(id, why);
+	err = id < 0 ? id : bring_up(drive, id, why);
 	mutex_unlock(&drives_mutex);
 	if (id < 0)
 		rdssd_drive_free(drive);
@@ -332,22 +318,19 @@ static bool condemn_if_closed(struct rdssd_drive *drive)
 	return closed;
 }
 
-int rdssd_drive_remove(unsigned int id)
+int rdssd_drive_remove(unsigned int id, struct rdssd_error *why)
 {
 	struct rdssd_drive *drive;
 	int err = 0;
 
 	mutex_lock(&drives_mutex);
 	drive = xa_load(&drives, id);
-	if (!drive) {
-		rdssd_err("cannot remove rdssd%u: there is no such drive", id);
-		err = -ENODEV;
-	} else if (!condemn_if_closed(drive)) {
-		rdssd_err("cannot remove rdssd%u: it is open", id);
-		err = -EBUSY;
-	} else {
+	if (!drive)
+		err = rdssd_fail(why, -ENODEV, "cannot remove rdssd%u: there is no such drive", id);
+	else if (!condemn_if_closed(drive))
+		err = rdssd_fail(why, -EBUSY, "cannot remove rdssd%u: it is open", id);
+	else
 		destroy_drive(drive);
-	}
 	mutex_unlock(&drives_mutex);
 	return err;
 }

@@ -81,13 +81,14 @@ struct rdssd_drive {
 };
 
 /* drive.c */
-int rdssd_drive_add(int id, const struct rdssd_options *opts, const struct rdssd_drive_ops *ops);
+int rdssd_drive_add(int id, const struct rdssd_options *opts, const struct rdssd_drive_ops *ops,
+		    struct rdssd_error *why);
 int rdssd_drive_load(const struct rdssd_state *state, const struct rdssd_options *changes,
 		     const struct rdssd_drive_ops *ops, struct rdssd_drive **loaded,
 		     struct rdssd_error *why);
-int rdssd_drive_publish(struct rdssd_drive *drive, int id);
+int rdssd_drive_publish(struct rdssd_drive *drive, int id, struct rdssd_error *why);
 void rdssd_drive_free(struct rdssd_drive *drive);
-int rdssd_drive_remove(unsigned int id);
+int rdssd_drive_remove(unsigned int id, struct rdssd_error *why);
 void rdssd_drive_remove_all(void);
 
 /* queue.c */
