@@ -30,11 +30,6 @@ static u32 next_stored(const struct rdssd_image *image, u32 unit)
 	return max_t(u32, unit, index * RDSSD_PAGE_UNITS);
 }
 
-static void peek_unit(const struct rdssd_image *image, u32 unit, void *bytes)
-{
-	rdssd_store_peek(image->data, (u64)unit << RDSSD_UNIT_SHIFT, bytes, RDSSD_UNIT_BYTES);
-}
-
 static void free_kept(void *bytes)
 {
 	if (xa_is_value(bytes))
@@ -45,20 +40,14 @@ static void free_kept(void *bytes)
 
 static int keep_unit(struct rdssd_image *image, u32 unit)
 {
-	void *bytes = kmalloc(RDSSD_UNIT_BYTES, RDSSD_IMAGE_GFP);
-	int err;
+	void *bytes;
+	int err = rdssd_store_copy(image->data, unit, &bytes);
 
-	if (!bytes)
-		return -ENOMEM;
-
-	peek_unit(image, unit, bytes);
-	if (!memchr_inv(bytes, 0, RDSSD_UNIT_BYTES)) {
-		kfree(bytes);
-		bytes = xa_mk_value(0);
-	} else if (rdssd_ram_admit(RDSSD_UNIT_BYTES)) {
+	if (err || (bytes && rdssd_ram_admit(RDSSD_UNIT_BYTES))) {
 		kfree(bytes);
 		return -ENOMEM;
 	}
+	bytes = bytes ?: xa_mk_value(0);
 	err = xa_insert(&image->kept, unit, bytes, RDSSD_IMAGE_GFP);
 	if (err)
 		free_kept(bytes);
@@ -96,7 +85,7 @@ int rdssd_image_next(struct rdssd_image *image, u32 *unit, void *bytes)
 			memcpy(bytes, kept, RDSSD_UNIT_BYTES);
 		free_kept(xa_erase(&image->kept, index));
 	} else if (*unit != RDSSD_NO_UNIT) {
-		peek_unit(image, *unit, bytes);
+		rdssd_store_peek(image->data, *unit, bytes);
 	} else {
 		image->next_unit = RDSSD_NO_UNIT;
 		return -ENOENT;

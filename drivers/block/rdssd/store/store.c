@@ -18,7 +18,9 @@
 #include <linux/prefetch.h>
 #include <linux/rcupdate.h>
 #include <linux/sched.h>
+#include <linux/slab.h>
 #include <linux/string.h>
+#include <rdssd/model.h>
 
 #include "store/store.h"
 
@@ -305,27 +307,46 @@ void rdssd_store_read(struct rdssd_data *data, struct request *rq)
 			flush_dcache_page(bv.bv_page);
 }
 
-void rdssd_store_peek(struct rdssd_data *data, u64 offset_bytes, void *to, u32 length_bytes)
+void rdssd_store_peek(struct rdssd_data *data, u32 unit, void *to)
 {
+	u64 offset_bytes = (u64)unit << RDSSD_UNIT_SHIFT;
 	struct page *page;
 
 	rcu_read_lock();
 	page = xa_load(&data->pages, offset_bytes >> PAGE_SHIFT);
 	if (page)
-		memcpy_from_page(to, page, offset_in_page(offset_bytes), length_bytes);
+		memcpy_from_page(to, page, offset_in_page(offset_bytes), RDSSD_UNIT_BYTES);
 	else
-		memset(to, 0, length_bytes);
+		memset(to, 0, RDSSD_UNIT_BYTES);
 	rcu_read_unlock();
 }
 
+/* Copy @unit aside, for the caller to kfree(). *@copy is NULL if the unit is all zeroes. */
+int rdssd_store_copy(struct rdssd_data *data, u32 unit, void **copy)
+{
+	*copy = kmalloc(RDSSD_UNIT_BYTES, RDSSD_STORE_GFP);
+	if (!*copy)
+		return -ENOMEM;
+
+	rdssd_store_peek(data, unit, *copy);
+	if (!memchr_inv(*copy, 0, RDSSD_UNIT_BYTES)) {
+		kfree(*copy);
+		*copy = NULL;
+	}
+	return 0;
+}
+
+/* Write a range within one page: zeroes if @from is NULL. It does nothing to an absent page. */
 void rdssd_store_poke(struct rdssd_data *data, u64 offset_bytes, const void *from, u32 length_bytes)
 {
 	struct page *page;
 
 	rcu_read_lock();
-	page = xa_load(&data->pages, offset_bytes >> PAGE_SHIFT);
-	if (page)
+	page = length_bytes ? xa_load(&data->pages, offset_bytes >> PAGE_SHIFT) : NULL;
+	if (page && from)
 		memcpy_to_page(page, offset_in_page(offset_bytes), from, length_bytes);
+	else if (page)
+		memzero_page(page, offset_in_page(offset_bytes), length_bytes);
 	rcu_read_unlock();
 }
 
@@ -347,20 +368,6 @@ int rdssd_store_restore(struct rdssd_data *data, u64 offset_bytes, const void *f
 	}
 	rdssd_store_poke(data, offset_bytes, from, length_bytes);
 	return 0;
-}
-
-static void zero_within_page(struct rdssd_data *data, u64 start, u64 end)
-{
-	struct page *page;
-
-	if (start == end)
-		return;
-
-	rcu_read_lock();
-	page = xa_load(&data->pages, start >> PAGE_SHIFT);
-	if (page)
-		memzero_page(page, offset_in_page(start), end - start);
-	rcu_read_unlock();
 }
 
 static void free_page_rcu(struct rcu_head *head)
@@ -393,14 +400,14 @@ void rdssd_store_zero(struct rdssd_data *data, u64 offset_bytes, u32 length_byte
 	u64 whole_start = min(round_up(offset_bytes, (u64)PAGE_SIZE), end);
 	u64 whole_end = max(round_down(end, (u64)PAGE_SIZE), whole_start);
 
-	zero_within_page(data, offset_bytes, whole_start);
+	rdssd_store_poke(data, offset_bytes, NULL, whole_start - offset_bytes);
 	for (; keep_pages && whole_start < whole_end; whole_start += PAGE_SIZE) {
-		zero_within_page(data, whole_start, whole_start + PAGE_SIZE);
+		rdssd_store_poke(data, whole_start, NULL, PAGE_SIZE);
 		cond_resched();
 	}
 	if (whole_start < whole_end)
 		drop_pages(data, whole_start >> PAGE_SHIFT, (whole_end >> PAGE_SHIFT) - 1);
-	zero_within_page(data, whole_end, end);
+	rdssd_store_poke(data, whole_end, NULL, end - whole_end);
 }
 
 void rdssd_store_init(struct rdssd_data *data, bool keep)

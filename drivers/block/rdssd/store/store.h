@@ -55,8 +55,8 @@ void rdssd_store_write(struct rdssd_data *data, struct request *rq);
 void rdssd_store_read(struct rdssd_data *data, struct request *rq);
 void rdssd_store_zero(struct rdssd_data *data, u64 offset_bytes, u32 length_bytes, bool keep_pages);
 
-/* Read or write a range within one page. Poking does nothing to a page that is absent. */
-void rdssd_store_peek(struct rdssd_data *data, u64 offset_bytes, void *to, u32 length_bytes);
+void rdssd_store_peek(struct rdssd_data *data, u32 unit, void *to);
+int rdssd_store_copy(struct rdssd_data *data, u32 unit, void **copy);
 void rdssd_store_poke(struct rdssd_data *data, u64 offset_bytes, const void *from,
 		      u32 length_bytes);
 int rdssd_store_restore(struct rdssd_data *data, u64 offset_bytes, const void *from,

@@ -14,7 +14,6 @@
 #include <linux/jiffies.h>
 #include <linux/lockdep.h>
 #include <linux/slab.h>
-#include <linux/string.h>
 #include <rdssd/model.h>
 
 #include "store/store.h"
@@ -139,22 +138,6 @@ void rdssd_undo_buffered(struct rdssd_undo *undo, u64 sequence)
 	smp_store_release(&undo->buffered, true);
 }
 
-static int save_unit(struct rdssd_data *data, u32 unit, struct rdssd_old_unit *old)
-{
-	if (!data->keep)
-		return 0;
-	old->bytes = kmalloc(RDSSD_UNIT_BYTES, RDSSD_UNDO_GFP);
-	if (!old->bytes)
-		return -ENOMEM;
-
-	rdssd_store_peek(data, (u64)unit << RDSSD_UNIT_SHIFT, old->bytes, RDSSD_UNIT_BYTES);
-	if (!memchr_inv(old->bytes, 0, RDSSD_UNIT_BYTES)) {
-		kfree(old->bytes);
-		old->bytes = NULL;
-	}
-	return 0;
-}
-
 /* The log's size: the write buffer, a write that has partly left it, and two that wait for it. */
 static u32 full_units(const struct rdssd_config *cfg)
 {
@@ -197,8 +180,10 @@ struct rdssd_undo *rdssd_undo_save(struct rdssd_undo_log *log, struct rdssd_requ
 	log->units += units;
 
 	for (; unit < end_unit(end); unit++) {
-		old_unit(undo, unit)->sectors = sectors_within(unit, offset_bytes, end);
-		if (save_unit(log->data, unit, old_unit(undo, unit))) {
+		struct rdssd_old_unit *old = old_unit(undo, unit);
+
+		old->sectors = sectors_within(unit, offset_bytes, end);
+		if (log->data->keep && rdssd_store_copy(log->data, unit, &old->bytes)) {
 			rdssd_undo_drop(log, undo);
 			return NULL;
 		}
@@ -222,11 +207,8 @@ static void put_back(struct rdssd_data *data, struct rdssd_undo *undo, rdssd_res
 		for_each_set_bit(sector, &old->sectors, RDSSD_UNIT_SECTORS) {
 			u32 offset = sector << SECTOR_SHIFT;
 
-			if (old->bytes)
-				rdssd_store_poke(data, base + offset, old->bytes + offset,
-						 SECTOR_SIZE);
-			else
-				rdssd_store_zero(data, base + offset, SECTOR_SIZE, false);
+			rdssd_store_poke(data, base + offset,
+					 old->bytes ? old->bytes + offset : NULL, SECTOR_SIZE);
 		}
 	}
 }
