@@ -17,28 +17,16 @@
 #ifdef RDSSD_HAVE_OPEN_GENDISK
 #define rdssd_open_target	gendisk
 #define rdssd_open_mode		blk_mode_t
-
-static inline struct gendisk *rdssd_opened_disk(struct gendisk *disk)
-{
-	return disk;
-}
+#define rdssd_opened_disk(disk)	(disk)
 #else
 #define rdssd_open_target	block_device
 #define rdssd_open_mode		fmode_t
-
-static inline struct gendisk *rdssd_opened_disk(struct block_device *bdev)
-{
-	return bdev->bd_disk;
-}
+#define rdssd_opened_disk(bdev)	((bdev)->bd_disk)
 #endif
 
 /* Since 6.9, a disk is born with its limits. */
 #ifdef RDSSD_HAVE_ALLOC_DISK_LIMITS
-static inline struct gendisk *rdssd_alloc_disk(struct blk_mq_tag_set *set,
-					       struct queue_limits *lim, void *queuedata)
-{
-	return blk_mq_alloc_disk(set, lim, queuedata);
-}
+#define rdssd_alloc_disk	blk_mq_alloc_disk
 #else
 static inline struct gendisk *rdssd_alloc_disk(struct blk_mq_tag_set *set,
 					       struct queue_limits *lim, void *queuedata)

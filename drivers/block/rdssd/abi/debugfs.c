@@ -125,11 +125,7 @@ DEFINE_SHOW_ATTRIBUTE(pins);
 static int health_show(struct seq_file *seq, void *unused)
 {
 	struct rdssd_drive *drive = seq->private;
-	struct rdssd_health health;
-
-	rdssd_engine_lock(&drive->engine);
-	rdssd_model_health(drive->engine.model, &health);
-	rdssd_engine_unlock(&drive->engine);
+	struct rdssd_health health = rdssd_engine_health(&drive->engine);
 
 	seq_printf(seq, "powered %d\n", health.powered);
 	seq_printf(seq, "read_only %d\n", health.read_only);

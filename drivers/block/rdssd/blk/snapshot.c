@@ -69,16 +69,6 @@ void rdssd_drive_resume(struct rdssd_drive *drive, unsigned int noio)
 	up_write(&drive->change_lock);
 }
 
-static u32 power_cuts(struct rdssd_engine *engine)
-{
-	struct rdssd_health health;
-
-	rdssd_engine_lock(engine);
-	rdssd_model_health(engine->model, &health);
-	rdssd_engine_unlock(engine);
-	return health.power_cuts;
-}
-
 static int prepare_replacing(struct rdssd_snapshot *snap, u32 units, struct rdssd_error *why)
 {
 	size_t bytes = BITS_TO_LONGS((u64)units) * sizeof(long);
@@ -119,7 +109,7 @@ static int capture(struct rdssd_snapshot *snap, struct rdssd_drive *drive, struc
 	if (err)
 		return err;
 
-	snap->power_cuts = power_cuts(engine);
+	snap->power_cuts = rdssd_engine_health(engine).power_cuts;
 	snap->changes = atomic_read(&drive->changes);
 	if (snap->stats)
 		*snap->stats = *rdssd_model_stats(engine->model);
@@ -210,7 +200,7 @@ int rdssd_snapshot_next(struct rdssd_snapshot *snap, struct rdssd_drive *drive, 
 		return rdssd_fail(why, err,
 				  "no memory to keep what was overwritten while it was saved; raise ram_limit, or stop the writer");
 	/* A power cut puts old bytes back without a request, so the image has missed them. */
-	if (power_cuts(&drive->engine) != snap->power_cuts)
+	if (rdssd_engine_health(&drive->engine).power_cuts != snap->power_cuts)
 		return rdssd_fail(why, -EIO, "its power was cut while it was saved");
 	*unit = RDSSD_LAST_FRAME;
 	memset(bytes, 0, RDSSD_UNIT_BYTES);

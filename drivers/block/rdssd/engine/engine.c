@@ -38,7 +38,7 @@ void rdssd_engine_init(struct rdssd_engine *engine, struct rdssd_model *model,
 	engine->geo = *rdssd_model_geometry(model);
 	engine->end = end;
 	spin_lock_init(&engine->lock);
-	rdssd_refill_init(engine);
+	INIT_DELAYED_WORK(&engine->refill, rdssd_refill);
 	INIT_DELAYED_WORK(&engine->recover, recover);
 	rdssd_pacer_init(engine);
 }

@@ -141,6 +141,7 @@ struct rdssd_model *rdssd_engine_swap(struct rdssd_engine *engine, struct rdssd_
 
 /* power.c */
 u64 rdssd_engine_programmed(struct rdssd_engine *engine);
+struct rdssd_health rdssd_engine_health(struct rdssd_engine *engine);
 int rdssd_engine_power(struct rdssd_engine *engine, struct rdssd_undo_log *log, bool on,
 		       struct rdssd_error *why);
 
@@ -162,7 +163,7 @@ void rdssd_lateness_record(struct rdssd_engine *engine, const struct rdssd_cmd *
 void rdssd_lateness_forget(struct rdssd_engine *engine);
 
 /* refill.c */
-void rdssd_refill_init(struct rdssd_engine *engine);
+void rdssd_refill(struct work_struct *work);
 void rdssd_refill_check(struct rdssd_engine *engine);
 
 #endif

@@ -14,6 +14,16 @@ u64 rdssd_engine_programmed(struct rdssd_engine *engine)
 	return programmed;
 }
 
+struct rdssd_health rdssd_engine_health(struct rdssd_engine *engine)
+{
+	struct rdssd_health health;
+
+	rdssd_engine_lock(engine);
+	rdssd_model_health(engine->model, &health);
+	rdssd_engine_unlock(engine);
+	return health;
+}
+
 /* Old data that the flash has lost, before the write or since, must not come back from the log. */
 static void lose_again(void *arg, u32 unit, u32 origin)
 {

@@ -46,7 +46,7 @@ static bool remove_table(struct rdssd_engine *engine)
 	return true;
 }
 
-static void refill(struct work_struct *work)
+void rdssd_refill(struct work_struct *work)
 {
 	struct rdssd_engine *engine = container_of(work, struct rdssd_engine, refill.work);
 	u32 wanted, removed = 0;
@@ -73,9 +73,4 @@ void rdssd_refill_check(struct rdssd_engine *engine)
 
 	if (rdssd_model_tables_wanted(engine->model) || rdssd_model_tables_unwanted(engine->model))
 		queue_delayed_work(rdssd_wq, &engine->refill, 0);
-}
-
-void rdssd_refill_init(struct rdssd_engine *engine)
-{
-	INIT_DELAYED_WORK(&engine->refill, refill);
 }
