@@ -222,7 +222,6 @@ bool rdssd_map_cache_miss(struct rdssd_ftl *ftl, u32 chunk);
 /* lost.c */
 bool rdssd_unit_lost(const struct rdssd_ftl *ftl, u32 unit, u32 *count);
 bool rdssd_unreadable(const struct rdssd_ftl *ftl, u32 address, u32 *count);
-bool rdssd_unit_unreadable(const struct rdssd_ftl *ftl, u32 unit);
 u32 rdssd_unit_origin(const struct rdssd_ftl *ftl, u32 unit);
 u32 rdssd_lose_units(struct rdssd_ftl *ftl, u32 unit, u32 units);
 

@@ -43,24 +43,19 @@ bool rdssd_unreadable(const struct rdssd_ftl *ftl, u32 address, u32 *count)
 	return rdssd_decode_effort(ftl->nand, reading.seen_errors).beyond;
 }
 
-/* Whether @unit is lost already, or would be if the drive had to copy it. */
-bool rdssd_unit_unreadable(const struct rdssd_ftl *ftl, u32 unit)
+/*
+ * Where @unit's data is: 0 for nowhere, or one more than its die. RDSSD_LOST if it is lost
+ * already, or would be if the drive had to copy it.
+ */
+u32 rdssd_unit_origin(const struct rdssd_ftl *ftl, u32 unit)
 {
 	u32 address = rdssd_table_get(&ftl->l2p, unit), one = 1;
 
-	if (!rdssd_is_address(address))
-		return address == RDSSD_LOST;
-	return rdssd_unreadable(ftl, address, &one);
-}
-
-/* Where @unit's data is: 0 for nowhere, RDSSD_LOST, or one more than its die. */
-u32 rdssd_unit_origin(const struct rdssd_ftl *ftl, u32 unit)
-{
-	u32 address = rdssd_table_get(&ftl->l2p, unit);
-
-	if (rdssd_unit_unreadable(ftl, unit))
+	if (address == RDSSD_UNMAPPED)
+		return 0;
+	if (address == RDSSD_LOST || rdssd_unreadable(ftl, address, &one))
 		return RDSSD_LOST;
-	return rdssd_is_address(address) ? rdssd_locate(ftl, address).die + 1 : 0;
+	return rdssd_locate(ftl, address).die + 1;
 }
 
 /* Mark up to @units from @unit on as lost. Returns how many: none while the table pool is empty. */

@@ -6,16 +6,6 @@
  */
 #include "hostif/hostif.h"
 
-void rdssd_controller_init(struct rdssd_hostif *hi)
-{
-	u32 i;
-
-	for (i = 0; i < RDSSD_MAX_TENANTS; i++) {
-		INIT_LIST_HEAD(&hi->tenants[i].reads);
-		INIT_LIST_HEAD(&hi->tenants[i].others);
-	}
-}
-
 u64 rdssd_firmware_ns(const struct rdssd_config *cfg, const struct rdssd_request *req)
 {
 	switch (req->op) {

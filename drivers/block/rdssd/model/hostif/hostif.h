@@ -75,7 +75,6 @@ bool rdssd_host_is_overdue(struct rdssd_hostif *hi);
 u64 rdssd_earliest_completion(const struct rdssd_hostif *hi, u64 next_event_ns);
 
 /* controller.c */
-void rdssd_controller_init(struct rdssd_hostif *hi);
 bool rdssd_controller_admit(struct rdssd_hostif *hi, struct rdssd_request *req);
 void rdssd_controller_release(struct rdssd_hostif *hi, const struct rdssd_request *req);
 u64 rdssd_firmware_ns(const struct rdssd_config *cfg, const struct rdssd_request *req);

@@ -22,7 +22,7 @@ void rdssd_hostif_arrays(struct rdssd_hostif *hi, struct rdssd_arrays *arrays)
 
 void rdssd_hostif_init(struct rdssd_hostif *hi)
 {
-	u32 stage;
+	u32 stage, i;
 
 	for (stage = 0; stage < RDSSD_NR_STAGES; stage++)
 		INIT_LIST_HEAD(&hi->stages[stage]);
@@ -31,7 +31,10 @@ void rdssd_hostif_init(struct rdssd_hostif *hi)
 	INIT_LIST_HEAD(&hi->writers);
 	INIT_LIST_HEAD(&hi->syncing);
 	rdssd_op_pool_init(&hi->pool);
-	rdssd_controller_init(hi);
+	for (i = 0; i < RDSSD_MAX_TENANTS; i++) {
+		INIT_LIST_HEAD(&hi->tenants[i].reads);
+		INIT_LIST_HEAD(&hi->tenants[i].others);
+	}
 	hi->link_byte_q16 = div_u64(1000ULL << 16, hi->cfg->link_mbps);
 }
 

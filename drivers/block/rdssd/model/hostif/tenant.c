@@ -16,33 +16,28 @@ static bool is_vacant(const struct rdssd_hostif *hi, const struct rdssd_tenant *
 	       (!tenant->requests && hi->core->now_ns - tenant->seen_ns > LINGER_NS);
 }
 
-static u32 find_index(struct rdssd_hostif *hi, u64 id)
+/* A request of tenant @id has arrived; returns its index. */
+u32 rdssd_tenant_enter(struct rdssd_hostif *hi, u64 id)
 {
 	u32 i, vacant = 0;
 
 	for (i = 1; i < RDSSD_MAX_TENANTS; i++) {
-		const struct rdssd_tenant *tenant = &hi->tenants[i];
+		struct rdssd_tenant *tenant = &hi->tenants[i];
 
-		if (tenant->used && hi->core->tenants[i].id == id)
+		if (tenant->used && hi->core->tenants[i].id == id) {
+			tenant->requests++;
 			return i;
+		}
 		if (is_vacant(hi, tenant) &&
 		    (!vacant || (hi->tenants[vacant].used && !tenant->used)))
 			vacant = i;
 	}
 	if (vacant) {
 		hi->tenants[vacant].used = true;
+		hi->tenants[vacant].requests++;
 		hi->core->tenants[vacant] = (struct rdssd_tenant_info){ .id = id };
 	}
 	return vacant;
-}
-
-/* A request of tenant @id has arrived; returns its index. */
-u32 rdssd_tenant_enter(struct rdssd_hostif *hi, u64 id)
-{
-	u32 index = find_index(hi, id);
-
-	hi->tenants[index].requests += index != 0;
-	return index;
 }
 
 void rdssd_tenant_leave(struct rdssd_hostif *hi, const struct rdssd_request *req)

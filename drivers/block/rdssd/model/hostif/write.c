@@ -37,7 +37,7 @@ static bool ends_up_lost(const struct rdssd_hostif *hi, const struct rdssd_reque
 		return false;
 	}
 	*units = 1;
-	return rdssd_unit_unreadable(hi->ftl, req->next_unit);
+	return rdssd_unit_origin(hi->ftl, req->next_unit) == RDSSD_LOST;
 }
 
 /* Note where the old data of @req's next units is. One that finds no place is noted again later. */

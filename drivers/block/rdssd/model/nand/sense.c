@@ -21,18 +21,6 @@ u32 rdssd_sense_ns(const struct rdssd_nand *nand, const struct rdssd_superblock 
 	       rdssd_type_senses(bits, row % bits) * nand->cfg->sense_ns;
 }
 
-static bool shortens(const struct rdssd_nand *nand)
-{
-	return nand->cfg->retry_scheme == RDSSD_RETRY_AR2 ||
-	       nand->cfg->retry_scheme == RDSSD_RETRY_PNAR2;
-}
-
-static bool pipelines(const struct rdssd_nand *nand)
-{
-	return nand->cfg->retry_scheme == RDSSD_RETRY_PR2 ||
-	       nand->cfg->retry_scheme == RDSSD_RETRY_PNAR2;
-}
-
 static void report_retry(struct rdssd_nand *nand, struct rdssd_flash_op *op,
 			 const struct rdssd_retry_event *event)
 {
@@ -74,7 +62,7 @@ static u32 plan_retry(struct rdssd_nand *nand, struct rdssd_die *die, struct rds
 	} else if (!effort.soft) {
 		if (nand->cfg->voltage_reuse)
 			steps = rdssd_reuse_voltages(nand, die, block, steps);
-		if (shortens(nand) && block->precharge_cut)
+		if (nand->cfg->retry_scheme & RDSSD_RETRY_AR2 && block->precharge_cut)
 			steps = plan_short_steps(nand, &die->sensing, block, wordline,
 						 reading->stress, steps);
 	}
@@ -209,10 +197,11 @@ static u32 sense_rounds(const struct rdssd_nand *nand, const struct rdssd_die *d
 /* Sense the die's batch, and return when that is done. */
 u64 rdssd_sense_start(struct rdssd_nand *nand, struct rdssd_die *die)
 {
+	bool pipelined = nand->cfg->retry_scheme & RDSSD_RETRY_PR2;
 	struct rdssd_sensing *sensing = &die->sensing;
 	struct rdssd_flash_op *op;
 
-	*sensing = (struct rdssd_sensing){ .cut_percent = 100, .pipelined = pipelines(nand) };
+	*sensing = (struct rdssd_sensing){ .cut_percent = 100, .pipelined = pipelined };
 	list_for_each_entry(op, &die->batch, link) {
 		sensing->sense_ns = max(sensing->sense_ns, rdssd_sense_ns(nand, op->sb, op->row));
 		op->steps = 0;

@@ -20,11 +20,9 @@ const struct rdssd_policy *rdssd_policy(u64 index)
 void rdssd_policy_arrays(struct rdssd_model *m, struct rdssd_arrays *arrays)
 {
 	struct rdssd_policy_room room = {};
-	u32 count = 0, streams = 0, i;
+	u32 streams = 0, i;
 
-	while (rdssd_policy(count))
-		count++;
-	rdssd_array(arrays, m->bg.rooms, count + 1);
+	rdssd_array(arrays, m->bg.rooms, ARRAY_SIZE(policies) + 1);
 	for (i = 0; (room.policy = rdssd_policy(i)); i++) {
 		if (m->bg.rooms)
 			m->bg.rooms[i] = room;
