@@ -50,6 +50,21 @@ test_blocks_and_dies_are_all_listed()
 	equal "reads of blocks" "$(block_reads)" "$(counter nand_page_reads)"
 }
 
+test_listings_read_the_same_in_pieces_and_from_an_offset()
+{
+	local file
+
+	load capacity=64M prefill=100 "${SMALL_FLASH[@]}"
+	put "$sys/corrupt" "0 4K"
+	put "$sys/corrupt" "65532K 4K"
+	for file in blocks ranges lost; do
+		cat "$debug/$file" >whole
+		dd if="$debug/$file" bs=7 status=none | cmp - whole
+		dd if="$debug/$file" iflag=skip_bytes skip=9 status=none | cmp - whole 0 9
+	done
+	fails_with "$INVALID" put "$debug/blocks" "0 4K"
+}
+
 test_tracepoints_agree_with_the_counters()
 {
 	load capacity=48M prefill=100 spare_percent=7 disturb_scale=4000 time_scale=2 \
