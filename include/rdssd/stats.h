@@ -8,7 +8,7 @@
 #include <linux/types.h>
 
 enum rdssd_counter {
-#define ROW(id, name, help)	id
+#define ROW(id, ...)	id
 #include <rdssd/counter_rows.h>
 	RDSSD_NR_DRIVE_COUNTERS
 };

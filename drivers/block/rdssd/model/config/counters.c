@@ -7,7 +7,8 @@
 #define OWN_COUNTER(name, help)	{ #name, help }
 
 const struct rdssd_stat_info rdssd_counters[] = {
-#define ROW(id, name, help)	{ name, help }
+#define ROW(id, name, help) \
+	[id] = { name, help }
 #include <rdssd/counter_rows.h>
 #define RDSSD_LIST_COUNTERS
 #include "rdssd-policies.h"
