@@ -35,16 +35,22 @@ tools: build/rdssd-sim build/librdssd-sim.a
 host-tests: $(TEST_SRC:selftests/model/%.c=build/host-tests/%) build/asan/rdssd-sim
 
 # The folder is a prerequisite so that the removal of a policy is noticed.
-build/include/rdssd-policies.h: scripts/list-policies.awk include/rdssd/settings.h \
-		$(MODEL_DIR)/config/counters.c $(sort $(wildcard $(MODEL_DIR)/policy/*.c)) \
+build/include/rdssd-policies.h: scripts/list-policies.awk include/rdssd/settings_rows.h \
+		include/rdssd/counter_rows.h $(sort $(wildcard $(MODEL_DIR)/policy/*.c)) \
 		$(MODEL_DIR)/policy/
 	@mkdir -p $(@D)
 	@echo "  GEN     $@"
 	@awk -f $(filter-out %/,$^) >$@.new$$$$ && mv $@.new$$$$ $@
 
+# One stand-in serves for these headers of the kernel.
+SERVICES := $(patsubst %,build/include/linux/%.h,bug build_bug ctype log2 overflow prefetch sched \
+	slab string vmalloc)
+$(SERVICES):
+	@mkdir -p $(@D) && echo '#include <linux/services.h>' >$@.new$$$$ && mv $@.new$$$$ $@
+
 # $(call objects,DIRECTORY,COMMAND,NOTE,PREREQUISITES): the rule for one build under build/.
 define objects
-build/$(1)/%.o: %.c scripts/host.mk $(4) | build/include/rdssd-policies.h
+build/$(1)/%.o: %.c scripts/host.mk $(4) | build/include/rdssd-policies.h $(SERVICES)
 	@mkdir -p $$(@D)
 	@echo "  CC      $$<$(if $(3), ($(3)))"
 	@$(2) -c -o $$@ $$<

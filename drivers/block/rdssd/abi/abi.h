@@ -12,23 +12,26 @@ extern struct rdssd_options rdssd_load_options;
 
 /* control.c */
 extern const struct rdssd_drive_ops rdssd_abi_ops;
-int rdssd_parse_drive(char *text, int *id, struct rdssd_options *opts);
-int rdssd_control_init(void);
-void rdssd_control_exit(void);
+extern const struct attribute_group rdssd_control_group;
+int rdssd_parse_drive(char *text, int *id, struct rdssd_options *opts, struct rdssd_error *why);
 
 /* sysfs.c */
 extern const struct attribute_group *rdssd_disk_groups[];
-int rdssd_sysfs_init(void);
-void rdssd_sysfs_exit(void);
+void rdssd_sysfs_init(void);
 
-/* debugfs.c, lost.c, ranges.c and requests.c */
-extern const struct file_operations rdssd_lost_fops, rdssd_ranges_fops, rdssd_requests_fops;
-void rdssd_seq_stop(struct seq_file *seq, void *item);
+/* debugfs.c, listings.c and requests.c */
+extern const struct file_operations rdssd_requests_fops;
+void rdssd_listings_add(struct dentry *dir);
 void rdssd_debugfs_init(void);
 void rdssd_debugfs_allow_loading(void);
 void rdssd_debugfs_exit(void);
-void *rdssd_debugfs_add(struct rdssd_drive *drive);
-void rdssd_debugfs_remove(void *added);
+struct dentry *rdssd_debugfs_add(struct rdssd_drive *drive);
+
+/* As in blk-mq's debugfs, the directory has the drive, so a file's own data can say what it is. */
+static inline struct rdssd_drive *rdssd_debugfs_drive(const struct file *file)
+{
+	return d_inode(file->f_path.dentry->d_parent)->i_private;
+}
 
 /* load.c and save.c */
 extern const struct file_operations rdssd_load_fops, rdssd_state_fops, rdssd_image_fops;
@@ -67,19 +70,22 @@ void rdssd_observe_move(void *context, const struct rdssd_move_event *event);
  * @drive: the drive whose file was written
  * @file: the file's name, for the log
  * @text: the arguments not yet taken; it is cut up as they are
+ * @range: what OFFSET and LENGTH said, if the file takes those
+ * @why: the cause of a refusal, for rdssd_explain(); starts empty
  */
 struct rdssd_args {
 	struct rdssd_drive *drive;
 	const char *file;
 	char *text;
+	struct rdssd_range range;
+	struct rdssd_error why;
 };
 
 char *rdssd_next_arg(char **text);
 unsigned int rdssd_count_args(const char *text);
 
-/* These parsers of arguments log what is wrong, and return -EINVAL. */
-int rdssd_args_expect(const struct rdssd_args *args, const char *usage);
-int rdssd_args_range(struct rdssd_args *args, struct rdssd_range *range);
+/* These parsers of arguments put what is wrong in @args->why, and return -EINVAL. */
+int rdssd_args_begin(struct rdssd_args *args, const char *usage);
 int rdssd_args_number(struct rdssd_args *args, const char *what, u32 least, u32 most,
 		      u32 *number);
 
@@ -87,17 +93,19 @@ int rdssd_args_number(struct rdssd_args *args, const char *what, u32 least, u32 
  * struct rdssd_action - a write-only file in a drive's sysfs directory
  * @name: of the file
  * @usage: the arguments that it takes, which are counted before @run is called
- * @run: It may sleep, logs why it refuses, and calls rdssd_engine_yield()
- *	between slices of long work.
+ * @run: carries it out, or says in the arguments why it refuses
+ * @is_brief: @run is called under the engine's lock. If not, it may sleep, and calls
+ *	rdssd_engine_yield() between slices of long work.
  */
 struct rdssd_action {
 	const char *name;
 	const char *usage;
-	int (*run)(struct rdssd_drive *drive, struct rdssd_args *args);
+	int (*run)(struct rdssd_engine *engine, struct rdssd_args *args);
+	bool is_brief;
 };
 
+#define RDSSD_NR_ACTIONS	9
 extern const struct rdssd_action rdssd_actions[];
-extern const unsigned int rdssd_nr_actions;
 
 /* actions.c. A change to a drive is made between rdssd_change_begin() and rdssd_change_end(). */
 int rdssd_explain(const struct rdssd_drive *drive, int err, const struct rdssd_error *why);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* /sys/kernel/rdssd/: what concerns all drives, and adding and removing them. */
+#include <linux/debugfs.h>
 #include <linux/kobject.h>
 #include <linux/slab.h>
 #include <linux/string.h>
@@ -11,43 +12,31 @@ const struct rdssd_drive_ops rdssd_abi_ops = {
 	.groups		= rdssd_disk_groups,
 	.observer	= { .retry = rdssd_observe_retry, .move = rdssd_observe_move },
 	.add		= rdssd_debugfs_add,
-	.remove		= rdssd_debugfs_remove,
+	/* This waits for running handlers. Files that stay open then fail. */
+	.remove		= debugfs_remove,
 };
 
-static struct kobject *control_dir;
-
-static int parse_id(const char *text, int *id)
+static int parse_id(const char *text, int *id, struct rdssd_error *why)
 {
 	if (!kstrtoint(text, 10, id) && *id >= 0 && *id <= RDSSD_MAX_ID)
 		return 0;
-
-	rdssd_err("id is '%.40s'; it must be a number from 0 to %d", text, RDSSD_MAX_ID);
-	return -EINVAL;
+	return rdssd_fail(why, -EINVAL, "id is '%.40s'; it must be a number from 0 to %d", text,
+			  RDSSD_MAX_ID);
 }
 
-static int parse_arg(const char *arg, int *id, struct rdssd_options *opts)
-{
-	struct rdssd_error why;
-	int err;
-
-	if (!strncasecmp(arg, "id=", strlen("id=")))
-		return parse_id(arg + strlen("id="), id);
-
-	err = rdssd_options_parse(opts, arg, &why);
-	if (err)
-		rdssd_err("%s", why.text);
-	return err;
-}
-
-/* Parse the id and the settings of a new drive. @text is cut up, and a failure is logged. */
-int rdssd_parse_drive(char *text, int *id, struct rdssd_options *opts)
+/* Parse the id and the settings of a new drive. @text is cut up. */
+int rdssd_parse_drive(char *text, int *id, struct rdssd_options *opts, struct rdssd_error *why)
 {
 	const char *arg;
 	int err = 0;
 
 	*id = RDSSD_ANY_ID;
-	while (!err && *(arg = rdssd_next_arg(&text)))
-		err = parse_arg(arg, id, opts);
+	while (!err && *(arg = rdssd_next_arg(&text))) {
+		if (!strncasecmp(arg, "id=", strlen("id=")))
+			err = parse_id(arg + strlen("id="), id, why);
+		else
+			err = rdssd_options_parse(opts, arg, why);
+	}
 	return err;
 }
 
@@ -56,27 +45,29 @@ static ssize_t add_store(struct kobject *kobj, struct kobj_attribute *attr, cons
 {
 	struct rdssd_options *opts = kzalloc(sizeof(*opts), GFP_KERNEL);
 	char *text = kstrndup(buf, count, GFP_KERNEL);
-	int id, err = opts && text ? rdssd_parse_drive(text, &id, opts) : -ENOMEM;
+	struct rdssd_error why = { };
+	int id, err = opts && text ? rdssd_parse_drive(text, &id, opts, &why) : -ENOMEM;
 
 	if (!err)
-		err = rdssd_drive_add(id, opts, &rdssd_abi_ops);
+		err = rdssd_drive_add(id, opts, &rdssd_abi_ops, &why);
 	kfree(text);
 	kfree(opts);
-	return err ?: count;
+	return rdssd_explain(NULL, err, &why) ?: count;
 }
 
 static ssize_t remove_store(struct kobject *kobj, struct kobj_attribute *attr, const char *buf,
 			    size_t count)
 {
 	char *text = kstrndup(buf, count, GFP_KERNEL);
+	struct rdssd_error why = { };
 	int err, id;
 
 	if (!text)
 		return -ENOMEM;
 
-	err = parse_id(strim(text), &id) ?: rdssd_drive_remove(id);
+	err = parse_id(strim(text), &id, &why) ?: rdssd_drive_remove(id, &why);
 	kfree(text);
-	return err ?: count;
+	return rdssd_explain(NULL, err, &why) ?: count;
 }
 
 static ssize_t profiles_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
@@ -128,27 +119,7 @@ static struct attribute *control_attrs[] = {
 	NULL
 };
 
-static const struct attribute_group control_group = {
-	.attrs = control_attrs,
+const struct attribute_group rdssd_control_group = {
+	.name	= "rdssd",
+	.attrs	= control_attrs,
 };
-
-int rdssd_control_init(void)
-{
-	int err;
-
-	control_dir = kobject_create_and_add("rdssd", kernel_kobj);
-	if (!control_dir)
-		return -ENOMEM;
-
-	err = sysfs_create_group(control_dir, &control_group);
-	if (err)
-		kobject_put(control_dir);
-	return err;
-}
-
-/* Remove /sys/kernel/rdssd/, and wait for its handlers that are running. */
-void rdssd_control_exit(void)
-{
-	sysfs_remove_group(control_dir, &control_group);
-	kobject_put(control_dir);
-}
