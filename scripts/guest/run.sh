@@ -145,6 +145,9 @@ print_settings()
 	[[ ! /dev/fd/3 -ef /dev/fd/2 ]] || stderr=stdout
 	[[ ! -t 0 ]] || read -r rows columns < <(stty size)
 
+	# The virtual time that a boot takes depends on the depth of these paths.
+	[[ ! ${RDSSD_REPEATABLE-} ]] || local top=/rdssd out=/results
+
 	assign kind "$kind"
 	assign checkout "$top"
 	assign share "$share"

@@ -450,8 +450,61 @@ static void test_a_load_ages_the_drive_as_its_jobs_do(void)
 	settings = SMALL;
 }
 
-int main(void)
+/* The bytes read in the last hundredth of a day; or for a writer, that day's amplification. */
+static double after_a_day(struct sim *sim)
 {
+	double flash = counter(sim->model, RDSSD_NAND_WRITE_BYTES);
+	u64 host = count_after(sim, 86400 - 864, RDSSD_HOST_WRITE_BYTES);
+	double figure = host ? (counter(sim->model, RDSSD_NAND_WRITE_BYTES) - flash) / host :
+			       count_after(sim, 864, RDSSD_HOST_READ_BYTES);
+
+	sim_destroy(sim);
+	return figure;
+}
+
+static void scale_to_real_sizes(const char *load, u64 watch_ms, double tolerance)
+{
+	static char text[64];
+	char words[128];
+
+	for (const char *profile = "egl"; *profile; profile++) {
+		snprintf(text, sizeof(text), "profile=ssd-%c capacity=native prefill=90 slc_keep=0",
+			 *profile);
+		settings = text;
+		for (u32 gib = 25; gib <= 100; gib *= 4) {
+			double real, made;
+
+			snprintf(words, sizeof(words), "%s iodepth=32 size=200m", load);
+			watch(words, watch_ms);
+			expect(scale_up(&inferred, gib * 1024 / inferred.scale.nr_cells));
+			made = after_a_day(start_inferred());
+			snprintf(words, sizeof(words), "%s iodepth=32 size=%ug", load, gib);
+			real = after_a_day(start_jobs(words, 1));
+			note("ssd-%c, %s: %.4g for %.4g", *profile, words, made, real);
+			expect_near(made, real, tolerance * real);
+		}
+	}
+}
+
+static void test_200_mb_read_as_the_real_size_does(void)
+{
+	scale_to_real_sizes("rw=read bs=1m", 500, 0.1);
+	scale_to_real_sizes("rw=randread norandommap", 500, 0.1);
+	scale_to_real_sizes("rw=randread random_distribution=zipf:0.8", 500, 0.1);
+}
+
+static void test_200_mb_amplify_writes_as_the_real_size_does(void)
+{
+	scale_to_real_sizes("rw=randwrite norandommap bs=64k rate=10m", 20000, 0.15);
+}
+
+/* With the argument "reads" or "writes", it runs one of the two long tests instead. */
+int main(int argc, char **argv)
+{
+	static const struct test long_tests[] = {
+		TEST(test_200_mb_read_as_the_real_size_does),
+		TEST(test_200_mb_amplify_writes_as_the_real_size_does),
+	};
 	static const struct test tests[] = {
 		TEST(test_a_load_keeps_its_pace_on_a_slower_drive),
 		TEST(test_a_part_of_a_pass_weighs_no_more),
@@ -466,5 +519,7 @@ int main(void)
 		TEST(test_a_load_ages_the_drive_as_its_jobs_do),
 	};
 
+	if (argc > 1)
+		return run_tests(&long_tests[!strcmp(argv[1], "writes")], 1);
 	return run_tests(tests, ARRAY_SIZE(tests));
 }

@@ -9,8 +9,9 @@
 #define MINOR		0.02
 /* The ratio allowed between the bytes of the watch's halves; chance adds 4 / sqrt(requests). */
 #define HALVES_RATIO	1.3
-/* The same for writes that are minor, and matter only by what they replace. */
+/* The same for writes with under this share of the bytes, which matter only by what they replace. */
 #define MINOR_RATIO	2
+#define MINOR_WRITES	0.1
 /* Writes count, however minor, from so many bytes, and so many in a second of the wall clock. */
 #define BUSY_BYTES	(64 << 10)
 #define BUSY_RATE	(32 << 10)
@@ -130,7 +131,7 @@ static bool fate_is_open(const struct app_load *load)
 
 const char *load_doubt(const struct app_load *load)
 {
-	double rate[SIM_NR_OPS][2] = { }, count[SIM_NR_OPS] = { }, minor = 0;
+	double rate[SIM_NR_OPS][2] = { }, count[SIM_NR_OPS] = { }, all = 0;
 	const struct history *history = load->history;
 	bool busy = is_busy(history, history->written_bytes);
 
@@ -140,7 +141,7 @@ const char *load_doubt(const struct app_load *load)
 
 			rate[s->op][s->start_ns >= g->seen.span_ns / 2] += part;
 			count[s->op]++;
-			minor += MINOR * part;
+			all += part;
 		}
 	}
 	if (is_busy(history, history->dirtied_bytes) &&
@@ -155,17 +156,17 @@ const char *load_doubt(const struct app_load *load)
 		return "a burst of writes has not come again";
 	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++) {
 		double first = rate[op][0], second = rate[op][1];
-		bool major = first + second > minor;
+		bool major = first + second > (op == SIM_WRITE ? MINOR_WRITES : MINOR) * all;
 		double ratio = (major ? HALVES_RATIO : MINOR_RATIO) + 4 / sqrt(count[op]);
 
-		if ((major || (op == SIM_WRITE && busy)) &&
+		if ((first + second > MINOR * all || (op == SIM_WRITE && busy)) &&
 		    fmax(first, second) > ratio * fmin(first, second))
 			return op == SIM_READ ? "the reads are not steady" :
 						"the writes are not steady";
 	}
-	if (partial_rate(load, SIM_READ, true) > minor)
+	if (partial_rate(load, SIM_READ, true) > MINOR * all)
 		return "the sequential reads have not come round";
-	if (partial_rate(load, SIM_READ, false) > minor)
+	if (partial_rate(load, SIM_READ, false) > MINOR * all)
 		return "the random reads keep going to other places";
 	if (fate_is_open(load))
 		return "a writer moves on, and may replace the data that is read";

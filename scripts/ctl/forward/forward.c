@@ -18,6 +18,11 @@
 #define DEFAULT_WATCH	"5m"
 /* The size with which the report compares the watched data, if that is under a tenth of it. */
 #define TYPICAL_BYTES	(100ULL << 30)
+/* The check of the forecast lasts for so many passes of a reader, at the pace that was watched. */
+#define CHECK_PASSES	8
+#define MOST_CHECK_NS	(10 * SIM_SEC)
+/* The die of an address with this part of the reads sets their pace. */
+#define HOT_SHARE	0.04
 
 static const char *by, *watch, *pace, *stands_for, *job_path, *trace_path, *load_path, *log_path;
 static struct trace_options trace;
@@ -170,11 +175,37 @@ static void show_load(struct member *m, u64 by_ns)
 	print_warnings(m);
 }
 
+/* As long as it took to know the load; and whole passes, as a reader is slow in places only. */
+static u64 time_for_check(const struct member *m)
+{
+	double seconds = 0;
+
+	for_each_group(&m->load, g) {
+		struct total reads = group_total(g, SIM_READ, true);
+
+		if (reads.iops && !reads.partial_share && !g->follows)
+			seconds = fmax(seconds, reads.range_bytes / reads.size_bytes / reads.iops);
+	}
+	return fmin(fmax(CHECK_PASSES * seconds * m->time_scale * SIM_SEC, m->history.wall_ns),
+		    MOST_CHECK_NS);
+}
+
+static void warn_of_chance(struct member *m)
+{
+	double hottest = 0;
+
+	for_each_group(&m->load, g)
+		hottest = fmax(hottest, g->samples[SIM_READ].hottest);
+	if (hottest > HOT_SHARE)
+		member_warn(m, "one address takes %.0f%% of the random reads, so the result turns on which block holds it, as it would on a real drive; try several seeds",
+			    100 * hottest);
+}
+
 /* Returns the time for a check of the result. */
 static u64 watch_loads(u64 limit_ns, u64 by_ns)
 {
 	u64 full_bytes = stands_for ? parse_size("--stands-for", stands_for) : 0;
-	u64 room_bytes = 0, ns;
+	u64 room_bytes = 0, ns = 0;
 	enum pace_kind kind = parse_pace();
 	const char *doubt;
 
@@ -189,9 +220,11 @@ static u64 watch_loads(u64 limit_ns, u64 by_ns)
 		die(CTL_FAILED,
 		    "the load is still unknown, so the drive is as it was: %s (give a longer --watch, or --force to go on)",
 		    doubt);
-	ns = watch_slowed(&members);
+	watch_slowed(&members);
 	for_each_member(&members, m) {
 		load_infer(&m->load, &m->history, kind);
+		ns = max(ns, time_for_check(m));
+		warn_of_chance(m);
 		if (doubt)
 			member_warn(m, "the watch was too short to show the load: %s", doubt);
 	}

@@ -14,7 +14,7 @@ struct member {
 
 	/* The watch. Its times are the wall clock's. */
 	int requests_fd;
-	u64 time_scale, from_ns, slowed_ns, longest_ns, dirtied_bytes;
+	u64 time_scale, from_ns, slowed_ns, longest_ns, dirtied_bytes, large_parts;
 	struct history history;
 	struct app_load load;
 
@@ -44,8 +44,8 @@ __printf(2, 3) void member_warn(struct member *m, const char *format, ...);
 /* watch.c. Fill in each history. Returns why @limit_ns did not show the loads, or NULL. */
 const char *watch_members(const struct members *members, u64 limit_ns);
 
-/* Slow the drives for the history's sake. Returns the time that takes, which suits a check too. */
-u64 watch_slowed(const struct members *members);
+/* Slow the drives for the history's sake. */
+void watch_slowed(const struct members *members);
 
 /* meter.c: progress on standard error. A terminal has one line for it, which meter_end() clears. */
 extern bool meter_off;

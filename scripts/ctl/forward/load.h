@@ -136,6 +136,7 @@ struct extent {
  * @range_bytes: all that it touches
  * @requests: how many it had in the time of the watch
  * @hot: those of a sample that keep their address
+ * @hottest: the part of a large sample that goes to its commonest address
  * @zipf: the exponent of the Zipf distribution that a sample follows, or 0
  * @own_share: if so, the part of its requests that the watched range keeps at full scale
  * @partial: the watch has not seen it come round, or saw it move
@@ -148,7 +149,7 @@ struct places {
 	u64 range_bytes;
 	double requests;
 	size_t hot;
-	double zipf, own_share;
+	double hottest, zipf, own_share;
 	bool partial;
 };
 
@@ -180,10 +181,11 @@ void places_mark(const struct places *places, bool *marks);
  * @nr_cells: of those
  * @times: each stands for so many
  * @filler_bytes: where the cells that are added to them begin on the drive
+ * @seed: the drive's, which picks the place of each cell among its copies
  */
 struct scale {
 	u64 *cells;
-	u64 nr_cells, times, filler_bytes;
+	u64 nr_cells, times, filler_bytes, seed;
 };
 
 /* load.c */
@@ -240,7 +242,7 @@ void scale_measure(struct app_load *load);
 bool scale_up(struct app_load *load, u64 times);
 
 /* Write the data at full scale, unless the drive has it so, and give the drive a rest. */
-int scale_lay_out(const struct scale *scale, struct sim *sim);
+int scale_lay_out(struct scale *scale, struct sim *sim);
 
 /* How far into the data at full scale the copies of the place at @offset_bytes begin. */
 u64 scale_position(const struct scale *scale, u64 offset_bytes);

@@ -202,13 +202,12 @@ static double zipf_exponent(u64 few, u64 ranks, double share)
 	return theta;
 }
 
-/* The hottest addresses have to fall off among themselves as they do towards all the rest. */
-static double fit_zipf(const struct places *sample, struct address *at, size_t count)
+/* The hottest addresses, first in @at, have to fall off among themselves as towards the rest. */
+static double fit_zipf(const struct places *sample, const struct address *at, size_t count)
 {
 	double hottest = 0, hot = 0, theta;
 	size_t ranks = 0;
 
-	qsort(at, count, sizeof(*at), compare_hits);
 	while (ranks < min(count / 8, sample->hot) && at[ranks].hits >= RANK_HITS)
 		hot += at[ranks++].hits;
 	if (ranks < LEAST_RANKS)
@@ -250,6 +249,9 @@ void places_sample(struct places *sample, const struct watched *group, enum sim_
 	}
 	if (count)
 		cut(sample, addresses, count, MOST_CUTS);
+	qsort(addresses, count, sizeof(*addresses), compare_hits);
+	if (count > LEAST_RANKS && addresses->hits >= RANK_HITS)
+		sample->hottest = (double)addresses->hits / sample->count;
 	sample->zipf = fit_zipf(sample, addresses, count);
 	free(addresses);
 }

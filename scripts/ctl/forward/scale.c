@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * --stands-for. Each cell that the application touches is given copies, which hold no bytes and
- * lie at the end of the drive. All are written in turn, so that the application's cells end up far
- * apart on the flash, each among its copies. The load then goes to all of them. The application's
- * data so shares its blocks with the rest, and whatever the drive does to those.
+ * lie at the end of the drive, or of its prefilled part. All are written in turn, so that the
+ * application's cells end up far apart on the flash, each among its copies. The load then goes to
+ * all of them. The application's data so shares its blocks with the rest, and whatever the drive
+ * does to those.
  */
 #include <math.h>
 #include <rdssd/state.h>
@@ -46,7 +47,6 @@ bool scale_up(struct app_load *load, u64 times)
 	if (times > 1 && times * scale->nr_cells > room)
 		return false;
 	scale->times = times;
-	scale->filler_bytes = (room - (times - 1) * scale->nr_cells) * CELL_BYTES;
 	for_each_group(load, g) {
 		for (struct places *s = g->samples; s < g->samples + SIM_NR_DIRS; s++) {
 			u64 ranks = s->zipf ? s->range_bytes / places_mean_bytes(s) : 1;
@@ -69,7 +69,8 @@ u64 scale_position(const struct scale *scale, u64 offset_bytes)
 static u64 address_of(const struct scale *scale, u64 position_bytes)
 {
 	u64 slot = position_bytes / CELL_BYTES, index = slot / scale->times;
-	u64 copy = slot % scale->times, seed = index, own = sim_random_below(&seed, scale->times);
+	u64 copy = slot % scale->times, seed = scale->seed << 32 | index;
+	u64 own = sim_random_below(&seed, scale->times);
 
 	return position_bytes % CELL_BYTES +
 	       (copy == own ? scale->cells[index] * CELL_BYTES :
@@ -130,16 +131,22 @@ static int next_cell(void *context, struct arrival *arrival, struct sim_error *e
 	return 0;
 }
 
-int scale_lay_out(const struct scale *scale, struct sim *sim)
+int scale_lay_out(struct scale *scale, struct sim *sim)
 {
-	u64 bytes = (scale->times - 1) * scale->nr_cells * CELL_BYTES;
+	const struct rdssd_config *cfg = rdssd_model_config(sim->model);
+	u64 copies = (scale->times - 1) * scale->nr_cells, bytes = copies * CELL_BYTES;
+	u64 cells = DIV_ROUND_UP(cfg->capacity, CELL_BYTES), filled = cells * cfg->prefill / 100;
+	bool prefilled = scale->cells[scale->nr_cells - 1] + copies + MARGIN_CELLS < filled;
 	struct layout layout = { scale, sim->model };
 	struct job_spec spec;
 
+	/* Data that lies in the prefilled part takes no more room, so neither may its copies. */
+	scale->filler_bytes = ((prefilled ? filled : cells) - MARGIN_CELLS) * CELL_BYTES - bytes;
+	scale->seed = cfg->seed;
 	/* An earlier fast-forward has left the copies, which must keep their age. */
 	layout.only_missing =
 		holds_data(sim->model, scale->filler_bytes + bytes - CELL_BYTES) &&
-		(rdssd_model_config(sim->model)->prefill < 100 ||
+		((!prefilled && cfg->prefill < 100) ||
 		 rdssd_model_stats(sim->model)->counter[RDSSD_HOST_WRITE_BYTES] > bytes / 2);
 	spec_init(&spec);
 	spec.synchronous = false;

@@ -19,6 +19,8 @@
 /* The first look is after this time, or from a quarter of it on, after so many requests. */
 #define FIRST_LOOK_NS	SIM_SEC
 #define MANY_REQUESTS	20000
+/* For that, a large request counts once more for each so many bytes. */
+#define LARGE_BYTES	(64 << 10)
 /* A drive that nothing has reached for so long is not waited for. */
 #define IDLE_NS		(30 * SIM_SEC)
 /* The drive is slowed for a quarter of the watch, within these bounds. */
@@ -70,6 +72,7 @@ static void note_request(struct member *m, const struct rdssd_request_record *re
 		m->history.slowed.span_ns = seen.end_ns;
 	} else if (!m->slowed_ns) {
 		history_add(&m->history, &seen);
+		m->large_parts += seen.length_bytes / LARGE_BYTES;
 		m->longest_ns = max(m->longest_ns, record->end_ns - record->start_ns);
 	}
 }
@@ -122,9 +125,12 @@ static pid_t look(const struct members *members, u64 now_ns, char *doing)
 		return pid;
 	signal(SIGINT, SIG_DFL);
 	for_each_member(members, m) {
+		const char *doubt;
+
 		load_infer(&m->load, &m->history, PACE_WAITS);
-		if (load_doubt(&m->load)) {
-			snprintf(doing, DOING_BYTES, WATCHING_ON "%s%s%s", load_doubt(&m->load),
+		doubt = load_doubt(&m->load);
+		if (doubt) {
+			snprintf(doing, DOING_BYTES, WATCHING_ON "%s%s%s", doubt,
 				 members->count > 1 ? " on " : "",
 				 members->count > 1 ? m->drive.name : "");
 			_exit(1);
@@ -169,7 +175,7 @@ const char *watch_members(const struct members *members, u64 limit_ns)
 		meter_show(doing, ns, 0);
 		signs = 0;
 		for_each_member(members, m)
-			signs += m->history.seen.count + !!m->history.dirtied_bytes;
+			signs += m->history.seen.count + m->large_parts + !!m->history.dirtied_bytes;
 		if (child && waitpid(child, &status, ns < limit_ns ? WNOHANG : 0))
 			child = 0;
 		if (!child && status && ns >= look_ns && ns < limit_ns &&
@@ -186,7 +192,7 @@ const char *watch_members(const struct members *members, u64 limit_ns)
 	return status ? doing + strlen(WATCHING_ON) : NULL;
 }
 
-u64 watch_slowed(const struct members *members)
+void watch_slowed(const struct members *members)
 {
 	u64 ns = clamp_t(u64, members->at->history.wall_ns / 4, LEAST_SLOWED_NS, MOST_SLOWED_NS);
 
@@ -206,5 +212,4 @@ u64 watch_slowed(const struct members *members)
 		close(m->requests_fd);
 	}
 	meter_end();
-	return ns;
 }

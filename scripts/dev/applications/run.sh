@@ -15,12 +15,15 @@
 set -euo pipefail
 . "$(dirname "$0")/../../lib.sh"
 
-readonly MINUTE=60 MEASURED=4
+readonly MINUTE=60
 readonly DB=(db_bench --db=db --num=150000 --value_size=1000 --compression_type=none --seed=1
 	     --cache_size=1000000 --use_direct_reads)
-declare -rA TIME_SCALE=([select]=40 [tpcb]=2 [readrandom]=4 [readwhilewriting]=1 [stream]=20)
+declare -rA TIME_SCALE=([select]=40 [tpcb]=2 [readrandom]=4 [readwhilewriting]=4 [stream]=20)
+declare -rA THREADS=([readrandom]=4 [readwhilewriting]=1)
 # The reads of each of 32 blocks in that minute: enough for ssd-l to decline, and ssd-e to reclaim.
 declare -rA BLOCK_READS=([ssd-l]=40000000 [ssd-e]=800000)
+# The seconds over which a rate is taken, and options that only "truth" gives db_bench.
+measured=4 small_tree=()
 
 postgres()
 {
@@ -50,8 +53,8 @@ start()
 			awk -W interactive '/^progress/ { print $4 }' >/tmp/rate
 		;;
 	read*)
-		"${DB[@]}" --use_existing_db --benchmarks="$1" --duration=100000 \
-			--threads=$((TIME_SCALE[$1])) --benchmark_write_rate_limit=2097152 \
+		"${DB[@]}" --use_existing_db --benchmarks="$1" --duration=100000 "${small_tree[@]}" \
+			--threads="${THREADS[$1]}" --benchmark_write_rate_limit=2097152 \
 			--report_interval_seconds=1 --report_file=/tmp/rate &>/dev/null
 		;;
 	stream)
@@ -64,8 +67,8 @@ start()
 
 rate()
 {
-	sleep $((MEASURED + 1))
-	tail -n $MEASURED /tmp/rate | awk -F , '{ sum += $NF } END { print sum / NR }'
+	sleep $((measured + 1))
+	tail -n "$measured" /tmp/rate | awk -F , '{ sum += $NF } END { print sum / NR }'
 }
 
 page_reads()
@@ -78,12 +81,13 @@ truth()
 	local state=/sys/kernel/debug/rdssd/rdssd0/state scale=${TIME_SCALE[$1]} reads new really
 
 	reads=$(page_reads) new=$(rate)
-	reads=$((($(page_reads) - reads) * MINUTE / (MEASURED + 1)))
+	reads=$((($(page_reads) - reads) * MINUTE / (measured + 1)))
 	rdssdctl set disturb_scale=$((32 * BLOCK_READS[$2] / reads + 1))
 	cat $state >/tmp/state
 	sleep $MINUTE
 	really=$(rate)
-	cat /tmp/state >$state
+	# The old state lacks a tree's new files.  But as it has replaced all, each minute is alike.
+	[[ $1 == readwhilewriting ]] || cat /tmp/state >$state
 	# A watch takes about a second of that minute.
 	rdssdctl fast-forward --json --by $(((MINUTE - 1) * 1000 / scale))ms "${@:3}" >/tmp/report
 	jq ". + { new: $new, really: $really, forwarded: $(rate) }" /tmp/report
@@ -103,6 +107,10 @@ timed()
 	exec "$top/scripts/guest/run.sh" --virtual-time --memory 3G --timeout 1500 \
 		--out "$top/build/out/$2-$3" --drive "profile=$3 slc_keep=0" "$(realpath "$0")" "$@"
 PATH=$top/build:$PATH
+# By default a tree compacts every two minutes, so a minute could not show its rate.
+[[ $1$2 != truthreadwhilewriting ]] ||
+	measured=16 small_tree=(--write_buffer_size=4194304 --target_file_size_base=8388608
+				--max_bytes_for_level_base=33554432)
 chmod 777 /mnt
 cd /mnt
 load "$2" &>/tmp/log || die "$(</tmp/log)"

@@ -26,7 +26,14 @@ against_simulator()
 		--out "$PWD" "$script" $expected 1G 20 30000 "$@"
 }
 
+# stands_for reads|writes: a scale model ends a day as the real size does.
+stands_for()
+{
+	"${script%/*}/../../../build/host-tests/forward_test" "$1" | sed 's/^/# /'
+	((!PIPESTATUS[0]))
+}
+
 need "$RDSSD_SIM"
-run_tests "against_simulator rw=read bs=1M iodepth=32" \
+run_tests "stands_for "{reads,writes} "against_simulator rw=read bs=1M iodepth=32" \
 	"against_simulator rw=randread bs=4k iodepth=32 random_distribution=zipf:1.1" \
 	"against_simulator rw=randrw bs=4k iodepth=8 rwmixread=95"
