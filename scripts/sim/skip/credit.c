@@ -77,8 +77,13 @@ static void credit_piece(struct skipper *sk, const struct totals *sample,
 		/* A debt waits rather than raise the peak. */
 		double most = fmax(f->best_rate, (f->rate - f->repaying) * pace);
 		double rate = fmin(f->rate * pace, f->lagging ? INFINITY : most);
+		double withheld = (f->rate * pace - rate) * ns;
 
-		f->debt_ios += (f->rate * pace - rate) * ns;
+		f->debt_ios += withheld;
+		/* The drive has had those already, so it must not get them again with the debt. */
+		if (withheld && !sk->warming->renewed)
+			f->unmade -= withheld * (f->op == SIM_READ ? all->page_reads / all->ios :
+								     f->request_bytes);
 		credit_flow(sk, f, t, rate * ns, ns);
 	}
 	for (u32 i = RDSSD_UNMAPPED_READ_BYTES; i < RDSSD_NR_COUNTERS; i++)

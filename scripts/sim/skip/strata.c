@@ -6,7 +6,7 @@
 
 #define PROBES			512
 #define LEAST_PROBES		8U
-/* A step of a probe's errors is this part of them, or a third of their way to the first retry. */
+/* A step of the worst errors is this part of them, or a third of their way to the first retry. */
 #define ERRORS_STEP		0.04
 /* Strata of GC differ by this part of a victim's garbage. */
 #define GARBAGE_STEP		0.03
@@ -162,7 +162,9 @@ static u64 probe_ahead(const struct skipper *sk, const struct flow *f, u64 spaci
 
 static void note_errors(struct skipper *sk, double before, double now)
 {
-	double step = fmax(ERRORS_STEP * fmax(now, 1), (1 - now) / 3);
+	/* Many pages begin to retry within a few percent of each other, so go slowly there. */
+	double step = fmax((before < 1 ? 2 * cost_step(sk) : ERRORS_STEP) * fmax(now, 1),
+			   (1 - now) / 3);
 
 	sk->errors_moved = fmax(sk->errors_moved, fabs(now - before) / step);
 }
