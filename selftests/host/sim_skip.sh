@@ -89,6 +89,14 @@ test_zipf_through_reclaims()
 	is '.simulation.unsupported | index("read_retries") != null' true
 }
 
+# Each is larger than a row of pages.
+test_large_skewed_reads_disturb_in_full()
+{
+	reader rw=randread bs=1m iodepth=32 size=4g random_distribution=zoned:80/20:20/80 runtime=45
+	sampled profile=generic
+	near 5 .rdssd.read_retries
+}
+
 test_pareto_through_patrols()
 {
 	reader rw=randread bs=4k iodepth=16 size=1g random_distribution=pareto:0.9 runtime=70

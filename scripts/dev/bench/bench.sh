@@ -104,7 +104,7 @@ main()
 	rm -rf "$out"
 	mkdir -p "$out"
 	touch "$out/samples"
-	for part in lock simulator throughput um nvmevirt exact; do
+	for part in lock simulator throughput um nvmevirt exact forward; do
 		mapfile -t chosen < <(rows $part "${operands[@]:-}")
 		((${#chosen[@]})) || continue
 		say "measuring ${chosen[*]}"

@@ -79,8 +79,8 @@ def main() -> int:
             continue
         values = estimate(formula, ours, peer)
         mean, low, high = map(number, values)
-        # Exact time has no noise, so the mean decides.
-        judged = values[:1] if part == "exact" else values
+        # Exact time has no noise, and a fast-forward has one round, so the mean decides.
+        judged = values[:1] if part in ("exact", "forward") else values
         table.append([*line, peer_name and f"{peer_name}: {number(peer.mean())} {unit}",
                       mean + "x" * ("/" in formula) + f" ({low} to {high})" * (low != high),
                       target, target and verdict(judged, target)])

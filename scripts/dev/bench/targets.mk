@@ -29,8 +29,8 @@ build/host-tests/completion_test: \
 host-tests: build/asan/bench-lock build/host-tests/completion_test
 
 bench:
-	@scripts/install-deps.sh build guest json fit bench um
-	@$(MAKE) --no-print-directory -j2 build/rdssd-sim build/bench-lock $(if $(NATIVE),module)
+	@scripts/install-deps.sh build guest json fit bench um applications
+	@$(MAKE) --no-print-directory -j2 tools build/bench-lock $(if $(NATIVE),module)
 	@scripts/dev/bench/bench.sh $(if $(NATIVE),--native) $(if $(MQSIM),--mqsim '$(MQSIM)') \
 		$(if $(NVMEVIRT),--nvmevirt '$(NVMEVIRT)') $(ROWS)
 

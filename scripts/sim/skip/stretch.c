@@ -96,6 +96,9 @@ static void draw_read(struct skipper *sk, struct flow *f, double request_pages, 
 				       sim_even_below(&f->phase, span_bytes)) % extent->size_bytes;
 	warm_announce(sk->warming, request(f, arrival.offset_bytes, arrival.length_bytes), weight);
 	sk->warming->spent += DRAW_COST;
+	/* A request of more than a row needs no widening, and a row could not stand for it. */
+	if (heat == READ_COLD && request_pages > geo->stripe_blocks)
+		heat = READ_HOT;
 	if (heat == READ_COLD) {
 		f->unmade -= request_pages * weight;
 		f->cold_reads += request_pages * weight;
