@@ -97,6 +97,9 @@ timed()
 {
 	local clock=/sys/module/pace/parameters/host_ns start
 
+	# The application has warmed up on the slowed drive, which took less of the host's time.
+	rdssdctl set time_scale=1
+	sleep 0.05
 	start=$(<$clock)
 	rdssdctl fast-forward --json --by "$@" >/tmp/report
 	jq ".host_seconds = $(($(<$clock) - start)) / 1e9" /tmp/report
@@ -119,7 +122,7 @@ umount /mnt
 sleep 60
 mount -o noatime /dev/rdssd0 /mnt
 cd /mnt
-[[ $1 != truth ]] || rdssdctl set "time_scale=${TIME_SCALE[$2]}"
+rdssdctl set "time_scale=${TIME_SCALE[$2]}"
 start "$2" &
 until [[ $(wc -l </tmp/rate) -gt 1 ]]; do sleep 0.1; done 2>/dev/null
 [[ $1 == truth ]] || { timed "$1" "${@:4}"; exit; }
