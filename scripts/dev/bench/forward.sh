@@ -10,7 +10,6 @@ set -euo pipefail
 
 for row; do
 	IFS=- read -r _ span application <<<"$row"
-	report=$("$top/scripts/dev/applications/run.sh" "$span" "$application" ssd-l --quiet \
-		 --stands-for 100G)
+	report=$("$top/scripts/dev/applications/run.sh" "$span" "$application" ssd-l --quiet)
 	echo "$row ours $(jq .host_seconds <<<"$report")"
 done
