@@ -184,6 +184,7 @@ const char *watch_members(const struct members *members, u64 limit_ns)
 			look_ns = ns + ns / 4;
 		}
 	} while (status && ns < limit_ns && (signs || child || ns < IDLE_NS));
+	meter_end();
 	close_histories(members, began_ns + ns);
 	if (status)
 		waitpid(look(members, began_ns + ns, doing), &status, 0);
