@@ -108,8 +108,10 @@ static double job_horizon_ns(const struct skipper *sk, const struct flow *first)
 		ios += f->op == SIM_FLUSH ? 0 : f->rate;
 		bytes += f->rate * f->request_bytes;
 	}
+	/* A source that is not sampled has to make its requests in a stretch, but not in a lap. */
 	if (job->source.next)
-		return job_is_unsampled(job) && job->in_flight ? 0 : INFINITY;
+		return job_is_unsampled(job) && job->in_flight && !sk->warming->renewed ? 0 :
+											  INFINITY;
 	ns = job->left_bytes / bytes / 2;
 	if (!job_has_bursts(job) || sk->warming->renewed)
 		return ns;
