@@ -106,9 +106,12 @@ timed()
 }
 
 [[ $# -ge 3 && ${TIME_SCALE[$2]-} ]] || usage_error "expected a mode, an application and a profile"
+# Data has to lie on ordinary flash.  For a day, that is done without folding each write.
+no_slc=slc_keep=0
+[[ $1 == truth ]] || no_slc+=" slc_buffer=0"
 [[ ${RDSSD_OUT-} ]] ||
 	exec "$top/scripts/guest/run.sh" --virtual-time --memory 3G --timeout 1500 \
-		--out "$top/build/out/$2-$3" --drive "profile=$3 slc_keep=0" "$(realpath "$0")" "$@"
+		--out "$top/build/out/$2-$3" --drive "profile=$3 $no_slc" "$(realpath "$0")" "$@"
 PATH=$top/build:$PATH
 # By default a tree compacts every two minutes, so a minute could not show its rate.
 [[ $1$2 != truthreadwhilewriting ]] ||

@@ -11,5 +11,6 @@ set -euo pipefail
 for row; do
 	IFS=- read -r _ span application <<<"$row"
 	report=$("$top/scripts/dev/applications/run.sh" "$span" "$application" ssd-l --quiet)
+	say "$row: $(jq .read_retries <<<"$report") retries"
 	echo "$row ours $(jq .host_seconds <<<"$report")"
 done

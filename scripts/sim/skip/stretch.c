@@ -284,7 +284,7 @@ u64 stretch_run(struct skipper *sk, const struct totals *sample, u64 most_ns)
 {
 	struct warming *w = sk->warming;
 	double pace = sample->asked_ns / sample->ns;
-	double map_reads = sample->counter[RDSSD_MAP_READS] / sample->ns;
+	double map_reads = sample->counter[RDSSD_MAP_READS] / sample->ns, padding = 0;
 	u64 scale = sk->sim->time_scale, done_ns = 0, source_ns = run_sources(sk, 0);
 	u32 weight = read_weight(sk);
 	double slice = slice_ns(sk, sample, weight);
@@ -295,6 +295,13 @@ u64 stretch_run(struct skipper *sk, const struct totals *sample, u64 most_ns)
 	w->merges = sample->counter[RDSSD_MERGED_WRITE_BYTES] /
 		    (sample->counter[RDSSD_USER_WRITE_BYTES] ?: 1);
 	w->flushes = w->padding || sample->counter[RDSSD_HOST_FLUSHES];
+	/* A window may have seen only the small, flushed writes of a source that also has bursts. */
+	for_each_flow(sk, f) {
+		if (f->op != SIM_WRITE || !job_is_unsampled(f->job))
+			continue;
+		w->padding = 0;
+		padding = sample->counter[RDSSD_PADDING_WRITE_BYTES] / RDSSD_UNIT_BYTES / sample->ns;
+	}
 	while (done_ns < most_ns && holds && warm_timer_ns(w) && source_ns &&
 	       !work_has_changed(sk)) {
 		u64 ns = fmin(fmin(slice, (double)warm_timer_ns(w) * scale),
@@ -302,6 +309,7 @@ u64 stretch_run(struct skipper *sk, const struct totals *sample, u64 most_ns)
 
 		ns = work(sk, pace, ns);
 		warm_wait(w, ns / scale);
+		w->padding_due += padding * ns;
 		for_each_flow(sk, f)
 			holds &= make_requests(sk, f, sample, ns, most_ns, weight);
 		source_ns = run_sources(sk, ns);
