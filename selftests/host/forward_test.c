@@ -277,7 +277,10 @@ static void test_an_unknown_load_is_named(void)
 	expect(strstr(load_doubt(&inferred) ?: "", "page cache"));
 }
 
-/* For 20 s, 100,000 reads a second go to the 64 MiB that a writer of 8 MiB/s has written last. */
+/*
+ * For 20 s, 100,000 reads a second go to the 64 MiB that a writer of 8 MiB/s has written last.
+ * A journal commits 4 KiB ten times a second.
+ */
 static void watch_a_tree(u64 read_offset_bytes)
 {
 	u64 random = 1, head = 64 * MIB;
@@ -299,6 +302,12 @@ static void watch_a_tree(u64 read_offset_bytes)
 			seen.op = SIM_WRITE;
 			history_add(&history, &seen);
 		}
+		if (ns % (100 * SIM_MSEC) == 30 * SIM_MSEC)
+			history_add(&history, &(struct seen){
+				ns, seen.done_ns, seen.end_ns, .offset_bytes = 3 * GIB,
+				.length_bytes = 4 * KIB, .thread = THREAD_KERNEL, .op = SIM_WRITE,
+				.fua = true,
+			});
 	}
 	end_watch(20 * SIM_SEC);
 }
@@ -327,6 +336,8 @@ static void test_only_data_that_lives_long_is_disturbed(void)
 		sim = start_inferred();
 		expect_eq(count_after(sim, 20000, RDSSD_READ_RETRIES) > 0, stays);
 		expect_near(counter(sim->model, RDSSD_HOST_WRITE_BYTES), 160000 * MIB, 3000 * MIB);
+		/* The journal's padding must not be given to the bursts as well. */
+		expect_range(counter(sim->model, RDSSD_NAND_WRITE_BYTES), 0, 240000 * MIB);
 		sim_destroy(sim);
 	}
 	settings = SMALL;

@@ -9,7 +9,7 @@
 #define MINOR		0.02
 /* The ratio allowed between the bytes of the watch's halves; chance adds 4 / sqrt(requests). */
 #define HALVES_RATIO	1.3
-/* The same for writes with under this share of the bytes, which matter only by what they replace. */
+/* The same for writes with under this share of the bytes, which matter by what they replace. */
 #define MINOR_RATIO	2
 #define MINOR_WRITES	0.1
 /* Writes count, however minor, from so many bytes, and so many in a second of the wall clock. */

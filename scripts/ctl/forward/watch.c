@@ -175,7 +175,8 @@ const char *watch_members(const struct members *members, u64 limit_ns)
 		meter_show(doing, ns, 0);
 		signs = 0;
 		for_each_member(members, m)
-			signs += m->history.seen.count + m->large_parts + !!m->history.dirtied_bytes;
+			signs += m->history.seen.count + m->large_parts +
+				 !!m->history.dirtied_bytes;
 		if (child && waitpid(child, &status, ns < limit_ns ? WNOHANG : 0))
 			child = 0;
 		if (!child && status && ns >= look_ns && ns < limit_ns &&

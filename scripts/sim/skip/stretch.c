@@ -295,12 +295,13 @@ u64 stretch_run(struct skipper *sk, const struct totals *sample, u64 most_ns)
 	w->merges = sample->counter[RDSSD_MERGED_WRITE_BYTES] /
 		    (sample->counter[RDSSD_USER_WRITE_BYTES] ?: 1);
 	w->flushes = w->padding || sample->counter[RDSSD_HOST_FLUSHES];
-	/* A window may have seen only the small, flushed writes of a source that also has bursts. */
+	/* A window may have seen only the small, flushed writes of a load that has bursts too. */
 	for_each_flow(sk, f) {
 		if (f->op != SIM_WRITE || !job_is_unsampled(f->job))
 			continue;
 		w->padding = 0;
-		padding = sample->counter[RDSSD_PADDING_WRITE_BYTES] / RDSSD_UNIT_BYTES / sample->ns;
+		padding = sample->counter[RDSSD_PADDING_WRITE_BYTES] / RDSSD_UNIT_BYTES /
+			  sample->ns;
 	}
 	while (done_ns < most_ns && holds && warm_timer_ns(w) && source_ns &&
 	       !work_has_changed(sk)) {
