@@ -435,7 +435,8 @@ watch_wakeups()
 {
 	local event filter
 
-	filter=$(grep -F '[rdssd]' /proc/kallsyms | awk '$3 ~ /^(timer_fired|catch_up|refill)$/ {
+	filter=$(grep -F '[rdssd]' /proc/kallsyms |
+		 awk '$3 ~ /^(timer_fired|catch_up|rdssd_refill)$/ {
 		printf "%sfunction == 0x%s", n++ ? " || " : "", $1
 	} END { exit n != 3 }')
 	start_trace
