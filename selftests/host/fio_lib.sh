@@ -83,6 +83,8 @@ run_in_guest()
 		cat "${files[@]}" >all
 		# With io_submit_mode=offload, fio 3.33 waits for ever for a new thread that runs
 		# before its creator has marked it idle.  Real-time threads run in their turn.
+		# The worker that sends a waiting flush has to outrank them, as it does others.
+		pgrep '^kworker/0:[0-9]+H' | xargs -n 1 chrt --fifo --pid 2
 		LD_PRELOAD=$PWD/direct_open.so chrt --fifo 1 \
 			fio --output-format=json --output="$file.report" all
 		for file in "${files[@]}"; do

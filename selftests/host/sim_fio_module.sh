@@ -21,6 +21,7 @@ readonly chosen=(
 	'ioengine=libaio iodepth=8 iodepth_batch_complete=0 size=32k'
 	"ioengine="{libaio,io_uring}" iodepth=16 iodepth_batch=8 size=256k $pauses"
 	'rw=randrw fsync=1 size=1m'
+	'rw=write ioengine=libaio iodepth=8 size=256k fsync=16 numjobs=2 offset_increment=16m'
 	'size=16k thinktime=50ms' 'ioengine=libaio iodepth=4 size=64k loops=3 thinktime=10ms'
 	'ioengine='{psync,libaio}' rw=write sync=1 size=64k'
 	'rw=write direct=0 size=64k fdatasync=1'
