@@ -14,7 +14,7 @@ struct member {
 
 	/* The watch. Its times are the wall clock's. */
 	int requests_fd;
-	u64 time_scale, from_ns, slowed_ns, longest_ns, dirtied_bytes, large_parts;
+	u64 time_scale, from_ns, slowed_ns, longest_ns, dirtied_bytes;
 	struct history history;
 	struct app_load load;
 

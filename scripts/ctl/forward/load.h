@@ -67,6 +67,7 @@ struct history {
 	struct { u8 state, written_units; } *cells;
 	u64 nr_cells;
 	u64 written_bytes, dirtied_bytes, wall_ns;
+	u64 large_parts;	/* how often LARGE_BYTES fit into the requests, one by one */
 };
 
 /* Forget all that was seen, if anything. */

@@ -72,7 +72,7 @@ static void note_request(struct member *m, const struct rdssd_request_record *re
 		m->history.slowed.span_ns = seen.end_ns;
 	} else if (!m->slowed_ns) {
 		history_add(&m->history, &seen);
-		m->large_parts += seen.length_bytes / LARGE_BYTES;
+		m->history.large_parts += seen.length_bytes / LARGE_BYTES;
 		m->longest_ns = max(m->longest_ns, record->end_ns - record->start_ns);
 	}
 }
@@ -175,7 +175,7 @@ const char *watch_members(const struct members *members, u64 limit_ns)
 		meter_show(doing, ns, 0);
 		signs = 0;
 		for_each_member(members, m)
-			signs += m->history.seen.count + m->large_parts +
+			signs += m->history.seen.count + m->history.large_parts +
 				 !!m->history.dirtied_bytes;
 		if (child && waitpid(child, &status, ns < limit_ns ? WNOHANG : 0))
 			child = 0;
