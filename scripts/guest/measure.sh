@@ -42,13 +42,21 @@ run_command()
 # Let the drive empty its SLC buffer, and the page cache forget the data.
 settle()
 {
-	local before=''
+	local before='' keep real=${stands_for^^} model
 
+	keep=$(<"$sys/slc_keep")
+	# A scale model could stay in SLC whole, so it keeps only the real data's share there.
+	if [[ $real ]]; then
+		model=$(du --summarize --block-size=1 "$mnt" | cut -f 1)
+		real=$(numfmt --from=iec "${real%%[IB]*}")
+		echo $(($(numfmt --from=iec "$keep") / (real / model + 1) >> 20))M >"$sys/slc_keep"
+	fi
 	umount "$mnt"
 	until [[ $before == "$(rdssdctl stats "$device" | grep ^nand_write)" ]]; do
 		before=$(rdssdctl stats "$device" | grep ^nand_write)
 		sleep $((($(<"$sys/slc_idle_ms") / 1000 + 1) * $(<"$sys/time_scale")))
 	done
+	echo "$keep" >"$sys/slc_keep"
 	mount -o noatime "$device" "$mnt"
 }
 

@@ -32,6 +32,14 @@ test_a_killed_comparison_ends_as_a_whole_one_does()
 	cmp whole/results.csv 'the other/results.csv'
 }
 
+test_a_new_scale_model_is_not_faster_for_being_small()
+{
+	compare --stands-for 100G -o small -- \
+		fio --name=r --filename=model --rw=randread --direct=1 --number_ios=1000
+	jq -e 'map(select(.profile == "ssd-l (control)" and .figure == "p99_us") | .value) |
+	       (first / last - 1 | fabs) < 0.1' small/results.json
+}
+
 test_a_command_without_figures_is_named()
 {
 	fails_with "the page cache served it" compare -o cached -- cksum model
