@@ -165,6 +165,23 @@ static void test_a_load_keeps_its_pace_on_a_slower_drive(void)
 	}
 }
 
+/* As a short program does that is run over and over: wherever in a run the watch ends. */
+static void test_a_few_long_pauses_are_weighed_rightly(void)
+{
+	static const char words[] = "rw=randread iodepth=8 thinktime=35ms thinktime_blocks=8000";
+	struct sim *sim = start_jobs(words, 1);
+	double iops;
+
+	sim_run_to(sim, 10 * SIM_SEC);
+	iops = counter(sim->model, RDSSD_HOST_READS) / 10.0;
+	sim_destroy(sim);
+	for (u64 ms = 260; ms <= 400; ms += 20) {
+		watch(words, ms);
+		expect_eq(inferred.threads->pace.kind, PACE_WAITS);
+		expect_near(group_total(inferred.groups, SIM_READ, false).iops, iops, 0.02 * iops);
+	}
+}
+
 /* Where the inferred load's first job goes: its share of requests in each 4 KiB unit. */
 static float *shares(enum sim_op op)
 {
@@ -518,6 +535,7 @@ int main(int argc, char **argv)
 	};
 	static const struct test tests[] = {
 		TEST(test_a_load_keeps_its_pace_on_a_slower_drive),
+		TEST(test_a_few_long_pauses_are_weighed_rightly),
 		TEST(test_a_part_of_a_pass_weighs_no_more),
 		TEST(test_a_random_writer_reaches_all_of_its_range),
 		TEST(test_zones_and_holes_are_kept),

@@ -75,6 +75,12 @@ void history_begin(struct history *history, u64 capacity_bytes);
 void history_add(struct history *history, const struct seen *seen);
 void watched_add(struct watched *watched, const struct seen *seen);
 
+/* A pause is long if it takes one of so many parts of a watch: one more or less changes a rate. */
+#define PAUSE_PARTS	32
+
+/* If long pauses come round evenly, shorten the span of @all to whole cycles of them. */
+void watched_cut_to_cycles(struct watched *all);
+
 /* The cells that are in all of @states. */
 u64 history_cells(const struct history *history, enum cell_state states);
 

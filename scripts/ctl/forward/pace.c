@@ -91,14 +91,19 @@ static double response_ns(const struct watched *thread)
 
 enum pace_kind pace_judge(const struct group *group)
 {
-	double found = 0, waiting = 0, keeping = 0, busy = 0, count = 0, lead;
+	double found = 0, waiting = 0, keeping = 0, busy = 0, count = 0, blur = 0, lead;
 
 	for_each_thread(group, t) {
 		double rate = rate_of(&t->seen), share = 1 - idle_share(&t->seen);
 		double before_ns = response_ns(&t->seen);
 		double slow_ns = t->slowed.count ? response_ns(&t->slowed) :
 						   RDSSD_SLOWDOWN * before_ns;
+		size_t pauses;
+		double paused_ns = idle_ns(&t->seen, t->seen.span_ns / PAUSE_PARTS, &pauses);
 
+		/* The slowed moment may have had one long pause too many, or too few. */
+		if (pauses && t->slowed.count)
+			blur += paused_ns / pauses / t->slowed.span_ns / group->nr_threads;
 		found += rate_of(&t->slowed);
 		count += t->slowed.count;
 		waiting += rate / (1 - share + share * slow_ns / before_ns);
@@ -107,7 +112,7 @@ enum pace_kind pace_judge(const struct group *group)
 	}
 	lead = fabs(log(found / keeping)) - fabs(log(found / waiting));
 	/* Where both foretell the same, a thread is either always busy or nearly never. */
-	if (count < LEAST_REQUESTS || !(fabs(lead) > APART))
+	if (count < LEAST_REQUESTS || !(fabs(lead) > APART + blur))
 		return busy > 0.5 ? PACE_WAITS : PACE_RATE;
 	return lead > 0 ? PACE_WAITS : PACE_RATE;
 }
