@@ -24,7 +24,8 @@ h1 { font-size: 1.4rem; line-height: 1.35 } h2 { font-size: 1.15rem; margin-top:
 .wide { overflow-x: auto } .fault { color: #b3261e } small { color: #555 }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; white-space: nowrap;
         font-size: .9rem }
-th, td { padding: .25rem .6rem; text-align: right; border-bottom: 1px solid #ddd }
+th { white-space: normal; vertical-align: bottom }
+th, td { padding: .25rem .5rem; text-align: right; border-bottom: 1px solid #ddd }
 tr > :nth-child(-n+2) { text-align: left }
 tr > :first-child { position: sticky; left: 0; background: white }
 .drives { display: grid; gap: 1.5rem;
@@ -56,21 +57,25 @@ def bandwidth(run: Measured, ages: list[int], unit_s: int) -> list[tuple[float, 
     return rows
 
 
-def picture(results: Results, profile: str) -> str:
+def pictures(results: Results) -> Iterator[str]:
+    """One for each drive, all to the same scale."""
     ages = results.plan.ages
     unit, unit_s = ("days", 86400) if ages[-1] > 2 * 86400 else ("hours", 3600)
-    curves = [grid.Curve("line", label, bandwidth(results.of(profile, control)[0], ages, unit_s))
+    pairs = [[grid.Curve("line", label, bandwidth(results.of(profile, control)[0], ages, unit_s))
               for label, control in ((profile, False), ("control", True))]
-    svg = render(grid.script([grid.Panel("", unit, "MB/s", curves)], 3, ".svg")).decode()
-    # Each picture needs names of its own for its markers.
-    return re.sub(r"gpPt(?=\d)", f"{profile}-", svg[svg.index("<svg"):])
+             for profile in results.profiles]
+    top = 1.05 * max(row[2] for pair in pairs for curve in pair for row in curve.rows)
+    for pair in pairs:
+        svg = render(grid.script([grid.Panel("", unit, "MB/s", pair, top=top)], 3, ".svg")).decode()
+        # Each picture needs names of its own for its markers.
+        yield re.sub(r"gpPt(?=\d)", f"{pair[0].label}-", svg[svg.index("<svg"):])
 
 
 def table(rows: list[list[str]]) -> Iterator[str]:
     yield '<div class="wide"><table>'
-    for index, row in enumerate(rows):
-        tag = "td" if index else "th"
-        yield "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
+    yield "<tr>" + "".join(f"<th>{escape(name).replace('_', '_<wbr>')}</th>" for name in rows[0])
+    for row in rows[1:]:
+        yield "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row)
     yield "</table></div>"
 
 
@@ -78,8 +83,8 @@ def drives(results: Results) -> Iterator[str]:
     kinds = dict(line.split("\t")[:2] for line in simulator.ask("--list-profiles").splitlines())
     yield "<h2>Bandwidth over the whole time</h2>"
     yield '<p><small>The band reaches down to each drop.</small></p><div class="drives">'
-    for profile in results.profiles:
-        yield (f"<figure>{picture(results, profile)}<figcaption><b>{escape(profile)}</b>: "
+    for profile, picture in zip(results.profiles, pictures(results)):
+        yield (f"<figure>{picture}<figcaption><b>{escape(profile)}</b>: "
                f"{escape(kinds[profile])}.<br><small>Its figures rest on: "
                f"{escape(results.basis(profile))}.</small></figcaption></figure>")
     yield f"</div><p>{ANONYMOUS}</p>"

@@ -34,6 +34,7 @@ class Panel:
     ylabel: str = ""
     curves: list[Curve] = field(default_factory=list)
     same_scale: bool = False  # as the panel before
+    top: float = 0  # of the scale, unless the curves are to decide
 
     def of_kind(self, *kinds: str) -> list[Curve]:
         return [curve for curve in self.curves if curve.kind in kinds]
@@ -78,7 +79,8 @@ def panel_script(panel: Panel, drawn: int, key_outside: bool) -> Iterator[str]:
     for name in "title", "xlabel", "ylabel":
         yield f"set {name} {quoted(getattr(panel, name))}"
     above_zero = any(any(row[2:] or row) for curve in panel.curves for row in curve.rows)
-    yield f"set yrange [0:{'GPVAL_Y_MAX' if panel.same_scale else '*' if above_zero else 1}]"
+    top = "GPVAL_Y_MAX" if panel.same_scale else panel.top or ("*" if above_zero else 1)
+    yield f"set yrange [0:{top}]"
     yield f"set key {'below height 1' if key_outside else 'bottom' if lines else 'top'}"
     if lines:
         end = max((row[0] for curve in lines for row in curve.rows), default=0) or 1
