@@ -46,14 +46,18 @@ make_base()
 	echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/scratch"
 	mkdir -p "$root/src/rdssd"
 	apt_get update
-	apt_get install "linux-image-$release" "linux-headers-$release" dkms fio gnuplot-nox
+	apt_get install "linux-image-$release" "linux-headers-$release" dkms fio gnuplot-nox \
+		python3-numpy
 	apt_get clean
 }
 
 prepare()
 {
-	cached "$cache/install-root-$release" make_base
-	cp -a "$cache/install-root-$release" "$root"
+	local base
+
+	base=$cache/install-root-$(digest "$release" "$(declare -f make_base)")
+	cached "$base" make_base
+	cp -a "$base" "$root"
 	git clone --quiet "file://$top" "$root/src/rdssd"
 	inside make deb
 }
