@@ -9,6 +9,8 @@
 /* Few, so that the model's pool of tables is refilled before work has to wait for it. */
 #define EVENTS_PER_STEP		16
 #define STEPS_PER_PROGRESS	16384
+/* The map's chunks for a range so large no longer stay in the CPU's nearest caches. */
+#define UNCACHED_BYTES		(16ULL << 30)
 
 void sim_drive_changed(struct sim *sim)
 {
@@ -203,6 +205,8 @@ static void issue(struct sim *sim, struct sim_job *job)
 		}
 	}
 	submit_batch(sim, job, batch, unsent);
+	if (job->plain && job->extent.size_bytes > UNCACHED_BYTES)
+		warm_prefetch_chunk(sim->model, pattern_peek_offset(job->pattern[job->spec.op]));
 	if (step == JOB_SLEEP)
 		timer_arm(&sim->paces, &job->pace, job->wake_ns);
 	else if (step == JOB_END)

@@ -88,6 +88,17 @@ static u64 next_listed(struct pattern *p)
 	return (list->value[index] + (p->advances ? nth - index : 0)) % p->blocks;
 }
 
+u64 pattern_peek_offset(const struct pattern *p)
+{
+	u64 random = p->random, block = p->position;
+
+	if (p->kind == PATTERN_UNIFORM)
+		block = sim_random_below(&random, p->blocks);
+	else if (p->kind == PATTERN_SHUFFLED)
+		block = permute(p, block);
+	return p->offset_bytes + block * p->bs_bytes;
+}
+
 u64 pattern_random_block(struct pattern *p)
 {
 	u64 block;

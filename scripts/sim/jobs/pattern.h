@@ -67,6 +67,9 @@ double pattern_hottest(const struct pattern *p);
 /* Pass over @requests requests without making them. */
 void pattern_forward(struct pattern *p, u64 requests);
 
+/* A hint for the CPU's cache: the next offset, unless the pattern is skewed or listed. */
+u64 pattern_peek_offset(const struct pattern *p);
+
 static inline u64 pattern_next_offset(struct pattern *p)
 {
 	u64 block = p->position;

@@ -356,6 +356,11 @@ static bool place(struct warming *w, struct rdssd_request *req, struct rdssd_pla
 	return true;
 }
 
+void warm_prefetch_chunk(const struct rdssd_model *m, u64 offset_bytes)
+{
+	prefetch(&m->ftl.l2p.chunks[(offset_bytes >> RDSSD_UNIT_SHIFT) / RDSSD_CHUNK_UNITS]);
+}
+
 void warm_prefetch(const struct warming *w, u64 offset_bytes)
 {
 	prefetch(rdssd_table_entry(&w->m->ftl.l2p, offset_bytes >> RDSSD_UNIT_SHIFT));

@@ -49,6 +49,9 @@ u32 warm_nominal_ns(const struct rdssd_config *cfg, const struct rdssd_flash_op 
 /* warm.c. Give the model the tables that it asks for. */
 void warm_refill_tables(struct rdssd_model *m);
 
+/* Have the CPU fetch the chunk of the map that a request at @offset_bytes will need. */
+void warm_prefetch_chunk(const struct rdssd_model *m, u64 offset_bytes);
+
 /* The time until the first of the model's slow timers. If it is 0, warming has to end. */
 u64 warm_timer_ns(const struct warming *w);
 

@@ -179,6 +179,7 @@ void rdssd_sense_prefetch(const struct rdssd_nand *nand, const struct rdssd_flas
 	prefetch(own);
 	prefetch(own + nand->geo.stripe_blocks);
 	prefetch(&sb->blocks[column].reads);
+	prefetch(&sb->blocks[column].epoch);
 	prefetch(&sb->blocks[column].limits.errors);
 }
 
