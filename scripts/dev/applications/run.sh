@@ -50,7 +50,7 @@ start()
 		postgres serve --memory 128M -- &>/dev/null &
 		bench=(--client=8 --time=100000 --progress=1 "--builtin=$1")
 		postgres bench --memory 128M -- 2>&1 |
-			awk -W interactive '/^progress/ { print $4 }' >/tmp/rate
+			mawk -W interactive '/^progress/ { print $4 }' >/tmp/rate
 		;;
 	read*)
 		"${DB[@]}" --use_existing_db --benchmarks="$1" --duration=100000 "${small_tree[@]}" \
@@ -60,7 +60,7 @@ start()
 	stream)
 		fio --name=weights --filename=weights --bs=1M --iodepth=32 --ioengine=libaio \
 			--direct=1 --time_based --runtime=1d --minimal --status-interval=1 |
-			awk -W interactive -F ';' '{ print $6 - kib; kib = $6 }' >/tmp/rate
+			mawk -W interactive -F ';' '{ print $6 - kib; kib = $6 }' >/tmp/rate
 		;;
 	esac
 }
