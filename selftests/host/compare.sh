@@ -40,6 +40,7 @@ stand_in()
 				echo '{"host_reads": 9, "host_read_bytes": 1e8, "host_write_bytes": 0,
 				       "read_p99_ns": 90000}' >$age-$run.json
 			done
+			[[ ! -e ../../late ]] || s=$((3 - s))
 			echo "{\"host_read_bytes\": $((8640000000000 / s)), \"host_write_bytes\": 0,
 			       \"nand_write_bytes\": 1e9, \"touched_bytes\": 9, \"modelled_bytes\": 9,
 			       \"basis\": {\"text\": \"reads fitted\"}, \"warnings\": []}" >$age.json
@@ -62,6 +63,14 @@ test_results_and_page_have_the_figures_and_the_users_text()
 	grep -qF '&lt;b&gt;&quot;$(touch x)' r/index.html
 	same "$(grep -o '<svg' r/index.html | wc -l) $(find . -name x)" "2 "
 	! grep -E '<script|(src|href)="[^#]' r/index.html || fail "the page is not whole"
+}
+
+test_the_answer_names_a_drive_that_ends_faster_than_the_best_mean()
+{
+	stand_in
+	touch r/late
+	compare "${OPTIONS[@]}"
+	grep -q 'ssd-l sustains 100 MB/s, ssd-g 50 MB/s; .*, and ssd-g ends fastest' out
 }
 
 test_checks_fail_when_they_are_broken()

@@ -164,6 +164,9 @@ class Results:
         row, loss = max(ranked, key=lambda pair: pair[1].value)
         end = ("none ends more than 2% behind its control" if loss.value <= 2 else
                f"{row.profile} ends {loss.value:.0f}% behind its control")
+        last = max(self.profiles,
+                   key=lambda name: float(np.mean([run.mbps(age) for run in self.of(name)])))
+        end += f", and {last} ends fastest" * (last != ranked[0][0].profile)
         return (f"Over {age_text(age)} of this load, {parts[0].replace(' ', ' sustains ', 1)}"
                 f"{''.join(f', {part}' for part in parts[1:])}; {end}.")
 
