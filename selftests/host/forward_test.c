@@ -165,10 +165,11 @@ static void test_a_load_keeps_its_pace_on_a_slower_drive(void)
 	}
 }
 
-/* As a short program does that is run over and over: wherever in a run the watch ends. */
+/* As a short program does that is run over and over: wherever the watch begins and ends. */
 static void test_a_few_long_pauses_are_weighed_rightly(void)
 {
 	static const char words[] = "rw=randread iodepth=8 thinktime=35ms thinktime_blocks=8000";
+	char delayed[128];
 	struct sim *sim = start_jobs(words, 1);
 	double iops;
 
@@ -176,7 +177,8 @@ static void test_a_few_long_pauses_are_weighed_rightly(void)
 	iops = counter(sim->model, RDSSD_HOST_READS) / 10.0;
 	sim_destroy(sim);
 	for (u64 ms = 260; ms <= 400; ms += 20) {
-		watch(words, ms);
+		snprintf(delayed, sizeof(delayed), "%s startdelay=%dms", words, ms % 40 ? 0 : 30);
+		watch(delayed, ms);
 		expect_eq(inferred.threads->pace.kind, PACE_WAITS);
 		expect_near(group_total(inferred.groups, SIM_READ, false).iops, iops, 0.02 * iops);
 	}

@@ -32,11 +32,11 @@ void watched_add(struct watched *watched, const struct seen *seen)
 
 void watched_cut_to_cycles(struct watched *all)
 {
-	u64 busy_until_ns = U64_MAX, first_ns = 0, last_ns = 0, pauses = 0, cycle_ns;
+	u64 busy_until_ns = 0, first_ns = 0, last_ns = 0, pauses = 0, cycle_ns, most_ns = 0;
 
 	for (struct seen *seen = all->requests; seen < all->requests + all->count; seen++) {
-		if (seen->start_ns > busy_until_ns &&
-		    seen->start_ns - busy_until_ns > all->span_ns / PAUSE_PARTS) {
+		if (seen->start_ns > busy_until_ns + all->span_ns / PAUSE_PARTS) {
+			most_ns = max(most_ns, seen->start_ns - last_ns);
 			last_ns = seen->start_ns;
 			first_ns = pauses++ ? first_ns : last_ns;
 		}
@@ -45,8 +45,8 @@ void watched_cut_to_cycles(struct watched *all)
 	if (pauses < 2 || all->recent_ns || last_ns > all->span_ns)
 		return;
 	cycle_ns = (last_ns - first_ns) / (pauses - 1);
-	/* Pauses that keep to one part of the watch are no cycle. */
-	if (max(first_ns, all->span_ns - last_ns) <= cycle_ns + cycle_ns / 8)
+	/* Pauses that are uneven, or keep to one part of the watch, are no cycle. */
+	if (max(most_ns, all->span_ns - last_ns) <= cycle_ns + cycle_ns / 8)
 		all->span_ns -= all->span_ns % cycle_ns;
 }
 
