@@ -116,7 +116,7 @@ def main() -> int:
         # The right panel keeps the scale of the left, so that the two compare.
         panels.append(grid.Panel(f"{measure} response time, voltage reuse {reuse}",
                                  "program/erase cycles, and days since writing", "milliseconds",
-                                 bars, same_scale=reuse == "on"))
+                                 bars, top=grid.SAME_SCALE if reuse == "on" else ""))
     table += "\n".join(gains(reuse, np.concatenate(each)) for reuse, each in zip(REUSE, us[0]))
     print(table, end="")
     every = "".join("\t".join(row) + "\n" for row in (["workload", *AXES, *MEASURES.values()],

@@ -64,7 +64,7 @@ def pictures(results: Results) -> Iterator[str]:
     pairs = [[grid.Curve("line", label, bandwidth(results.of(profile, control)[0], ages, unit_s))
               for label, control in ((profile, False), ("control", True))]
              for profile in results.profiles]
-    top = 1.05 * max(row[2] for pair in pairs for curve in pair for row in curve.rows)
+    top = str(1.05 * max(row[2] for pair in pairs for curve in pair for row in curve.rows) or 1)
     for pair in pairs:
         svg = render(grid.script([grid.Panel("", unit, "MB/s", pair, top=top)], 3, ".svg")).decode()
         # Each picture needs names of its own for its markers.

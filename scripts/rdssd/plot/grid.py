@@ -10,6 +10,7 @@ from ..table import Table
 from .gnuplot import COLOURS, begin, block, colour, quoted, render
 
 ROW_WIDTH = 1440
+SAME_SCALE = "GPVAL_Y_MAX"  # gnuplot's name for the top of the panel before
 # Hollow markers, which show through one another; and how many a line has.
 MARKERS, MARKERS_A_LINE = (4, 6, 8, 10, 12, 1, 2, 3, 14, 7), 5
 # The key goes below the panels if one has more lines than this, or more curves of any kind.
@@ -33,8 +34,7 @@ class Panel:
     xlabel: str = ""
     ylabel: str = ""
     curves: list[Curve] = field(default_factory=list)
-    same_scale: bool = False  # as the panel before
-    top: float = 0  # of the scale, unless the curves are to decide
+    top: str = ""  # of the scale: a number or SAME_SCALE, unless the curves are to decide
 
     def of_kind(self, *kinds: str) -> list[Curve]:
         return [curve for curve in self.curves if curve.kind in kinds]
@@ -79,8 +79,7 @@ def panel_script(panel: Panel, drawn: int, key_outside: bool) -> Iterator[str]:
     for name in "title", "xlabel", "ylabel":
         yield f"set {name} {quoted(getattr(panel, name))}"
     above_zero = any(any(row[2:] or row) for curve in panel.curves for row in curve.rows)
-    top = "GPVAL_Y_MAX" if panel.same_scale else panel.top or ("*" if above_zero else 1)
-    yield f"set yrange [0:{top}]"
+    yield f"set yrange [0:{panel.top or ('*' if above_zero else 1)}]"
     yield f"set key {'below height 1' if key_outside else 'bottom' if lines else 'top'}"
     if lines:
         end = max((row[0] for curve in lines for row in curve.rows), default=0) or 1
@@ -118,7 +117,8 @@ def read_grid(table: Table) -> list[Panel]:
         curves = panels[-1].curves if panels else []
         if kind == "panel":
             title, xlabel, ylabel, scale, *_ = *rest, "", "", "", ""
-            panels.append(Panel(title, xlabel, ylabel, [], bool(panels) and scale == "same-scale"))
+            top = SAME_SCALE if panels and scale == "same-scale" else ""
+            panels.append(Panel(title, xlabel, ylabel, top=top))
         elif kind[0] <= "9":
             if not curves or curves[-1].kind == "level":
                 table.blame("numbers belong after 'line' or 'bars'")
