@@ -222,12 +222,13 @@ await_boot()
 # Run the guest to its end, relaying its output.  Sets machine_status.
 boot()
 {
-	local input=/dev/null follow
+	# Each process ends with its parent, even if that is killed and cannot clean up.
+	local input=/dev/null follow tied=(setpriv --pdeathsig TERM)
 
 	((!interactive)) || input=/dev/stdin
 	[[ ! $interactive || ! -t 0 ]] || terminal=$(stty --save)
 	touch "$run/console" "$control"/{stdout,stderr}
-	timeout --foreground --kill-after=5 "$timeout" "${machine[@]}" \
+	"${tied[@]}" timeout --foreground --kill-after=5 "$timeout" "${tied[@]}" "${machine[@]}" \
 		<"$input" 2>"$run/errors" &
 	machine_pid=$!
 

@@ -23,20 +23,28 @@ um_explain()
 	done
 }
 
+# Every system call switches between two of the host's processes, which is twice as fast on
+# one CPU.  The host has just chosen one for a new process, but guests that start together
+# may be given the same.  So each locks its own, if one is free.  Sets "cpu".
+um_claim_cpu()
+{
+	local here lock
+
+	here=$(cut -d ' ' -f 39 /proc/self/stat)
+	for cpu in "$here" $(seq 0 $(($(nproc --all) - 1))); do
+		exec {lock}>"$cache/cpu-$cpu.lock"
+		taskset --cpu-list "$cpu" true 2>/dev/null && flock --nonblock $lock && return
+		exec {lock}>&-
+	done
+	cpu=$here
+}
+
 # Set the array "machine" to the command, with the array "arguments" for the kernel.
 um_configure()
 {
-	local cpu here lock
+	local cpu
 
-	# Every system call switches between two of the host's processes, which is twice as
-	# fast on one CPU.  The host has just chosen one for a new process, but guests that
-	# start together may be given the same.  So each holds a lock on its own, if one is free.
-	here=$(cut -d ' ' -f 39 /proc/self/stat)
-	for cpu in "$here" $(seq 0 $(($(nproc --all) - 1))) "$here"; do
-		exec {lock}>"$cache/cpu-$cpu.lock"
-		! { taskset --cpu-list "$cpu" true 2>/dev/null && flock --nonblock $lock; } || break
-		exec {lock}>&-
-	done
+	um_claim_cpu
 	# A panic would dump core.  The console is a file, and tty1 the terminal.
 	# shellcheck disable=SC2016
 	machine=(bash -c 'cd "$0" && ulimit -c 0 && exec "$@" 3>&1 >>console' "$run"

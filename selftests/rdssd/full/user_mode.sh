@@ -86,6 +86,38 @@ test_a_command_keeps_its_quotes_streams_and_status()
 	equal "piped input" "$(echo 'ls /dev/rdssd*' | shell KERNEL=um)" /dev/rdssd0
 }
 
+test_guests_claim_a_cpu_each()
+{
+	# shellcheck disable=SC2034
+	local cache=. cpu i
+
+	. "$top/scripts/guest/um.sh"
+	for ((i = 0; i < $(nproc); i++)); do
+		um_claim_cpu
+		echo "${cpu:?}"
+	done >claimed
+	equal "different CPUs" "$(sort -u claimed | wc -l)" "$(nproc)"
+}
+
+has_ended()
+{
+	! grep -qs '^State:\s*[^Z] ' "/proc/$1/status"
+}
+
+test_a_guest_ends_when_its_runner_is_killed()
+{
+	local runner guest
+
+	TMPDIR=$PWD "$top/scripts/guest/run.sh" --kernel um --no-module --out out \
+		sh -c 'touch /out/up; sleep 200' &
+	runner=$!
+	eventually test -e out/up
+	guest=$(cat rdssd-guest.*/um/pid)
+	! has_ended "$guest" || fail "the guest is not process $guest"
+	kill -KILL $runner
+	eventually has_ended "$guest"
+}
+
 test_bad_requests_are_named()
 {
 	fails_with "needs the kernel um" shell KERNEL=6.1 VIRTUAL_TIME=1
