@@ -349,17 +349,11 @@ test_commands_and_machines_give_the_same_and_text_stays_text()
 	"$SWEEP" --collect --output="$folder" >out
 	cmp here/runs.csv "./$folder/runs.csv"
 
-	# The other machine is a folder, and the stand-in for ssh goes nowhere else.
 	mkdir home
-	cat >ssh <<-END
-		#!/bin/bash
-		while [[ \$1 == -* || \$1 == far.invalid ]]; do shift; done
-		cd $PWD/home && HOME=$PWD/home SHELL=/bin/bash exec bash -c "\$*"
-	END
-	chmod +x ssh
+	ln -s "$top/selftests/host/far-ssh" ssh
 	rm -r "./$folder"
-	"$SWEEP" --sshlogin "1/$PWD/ssh far.invalid,1/:" --no-plots --output="$folder" \
-		"${words[@]}" >out
+	FAR_HOME=$PWD/home "$SWEEP" --sshlogin "1/$PWD/ssh far.invalid,1/:" --no-plots \
+		--output="$folder" "${words[@]}" >out
 	cmp here/runs.csv "./$folder/runs.csv"
 	same "$(sed 1d "./$folder/joblog" | cut -f2 | grep -o ':$\|far' | sort -u | xargs)" ": far"
 	same "$(find . -name ran -o -name '.rdssd-sweep*')" ""

@@ -14,22 +14,45 @@ check_machine() { :; }
 set_up() { :; }
 clean_up() { :; }
 
+COMPARE=("$top/build/rdssd-compare" --profiles ssd-l --after 1d --stands-for 5G
+	 --setup 'head -c 32M /dev/urandom >model')
+READER=(dd if=model of=/dev/null bs=16M iflag=direct)
+
 compare()
 {
-	"$top/build/rdssd-compare" --profiles ssd-l --after 1d --stands-for 5G \
-		--setup 'head -c 32M /dev/urandom >model' "$@"
+	"${COMPARE[@]}" "$@"
 }
 
 test_a_killed_comparison_ends_as_a_whole_one_does()
 {
-	local reader=(dd if=model of=/dev/null bs=16M iflag=direct)
-
-	compare -o whole -- "${reader[@]}"
-	! compare --max-loss 20% -o whole -- "${reader[@]}" || fail "ssd-l has not declined"
-	timeout 5 "$top/build/rdssd-compare" --profiles ssd-l --after 1d --stands-for 5G \
-		--setup 'head -c 32M /dev/urandom >model' -o 'the other' -- "${reader[@]}" || true
-	compare -o 'the other' -- "${reader[@]}"
+	compare -o whole -- "${READER[@]}"
+	! compare --max-loss 20% -o whole -- "${READER[@]}" || fail "ssd-l has not declined"
+	timeout 5 "${COMPARE[@]}" -o 'the other' -- "${READER[@]}" || true
+	compare -o 'the other' -- "${READER[@]}"
 	cmp whole/results.csv 'the other/results.csv'
+}
+
+test_another_machine_gives_the_same_figures()
+{
+	mkdir home
+	ln -s "$top/selftests/host/far-ssh" ssh
+	compare -o here -- "${READER[@]}"
+	RDSSD_CACHE=$(dirname "$("$top/scripts/um/kernel.sh")") FAR_HOME=$PWD/home \
+		compare --sshlogin "2/$PWD/ssh far.invalid" -o there -- "${READER[@]}"
+	cmp here/results.csv there/results.csv
+	equal "the files left there" "$(find home -name '.rdssd-*')" ""
+}
+
+# The guest stands for a machine with the module loaded.
+test_a_loaded_module_gives_like_figures_and_keeps_no_drive()
+{
+	local loss='.[] | select(.profile == "ssd-l" and .figure == "loss_percent") | .value'
+
+	compare -o guest -- "${READER[@]}"
+	"$top/scripts/guest/run.sh" --virtual-time --out . --script "${COMPARE[*]@Q} --native \
+		-o /out/native -- ${READER[*]@Q} && ls /dev/rdssd* >/out/drives"
+	equal "the drives" "$(<drives)" /dev/rdssd0
+	jq -es "map($loss) | length == 2 and (first - last | fabs) < 5" {guest,native}/results.json
 }
 
 test_a_new_scale_model_is_not_faster_for_being_small()
