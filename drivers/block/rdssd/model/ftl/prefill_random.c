@@ -12,6 +12,9 @@
 
 #include "ftl/ftl.h"
 
+/* Each unit misses the cache in the map. So many are mapped together, and their misses overlap. */
+#define BATCH_UNITS	64
+
 /* The units go out in the order 0, step, 2 x step and so on, modulo their number. */
 struct dealer {
 	u32 units, step, next;
@@ -40,7 +43,7 @@ static u32 find_decay(const struct rdssd_ftl *ftl, u32 stripes, u32 units)
 	return too_little + (too_little < U32_MAX);
 }
 
-static u32 *entry_of(struct rdssd_ftl *ftl, struct rdssd_table *table, u32 index)
+static __always_inline u32 *entry_of(struct rdssd_ftl *ftl, struct rdssd_table *table, u32 index)
 {
 	if (unlikely(!rdssd_table_entry(table, index))) {
 		if (rdssd_pool_fill(&ftl->tables))
@@ -59,11 +62,28 @@ static u32 deal(struct dealer *dealer)
 	return unit;
 }
 
+static int deal_to(struct rdssd_ftl *ftl, struct dealer *dealer, const u32 *addresses, u32 count)
+{
+	for (; count; count--, addresses++) {
+		u32 unit = deal(dealer);
+		u32 *to_address = entry_of(ftl, &ftl->l2p, unit);
+		u32 *to_unit = entry_of(ftl, &ftl->p2l, *addresses);
+
+		if (!to_address || !to_unit)
+			return -ENOMEM;
+		*to_address = *addresses;
+		*to_unit = unit;
+	}
+	return 0;
+}
+
 /* Write a whole stripe, of which @valid units at random places still count. */
 static int scatter(struct rdssd_ftl *ftl, struct dealer *dealer, u32 valid)
 {
 	struct rdssd_stripe *stripe = rdssd_stripe_open(ftl, RDSSD_USE_NATIVE);
-	u32 address = rdssd_address(ftl, stripe, 0), left;
+	u32 address = rdssd_address(ftl, stripe, 0), left = stripe->size;
+	u32 addresses[BATCH_UNITS], count;
+	int error = 0;
 
 	stripe->sb.written = stripe->size;
 	stripe->durable = stripe->size;
@@ -73,22 +93,17 @@ static int scatter(struct rdssd_ftl *ftl, struct dealer *dealer, u32 valid)
 	ftl->units_written += stripe->size;
 	rdssd_stripe_close(ftl, stripe);
 
-	for (left = stripe->size; valid; left--, address++) {
-		u32 draw = rdssd_scramble(rdssd_even_fraction(ftl->core->salt, address, 0));
-		u32 unit, *to_address, *to_unit;
+	while (valid && !error) {
+		for (count = 0; count < BATCH_UNITS && count < valid; left--, address++) {
+			u32 draw = rdssd_scramble(rdssd_even_fraction(ftl->core->salt, address, 0));
 
-		if ((u64)draw * left >> 32 >= valid)
-			continue;
-		unit = deal(dealer);
-		to_address = entry_of(ftl, &ftl->l2p, unit);
-		to_unit = entry_of(ftl, &ftl->p2l, address);
-		if (!to_address || !to_unit)
-			return -ENOMEM;
-		*to_address = address;
-		*to_unit = unit;
-		valid--;
+			addresses[count] = address;
+			count += (u64)draw * left >> 32 < valid - count;
+		}
+		error = deal_to(ftl, dealer, addresses, count);
+		valid -= count;
 	}
-	return 0;
+	return error;
 }
 
 int rdssd_prefill_random(struct rdssd_ftl *ftl, u32 units)
