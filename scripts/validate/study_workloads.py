@@ -38,12 +38,14 @@ class Workload:
         if self.server == "web":
             room = int(setting_values(f"profile={drive}")["native_capacity"]) * 9 // 10
             write_bytes = min(log_rate * self.figure["rotate_s"], room) // MIB * MIB + MIB
+        # A skipped second has no noise of its own, and ssd-c's is judged.
+        mode = "--exact" if (self.server, drive) == ("video", "ssd-c") else "--skip"
         return Run(f"profile={drive} prefill={0 if self.server == 'web' else FILL_PERCENT}",
                    job_text(FOLDER / f"{self.server}.fio", RUNTIME=seconds, READ_FILE="/dev/rdssd0",
                             WRITE_FILE="/dev/rdssd0", THREADS=self.figure["threads"],
                             READ_BYTES=read_bytes, WRITE_OFFSET=read_bytes,
                             WRITE_BYTES=write_bytes, WRITE_RATE=log_rate,
-                            PAUSE_US=self.figure["pause_s"] * 10**6 * MIB // size))
+                            PAUSE_US=self.figure["pause_s"] * 10**6 * MIB // size), mode)
 
 
 Results = dict[tuple[str, str], Result]
@@ -148,6 +150,7 @@ def run(lab: Lab, report: Report) -> None:
 
     report.heading("Server workloads")
     report.text(f"""The fio equivalents of :doc:`workloads`, at full size for {PROTOCOL_S:,} s.
+        Only ssd-c's video servers are exact, as their noise from second to second is judged.
         Bandwidths are in MB/s; the last column is the study's.""")
     report.table(("workload", "drive", "read", "first 10 s", "first tenth", "last tenth", "lowest",
                   "written", "read/written", "measured"),
