@@ -294,8 +294,7 @@ static bool cpu_was_idle(void)
 /*
  * Where interrupts are dear, as under emulation, one for each request would take
  * the CPU from the application. So the gap grows while the CPU is busy. An idle
- * CPU has time, and someone may be waiting. Growth is slow, as each gap that is
- * too long leaves the application with its whole queue due and nothing to do.
+ * CPU has time, and someone may be waiting.
  */
 static u64 timer_gap(struct rdssd_pacer *pacer, u64 now_ns)
 {
@@ -309,7 +308,7 @@ static u64 timer_gap(struct rdssd_pacer *pacer, u64 now_ns)
 		pacer->delivery_ns += pacer->delivery_ns / 16 + 1;
 	else
 		pacer->delivery_ns -= pacer->delivery_ns / 16;
-	return min(pacer->gap_ns + pacer->gap_ns / 32, RDSSD_GAP_DELIVERIES * pacer->delivery_ns);
+	return min(pacer->gap_ns + pacer->gap_ns / 4, RDSSD_GAP_DELIVERIES * pacer->delivery_ns);
 }
 
 /* The timer runs a slice, in hard interrupt context or, on PREEMPT_RT, in a softirq. */
