@@ -167,7 +167,8 @@ start_test()
 	fi
 	rm -rf "$out"
 	mkdir -p "$out"
-	RDSSD_OUT=$out "${runner[@]}" "$program" </dev/null &>"$out/output" &
+	# Not RDSSD_OUT: that tells a script that it is in a guest, where it may mount and load.
+	RDSSD_TEST_OUT=$out "${runner[@]}" "$program" </dev/null &>"$out/output" &
 	running[$!]="$SECONDS $name"
 }
 

@@ -11,7 +11,7 @@ cd "$(dirname "$0")/../.." || exit
 declare -A runs=([nvme]=10000 [settings]=10000 [jobfile]=20000 [trace]=20000
 	[model]=600 [state]=1500)
 declare -A longest=([state]=32768)
-top=$PWD out=$(realpath -m "${RDSSD_OUT:-build/fuzz}")
+top=$PWD out=$(realpath -m "${RDSSD_TEST_OUT:-build/fuzz}")
 
 fuzz()
 {
