@@ -38,7 +38,7 @@ class Workload:
         if self.server == "web":
             room = int(setting_values(f"profile={drive}")["native_capacity"]) * 9 // 10
             write_bytes = min(log_rate * self.figure["rotate_s"], room) // MIB * MIB + MIB
-        # A skipped second has no noise of its own, and ssd-c's is judged.
+        # ssd-c's noise is within 2% of its verdict's limit, which is closer than samples tell it.
         mode = "--exact" if (self.server, drive) == ("video", "ssd-c") else "--skip"
         return Run(f"profile={drive} prefill={0 if self.server == 'web' else FILL_PERCENT}",
                    job_text(FOLDER / f"{self.server}.fio", RUNTIME=seconds, READ_FILE="/dev/rdssd0",

@@ -190,6 +190,31 @@ test_the_stats_log_spreads_a_skip_over_its_rows()
 		END { exit bad }'
 }
 
+# changes COLUMN FILE: how far it moves from one line to the next, on average.
+changes()
+{
+	awk -F , -v at="$1" 'NR > 1 { sum += sqrt(($at - last) ^ 2) } { last = $at }
+			     END { print sum / (NR - 1) }' "$2"
+}
+
+test_skipped_seconds_scatter_as_exact_ones_do()
+{
+	local mode
+
+	reader rw=randread bs=4k size=1g runtime=300 log_avg_msec=1000 write_{bw,lat}_log=log
+	for mode in exact skip; do
+		"$RDSSD_SIM" --$mode --set profile=ssd-l prefill=90 --stats-log stats.csv job.fio >err
+		echo "[$(changes 2 log_bw.1.log), $(changes 2 log_lat.1.log)]" >$mode.json
+	done
+	says 'by skipping'
+	mv skip.json out.json
+	near 50 '.[]'
+	# Both logs tell of the same seconds, but for rounding.
+	awk -F , 'NR == FNR { kib[FNR + 1] = $2; next }
+		  FNR in kib { bad += (($2 - reads) * 4 - kib[FNR]) ^ 2 > 8 ^ 2; reads = $2; rows++ }
+		  END { exit bad || rows != 300 }' log_bw.1.log stats.csv
+}
+
 test_a_p99_on_an_edge_is_not_trusted()
 {
 	reader rw=randread bssplit=4k/99:1m/1 norandommap size=1g runtime=30
@@ -248,11 +273,12 @@ test_a_report_says_how_sure_it_is()
 		[$i.bw_bytes + [.bw_bytes], $i.mean + [.lat_ns.mean],
 		 $i.p99 + [.clat_ns.percentile["99.000000"]]] |
 		all(.[0] < .[2] and .[2] < .[1] and .[1] < 1.2 * .[0])' out.json exact.json >out
-	is '.jobs[0].read.unsupported' \
-	   '["99.500000","99.900000","99.950000","99.990000","max","stddev"]'
+	same "$(jq -r '.jobs[0].read.unsupported[]' out.json)" \
+	     "$(printf '%s\n' 99.{50,90,95,99}0000 max stddev bw_{min,max,dev} iops_{min,max,stddev})"
 	same "$(jq '.jobs[0].read | has("interval") or has("unsupported")' exact.json)" false
 	"$RDSSD_SIM" --skip --set prefill=90 job.fio >err
 	says '95% intervals: '
+	grep -qE 'min [0-9.]+\?, P1 [0-9.]+\?, max [0-9.]+\?$' err
 	grep -qE 'P99 [0-9.]+, P99.9 [0-9.]+\?, .* max [0-9.]+\?$' err
 }
 

@@ -21,12 +21,12 @@ struct sim_skipper {
  * struct sim_recorder - what records the run at intervals: see report/stats_log.c
  * @row_is_due: the time has come to sim->next_row_ns
  * @skip_begins: a recorder never cuts a skip short, but is told before one
- * @skipped: and after it, to spread evenly what the @ns brought
+ * @skipped: and after it, to share out what the @ns brought, given each counter's scatter
  */
 struct sim_recorder {
 	void (*row_is_due)(struct sim *sim);
 	void (*skip_begins)(struct sim *sim);
-	void (*skipped)(struct sim *sim, u64 ns);
+	void (*skipped)(struct sim *sim, u64 ns, const struct scatter *scatter);
 };
 
 static inline void sim_skip_begins(struct sim *sim)
@@ -35,10 +35,10 @@ static inline void sim_skip_begins(struct sim *sim)
 		sim->recorder->skip_begins(sim);
 }
 
-static inline void sim_skipped(struct sim *sim, u64 ns)
+static inline void sim_skipped(struct sim *sim, u64 ns, const struct scatter *scatter)
 {
 	if (sim->recorder)
-		sim->recorder->skipped(sim, ns);
+		sim->recorder->skipped(sim, ns, scatter);
 }
 
 static inline void sim_show_progress(const struct sim *sim)

@@ -42,38 +42,36 @@ void results_seek_bin(struct job_results *res, enum sim_op op, u64 time_ns)
 	reserve_bins(r, r->bin + 1, res->detailed);
 }
 
-static void credit_bin(struct op_results *r, u64 ios, u64 bytes, double mean_ns)
+static void credit_detail(struct op_results *r, const struct share *share,
+			  const struct op_scatter *scatter, u64 ios, double mean_ns)
 {
-	struct bin_detail *detail;
+	struct bin_detail *detail = &r->bin_details[r->bin];
+	double room_ns = ios * fmax(mean_ns - r->latency.min_ns, 0);
 
-	r->bin_bytes[r->bin] += bytes;
-	if (!r->bin_details || !ios)
-		return;
-	detail = &r->bin_details[r->bin];
 	detail->ios += ios;
-	detail->sum_ns += ios * mean_ns;
+	detail->sum_ns += ios * mean_ns + share_shift(share, &scatter->excess_ns, room_ns);
 }
 
 void results_credit(struct job_results *res, enum sim_op op, u64 ios, u64 bytes,
-		    u64 from_ns, u64 ns, double mean_ns)
+		    u64 from_ns, u64 ns, double mean_ns, const struct op_scatter *scatter)
 {
 	struct op_results *r = &res->op[op];
-	u64 given_ios = 0, given_bytes = 0;
+	struct remainder requests = { ios, ios }, data = { bytes, bytes };
+	u64 end_ns = from_ns + ns;
 
 	r->ios += ios;
 	r->bytes += bytes;
-	results_seek_bin(res, op, from_ns);
-	while (r->bin_end_ns < from_ns + ns) {
-		double part = (double)(r->bin_end_ns - from_ns) / ns;
-		u64 due_ios = min((u64)(part * ios), ios);
-		u64 due_bytes = min((u64)(part * bytes), bytes);
+	do {
+		struct share share;
 
-		credit_bin(r, due_ios - given_ios, due_bytes - given_bytes, mean_ns);
-		given_ios = due_ios;
-		given_bytes = due_bytes;
-		results_seek_bin(res, op, r->bin_end_ns);
-	}
-	credit_bin(r, ios - given_ios, bytes - given_bytes, mean_ns);
+		results_seek_bin(res, op, from_ns);
+		share = share_of(from_ns, min(r->bin_end_ns, end_ns), end_ns);
+		r->bin_bytes[r->bin] += share_take(&share, &scatter->bytes, &data);
+		if (r->bin_details)
+			credit_detail(r, &share, scatter,
+				      share_take(&share, &scatter->ios, &requests), mean_ns);
+		from_ns = r->bin_end_ns;
+	} while (from_ns < end_ns);
 }
 
 size_t results_whole_bins(const struct job_results *res)

@@ -5,7 +5,7 @@
 
 #include <rdssd/stats.h>
 
-#include "spec.h"
+#include "scatter.h"
 
 struct latency {
 	u64 count, min_ns, max_ns;
@@ -55,9 +55,9 @@ static inline u64 results_runtime_ns(const struct job_results *res, enum sim_op 
 void results_free(struct job_results *res);
 void results_seek_bin(struct job_results *res, enum sim_op op, u64 time_ns);
 
-/* Count requests that were not simulated, as if they ended evenly in the @ns from @from_ns. */
+/* Count requests that were not simulated, as if they ended in the @ns from @from_ns. */
 void results_credit(struct job_results *res, enum sim_op op, u64 ios, u64 bytes,
-		    u64 from_ns, u64 ns, double mean_ns);
+		    u64 from_ns, u64 ns, double mean_ns, const struct op_scatter *scatter);
 
 /* Add @res to @sum, which starts zeroed. Bins count from each job's own start. */
 void results_merge(struct job_results *sum, const struct job_results *res);

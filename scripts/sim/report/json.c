@@ -85,6 +85,10 @@ static void put_windows(json_object *object, const struct job_results *res,
 static void put_doubt(json_object *object, const struct job_results *res, enum sim_op op,
 		      const struct job_spec *spec)
 {
+	/* The first two are of latency, which is all that a flush has. */
+	static const char * const extremes[] = {
+		"max", "stddev", "bw_min", "bw_max", "bw_dev", "iops_min", "iops_max", "iops_stddev",
+	};
 	json_object *intervals, *unsupported;
 	char key[16];
 
@@ -106,8 +110,8 @@ static void put_doubt(json_object *object, const struct job_results *res, enum s
 		if (!report_supports(res, op, *percent))
 			put_text(unsupported, NULL, key);
 	}
-	put_text(unsupported, NULL, "max");
-	put_text(unsupported, NULL, "stddev");
+	for (u32 i = 0; i < (op == SIM_FLUSH ? 2 : ARRAY_SIZE(extremes)); i++)
+		put_text(unsupported, NULL, extremes[i]);
 }
 
 static void put_direction(json_object *object, const struct job_results *res,

@@ -173,9 +173,10 @@ static void mark(struct sim *sim)
 	catch_up(log_of(sim));
 }
 
-static void spread(struct sim *sim, u64 ns)
+static void spread(struct sim *sim, u64 ns, const struct scatter *scatter)
 {
 	struct stats_log *log = log_of(sim);
+	struct remainder left[RDSSD_MAX_COUNTERS];
 	u64 counter[RDSSD_MAX_COUNTERS], from_ns;
 	double part = 0;
 	u32 rows = 0;
@@ -183,12 +184,20 @@ static void spread(struct sim *sim, u64 ns)
 	if (sim->next_row_ns > sim_now(sim))
 		return;
 	from_ns = sim_now(sim) - ns;
+	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++) {
+		u64 gain = log->stats->counter[i] - log->marked[i];
+
+		left[i] = (struct remainder){ gain, gain };
+	}
 	for (; sim->next_row_ns <= from_ns + ns; rows++) {
+		struct share share = share_of(max(log->row_ns, from_ns), sim->next_row_ns,
+					      from_ns + ns);
+
 		part = ns ? (double)(sim->next_row_ns - from_ns) / ns : 1;
 		for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++) {
-			u64 gain = log->stats->counter[i] - log->marked[i];
-
-			counter[i] = log->marked[i] + (gain ? min((u64)(gain * part), gain) : 0);
+			if (left[i].whole)
+				share_take(&share, &scatter[i], &left[i]);
+			counter[i] = log->stats->counter[i] - left[i].whole;
 		}
 		/* The first row has requests from before the skip too. The others are alike. */
 		if (rows < 2) {

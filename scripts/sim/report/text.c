@@ -62,6 +62,7 @@ static void print_op(FILE *out, const char *title, const struct job_results *res
 {
 	const struct op_results *r = &res->op[op];
 	struct window_summary windows = report_windows(res, op);
+	const char *unsure = mark(!r->doubt.ios);
 
 	fprintf(out, "  %s: %llu requests, %.0f IOPS", title, r->ios,
 		report_per_second(res, op, r->ios));
@@ -73,9 +74,9 @@ static void print_op(FILE *out, const char *title, const struct job_results *res
 	}
 	fputc('\n', out);
 	if (r->bytes && windows.count > 1)
-		fprintf(out, "    bandwidth by %g s (MB/s): min %.1f, P1 %.1f, max %.1f\n",
-			(double)res->bin_ns / SIM_SEC, windows.min / 1e6, windows.p1 / 1e6,
-			windows.max / 1e6);
+		fprintf(out, "    bandwidth by %g s (MB/s): min %.1f%s, P1 %.1f%s, max %.1f%s\n",
+			(double)res->bin_ns / SIM_SEC, windows.min / 1e6, unsure, windows.p1 / 1e6,
+			unsure, windows.max / 1e6, unsure);
 	print_latency(out, "    latency", &r->latency, res, op, spec);
 	if (r->doubt.ios)
 		print_intervals(out, res, op);

@@ -52,7 +52,7 @@ static void credit_flow(struct skipper *sk, struct flow *f, const struct flow_to
 	if (!whole)
 		return;
 	results_credit(&f->job->results, f->op, whole, bytes, sim_now(sk->sim), ns,
-		       like->sum_ns / (like->ios ?: 1));
+		       like->sum_ns / (like->ios ?: 1), FLOW(sk, sk->scatters, f));
 	r->page_reads += like->page_reads / (like->ios ?: 1) * whole;
 	credit_host(sk->sim, f->op, whole, bytes);
 	job_forward(f->job, f->op, whole, bytes,
@@ -94,7 +94,7 @@ static void credit_piece(struct skipper *sk, const struct totals *sample,
 			      &sk->log_random);
 	sim->offset_ns += ns;
 	sim->skipped_ns += ns;
-	sim_skipped(sim, ns);
+	sim_skipped(sim, ns, sk->scatters->counter);
 	sim_skip_begins(sim);
 }
 

@@ -48,8 +48,10 @@ static void forget(struct sim *sim)
 		return;
 	for_each_flow(sk, f)
 		free(f->probes);
-	for (u32 i = 0; i < MOST_REGIMES; i++)
+	for (u32 i = 0; i < MOST_REGIMES; i++) {
 		free(sk->regimes[i].trust.noise);
+		free(sk->regimes[i].scatters);
+	}
 	for (u32 i = 0; i < MOST_STRATA; i++)
 		sample_free(&sk->strata[i].sample);
 	sample_free(&sk->window);
@@ -59,6 +61,7 @@ static void forget(struct sim *sim)
 	free(sk->laps.renewals);
 	free(sk->flows);
 	free(sk->origin);
+	free(sk->middle);
 	free(sk->scratch);
 	free(sk);
 }
@@ -91,6 +94,7 @@ static struct skipper *start(struct sim *sim, struct warming *warming)
 	sk->mark = sk->head + (sim->recorder ? 2 * RDSSD_HIST_BUCKETS : 0);
 	sk->whole = sk->head + (DRIVE_HISTOGRAMS + sk->nr_flows) * RDSSD_HIST_BUCKETS;
 	sk->scratch = totals_create(sk->whole);
+	sk->middle = totals_create(sk->head);
 	sk->origin = totals_create(sk->head);
 	totals_measure(sk, sk->origin, sk->head);
 	sk->laps.last = warm_landmark(warming);
@@ -198,6 +202,7 @@ static u64 run_stretch(struct skipper *sk, u64 ns)
 
 	sim_skip_begins(sk->sim);
 	ns = stretch_run(sk, stratum->sample.sum, ns);
+	sk->scatters = sk->regime->scatters;
 	if (stratum->lead)
 		credit_course(sk, &stratum->sample, stratum->lead, ns);
 	else

@@ -107,10 +107,17 @@ struct trust {
 	double gain, ratio, credit_ns, skipped_ns;
 };
 
+/* How far each total scatters from one interval of a log to the next. */
+struct scatters {
+	struct scatter counter[RDSSD_MAX_COUNTERS];
+	struct op_scatter flow[];
+};
+
 /* One kind of the drive's work, with the same jobs behind their rates, and the same asleep. */
 struct regime {
 	u64 key;
 	struct trust trust;
+	struct scatters *scatters;
 	double visit_work;	/* for how long it lasted the last time */
 	double ns;		/* and before this time, in all */
 	double window_work, first_stride_ns;
@@ -164,12 +171,14 @@ struct skipper {
 	u64 visit_stretches;
 
 	struct sample window;		/* being recorded, if it has marks */
+	struct totals *middle;		/* the run's totals half way through it */
 	double window_work, window_log_cost;
 	struct flow *lead;		/* the window ends with one of its periods */
 	u64 lead_period;
 
 	bool has_skipped;
 	const struct stratum *used;	/* by the last stretch */
+	const struct scatters *scatters;	/* for what is being credited */
 	double passes_ahead;		/* of a trace: counted as made, but not yet credited */
 	struct laps laps;
 };
@@ -213,6 +222,9 @@ bool audit(struct skipper *sk, struct trust *trust, const struct totals *predict
 	   struct totals *found);
 void doubt_visit(struct skipper *sk, bool was_working);
 void trust_spend(struct skipper *sk, struct trust *trust, double ns);
+
+/* scatter.c */
+void scatter_learn(struct skipper *sk);
 
 /* plan.c */
 double plan_stretch(struct skipper *sk, const struct totals *sample);

@@ -105,7 +105,10 @@ bool regime_update(struct skipper *sk)
 	if (i == min(sk->nr_regimes, MOST_REGIMES)) {
 		i = sk->nr_regimes++ % MOST_REGIMES;
 		free(sk->regimes[i].trust.noise);
+		free(sk->regimes[i].scatters);
 		sk->regimes[i] = (struct regime){ .key = key, .window_work = WINDOW_WORK };
+		sk->regimes[i].scatters = sim_zalloc(1, sizeof(struct scatters) +
+						     sk->nr_flows * sizeof(struct op_scatter));
 	}
 	sk->regime = &sk->regimes[i];
 	sk->visit_work = work;
@@ -339,6 +342,7 @@ static void close_window(struct skipper *sk)
 		    model->key == stratum_key(sk, model->log_cost))) {
 		trust->failed &= own == regime->latest;
 		agrees = audit(sk, trust, model->sample.sum, sk->window.sum) && own;
+		scatter_learn(sk);
 		/* Long skips can afford better samples, and short ones are not worth auditing. */
 		work = trust->noisy ? 1.25 * regime->window_work : 4 * sqrt(trust->ratio * work);
 		regime->window_work = clamp_t(double, work, WINDOW_WORK, MOST_WINDOW_WORK);
@@ -363,6 +367,8 @@ u32 window_poll(struct skipper *sk)
 	     (job_idles(sk->lead->job) && sk->lead->results->ios >=
 	      FLOW(sk, last, sk->lead)->ios + sk->lead_period / BURST_MARKS)))
 		sample_mark(sk, window);
+	if (sk->middle->ns <= window->sum->ns && work_done(sk->sim) - window->sum->work >= work / 2)
+		totals_measure(sk, sk->middle, sk->head);
 	if (work_done(sk->sim) - window->sum->work < work)
 		return U32_MAX;
 	for_each_flow(sk, f)
