@@ -10,7 +10,7 @@ SOAK_SRC := $(wildcard $(FULL_DIR)/soak/*.c) selftests/fuzz/values.c
 # The kernels come first, so that no test's time runs while they are built.
 test-full: $(if $(KERNEL)$(TESTS),,test)
 	@scripts/install-deps.sh build guest plot full um
-	@$(MAKE) --no-print-directory -j2 tools full-tests
+	@$(MAKE) --no-print-directory -j2 tools host-tests full-tests
 	@scripts/guest/debug-kernel.sh >/dev/null
 	@scripts/um/kernel.sh >/dev/null
 	@scripts/dev/run-tests.sh --full $(KERNEL:%=--kernel %) $(BLKTESTS:%=--blktests %) \
