@@ -29,6 +29,22 @@ test_no_patrol_is_lost_to_the_gap_between_them()
 	agrees 'profile=ssd-j link_mbps=3000 patrol_reads=25000 patrol_gap_reads=900000' .rdssd.patrols
 }
 
+# ssd-m patrols only after 100 ms without a write. Writes at random times leave a few such pauses.
+test_a_skip_neither_makes_nor_hides_pauses_between_writes()
+{
+	local drive='profile=ssd-m disturb_scale=1000 patrol_senses=1 patrol_final_senses=0'
+	local writer=('[writer]' rw=write offset=10g size=100g)
+	local reader=('[reader]' rw=randread iodepth=4 size=1g rate_iops=100)
+
+	job time_based runtime=10000 bs=128k "${reader[@]}" "${writer[@]}" rate_iops=12
+	both "$drive" job.fio
+	same "$(jq .rdssd.patrols out.json exact.json | xargs)" '0 0'
+	job time_based runtime=10000 bs=128k "${writer[@]}" rate_iops=20 rate_process=poisson \
+		"${reader[@]}"
+	both "$drive" job.fio
+	near 50 .rdssd.patrols
+}
+
 test_sequential_through_migration()
 {
 	reader rw=read bs=1m iodepth=32 size=256m runtime=150

@@ -65,7 +65,7 @@ void results_credit(struct job_results *res, enum sim_op op, u64 ios, u64 bytes,
 		struct share share;
 
 		results_seek_bin(res, op, from_ns);
-		share = share_of(from_ns, min(r->bin_end_ns, end_ns), end_ns);
+		share = share_between(from_ns, min(r->bin_end_ns, end_ns), end_ns);
 		r->bin_bytes[r->bin] += share_take(&share, &scatter->bytes, &data);
 		if (r->bin_details)
 			credit_detail(r, &share, scatter,

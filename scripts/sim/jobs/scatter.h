@@ -47,7 +47,7 @@ static inline void scatter_note(struct scatter *s, double sample)
  * time, so logs with the same intervals agree. Its weight shrinks near the end, as in a Brownian
  * bridge, so that the last interval takes no more than its own scatter.
  */
-static inline struct share share_of(u64 from_ns, u64 to_ns, u64 end_ns)
+static inline struct share share_between(u64 from_ns, u64 to_ns, u64 end_ns)
 {
 	u64 seed = to_ns / SIM_MSEC, bits = sim_random(&seed);
 	double part = to_ns < end_ns ? (double)(to_ns - from_ns) / (end_ns - from_ns) : 1;

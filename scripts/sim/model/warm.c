@@ -45,12 +45,29 @@ u64 warm_timer_ns(const struct warming *w)
 	return w->m->core.first_slow_ns - w->m->core.now_ns;
 }
 
+s64 warm_awaited_pause_ns(const struct warming *w, u32 index)
+{
+	u64 patrol_ms = w->m->cfg.patrol_idle_ms, promote_ms = w->m->cfg.promote_idle_ms;
+
+	return (index ? max(patrol_ms, promote_ms) : min(patrol_ms, promote_ms)) * NSEC_PER_MSEC;
+}
+
+s64 warm_pause_ns(const struct warming *w)
+{
+	return w->m->core.now_ns - w->m->bg.last_write_ns;
+}
+
+void warm_lengthen_pause(struct warming *w, s64 ns)
+{
+	w->m->bg.last_write_ns -= ns;
+}
+
 /* The clock stands still, so what lies ahead comes nearer, and what lies behind recedes. */
 void warm_wait(struct warming *w, u64 ns)
 {
 	struct rdssd_core *core = &w->m->core;
 
-	w->m->bg.last_write_ns -= ns;
+	warm_lengthen_pause(w, ns);
 	for (u32 timer = RDSSD_TIMER_IDLE; timer < RDSSD_NR_TIMERS; timer++)
 		if (core->due_ns[timer] != RDSSD_NEVER)
 			rdssd_timer_set(core, timer, core->due_ns[timer] -

@@ -59,6 +59,15 @@ u64 warm_timer_ns(const struct warming *w);
 void warm_wait(struct warming *w, u64 ns);
 void warm_age(struct warming *w, u64 ns);
 
+/*
+ * Reads start a patrol or a promotion only after a pause in the host's writes. Those two pauses,
+ * the shorter first; the time since the last write; and a way to move that write @ns back.
+ */
+#define WARM_PAUSES	2
+s64 warm_awaited_pause_ns(const struct warming *w, u32 index);
+s64 warm_pause_ns(const struct warming *w);
+void warm_lengthen_pause(struct warming *w, s64 ns);
+
 /* Do a little of the drive's own work, out of @work_ns. False if that is used up, or none waits. */
 bool warm_work(struct warming *w);
 

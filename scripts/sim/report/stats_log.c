@@ -190,8 +190,8 @@ static void spread(struct sim *sim, u64 ns, const struct scatter *scatter)
 		left[i] = (struct remainder){ gain, gain };
 	}
 	for (; sim->next_row_ns <= from_ns + ns; rows++) {
-		struct share share = share_of(max(log->row_ns, from_ns), sim->next_row_ns,
-					      from_ns + ns);
+		struct share share = share_between(max(log->row_ns, from_ns), sim->next_row_ns,
+						   from_ns + ns);
 
 		part = ns ? (double)(sim->next_row_ns - from_ns) / ns : 1;
 		for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++) {

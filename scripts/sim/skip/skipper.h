@@ -44,12 +44,18 @@ struct flow_totals {
 	double ios, bytes, page_reads, waits, lag_ns, sum_ns, sum_squares, slow;
 };
 
+/* How often windows were polled, and found each pause in the writes that the drive waits for. */
+struct pause_counts {
+	double polls, found[WARM_PAUSES];
+};
+
 /*
  * Totals are all doubles, so that they can be added and scaled as arrays. Those of a sample are
  * followed by its histograms: the drive's, and then one for each flow.
  */
 struct totals {
 	double ns, work, asked_ns, backlog_units;
+	struct pause_counts write_pauses;
 	double counter[RDSSD_MAX_COUNTERS];
 	struct flow_totals flow[];
 };
@@ -153,7 +159,7 @@ struct skipper {
 	u32 nr_flows, nr_probes;	/* the second for each flow that reads */
 	size_t head, mark, whole;	/* the doubles of totals: bare, of a mark, of a sample */
 	struct totals *origin, *scratch;
-	u64 until_ns, random, log_random;
+	u64 until_ns, random, log_random, pause_phase;
 	double span_ns;			/* the time for which these jobs are likely to run */
 
 	struct activity activity;
@@ -172,6 +178,7 @@ struct skipper {
 
 	struct sample window;		/* being recorded, if it has marks */
 	struct totals *middle;		/* the run's totals half way through it */
+	struct pause_counts write_pauses;
 	double window_work, window_log_cost;
 	struct flow *lead;		/* the window ends with one of its periods */
 	u64 lead_period;

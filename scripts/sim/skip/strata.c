@@ -362,6 +362,10 @@ u32 window_poll(struct skipper *sk)
 	double work = fmax(fmin(sk->window_work, regime_work(sk) / 4), WINDOW_WORK);
 	u64 rest;
 
+	sk->write_pauses.polls++;
+	for (u32 i = 0; i < WARM_PAUSES; i++)
+		sk->write_pauses.found[i] += warm_pause_ns(sk->warming) >=
+					     warm_awaited_pause_ns(sk->warming, i);
 	if (sk->lead && window->nr_marks * sk->head < MOST_MARK_DOUBLES &&
 	    (sim_now(sk->sim) >= last->ns + MARK_NS ||
 	     (job_idles(sk->lead->job) && sk->lead->results->ios >=

@@ -194,6 +194,40 @@ static bool make_requests(struct skipper *sk, struct flow *f, const struct total
 	return true;
 }
 
+/*
+ * A slice makes all its writes at once, so its reads would find pauses between them that the jobs
+ * never made, or miss those that they did. Draw the pause as often as @sample found each.
+ */
+static s64 draw_pause_ns(struct skipper *sk, const struct totals *sample)
+{
+	const struct pause_counts *pauses = &sample->write_pauses;
+	u64 poll = sim_even_below(&sk->pause_phase, ceil(pauses->polls));
+	s64 ns = 0;
+
+	for (u32 i = 0; i < WARM_PAUSES && poll < pauses->found[i]; i++)
+		ns = warm_awaited_pause_ns(sk->warming, i);
+	return ns;
+}
+
+/* Make the requests of a slice of @ns. False if a write found no room. */
+static bool make_slice(struct skipper *sk, const struct totals *sample, u64 ns, u64 span_ns,
+		       u32 weight)
+{
+	bool holds = true, writes = false;
+
+	for_each_flow(sk, f)
+		writes |= f->op == SIM_WRITE && f->rate;
+	for_each_flow(sk, f) {
+		s64 shift_ns = writes && f->op == SIM_READ ?
+			       draw_pause_ns(sk, sample) - warm_pause_ns(sk->warming) : 0;
+
+		warm_lengthen_pause(sk->warming, shift_ns);
+		holds &= make_requests(sk, f, sample, ns, span_ns, weight);
+		warm_lengthen_pause(sk->warming, -shift_ns);
+	}
+	return holds;
+}
+
 /* Only the reads of @ns, for a lap. */
 void stretch_read(struct skipper *sk, const struct totals *sample, u64 ns)
 {
@@ -311,8 +345,7 @@ u64 stretch_run(struct skipper *sk, const struct totals *sample, u64 most_ns)
 		ns = work(sk, pace, ns);
 		warm_wait(w, ns / scale);
 		w->padding_due += padding * ns;
-		for_each_flow(sk, f)
-			holds &= make_requests(sk, f, sample, ns, most_ns, weight);
+		holds = make_slice(sk, sample, ns, most_ns, weight);
 		source_ns = run_sources(sk, ns);
 		if (map_reads)
 			warm_read_map(w, dither(&sk->random, map_reads * ns));
