@@ -175,9 +175,13 @@ static void show_load(struct member *m, u64 by_ns)
 	print_warnings(m);
 }
 
-/* As long as it took to know the load; and whole passes, as a reader is slow in places only. */
+/*
+ * As long as it took to know the load. Whole passes, as a reader is slow in places only; and whole
+ * cycles of pauses, as a part of one would have too many requests or too few.
+ */
 static u64 time_for_check(const struct member *m)
 {
+	u64 cycle_ns = m->history.cycle_ns * m->time_scale, ns;
 	double seconds = 0;
 
 	for_each_group(&m->load, g) {
@@ -186,8 +190,9 @@ static u64 time_for_check(const struct member *m)
 		if (reads.iops && !reads.partial_share && !g->follows)
 			seconds = fmax(seconds, reads.range_bytes / reads.size_bytes / reads.iops);
 	}
-	return fmin(fmax(CHECK_PASSES * seconds * m->time_scale * SIM_SEC, m->history.wall_ns),
-		    MOST_CHECK_NS);
+	ns = fmin(fmax(CHECK_PASSES * seconds * m->time_scale * SIM_SEC, m->history.wall_ns),
+		  MOST_CHECK_NS);
+	return cycle_ns && cycle_ns < ns ? ns - ns % cycle_ns : ns;
 }
 
 static void warn_of_chance(struct member *m)

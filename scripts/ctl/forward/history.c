@@ -30,8 +30,9 @@ void watched_add(struct watched *watched, const struct seen *seen)
 	watched->requests[watched->count++] = *seen;
 }
 
-void watched_cut_to_cycles(struct watched *all)
+void history_cut_to_cycles(struct history *history)
 {
+	struct watched *all = &history->seen;
 	u64 busy_until_ns = 0, first_ns = 0, last_ns = 0, pauses = 0, cycle_ns, most_ns = 0;
 
 	for (struct seen *seen = all->requests; seen < all->requests + all->count; seen++) {
@@ -46,8 +47,10 @@ void watched_cut_to_cycles(struct watched *all)
 		return;
 	cycle_ns = (last_ns - first_ns) / (pauses - 1);
 	/* Pauses that are uneven, or keep to one part of the watch, are no cycle. */
-	if (max(most_ns, all->span_ns - last_ns) <= cycle_ns + cycle_ns / 8)
-		all->span_ns -= all->span_ns % cycle_ns;
+	if (max(most_ns, all->span_ns - last_ns) > cycle_ns + cycle_ns / 8)
+		return;
+	all->span_ns -= all->span_ns % cycle_ns;
+	history->cycle_ns = cycle_ns;
 }
 
 /* Let go of the older half of what threads with @least requests have. */

@@ -332,7 +332,7 @@ void load_infer(struct app_load *load, struct history *history, enum pace_kind k
 	struct manner *manners;
 
 	*load = (struct app_load){ .history = history, .scale.times = 1 };
-	watched_cut_to_cycles(all);
+	history_cut_to_cycles(history);
 	mark_recent(history);
 	if (!all->count)
 		return;

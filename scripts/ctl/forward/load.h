@@ -60,13 +60,14 @@ enum cell_state {
  * @written_bytes: by all requests
  * @dirtied_bytes: what programs have written into the page cache
  * @wall_ns: how long the watch has taken, which is time_scale times the span of @seen
+ * @cycle_ns: from one long pause to the next in @seen, if they come round evenly; or 0
  */
 struct history {
 	struct watched seen, slowed;
 	bool thinned[THREAD_SLOTS];
 	struct { u8 state, written_units; } *cells;
 	u64 nr_cells;
-	u64 written_bytes, dirtied_bytes, wall_ns;
+	u64 written_bytes, dirtied_bytes, wall_ns, cycle_ns;
 	u64 large_parts;	/* how often LARGE_BYTES fit into the requests, one by one */
 };
 
@@ -78,8 +79,8 @@ void watched_add(struct watched *watched, const struct seen *seen);
 /* A pause is long if it takes one of so many parts of a watch: one more or less changes a rate. */
 #define PAUSE_PARTS	32
 
-/* If long pauses come round evenly, shorten the span of @all to whole cycles of them. */
-void watched_cut_to_cycles(struct watched *all);
+/* If long pauses come round evenly, shorten the span that was seen to whole cycles of them. */
+void history_cut_to_cycles(struct history *history);
 
 /* The cells that are in all of @states. */
 u64 history_cells(const struct history *history, enum cell_state states);

@@ -23,23 +23,29 @@ compare()
 	"${COMPARE[@]}" "$@"
 }
 
+# plain [OPTION...]: what others are held against. It is made once, and then only resumed.
+plain()
+{
+	compare "$@" -o "$scratch/plain" -- "${READER[@]}"
+}
+
 test_a_killed_comparison_ends_as_a_whole_one_does()
 {
-	compare -o whole -- "${READER[@]}"
-	! compare --max-loss 20% -o whole -- "${READER[@]}" || fail "ssd-l has not declined"
+	plain
+	! plain --max-loss 20% || fail "ssd-l has not declined"
 	timeout 5 "${COMPARE[@]}" -o 'the other' -- "${READER[@]}" || true
 	compare -o 'the other' -- "${READER[@]}"
-	cmp whole/results.csv 'the other/results.csv'
+	cmp "$scratch/plain/results.csv" 'the other/results.csv'
 }
 
 test_another_machine_gives_the_same_figures()
 {
 	mkdir home
 	ln -s "$top/selftests/host/far-ssh" ssh
-	compare -o here -- "${READER[@]}"
+	plain
 	RDSSD_CACHE=$(dirname "$("$top/scripts/um/kernel.sh")") FAR_HOME=$PWD/home \
 		compare --sshlogin "2/$PWD/ssh far.invalid" -o there -- "${READER[@]}"
-	cmp here/results.csv there/results.csv
+	cmp "$scratch/plain/results.csv" there/results.csv
 	equal "the files left there" "$(find home -name '.rdssd-*')" ""
 }
 
@@ -48,11 +54,12 @@ test_a_loaded_module_gives_like_figures_and_keeps_no_drive()
 {
 	local loss='.[] | select(.profile == "ssd-l" and .figure == "loss_percent") | .value'
 
-	compare -o guest -- "${READER[@]}"
+	plain
 	"$top/scripts/guest/run.sh" --virtual-time --out . --script "${COMPARE[*]@Q} --native \
 		-o /out/native -- ${READER[*]@Q} && ls /dev/rdssd* >/out/drives"
 	equal "the drives" "$(<drives)" /dev/rdssd0
-	jq -es "map($loss) | length == 2 and (first - last | fabs) < 5" {guest,native}/results.json
+	jq -es "map($loss) | length == 2 and (first - last | fabs) < 5" \
+		{"$scratch/plain",native}/results.json
 }
 
 test_a_new_scale_model_is_not_faster_for_being_small()
@@ -61,6 +68,8 @@ test_a_new_scale_model_is_not_faster_for_being_small()
 		fio --name=r --filename=model --rw=randread --direct=1 --number_ios=1000
 	jq -e 'map(select(.profile == "ssd-l (control)" and .figure == "p99_us") | .value) |
 	       (first / last - 1 | fabs) < 0.1' small/results.json
+	# fio sleeps for most of each run, and the check of the forecast has to allow for that.
+	! grep 'that was forecast' small/index.html || fail "a right forecast was doubted"
 }
 
 test_a_command_without_figures_is_named()
