@@ -87,7 +87,8 @@ static void put_doubt(json_object *object, const struct job_results *res, enum s
 {
 	/* The first two are of latency, which is all that a flush has. */
 	static const char * const extremes[] = {
-		"max", "stddev", "bw_min", "bw_max", "bw_dev", "iops_min", "iops_max", "iops_stddev",
+		"max", "stddev", "bw_min", "bw_max", "bw_dev",
+		"iops_min", "iops_max", "iops_stddev",
 	};
 	json_object *intervals, *unsupported;
 	char key[16];

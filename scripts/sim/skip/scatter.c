@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Learning how far the logs scatter, from the difference between the two halves of each window. */
+#include <string.h>
+
 #include "skipper.h"
 
 /* Halves with fewer passes or pauses than this differ mainly by where they cut one. */
 #define MANY_PERIODS	16
-
-/* The difference of a total's rates, from its values @at the start, middle and end. */
-#define CONTRAST(at, field) \
-	(((at)[1]->field - (at)[0]->field) * scale[0] - \
-	 ((at)[2]->field - (at)[1]->field) * scale[1])
 
 /* Arrivals at even gaps have no scatter, though a half can have one more of them. */
 static bool flow_is_even(const struct flow *f)
@@ -17,36 +14,46 @@ static bool flow_is_even(const struct flow *f)
 	       !f->job->spec.poisson && !f->job->spec.thinktime_ns;
 }
 
-/* The window has just ended, and has been audited. */
-void scatter_learn(struct skipper *sk)
+/* Put the difference of the halves' rates into @contrast, scaled to a ns. False without halves. */
+static bool contrast_halves(const struct skipper *sk, struct totals *contrast)
 {
 	const struct sample *window = &sk->window;
-	const struct totals *at[] = {
-		sample_mark_at(sk, window, 0), sk->middle,
-		sample_mark_at(sk, window, window->nr_marks - 1),
-	};
-	struct scatters *scatters = sk->regime->scatters;
-	double first_ns = at[1]->ns - at[0]->ns, second_ns = at[2]->ns - at[1]->ns;
-	double ns = 1 / (1 / first_ns + 1 / second_ns), scale[2];
+	const struct totals *start = sample_mark_at(sk, window, 0);
+	double first_ns = sk->middle->ns - start->ns, second_ns = window->sum->ns - first_ns;
+	double ns = first_ns * second_ns / window->sum->ns;
 
 	if (first_ns <= 0 || second_ns <= 0)
-		return;
+		return false;
 	/* Such a difference does not grow with the time, as chance does. */
 	if (sk->lead && FLOW(sk, window->sum, sk->lead)->ios < 2 * MANY_PERIODS * sk->lead_period)
 		ns *= fmin(2 * ns / sk->lead->job->results.bin_ns, 1);
-	scale[0] = sqrt(ns) / first_ns;
-	scale[1] = sqrt(ns) / second_ns;
+	memcpy(contrast, sk->middle, sk->head * sizeof(double));
+	totals_add(contrast, start, -1, sk->head);
+	totals_add(contrast, window->sum, -first_ns / window->sum->ns, sk->head);
+	for (size_t i = 0; i < sk->head; i++)
+		((double *)contrast)[i] *= sqrt(ns) * (1 / first_ns + 1 / second_ns);
+	return true;
+}
 
+/* The window has just ended, and has been audited. */
+void scatter_learn(struct skipper *sk)
+{
+	struct scatters *scatters = sk->regime->scatters;
+	struct totals *contrast = sk->scratch;
+
+	if (!contrast_halves(sk, contrast))
+		return;
 	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++)
 		if (!counter_is_warmed(i))
-			scatter_note(&scatters->counter[i], CONTRAST(at, counter[i]));
-	for (u32 i = 0; i < sk->nr_flows; i++) {
-		const struct flow_totals *all = &window->sum->flow[i];
-		double ios = CONTRAST(at, flow[i].ios), uneven = !flow_is_even(&sk->flows[i]);
+			scatter_note(&scatters->counter[i], contrast->counter[i]);
+	for_each_flow(sk, f) {
+		const struct flow_totals *all = FLOW(sk, sk->window.sum, f);
+		const struct flow_totals *t = FLOW(sk, contrast, f);
+		struct op_scatter *scatter = FLOW(sk, scatters, f);
 
-		scatter_note(&scatters->flow[i].ios, uneven * ios);
-		scatter_note(&scatters->flow[i].bytes, uneven * CONTRAST(at, flow[i].bytes));
-		scatter_note(&scatters->flow[i].excess_ns,
-			     CONTRAST(at, flow[i].sum_ns) - ios * all->sum_ns / (all->ios ?: 1));
+		scatter_note(&scatter->ios, flow_is_even(f) ? 0 : t->ios);
+		scatter_note(&scatter->bytes, flow_is_even(f) ? 0 : t->bytes);
+		scatter_note(&scatter->excess_ns,
+			     t->sum_ns - t->ios * all->sum_ns / (all->ios ?: 1));
 	}
 }
