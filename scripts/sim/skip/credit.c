@@ -38,7 +38,7 @@ static void add_histogram(struct rdssd_histogram *hist, const double *from, doub
 
 /* Credit a flow with @ios requests in the next @ns, of the size planned and latency of @like. */
 static void credit_flow(struct skipper *sk, struct flow *f, const struct flow_totals *like,
-			double ios, u64 ns)
+			double ios, u64 ns, const struct op_scatter *scatter)
 {
 	struct op_results *r = f->results;
 	u64 whole, bytes, start = f->job->extent.offset_bytes, position = job_read_position(f->job);
@@ -52,7 +52,7 @@ static void credit_flow(struct skipper *sk, struct flow *f, const struct flow_to
 	if (!whole)
 		return;
 	results_credit(&f->job->results, f->op, whole, bytes, sim_now(sk->sim), ns,
-		       like->sum_ns / (like->ios ?: 1), FLOW(sk, sk->scatters, f));
+		       like->sum_ns / (like->ios ?: 1), scatter);
 	r->page_reads += like->page_reads / (like->ios ?: 1) * whole;
 	credit_host(sk->sim, f->op, whole, bytes);
 	job_forward(f->job, f->op, whole, bytes,
@@ -65,8 +65,10 @@ static void credit_flow(struct skipper *sk, struct flow *f, const struct flow_to
 
 /* Credit @ns at the pace of @piece, which is @sample or a part of it with so many @doubles. */
 static void credit_piece(struct skipper *sk, const struct totals *sample,
-			 const struct totals *piece, size_t doubles, u64 ns)
+			 const struct totals *piece, size_t doubles, u64 ns,
+			 struct stratum *scattered_as)
 {
+	const struct scatters *scatters = scatters_of(sk, scattered_as);
 	struct sim *sim = sk->sim;
 	struct rdssd_stats *stats = rdssd_model_stats(sim->model);
 	double times = ns / piece->ns;
@@ -84,7 +86,7 @@ static void credit_piece(struct skipper *sk, const struct totals *sample,
 		if (withheld && !sk->warming->renewed)
 			f->unmade -= withheld * (f->op == SIM_READ ? all->page_reads / all->ios :
 								     f->request_bytes);
-		credit_flow(sk, f, t, rate * ns, ns);
+		credit_flow(sk, f, t, rate * ns, ns, FLOW(sk, scatters, f));
 	}
 	for (u32 i = RDSSD_UNMAPPED_READ_BYTES; i < RDSSD_NR_COUNTERS; i++)
 		if (piece->counter[i] && (sk->warming->renewed || !counter_is_warmed(i)))
@@ -94,7 +96,7 @@ static void credit_piece(struct skipper *sk, const struct totals *sample,
 			      &sk->log_random);
 	sim->offset_ns += ns;
 	sim->skipped_ns += ns;
-	sim_skipped(sim, ns, sk->scatters->counter);
+	sim_skipped(sim, ns, scatters->counter);
 	sim_skip_begins(sim);
 }
 
@@ -138,7 +140,7 @@ static void forward_trace(struct skipper *sk, double passes)
 
 void credit_evenly(struct skipper *sk, const struct totals *sample, u64 ns)
 {
-	credit_piece(sk, sample, sample, sk->whole, ns);
+	credit_piece(sk, sample, sample, sk->whole, ns, sk->used);
 	credit_rest(sk, sample, ns);
 	if (pass_of(sk->flows->job))
 		forward_trace(sk, passes_a_ns(sk, sample) * ns);
@@ -172,14 +174,16 @@ void credit_course(struct skipper *sk, const struct sample *s, const struct flow
 	u32 i = lead ? find_place(sk, s, lead, &into_ns) : 0;
 
 	for (u64 left_ns = ns; left_ns; i = (i + 1) % (s->nr_marks - 1), into_ns = 0) {
+		const struct totals *end = sample_mark_at(sk, s, i + 1);
 		u64 piece_ns;
 
-		memcpy(piece, sample_mark_at(sk, s, i + 1), sk->mark * sizeof(double));
+		memcpy(piece, end, sk->mark * sizeof(double));
 		totals_add(piece, sample_mark_at(sk, s, i), -1, sk->mark);
 		piece_ns = fmin(piece->ns - into_ns, left_ns);
 		if (!piece_ns)
 			continue;
-		credit_piece(sk, s->sum, piece, sk->mark, piece_ns);
+		credit_piece(sk, s->sum, piece, sk->mark, piece_ns,
+			     lead ? sk->used : &sk->strata[(u32)end->stratum]);
 		left_ns -= piece_ns;
 		if (lead)
 			laps_mark(sk);

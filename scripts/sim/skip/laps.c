@@ -30,17 +30,6 @@ void laps_mark(struct skipper *sk)
 		sample_mark(sk, lap);
 }
 
-/* A lap's marks do not tell the regimes apart, so all of it scatters as the longest does. */
-static const struct scatters *usual_scatters(const struct skipper *sk)
-{
-	const struct regime *longest = sk->regime;
-
-	for (u32 i = 0; i < min(sk->nr_regimes, MOST_REGIMES); i++)
-		if (sk->regimes[i].ns > longest->ns)
-			longest = &sk->regimes[i];
-	return longest->scatters;
-}
-
 /* Repeat the lap that has just ended, at most so many @times. Returns false if it was not. */
 static bool repeat(struct skipper *sk, double times)
 {
@@ -52,7 +41,6 @@ static bool repeat(struct skipper *sk, double times)
 
 	conditions_assess(sk);
 	cost_ns = sk->cost.ns;
-	sk->scatters = usual_scatters(sk);
 	sim_skip_begins(sk->sim);
 	for (; done + 1 <= times && laps->trust.credit_ns >= sum->ns; done++) {
 		if (plan_stretch(sk, sum) < sum->ns ||

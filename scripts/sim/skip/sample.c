@@ -52,6 +52,7 @@ void totals_measure(const struct skipper *sk, struct totals *t, size_t doubles)
 	t->work = work_done(sk->sim);
 	t->asked_ns = sk->warming->asked_ns;
 	t->backlog_units = warm_activity(sk->warming).backlog_units;
+	t->stratum = sk->used ? sk->used - sk->strata : 0;
 	t->write_pauses = sk->write_pauses;
 	for (u32 i = 0; i < RDSSD_MAX_COUNTERS; i++)
 		t->counter[i] = stats->counter[i];

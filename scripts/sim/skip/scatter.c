@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Learning how far the logs scatter, from the difference between the two halves of each window. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "skipper.h"
@@ -7,10 +8,24 @@
 /* Halves with fewer passes or pauses than this differ mainly by where they cut one. */
 #define MANY_PERIODS	16
 
-/* Arrivals at even gaps have no scatter, though a half can have one more of them. */
-static bool flow_is_even(const struct flow *f)
+struct scatters *scatters_of(const struct skipper *sk, struct stratum *stratum)
 {
-	return f->nominal && f->op != SIM_FLUSH && f->job->interval_ns[f->op] &&
+	if (!stratum->scatters)
+		stratum->scatters = sim_zalloc(1, sizeof(struct scatters) +
+					       sk->nr_flows * sizeof(struct op_scatter));
+	return stratum->scatters;
+}
+
+void scatter_forget(struct stratum *stratum)
+{
+	free(stratum->scatters);
+	stratum->scatters = NULL;
+}
+
+/* Arrivals at even gaps have no scatter, though a half can have one more of them. */
+static bool flow_is_even(const struct flow *f, const struct flow_totals *window)
+{
+	return window->waits >= 2 && f->op != SIM_FLUSH && f->job->interval_ns[f->op] &&
 	       !f->job->spec.poisson && !f->job->spec.thinktime_ns;
 }
 
@@ -24,9 +39,12 @@ static bool contrast_halves(const struct skipper *sk, struct totals *contrast)
 
 	if (first_ns <= 0 || second_ns <= 0)
 		return false;
-	/* Such a difference does not grow with the time, as chance does. */
+	/*
+	 * An interval of a log is then off by one cut, however long it is. The halves differ by
+	 * twice that, as what one gains the other loses.
+	 */
 	if (sk->lead && FLOW(sk, window->sum, sk->lead)->ios < 2 * MANY_PERIODS * sk->lead_period)
-		ns *= fmin(2 * ns / sk->lead->job->results.bin_ns, 1);
+		ns *= fmin(ns / 2 / sk->lead->job->results.bin_ns, 1);
 	memcpy(contrast, sk->middle, sk->head * sizeof(double));
 	totals_add(contrast, start, -1, sk->head);
 	totals_add(contrast, window->sum, -first_ns / window->sum->ns, sk->head);
@@ -35,10 +53,10 @@ static bool contrast_halves(const struct skipper *sk, struct totals *contrast)
 	return true;
 }
 
-/* The window has just ended, and has been audited. */
-void scatter_learn(struct skipper *sk)
+/* From the window that has just ended. */
+void scatter_learn(struct skipper *sk, struct stratum *stratum)
 {
-	struct scatters *scatters = sk->regime->scatters;
+	struct scatters *scatters = scatters_of(sk, stratum);
 	struct totals *contrast = sk->scratch;
 
 	if (!contrast_halves(sk, contrast))
@@ -51,8 +69,8 @@ void scatter_learn(struct skipper *sk)
 		const struct flow_totals *t = FLOW(sk, contrast, f);
 		struct op_scatter *scatter = FLOW(sk, scatters, f);
 
-		scatter_note(&scatter->ios, flow_is_even(f) ? 0 : t->ios);
-		scatter_note(&scatter->bytes, flow_is_even(f) ? 0 : t->bytes);
+		scatter_note(&scatter->ios, flow_is_even(f, all) ? 0 : t->ios);
+		scatter_note(&scatter->bytes, flow_is_even(f, all) ? 0 : t->bytes);
 		scatter_note(&scatter->excess_ns,
 			     t->sum_ns - t->ios * all->sum_ns / (all->ios ?: 1));
 	}

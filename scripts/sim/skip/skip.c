@@ -48,12 +48,12 @@ static void forget(struct sim *sim)
 		return;
 	for_each_flow(sk, f)
 		free(f->probes);
-	for (u32 i = 0; i < MOST_REGIMES; i++) {
+	for (u32 i = 0; i < MOST_REGIMES; i++)
 		free(sk->regimes[i].trust.noise);
-		free(sk->regimes[i].scatters);
-	}
-	for (u32 i = 0; i < MOST_STRATA; i++)
+	for (u32 i = 0; i < MOST_STRATA; i++) {
 		sample_free(&sk->strata[i].sample);
+		scatter_forget(&sk->strata[i]);
+	}
 	sample_free(&sk->window);
 	sample_free(&sk->laps.lap);
 	sample_free(&sk->laps.previous);
@@ -182,7 +182,7 @@ static double least_ns(const struct stratum *stratum)
 /* Plan a stretch in the conditions last assessed. Returns how long it may be, or 0. */
 static double next_stretch(struct skipper *sk)
 {
-	const struct stratum *stratum = stratum_find(sk);
+	struct stratum *stratum = stratum_find(sk);
 	double buffer_units = rdssd_model_config(sk->sim->model)->write_buffer / RDSSD_UNIT_BYTES;
 	double ns;
 
@@ -202,7 +202,6 @@ static u64 run_stretch(struct skipper *sk, u64 ns)
 
 	sim_skip_begins(sk->sim);
 	ns = stretch_run(sk, stratum->sample.sum, ns);
-	sk->scatters = sk->regime->scatters;
 	if (stratum->lead)
 		credit_course(sk, &stratum->sample, stratum->lead, ns);
 	else

@@ -55,6 +55,7 @@ struct pause_counts {
  */
 struct totals {
 	double ns, work, asked_ns, backlog_units;
+	double stratum;		/* no total: in a mark, the index of the last one used */
 	struct pause_counts write_pauses;
 	double counter[RDSSD_MAX_COUNTERS];
 	struct flow_totals flow[];
@@ -123,7 +124,6 @@ struct scatters {
 struct regime {
 	u64 key;
 	struct trust trust;
-	struct scatters *scatters;
 	double visit_work;	/* for how long it lasted the last time */
 	double ns;		/* and before this time, in all */
 	double window_work, first_stride_ns;
@@ -136,6 +136,7 @@ struct regime {
 struct stratum {
 	u64 key, regime_key;
 	struct sample sample;	/* the latest windows that agree */
+	struct scatters *scatters;	/* see scatters_of() */
 	double log_cost;
 	u32 backlog_units;
 	bool level;		/* the write buffer neither filled nor drained */
@@ -184,8 +185,7 @@ struct skipper {
 	u64 lead_period;
 
 	bool has_skipped;
-	const struct stratum *used;	/* by the last stretch */
-	const struct scatters *scatters;	/* for what is being credited */
+	struct stratum *used;		/* by the last stretch */
 	double passes_ahead;		/* of a trace: counted as made, but not yet credited */
 	struct laps laps;
 };
@@ -231,7 +231,9 @@ void doubt_visit(struct skipper *sk, bool was_working);
 void trust_spend(struct skipper *sk, struct trust *trust, double ns);
 
 /* scatter.c */
-void scatter_learn(struct skipper *sk);
+struct scatters *scatters_of(const struct skipper *sk, struct stratum *stratum);
+void scatter_learn(struct skipper *sk, struct stratum *stratum);
+void scatter_forget(struct stratum *stratum);
 
 /* plan.c */
 double plan_stretch(struct skipper *sk, const struct totals *sample);

@@ -105,10 +105,7 @@ bool regime_update(struct skipper *sk)
 	if (i == min(sk->nr_regimes, MOST_REGIMES)) {
 		i = sk->nr_regimes++ % MOST_REGIMES;
 		free(sk->regimes[i].trust.noise);
-		free(sk->regimes[i].scatters);
 		sk->regimes[i] = (struct regime){ .key = key, .window_work = WINDOW_WORK };
-		sk->regimes[i].scatters = sim_zalloc(1, sizeof(struct scatters) +
-						     sk->nr_flows * sizeof(struct op_scatter));
 	}
 	sk->regime = &sk->regimes[i];
 	sk->visit_work = work;
@@ -312,6 +309,11 @@ static void file_window(struct skipper *sk, struct stratum *stratum, bool agrees
 	if (stratum->lead && job_idles(sk->lead->job))
 		stratum->pause_ns = ceil(sk->window.sum->ns * sk->lead->job->spec.thinktime_blocks /
 					 FLOW(sk, sk->window.sum, sk->lead)->ios);
+	/* A course has its own ups and downs. */
+	if (!agrees || stratum->lead)
+		scatter_forget(stratum);
+	if (!stratum->lead)
+		scatter_learn(sk, stratum);
 	if (agrees && !stratum->lead)
 		totals_add(sk->window.sum, stratum->sample.sum,
 			   fmin(POOLED_WINDOWS * sk->window.sum->ns / stratum->sample.sum->ns, 1),
@@ -342,7 +344,6 @@ static void close_window(struct skipper *sk)
 		    model->key == stratum_key(sk, model->log_cost))) {
 		trust->failed &= own == regime->latest;
 		agrees = audit(sk, trust, model->sample.sum, sk->window.sum) && own;
-		scatter_learn(sk);
 		/* Long skips can afford better samples, and short ones are not worth auditing. */
 		work = trust->noisy ? 1.25 * regime->window_work : 4 * sqrt(trust->ratio * work);
 		regime->window_work = clamp_t(double, work, WINDOW_WORK, MOST_WINDOW_WORK);
