@@ -59,7 +59,8 @@ void scatter_learn(struct skipper *sk, struct stratum *stratum)
 	struct scatters *scatters = scatters_of(sk, stratum);
 	struct totals *contrast = sk->scratch;
 
-	if (!contrast_halves(sk, contrast))
+	/* Within one pass, a lone reader in order is slow by place, and not by chance. */
+	if ((is_lone_reader_in_order(sk) && !sk->lead) || !contrast_halves(sk, contrast))
 		return;
 	for (u32 i = 0; i < RDSSD_NR_COUNTERS; i++)
 		if (!counter_is_warmed(i))

@@ -301,14 +301,19 @@ static inline const struct job_pass *pass_of(const struct sim_job *job)
 	return job->source.pass ? job->source.pass(job->source.context) : NULL;
 }
 
+static inline bool is_lone_reader_in_order(const struct skipper *sk)
+{
+	return sk->nr_flows == 1 && sk->flows->op == SIM_READ &&
+	       job_read_position(sk->flows->job) != U64_MAX;
+}
+
 /*
  * Samples are told apart by the cost of reading, in steps of this part. Only the windows of a lone
  * reader in order have so little noise that the finer steps show in them.
  */
 static inline double cost_step(const struct skipper *sk)
 {
-	return sk->nr_flows == 1 && sk->flows->op == SIM_READ &&
-	       job_read_position(sk->flows->job) != U64_MAX ? 0.01 : 0.02;
+	return is_lone_reader_in_order(sk) ? 0.01 : 0.02;
 }
 
 /* A source that cannot be sampled makes each of its requests, even in a stretch. */
