@@ -26,7 +26,7 @@ compare()
 # plain [OPTION...]: what others are held against. It is made once, and then only resumed.
 plain()
 {
-	compare "$@" -o "$scratch/plain" -- "${READER[@]}"
+	(cd "$scratch" && compare "$@" -o plain -- "${READER[@]}")
 }
 
 test_a_killed_comparison_ends_as_a_whole_one_does()
