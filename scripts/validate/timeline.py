@@ -8,6 +8,7 @@ from rdssd.chance import Series
 SMOOTHING_S = 61
 BELOW = 0.03  # a second this far under the surrounding level is low
 DEPTH = 0.08  # a run of low seconds is a drop if it gets this deep
+BLIP = 0.01  # a drop under this part of the longest says nothing of how long they last
 
 Figures = dict[str, float]  # by name: of a series, or of a data sheet
 
@@ -50,11 +51,12 @@ def find_drops(series: Series) -> list[range]:
 def figures(series: Series) -> Figures:
     drops = find_drops(series)
     starts = [drop.start for drop in drops]
+    lengths = np.array([len(drop) for drop in drops] or [0])
     return {"peak": float(series.max()), "avg": float(series.mean()),
             "p10": float(np.percentile(series, 10)), "p1": float(np.percentile(series, 1)),
             "min": float(series.min()), "drops": len(drops),
-            # The median, in seconds; 0 without a drop.
-            "duration": float(np.median([len(drop) for drop in drops] or [0])),
+            # The median without blips, in seconds; 0 without a drop.
+            "duration": float(np.median(lengths[lengths >= BLIP * lengths.max()])),
             # The median from start to start; 0 without two drops.
             "period": float(np.median(np.diff(starts))) if len(drops) > 1 else 0}
 
