@@ -147,6 +147,38 @@ test_a_rate_with_pauses_holds_too()
 	within '.jobs[0].read.iops / (1000 / 1.2)' 0.99 1.01
 }
 
+test_a_window_has_whole_pauses()
+{
+	job time_based runtime=100 size=3584m '[busy]' rw=randread bs=128k \
+		'[thinker]' rw=read bs=64k offset=3g thinktime=20ms thinktime_blocks=500
+	both 'profile=ssd-g capacity=16G' job.fio
+	near 1 '.jobs[].read.bw_bytes'
+}
+
+# Only a few wordlines of each stripe retry.
+test_a_reader_in_order_finds_slow_places_no_more_often()
+{
+	job time_based runtime=30 '[reader]' rw=read bs=4k iodepth=32 size=1g
+	both 'profile=ssd-e reclaim_policy=baseline disturb_scale=3 lifetime_used=80' job.fio
+	near 10 .rdssd.read_retries
+}
+
+# The trims make up most of the work, so the reader takes long to get through what was read ahead.
+test_a_window_waits_for_the_slowest_job_to_get_over_a_skip()
+{
+	job time_based runtime=5 '[reader]' rw=read bs=128k size=64m \
+		'[trims]' rw=randtrim bs=8k rate=800m numjobs=4 offset=90g size=1g
+	both profile=ssd-i job.fio
+	near 1 '.jobs[0].read.bw_bytes' .rdssd.nand_page_reads
+}
+
+test_skewed_reads_of_a_small_range_reclaim_in_time()
+{
+	job time_based runtime=69 '[reader]' rw=randread bs=16k iodepth=4 size=256m \
+		random_distribution=normal:10
+	sampled 'profile=generic prefill=100 seed=44 disturb_scale=3 lifetime_used=80'
+}
+
 # Many of its reads find their data in the write buffer.
 test_a_skewed_mix()
 {
@@ -296,6 +328,15 @@ test_a_report_says_how_sure_it_is()
 	says '95% intervals: '
 	grep -qE 'min [0-9.]+\?, P1 [0-9.]+\?, max [0-9.]+\?$' err
 	grep -qE 'P99 [0-9.]+, P99.9 [0-9.]+\?, .* max [0-9.]+\?$' err
+}
+
+test_a_job_after_a_skip_has_intervals_and_its_whole_tail()
+{
+	job rw=randread bs=4k iodepth=8 size=1g '[long]' time_based runtime=20 \
+		'[short]' stonewall io_size=1m
+	"$RDSSD_SIM" --skip --set prefill=90 --output-format=json job.fio >out.json 2>err
+	within '.jobs[1].read | .interval.mean[1] / .lat_ns.mean' 1.01 1.2
+	is '.jobs[1].read.unsupported | index("max")' null
 }
 
 # The reader goes from a file that is written to one that is not, while its probes cover both.

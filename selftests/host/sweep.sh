@@ -47,6 +47,18 @@ in_python()
 	PYTHONPATH=$SWEEP /usr/bin/python3 -
 }
 
+test_what_a_skip_cannot_support_is_marked()
+{
+	job '[a]' rw=randread bs=4k iodepth=8 size=512m time_based runtime=10
+	sweep --skip -o skip job.fio >out
+	same "$(column skip unsupported | grep -Eow '(p1_|peak_)?mbps' | xargs)" 'p1_mbps peak_mbps'
+	same "$(column skip p99.9_us)" -
+	same "$(grep -c ',p1_mbps,.*,1$\|,mbps,.*,0$' skip/summary.csv)" 2
+	grep -qE '^ *1 +[0-9]+ +[0-9]+\? ' skip/summary.txt
+	sweep --exact -o exact job.fio >out
+	same "$(cat exact/{runs.csv,summary.*} | grep -c 'unsupported\|?')" 0
+}
+
 test_rows_summary_and_plots_are_those_of_the_runs()
 {
 	local scaled='disturb_scale=3000 pages_per_block=96' last name

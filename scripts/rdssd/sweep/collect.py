@@ -28,6 +28,7 @@ class Collection:
         self.messages: dict[str, list[int]] = {}  # the runs that each is about
         self.points: list[Point] = []
         self.bases: dict[int, str] = {}  # by run, the line that its report has
+        self.unsupported: dict[int, str] = {}  # by run, the figures that a skip left so
         for axes, runs in itertools.groupby(enumerate(self.sweep.runs, 1), lambda pair: {
                 name: value for name, value in pair[1].items() if name != "seed"}):
             point = Point(axes)
@@ -35,6 +36,7 @@ class Collection:
                     if (measured := self.take(number, run))}
             point.seeds = {seed: measured.figures for seed, measured in good.items()}
             point.bases = [measured.basis for measured in good.values() if measured.basis]
+            point.unsupported.update(*(measured.unsupported for measured in good.values()))
             point.add_bands(list(good.values()))
             self.points.append(point)
 
@@ -55,6 +57,8 @@ class Collection:
             self.messages.setdefault(one_line(line), []).append(number)
         if measured and measured.basis:
             self.bases[number] = measured.basis["text"]
+        if measured and measured.unsupported:
+            self.unsupported[number] = " ".join(sorted(measured.unsupported))
         known = {name: measured.settings.get(name, "") for name in ("profile", "fit", "seed")} \
             if measured else {}
         variables = {name: value for name, value in self.sweep.variables.items() if value}
@@ -69,12 +73,13 @@ class Collection:
         axes = [name for name in self.sweep.runs[0] if name != "seed"]
         names = list(dict.fromkeys(["workload", "profile", "fit", *axes, "seed", *self.rows[0][0]]))
         figures = self.figures()
-        last = ["basis"] if self.bases else []
+        last = {name: cells for name, cells in (("basis", self.bases),
+                                                ("unsupported", self.unsupported)) if cells}
         rows: list[list[str | float]] = [["run", *names, "status", *figures, *last]]
         for number, (settings, status, found) in enumerate(self.rows, 1):
             rows.append([number, *(settings.get(name, "") for name in names), status,
                          *(found.get(name, math.nan) for name in figures),
-                         *(self.bases.get(number, "") for _ in last)])
+                         *(cells.get(number, "") for cells in last.values())])
         return as_csv(rows)
 
     def summary(self, axis: str) -> str:
@@ -91,6 +96,8 @@ class Collection:
             lines.append(f"Bandwidth and slowdown are from {self.args.start:g} s on")
         if self.args.last_group:
             lines.append("P99 is of the last reporting group")
+        if self.unsupported:
+            lines.append("A skip's samples cannot support a figure with a ?; --exact gives it")
         if rests_on := basis(self.points, ["profile"] if "profile" in self.varied else self.varied):
             lines.append(f"Basis: {rests_on}")
         lines += ["", *summary_table(self.points, self.varied)]

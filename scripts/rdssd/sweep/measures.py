@@ -23,6 +23,12 @@ FIGURES = ("seconds", "mbps", "read_mbps", "write_mbps", "kiops",
 TOTALS = ("time_s", "host_read_bytes", "host_write_bytes", "host_reads", "host_writes",
           "nand_write_bytes")
 LATENCIES = ("read_mean_ns", "write_mean_ns", "read_p99_ns", "write_p99_ns")
+# The figures that rest on each one that the simulator may list as unsupported after a skip.
+RESTING_ON = {"bw_bytes": ("mbps", "read_mbps", "write_mbps", "kiops", "mean_mbps", "last_mbps",
+                           "mean_kiops"),
+              "bw_max": ("peak_mbps",), "bw_min": ("p1_mbps",), "mean": ("mean_us",),
+              "p99": ("p99_us",), "nand_write_bytes": ("flash_write_bytes",),
+              "erased_blocks": ("erases",)}
 
 # A slowdown is so much over the latency of the first samples, and beyond the noise so far.
 LEVEL_SAMPLES, RISE, NOISE_STEPS = 5, 0.1, 6
@@ -37,6 +43,7 @@ class Measured:
     time_s: Series  # at the end of each whole sample
     curves: dict[str, Series]  # a value for each of those
     basis: dict[str, Any]  # as in the report; empty if that is of a release without it
+    unsupported: set[str]  # the figures that a skip's samples cannot support
 
 
 def read_log(path: Path, before: dict[str, int]) -> dict[str, Series]:
@@ -94,7 +101,14 @@ def latencies(jobs: list[dict[str, Any]]) -> dict[str, float]:
     return {"mean_us": mean_ns / 1e3,
             **{f"p{percent}_us": max(each["percentile"][f"{percent:f}"] for each in times) / 1e3
                for percent in PERCENTILES
-               if percent <= 99 or not any("interval" in each for each in times)}}
+               if percent <= 99 or not any("max" in each.get("unsupported", []) for each in times)}}
+
+
+def unsupported(report: dict[str, Any]) -> set[str]:
+    marked = set(report["simulation"].get("unsupported", []))
+    for job in report["jobs"]:
+        marked.update(job["response_ns"].get("unsupported", []))
+    return marked.union(*(RESTING_ON.get(name, ()) for name in marked))
 
 
 def measure(sweep: Sweep, path: Path, start_s: float, last_group: bool) -> Measured:
@@ -141,4 +155,4 @@ def measure(sweep: Sweep, path: Path, start_s: float, last_group: bool) -> Measu
     return Measured(report["simulation"]["settings"], figures, each["end_s"],
                     {"bandwidth": mbps, "latency": np.where(p99_ns, p99_ns / 1e6, np.nan),
                      "writes": each["nand_write_bytes"].cumsum() / 1e9},
-                    report.get("basis", {}))
+                    report.get("basis", {}), unsupported(report) & figures.keys())

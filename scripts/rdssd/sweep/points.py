@@ -22,6 +22,7 @@ class Point:
     seeds: dict[str, dict[str, float]] = field(default_factory=dict)  # the good runs' figures
     bands: dict[str, Series] = field(default_factory=dict)  # rows of time, low, mean and high
     bases: list[dict[str, Any]] = field(default_factory=list)  # of the good runs that have one
+    unsupported: set[str] = field(default_factory=set)  # in any of the good runs
 
     def values(self, figure: str) -> dict[str, float]:
         return {seed: figures[figure] for seed, figures in self.seeds.items() if figure in figures}

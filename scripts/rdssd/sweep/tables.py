@@ -38,15 +38,17 @@ def as_csv(rows: Iterable[Sequence[str | float]]) -> str:
 def summary_csv(points: list[Point], axis: str, figures: list[str]) -> str:
     """A difference is from the point that has the first value of the axis."""
     names = list(points[0].axes)
+    last = ["unsupported"] * any(point.unsupported for point in points)
     rows: list[Sequence[str | float]] = [[*names, "figure", "runs", "mean", "low", "high",
-                                          "diff", "diff_low", "diff_high"]]
+                                          "diff", "diff_low", "diff_high", *last]]
     for group in grouped(points, [name for name in names if name != axis]):
         for point, figure in itertools.product(group, figures):
             count, mean, half = point.estimate(figure)
             gap, gap_half = difference(point.values(figure),
                                        {} if point is group[0] else group[0].values(figure))
             rows.append([*point.axes.values(), figure, count, mean, mean - half, mean + half,
-                         gap, gap - gap_half, gap + gap_half])
+                         gap, gap - gap_half, gap + gap_half,
+                         *(int(figure in point.unsupported) for _ in last)])
     return as_csv(rows)
 
 
@@ -57,7 +59,8 @@ def shown(point: Point, figure: str, unit: float) -> str:
         return f"in {count} of {len(point.seeds)}" if count else "never" if never else "-"
     mean, half = mean / unit, half / unit
     places = max(0, 2 - math.floor(math.log10(mean))) if mean else 0
-    return f"{mean:.{places}f}" + ("" if math.isnan(half) else f" +-{half:.{places}f}")
+    mark = "?" * (figure in point.unsupported)
+    return f"{mean:.{places}f}{mark}" + ("" if math.isnan(half) else f" +-{half:.{places}f}")
 
 
 def summary_table(points: list[Point], names: list[str]) -> list[str]:

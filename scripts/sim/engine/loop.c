@@ -99,6 +99,8 @@ static void finish_job(struct sim *sim, struct sim_job *job)
 {
 	job->state = JOB_DONE;
 	job->results.end_ns = sim_now(sim);
+	for (struct op_results *r = job->results.op; r < job->results.op + SIM_NR_OPS; r++)
+		r->doubt.diverged |= sim->skipped_ns && r->ios;
 	sim->unfinished--;
 	if (job->phase == sim->phase)
 		sim->phase_unfinished--;

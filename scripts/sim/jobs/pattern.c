@@ -7,6 +7,8 @@
 
 /* Beyond so many ranks, a skewed pattern is scattered so finely that all blocks get alike of it. */
 #define HOT_RANKS	512
+/* Not so in a range of so few blocks: there each is read so often that it disturbs by itself. */
+#define FEW_BLOCKS	32768
 
 static enum pattern_kind kind_of(const struct job_spec *spec)
 {
@@ -122,7 +124,7 @@ u64 pattern_any_offset(struct pattern *p, bool *hot)
 	if (p->kind != PATTERN_SKEWED)
 		return p->offset_bytes + sim_even_below(&p->phase, p->blocks) * p->bs_bytes;
 	rank = sampler_rank(&p->sampler, &p->phase);
-	*hot |= rank < HOT_RANKS;
+	*hot |= rank < HOT_RANKS || p->blocks <= FEW_BLOCKS;
 	return p->offset_bytes + sampler_place(&p->sampler, rank) * p->bs_bytes;
 }
 

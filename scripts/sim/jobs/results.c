@@ -102,6 +102,7 @@ static void merge_op(struct op_results *sum, const struct op_results *r)
 	sum->doubt = (struct doubt){
 		sum->doubt.ios + r->doubt.ios, joint(sum->doubt.bytes, r->doubt.bytes),
 		joint(sum->doubt.sum_ns, r->doubt.sum_ns), joint(sum->doubt.slow, r->doubt.slow),
+		sum->doubt.diverged || r->doubt.diverged,
 	};
 	sum->ios += r->ios;
 	sum->bytes += r->bytes;

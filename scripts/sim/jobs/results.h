@@ -22,6 +22,7 @@ struct bin_detail {
 struct doubt {
 	double ios;
 	double bytes, sum_ns, slow;	/* the last counts the requests slower than P99 */
+	bool diverged;		/* after a skip, even simulated requests are not an exact run's */
 };
 
 struct op_results {

@@ -39,8 +39,13 @@ struct interval report_interval(const struct job_results *res, enum sim_op op,
 	const struct latency *lat = &r->latency;
 	double skipped = sqrt(r->doubt.ios / r->ios);
 	double bytes = SIGMAS * sqrt(r->doubt.bytes) / (r->bytes ?: 1) + BYTES_BIAS * skipped;
-	double mean = SIGMAS * sqrt(r->doubt.sum_ns) / (lat->sum_ns ?: 1) + LATENCY_BIAS * skipped;
-	double percent = 100 * SIGMAS * sqrt(r->doubt.slow) / r->ios + SLOW_BIAS * skipped;
+	/* This run and an exact one each have their own draw of latencies, which tells if few. */
+	double draws_ns = 2 * fmax(lat->sum_squares - lat->sum_ns * latency_mean_ns(lat), 0);
+	double draws_slow = 2 * 0.01 * r->ios;
+	double mean = SIGMAS * sqrt(r->doubt.sum_ns + draws_ns) / (lat->sum_ns ?: 1) +
+		      LATENCY_BIAS * skipped;
+	double percent = 100 * SIGMAS * sqrt(r->doubt.slow + draws_slow) / r->ios +
+			 SLOW_BIAS * skipped;
 
 	if (which == REPORT_BANDWIDTH)
 		return either_side(report_per_second(res, op, r->bytes), bytes, BANDWIDTH_PROMISE);
@@ -55,15 +60,16 @@ struct interval report_interval(const struct job_results *res, enum sim_op op,
 /* A skip only repeats what its samples saw, and nothing holds them to the tail beyond P99. */
 bool report_supports(const struct job_results *res, enum sim_op op, double percent)
 {
-	return !res->op[op].doubt.ios ||
-	       (percent <= 99 && (percent < 99 || report_interval(res, op, REPORT_P99).supported));
+	if (percent == 99 && res->op[op].doubt.diverged)
+		return report_interval(res, op, REPORT_P99).supported;
+	return percent < 99 || !res->op[op].doubt.ios;
 }
 
 static void check_entry(void *sure, const struct report_entry *entry)
 {
 	for (enum sim_op op = 0; op < SIM_NR_DIRS; op++)
 		for (enum report_figure i = 0;
-		     entry->results.op[op].doubt.ios && i < REPORT_FIGURES; i++)
+		     entry->results.op[op].doubt.diverged && i < REPORT_FIGURES; i++)
 			*(bool *)sure &= report_interval(&entry->results, op, i).supported;
 }
 

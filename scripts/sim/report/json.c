@@ -85,15 +85,13 @@ static void put_windows(json_object *object, const struct job_results *res,
 static void put_doubt(json_object *object, const struct job_results *res, enum sim_op op,
 		      const struct job_spec *spec)
 {
-	/* The first two are of latency, which is all that a flush has. */
-	static const char * const extremes[] = {
-		"max", "stddev", "bw_min", "bw_max", "bw_dev",
-		"iops_min", "iops_max", "iops_stddev",
+	static const char * const by_window[] = {
+		"bw_min", "bw_max", "bw_dev", "iops_min", "iops_max", "iops_stddev",
 	};
 	json_object *intervals, *unsupported;
 	char key[16];
 
-	if (!res->op[op].doubt.ios)
+	if (!res->op[op].doubt.diverged)
 		return;
 	intervals = put_object(object, "interval");
 	unsupported = put_array(object, "unsupported");
@@ -111,8 +109,12 @@ static void put_doubt(json_object *object, const struct job_results *res, enum s
 		if (!report_supports(res, op, *percent))
 			put_text(unsupported, NULL, key);
 	}
-	for (u32 i = 0; i < (op == SIM_FLUSH ? 2 : ARRAY_SIZE(extremes)); i++)
-		put_text(unsupported, NULL, extremes[i]);
+	if (!res->op[op].doubt.ios)
+		return;
+	put_text(unsupported, NULL, "max");
+	put_text(unsupported, NULL, "stddev");
+	for (u32 i = 0; op != SIM_FLUSH && i < ARRAY_SIZE(by_window); i++)
+		put_text(unsupported, NULL, by_window[i]);
 }
 
 static void put_direction(json_object *object, const struct job_results *res,

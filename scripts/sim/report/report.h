@@ -55,7 +55,7 @@ const char *report_description(const struct job_spec *spec);
 /* percentile_list, or fio's default if it is not set or @spec is NULL. A zero ends it. */
 const double *report_percents(const struct job_spec *spec);
 
-/* doubt.c: for a kind of request of which some were skipped, a figure's 95% interval. */
+/* doubt.c: for a kind of request that a skip has left in doubt, a figure's 95% interval. */
 enum report_figure { REPORT_BANDWIDTH, REPORT_MEAN, REPORT_P99, REPORT_FIGURES };
 
 struct interval {

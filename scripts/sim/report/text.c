@@ -23,7 +23,7 @@ static const char *mark(bool supported)
 static const char *mark_figure(const struct job_results *res, enum sim_op op,
 			       enum report_figure which)
 {
-	return mark(!res->op[op].doubt.ios || report_interval(res, op, which).supported);
+	return mark(!res->op[op].doubt.diverged || report_interval(res, op, which).supported);
 }
 
 /* The latencies @lat, which are as sure as those of @op in @res. */
@@ -78,7 +78,7 @@ static void print_op(FILE *out, const char *title, const struct job_results *res
 			(double)res->bin_ns / SIM_SEC, windows.min / 1e6, unsure, windows.p1 / 1e6,
 			unsure, windows.max / 1e6, unsure);
 	print_latency(out, "    latency", &r->latency, res, op, spec);
-	if (r->doubt.ios)
+	if (r->doubt.diverged)
 		print_intervals(out, res, op);
 }
 

@@ -3,6 +3,9 @@
 #include "skipper.h"
 
 #define MANY_EVENTS	200
+/* Before the first skip, so many audits or this part of the run have to show how noisy it is. */
+#define FIRST_AUDITS	16
+#define FIRST_PART	0.03
 
 const char *job_objection(const struct sim *sim, const struct sim_job *job)
 {
@@ -58,15 +61,18 @@ static const char *chance_of_reader(const struct skipper *sk, const struct flow 
 
 /*
  * Some runs turn on where a few pages happen to land. No sample tells how that would go without
- * skipping. Returns what is so about this run, or NULL.
+ * skipping. Returns what is so about this run; "" if its noise is not yet known; or NULL.
  */
-const char *chance_objection(const struct skipper *sk)
+const char *first_skip_objection(const struct skipper *sk)
 {
 	const struct rdssd_config *cfg = rdssd_model_config(sk->sim->model);
 	const char *objection = NULL;
 
 	if (sk->sim->state_only)
 		return NULL;
+	if (sk->sim->audits < FIRST_AUDITS && !is_lone_reader_in_order(sk) &&
+	    sim_now(sk->sim) - sk->origin->ns < FIRST_PART * sk->span_ns)
+		return "";
 	if (rdssd_model_stats(sk->sim->model)->counter[RDSSD_RMW_READS] >
 	    sk->origin->counter[RDSSD_RMW_READS])
 		return "writes that have to read the rest of their 4 KiB";

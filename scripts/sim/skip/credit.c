@@ -65,10 +65,9 @@ static void credit_flow(struct skipper *sk, struct flow *f, const struct flow_to
 
 /* Credit @ns at the pace of @piece, which is @sample or a part of it with so many @doubles. */
 static void credit_piece(struct skipper *sk, const struct totals *sample,
-			 const struct totals *piece, size_t doubles, u64 ns,
-			 struct stratum *scattered_as)
+			 const struct totals *piece, size_t doubles, u64 ns, u32 stratum)
 {
-	const struct scatters *scatters = scatters_of(sk, scattered_as);
+	const struct scatters *scatters = scatters_of(sk, stratum);
 	struct sim *sim = sk->sim;
 	struct rdssd_stats *stats = rdssd_model_stats(sim->model);
 	double times = ns / piece->ns;
@@ -119,6 +118,7 @@ static void credit_rest(struct skipper *sk, const struct totals *sample, u64 ns)
 			timer_arm(&sk->sim->paces, &job->pace, job->pace.due_ns - ns);
 		if (!t->ios)
 			continue;
+		f->results->doubt.diverged = true;
 		f->results->doubt.ios += f->results->ios - lat->count;
 		lat->count = f->results->ios;
 		lat->sum_ns += t->sum_ns * times;
@@ -140,7 +140,7 @@ static void forward_trace(struct skipper *sk, double passes)
 
 void credit_evenly(struct skipper *sk, const struct totals *sample, u64 ns)
 {
-	credit_piece(sk, sample, sample, sk->whole, ns, sk->used);
+	credit_piece(sk, sample, sample, sk->whole, ns, sk->used - sk->strata);
 	credit_rest(sk, sample, ns);
 	if (pass_of(sk->flows->job))
 		forward_trace(sk, passes_a_ns(sk, sample) * ns);
@@ -183,7 +183,7 @@ void credit_course(struct skipper *sk, const struct sample *s, const struct flow
 		if (!piece_ns)
 			continue;
 		credit_piece(sk, s->sum, piece, sk->mark, piece_ns,
-			     lead ? sk->used : &sk->strata[(u32)end->stratum]);
+			     lead ? sk->used - sk->strata : end->stratum);
 		left_ns -= piece_ns;
 		if (lead)
 			laps_mark(sk);

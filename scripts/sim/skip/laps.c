@@ -68,7 +68,7 @@ static bool end_lap(struct skipper *sk)
 	sample_end(sk, &laps->lap);
 	if (laps->previous.sum && times >= 1) {
 		if (audit(sk, &laps->trust, laps->previous.sum, laps->lap.sum) && whole &&
-		    sk->span_ns >= LEAST_LAPS * laps->lap.sum->ns && is_beyond_chance(sk))
+		    sk->span_ns >= LEAST_LAPS * laps->lap.sum->ns && may_change_course(sk))
 			repeated = repeat(sk, times);
 		laps->wanted_turns -= repeated ? laps->wanted_turns / 4 : 0;
 	} else if (laps->previous.sum) {

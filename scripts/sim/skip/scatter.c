@@ -1,26 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Learning how far the logs scatter, from the difference between the two halves of each window. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "skipper.h"
 
 /* Halves with fewer passes or pauses than this differ mainly by where they cut one. */
 #define MANY_PERIODS	16
-
-struct scatters *scatters_of(const struct skipper *sk, struct stratum *stratum)
-{
-	if (!stratum->scatters)
-		stratum->scatters = sim_zalloc(1, sizeof(struct scatters) +
-					       sk->nr_flows * sizeof(struct op_scatter));
-	return stratum->scatters;
-}
-
-void scatter_forget(struct stratum *stratum)
-{
-	free(stratum->scatters);
-	stratum->scatters = NULL;
-}
 
 /* Arrivals at even gaps have no scatter, though a half can have one more of them. */
 static bool flow_is_even(const struct flow *f, const struct flow_totals *window)
@@ -54,9 +39,8 @@ static bool contrast_halves(const struct skipper *sk, struct totals *contrast)
 }
 
 /* From the window that has just ended. */
-void scatter_learn(struct skipper *sk, struct stratum *stratum)
+void scatter_learn(struct skipper *sk, struct scatters *scatters)
 {
-	struct scatters *scatters = scatters_of(sk, stratum);
 	struct totals *contrast = sk->scratch;
 
 	/* Within one pass, a lone reader in order is slow by place, and not by chance. */

@@ -21,6 +21,8 @@
 /* Skipping that cost over this part of what it saved is not tried for many times as long. */
 #define WORTH		0.6
 #define BARRED_TIMES	30
+/* The doubles that all strata may take together. */
+#define MOST_DOUBLES	(16 << 20)
 
 struct frame {
 	struct sim_skipper calls;
@@ -50,10 +52,9 @@ static void forget(struct sim *sim)
 		free(f->probes);
 	for (u32 i = 0; i < MOST_REGIMES; i++)
 		free(sk->regimes[i].trust.noise);
-	for (u32 i = 0; i < MOST_STRATA; i++) {
+	for (u32 i = 0; i < MOST_STRATA; i++)
 		sample_free(&sk->strata[i].sample);
-		scatter_forget(&sk->strata[i]);
-	}
+	free(sk->scatters);
 	sample_free(&sk->window);
 	sample_free(&sk->laps.lap);
 	sample_free(&sk->laps.previous);
@@ -93,6 +94,9 @@ static struct skipper *start(struct sim *sim, struct warming *warming)
 	/* Only a recorder shows the drive's two histograms of latency along the way. */
 	sk->mark = sk->head + (sim->recorder ? 2 * RDSSD_HIST_BUCKETS : 0);
 	sk->whole = sk->head + (DRIVE_HISTOGRAMS + sk->nr_flows) * RDSSD_HIST_BUCKETS;
+	sk->most_strata = clamp_t(size_t, MOST_DOUBLES / sk->whole, 2, MOST_STRATA);
+	sk->scatters_bytes = sizeof(struct scatters) + sk->nr_flows * sizeof(struct op_scatter);
+	sk->scatters = sim_zalloc(sk->most_strata, sk->scatters_bytes);
 	sk->scratch = totals_create(sk->whole);
 	sk->middle = totals_create(sk->head);
 	sk->origin = totals_create(sk->head);
@@ -182,7 +186,7 @@ static double least_ns(const struct stratum *stratum)
 /* Plan a stretch in the conditions last assessed. Returns how long it may be, or 0. */
 static double next_stretch(struct skipper *sk)
 {
-	struct stratum *stratum = stratum_find(sk);
+	struct stratum *stratum = stratum_find(sk, log(sk->cost.ns));
 	double buffer_units = rdssd_model_config(sk->sim->model)->write_buffer / RDSSD_UNIT_BYTES;
 	double ns;
 
@@ -212,13 +216,18 @@ static u64 run_stretch(struct skipper *sk, u64 ns)
 	return ns;
 }
 
-/* By what factor the next stretch may be longer than one that moved the cost from @before_ns. */
+/*
+ * By what factor the next stretch may be longer than one that moved @placeless_ns from @before_ns.
+ * The rest of the cost is left out, or stretches would be shorter at some places than at others.
+ */
 static double growth(struct skipper *sk, double before_ns)
 {
-	double cost = fabs(log(sk->cost.ns / before_ns)) / cost_step(sk);
+	double rest_ns = sk->cost.ns - sk->placeless_ns;
+	double cost = fabs(log(sk->cost.ns / (before_ns + rest_ns))) / cost_step(sk);
 	/* The probes' cost moves in jumps, and a short stretch can fall between two. */
 	bool wary = sk->visit_stretches &&
-		    fabs(log(before_ns / sk->earlier_cost_ns)) > cost_step(sk) / 2;
+		    fabs(log((before_ns + rest_ns) / (sk->earlier_cost_ns + rest_ns))) >
+		    cost_step(sk) / 2;
 
 	sk->earlier_cost_ns = before_ns;
 	return clamp_t(double, 0.7 / fmax(cost, sk->errors_moved), 0.25,
@@ -234,7 +243,7 @@ static void skip(struct skipper *sk, double most_ns)
 
 	warm_begin(sk->warming);
 	do {
-		double before_ns = sk->cost.ns;
+		double before_ns = sk->placeless_ns;
 		u64 ns, done_ns;
 
 		ns = fmin(most_ns,
@@ -265,10 +274,10 @@ static void skip(struct skipper *sk, double most_ns)
 	regime_unsettle(sk, changed);
 }
 
-/* This is settled by the first skip, as after that nothing would be gained by not skipping. */
-bool is_beyond_chance(struct skipper *sk)
+/* The first skip sets the run on another course, so it needs more reason than those after it. */
+bool may_change_course(struct skipper *sk)
 {
-	const char *objection = sk->has_skipped ? NULL : chance_objection(sk);
+	const char *objection = sk->has_skipped ? NULL : first_skip_objection(sk);
 
 	sk->has_skipped = !objection;
 	return !objection || explain(sk->sim, objection);
@@ -299,7 +308,7 @@ static u32 poll_skipper(struct skipper *sk)
 	if (steps)
 		conditions_assess(sk);
 	ns = next_stretch(sk);
-	if (ns && is_beyond_chance(sk))
+	if (ns && may_change_course(sk))
 		skip(sk, ns);
 	else if (work >= sk->settled_work)
 		window_begin(sk);

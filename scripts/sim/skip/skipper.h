@@ -136,7 +136,6 @@ struct regime {
 struct stratum {
 	u64 key, regime_key;
 	struct sample sample;	/* the latest windows that agree */
-	struct scatters *scatters;	/* see scatters_of() */
 	double log_cost;
 	u32 backlog_units;
 	bool level;		/* the write buffer neither filled nor drained */
@@ -167,22 +166,27 @@ struct skipper {
 	u64 pauses;			/* changes when a burst ends */
 	struct read_cost cost;
 	double cost_holds_ns;
+	double placeless_ns;		/* the part of the cost that is the same wherever readers are */
 	double errors_moved;		/* in steps, since the assessment before */
 	struct regime regimes[MOST_REGIMES], *regime;
 	struct stratum strata[MOST_STRATA];
-	u32 nr_regimes, nr_strata;
+	u32 nr_regimes, nr_strata, most_strata;
+	void *scatters;			/* those of each stratum, one after the other */
+	size_t scatters_bytes;
 	/* When the regime began; and when the queues will be fit for a skip, and for a window. */
 	double visit_ns, visit_work, skippable_work, settled_work;
 	double stride_ns;		/* the longest stretch in which the cost moves by a step */
-	double earlier_cost_ns;		/* before the stretch before the last */
+	double earlier_cost_ns;		/* @placeless_ns before the stretch before the last */
 	u64 visit_stretches;
 
 	struct sample window;		/* being recorded, if it has marks */
 	struct totals *middle;		/* the run's totals half way through it */
 	struct pause_counts write_pauses;
 	double window_work, window_log_cost;
-	struct flow *lead;		/* the window ends with one of its periods */
-	u64 lead_period;
+	struct flow *lead;		/* the window ends with one of its passes, or pauses */
+	u64 lead_period;		/* the requests of one */
+	bool by_pauses, aligned;	/* if it is pauses; and then whether it began with one */
+	u64 awaited_after;		/* the lead's @paused_at while one is awaited, or U64_MAX */
 
 	bool has_skipped;
 	struct stratum *used;		/* by the last stretch */
@@ -196,11 +200,11 @@ struct skipper {
 
 /* skip.c: whether the drive still allows skipping. */
 bool skipper_is_allowed(const struct skipper *sk);
-bool is_beyond_chance(struct skipper *sk);
+bool may_change_course(struct skipper *sk);
 
 /* allowed.c: NULL if @job can be skipped over; or else the option that is in the way, or "". */
 const char *job_objection(const struct sim *sim, const struct sim_job *job);
-const char *chance_objection(const struct skipper *sk);
+const char *first_skip_objection(const struct skipper *sk);
 
 /* sample.c */
 double work_done(const struct sim *sim);
@@ -220,7 +224,11 @@ bool regime_update(struct skipper *sk);
 void regime_unsettle(struct skipper *sk, bool changed);
 void conditions_assess(struct skipper *sk);
 void probes_draw(struct skipper *sk);
-struct stratum *stratum_find(struct skipper *sk);
+bool makes_many_passes(const struct skipper *sk, const struct flow *f);
+u64 stratum_key(const struct skipper *sk, double log_cost);
+struct stratum *stratum_find(struct skipper *sk, double log_cost);
+
+/* window.c */
 void window_begin(struct skipper *sk);
 u32 window_poll(struct skipper *sk);
 
@@ -231,9 +239,7 @@ void doubt_visit(struct skipper *sk, bool was_working);
 void trust_spend(struct skipper *sk, struct trust *trust, double ns);
 
 /* scatter.c */
-struct scatters *scatters_of(const struct skipper *sk, struct stratum *stratum);
-void scatter_learn(struct skipper *sk, struct stratum *stratum);
-void scatter_forget(struct stratum *stratum);
+void scatter_learn(struct skipper *sk, struct scatters *scatters);
 
 /* plan.c */
 double plan_stretch(struct skipper *sk, const struct totals *sample);
@@ -267,6 +273,11 @@ static inline double *flow_histogram(const struct skipper *sk, const struct tota
 				     const struct flow *f)
 {
 	return totals_histogram(sk, t, DRIVE_HISTOGRAMS + (f - sk->flows));
+}
+
+static inline struct scatters *scatters_of(const struct skipper *sk, u32 stratum)
+{
+	return sk->scatters + stratum * sk->scatters_bytes;
 }
 
 static inline double over_the_span(const struct skipper *sk, double so_far)
