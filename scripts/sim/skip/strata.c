@@ -148,10 +148,13 @@ bool makes_many_passes(const struct skipper *sk, const struct flow *f)
 		(!sk->activity.working && !sk->regime->visit_work));
 }
 
-/* The time for which the probes of a reader that makes few passes look ahead. */
+/* The probes of a reader that makes few passes look as far ahead as a window of the regime goes. */
 static double lookahead_ns(const struct skipper *sk)
 {
-	return sk->span_ns / fmin(EXPECTED(sk, work, work_done(sk->sim)) / WINDOW_WORK, MOST_LOOKS);
+	const struct totals *last = sk->regime->latest ? sk->regime->latest->sample.sum : NULL;
+	double windows = fmin(EXPECTED(sk, work, work_done(sk->sim)) / WINDOW_WORK, MOST_LOOKS);
+
+	return fmax(sk->span_ns / windows, last ? last->ns * WINDOW_WORK / last->work : 0);
 }
 
 /* A reader of few passes is probed where it is about to read, at places that stay until passed. */
