@@ -166,7 +166,7 @@ struct skipper {
 	u64 pauses;			/* changes when a burst ends */
 	struct read_cost cost;
 	double cost_holds_ns;
-	double placeless_ns;		/* the part of the cost that is the same wherever readers are */
+	double placeless_ns;		/* the part of the cost that is the same at every place */
 	double errors_moved;		/* in steps, since the assessment before */
 	struct regime regimes[MOST_REGIMES], *regime;
 	struct stratum strata[MOST_STRATA];
