@@ -148,13 +148,18 @@ bool makes_many_passes(const struct skipper *sk, const struct flow *f)
 		(!sk->activity.working && !sk->regime->visit_work));
 }
 
-/* The probes of a reader that makes few passes look as far ahead as a window of the regime goes. */
+/*
+ * The probes of a reader that makes few passes look as far ahead as a window goes. Another distance
+ * moves them all, so they keep to the run's mean window unless it would miss most of the regime's.
+ */
 static double lookahead_ns(const struct skipper *sk)
 {
 	const struct totals *last = sk->regime->latest ? sk->regime->latest->sample.sum : NULL;
 	double windows = fmin(EXPECTED(sk, work, work_done(sk->sim)) / WINDOW_WORK, MOST_LOOKS);
+	double mean_ns = sk->span_ns / windows;
+	double own_ns = last ? last->ns * WINDOW_WORK / last->work : 0;
 
-	return fmax(sk->span_ns / windows, last ? last->ns * WINDOW_WORK / last->work : 0);
+	return own_ns > 2 * mean_ns ? own_ns : mean_ns;
 }
 
 /* A reader of few passes is probed where it is about to read, at places that stay until passed. */
