@@ -15,7 +15,10 @@ test_a_write_that_the_machine_has_no_room_for_is_enospc()
 	random_file large $((48 * M))
 	mkdir mnt
 	mount -t tmpfs -o size=100% ballast mnt
-	fallocate --length $(($(memory_kib MemAvailable) - 32 * K))K mnt/ballast
+	# The pages that each CPU keeps at hand are used first, and do not count as available.
+	while (($(memory_kib MemAvailable) > 33 * K)); do
+		fallocate --length $(($(memory_kib MemAvailable) - 32 * K))K "$(mktemp -p mnt)"
+	done
 	refused "No space left" "rdssd0: .*the machine is out of memory" write_at $M large
 	holds 0 data
 	write_at $M data
