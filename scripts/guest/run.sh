@@ -19,6 +19,7 @@
 #   --out DIR        the one writable host directory; default build/out
 #   --share DIR      one more read-only directory: at /host, and at the same path
 #                    unless it is directly under /
+#   --one-place      have that only at /host, so that a boot does not depend on its path
 #   --env NAME=TEXT  a variable for COMMAND; may be repeated
 #   --append ARGS    more kernel arguments
 #   --drive SETTINGS first load the module with these, and mount its drive on /mnt
@@ -56,6 +57,7 @@ readonly BAD_MESSAGES='\] (WARNING:|BUG:|Oops|UBSAN:|Kernel panic|Call Trace:|IN
 
 kernel='' kind=qemu cpus='' memory=2G timeout='' out=$top/build/out append=''
 icount='' virtual_time='' interactive='' drive='' script='' no_module='' share='' env=()
+one_place=''
 
 choose_shell()
 {
@@ -72,7 +74,7 @@ parse_options()
 	local variable
 
 	read_options 'kernel?= cpus?= memory= timeout?= out= share?= append?= drive?= script?= env+=
-		      icount virtual-time interactive no-module operands=command' "$@"
+		      icount virtual-time interactive no-module one-place operands=command' "$@"
 	set -- "${operands[@]}"
 	command=("$@")
 	for variable in "${env[@]}"; do
@@ -147,6 +149,7 @@ print_settings()
 
 	# The virtual time that a boot takes depends on the depth of these paths.
 	[[ ! ${RDSSD_REPEATABLE-} ]] || local top=/rdssd out=/results
+	[[ ! $one_place ]] || local share=${share:+/host}
 
 	assign kind "$kind"
 	assign checkout "$top"

@@ -140,8 +140,10 @@ class Comparison(Batch):
         if args.native:
             return ["RDSSD_NATIVE=1", f"HOST_DIR={share}", "timeout", timeout,
                     "../../input/scripts/guest/measure.sh", *measure]
+        # The same command has to give the same figures, in whichever folder it is typed.
+        place = [] if Path(args.share).is_absolute() else ["--one-place"]
         return ["../../input/scripts/guest/compare.sh", "--memory", args.guest_memory, "--timeout",
-                timeout, "--share", str(share), "--env", "HOST_DIR=/host", "--",
+                timeout, "--share", str(share), *place, "--env", "HOST_DIR=/host", "--",
                 "scripts/guest/measure.sh", *measure]
 
     def command_line(self) -> str:
