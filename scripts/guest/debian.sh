@@ -126,13 +126,20 @@ debian_unpack()
 	done
 }
 
+# debian_place_of DIR: its path when its programs run: $debian_place, or where "cached" puts it.
+debian_place_of()
+{
+	echo "${debian_place:-${1%.new}}"
+}
+
 # debian_relocate ROOT DIR: make the programs under DIR run on ROOT's own C library
 # and loader, whatever the host's are.  A script takes the place of each.  It
 # calls the loader by the program's name, which is then the process's.
 debian_relocate()
 {
-	local libraries=${1%.new}/.libraries file loader
+	local libraries place file loader
 
+	libraries=$(debian_place_of "$1")/.libraries place=$(debian_place_of "$2")
 	mkdir -p "$2/.loader"
 	find "$2" -type f -executable ! -name '*.so*' -print0 | sort -z |
 		while IFS= read -rd '' file; do
@@ -142,8 +149,7 @@ debian_relocate()
 			mv "$file" "$file.elf"
 			# shellcheck disable=SC2016
 			printf '#!/bin/sh\nexec %q --library-path %q --argv0 "$0" %q "$@"\n' \
-				"${2%.new}${loader#"$2"}" "$libraries" \
-				"${2%.new}${file#"$2"}.elf" >"$file"
+				"$place${loader#"$2"}" "$libraries" "$place${file#"$2"}.elf" >"$file"
 			chmod +x "$file"
 		done
 }
@@ -160,7 +166,7 @@ debian_unpack_programs()
 	ln -s usr/{bin,sbin,lib} "$dir"
 	debian_unpack "$dir" "${@:2}" "${needed[@]}"
 	find "$dir" -lname '/*' -print0 | sort -z | while IFS= read -rd '' link; do
-		ln -sfn "${dir%.new}$(readlink "$link")" "$link"
+		ln -sfn "$(debian_place_of "$dir")$(readlink "$link")" "$link"
 	done
 	(cd "$dir/.libraries" && find ../usr/lib/x86_64-linux-gnu -name '*.so*' ! -path '*/gconv/*' \
 		-exec ln -sft . {} +)

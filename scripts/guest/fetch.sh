@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: fetch.sh 6.1|6.12|rt|7|arm64|i386|busybox|programs|source
+# Usage: fetch.sh 6.1|6.12|rt|7|arm64|i386|busybox|programs|guest|source
 #
 # Unpack a part of Debian into the cache, unless it is there already, and
 # print its directory.  Nothing is installed.
@@ -14,6 +14,7 @@
 #   i386       only build/, of 6.1
 #   busybox    bin/busybox, linked statically
 #   programs   usr/bin/ and usr/sbin/, with what guests need beyond the host's /usr
+#   guest      the same, to run at /run/programs, so that no guest knows the cache's path
 #   source     linux.tar.xz, the 6.12 source, with checkpatch and kselftest's
 #              make rules unpacked beside it
 #
@@ -152,6 +153,8 @@ arm64)		name=linux-arm64 recipe=(unpack_foreign_headers arm64 6.12-arm64) ;;
 i386)		name=linux-i386 recipe=(unpack_foreign_headers i386 686-pae) ;;
 busybox)	name=busybox recipe=(unpack_busybox) ;;
 programs)	name=programs-$(digest "${PROGRAMS[@]}") recipe=(unpack_programs) ;;
+guest)		name=guest-$(digest "${PROGRAMS[@]}") recipe=(unpack_programs)
+		debian_place=/run/programs ;;
 source)		name=linux-source recipe=(unpack_source) ;;
 -h | --help)	usage; exit ;;
 *)		usage_error "cannot fetch '$1'" ;;

@@ -13,8 +13,9 @@ set -euo pipefail
 # unpack_modules DIR ROOT RELEASE: the files' names sort in the order of loading.
 unpack_modules()
 {
-	local dir=$1 paths path n=10
+	local dir=$1 programs paths path n=10
 
+	programs=$("$top/scripts/guest/fetch.sh" programs)
 	paths=$("$programs/usr/sbin/modprobe" --dirname "$2" --set-version "$3" \
 		--config /dev/null --show-depends --all virtio_pci 9pnet_virtio 9p |
 		awk '$1 == "insmod" && !seen[$2]++ { print $2 }')
@@ -28,14 +29,15 @@ unpack_modules()
 (($# == 1 || $# == 3)) || usage_error "expected one argument or three"
 root=$1
 busybox=$("$top/scripts/guest/fetch.sh" busybox)
-programs=$("$top/scripts/guest/fetch.sh" programs)
+programs=$("$top/scripts/guest/fetch.sh" guest)
 
 mkdir -p "$root"/{boot/modules,dev,etc,proc,root,run/{bin,lib},sys,tmp,usr,var/tmp,mnt}
 for dir in bin sbin lib lib64; do
 	ln -s usr/$dir "$root/$dir"
 done
 cp "$busybox/bin/busybox" "$root/boot/"
-find "$programs"/usr/{bin,sbin}/ ! -type d ! -name '*.elf' -exec ln -sft "$root/run/bin" {} +
+(cd "$programs" && find usr/{bin,sbin}/ ! -type d ! -name '*.elf' -printf '/run/programs/%p\n') |
+	xargs ln -sft "$root/run/bin"
 cp -a "$programs/.libraries" "$root/run/libraries"
 # Each open over 9p waits for the host, so the commonest programs and their libraries are in RAM.
 common=(/usr/bin/{awk,cat,cmp,dd,grep,head,mkdir,rm,sed,sh,sleep,tail})
@@ -45,4 +47,5 @@ cp "$top/scripts/guest/init.sh" "$root/init"
 (($# == 1)) || unpack_modules "$root/boot/modules" "$2" "$3"
 
 cd "$root"
-find . | cpio --create --format=newc --owner=0:0 --quiet
+# Each host lists a directory in an order of its own, which would reach the guest's memory.
+find . | LC_ALL=C sort | cpio --create --format=newc --owner=0:0 --quiet

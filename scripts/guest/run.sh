@@ -147,8 +147,8 @@ print_settings()
 	[[ ! /dev/fd/3 -ef /dev/fd/2 ]] || stderr=stdout
 	[[ ! -t 0 ]] || read -r rows columns < <(stty size)
 
-	# The virtual time that a boot takes depends on the depth of these paths.
-	[[ ! ${RDSSD_REPEATABLE-} ]] || local top=/rdssd out=/results
+	# The course of a boot depends on all that the guest is told of the host.
+	[[ ! ${RDSSD_REPEATABLE-} ]] || local top=/rdssd out=/results TERM=dumb
 	[[ ! $one_place ]] || local share=${share:+/host}
 
 	assign kind "$kind"
@@ -162,7 +162,7 @@ print_settings()
 	assign "export TERM" "${TERM:-dumb}"
 	assign "export RDSSD_OUT" "$out"
 	assign "export RDSSD_RANDOM" /run/random/bytes
-	assign "export RDSSD_PROGRAMS" "$programs"
+	assign "export RDSSD_PROGRAMS" /run/programs
 	((no_module)) || assign "export RDSSD_KO" /boot/rdssd.ko
 	((!icount)) || assign "export RDSSD_ICOUNT" 1
 	[[ $kind != um ]] || assign "export RDSSD_USER_MODE" 1
@@ -304,7 +304,7 @@ main()
 	need guest cpio
 	[[ $kind == um ]] || need guest qemu-system-x86_64
 
-	programs=$("$top/scripts/guest/fetch.sh" programs)
+	programs=$("$top/scripts/guest/fetch.sh" guest)
 	find_kernel
 	has_modules=
 	[[ ! -e $kernel_dir/lib/modules/$release/modules.dep ]] || has_modules=1

@@ -49,6 +49,18 @@ test_another_machine_gives_the_same_figures()
 	equal "the files left there" "$(find home -name '.rdssd-*')" ""
 }
 
+test_another_cache_gives_the_same_figures()
+{
+	local cache
+
+	plain
+	cache=$(dirname "$("$top/scripts/um/kernel.sh")")
+	mkdir -p a/deeper/cache
+	ln -s "$cache"/*/ a/deeper/cache
+	TERM=another RDSSD_CACHE=$PWD/a/deeper/cache compare -o moved -- "${READER[@]}"
+	cmp "$scratch/plain/results.csv" moved/results.csv
+}
+
 # The guest stands for a machine with the module loaded.
 test_a_loaded_module_gives_like_figures_and_keeps_no_drive()
 {
