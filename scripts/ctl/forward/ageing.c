@@ -14,6 +14,9 @@
 #define LOG_ROWS	10000
 /* A forecast may be off by this part. Writes come in bursts, and count only without reads. */
 #define FORECAST_ERROR	0.15
+/* Its check lasts for so many passes of a reader. */
+#define CHECK_PASSES	8
+#define MOST_CHECK_NS	(10 * SIM_SEC)
 
 /* The counters at one time. */
 struct moment {
@@ -144,7 +147,7 @@ void ageing_run(struct member *m, u64 by_ns, FILE *log)
 		stats_log_begin(m->sim, log, by_ns / LOG_ROWS);
 	/* The jobs go on for the forecast. */
 	if (m->load.history)
-		check_run(m, load_start(&m->load, m->sim, by_ns + 10 * SIM_SEC));
+		check_run(m, load_start(&m->load, m->sim, by_ns + MOST_CHECK_NS));
 	early = run_to(m, by_ns / END_PARTS);
 	late = run_to(m, by_ns - by_ns / END_PARTS);
 	if (sim_has_ended(m->sim))
@@ -167,6 +170,49 @@ void ageing_run(struct member *m, u64 by_ns, FILE *log)
 	save(m);
 }
 
+static double reported(const struct member *m, const char *key)
+{
+	return json_object_get_double(json_object_object_get(m->report, key));
+}
+
+/* How many times longer the load's requests take in the end than they did in the watch. */
+static double slowdown(const struct member *m)
+{
+	double mbps = 0;
+
+	for_each_group(&m->load, g) {
+		for (enum sim_op op = SIM_READ; op <= SIM_WRITE; op++) {
+			for (int sequential = 0; sequential < 2; sequential++) {
+				struct total total = group_total(g, op, sequential);
+
+				mbps += total.iops * total.size_bytes / 1e6;
+			}
+		}
+	}
+	return fmax(mbps / (reported(m, "last_read_mbps") + reported(m, "last_write_mbps")), 1);
+}
+
+/*
+ * Enough for the requests that it took to know the load, as fewer are mostly noise. Whole passes,
+ * as a reader is slow in places only; and whole cycles of pauses, as a part of one would have too
+ * many requests or too few.
+ */
+u64 ageing_time_for_check(const struct member *m)
+{
+	u64 cycle_ns = m->history.cycle_ns * m->time_scale, ns;
+	double seconds = 0;
+
+	for_each_group(&m->load, g) {
+		struct total reads = group_total(g, SIM_READ, true);
+
+		if (reads.iops && !reads.partial_share && !g->follows)
+			seconds = fmax(seconds, reads.range_bytes / reads.size_bytes / reads.iops);
+	}
+	ns = fmax(CHECK_PASSES * seconds * m->time_scale * SIM_SEC, m->history.wall_ns);
+	ns = fmin(ns * slowdown(m), MOST_CHECK_NS);
+	return cycle_ns && cycle_ns < ns ? ns - ns % cycle_ns : ns;
+}
+
 void ageing_forecast(struct member *m, u64 ns)
 {
 	struct moment from = run_to(m, 0), to;
@@ -187,11 +233,6 @@ static struct moment measure(const struct member *m)
 			if (!strcmp(rows.words[0], rdssd_counters[i].name))
 				now.counter[i] = rows_number_at(&rows, 1);
 	return now;
-}
-
-static double reported(const struct member *m, const char *key)
-{
-	return json_object_get_double(json_object_object_get(m->report, key));
 }
 
 void ageing_check(const struct members *members, u64 ns)

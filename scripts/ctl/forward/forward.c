@@ -18,9 +18,6 @@
 #define DEFAULT_WATCH	"5m"
 /* The size with which the report compares the watched data, if that is under a tenth of it. */
 #define TYPICAL_BYTES	(100ULL << 30)
-/* The check of the forecast lasts for so many passes of a reader, at the pace that was watched. */
-#define CHECK_PASSES	8
-#define MOST_CHECK_NS	(10 * SIM_SEC)
 /* The die of an address with this part of the reads sets their pace. */
 #define HOT_SHARE	0.04
 
@@ -175,26 +172,6 @@ static void show_load(struct member *m, u64 by_ns)
 	print_warnings(m);
 }
 
-/*
- * As long as it took to know the load. Whole passes, as a reader is slow in places only; and whole
- * cycles of pauses, as a part of one would have too many requests or too few.
- */
-static u64 time_for_check(const struct member *m)
-{
-	u64 cycle_ns = m->history.cycle_ns * m->time_scale, ns;
-	double seconds = 0;
-
-	for_each_group(&m->load, g) {
-		struct total reads = group_total(g, SIM_READ, true);
-
-		if (reads.iops && !reads.partial_share && !g->follows)
-			seconds = fmax(seconds, reads.range_bytes / reads.size_bytes / reads.iops);
-	}
-	ns = fmin(fmax(CHECK_PASSES * seconds * m->time_scale * SIM_SEC, m->history.wall_ns),
-		  MOST_CHECK_NS);
-	return cycle_ns && cycle_ns < ns ? ns - ns % cycle_ns : ns;
-}
-
 static void warn_of_chance(struct member *m)
 {
 	double hottest = 0;
@@ -206,11 +183,10 @@ static void warn_of_chance(struct member *m)
 			    100 * hottest);
 }
 
-/* Returns the time for a check of the result. */
-static u64 watch_loads(u64 limit_ns, u64 by_ns)
+static void watch_loads(u64 limit_ns, u64 by_ns)
 {
 	u64 full_bytes = stands_for ? parse_size("--stands-for", stands_for) : 0;
-	u64 room_bytes = 0, ns = 0;
+	u64 room_bytes = 0;
 	enum pace_kind kind = parse_pace();
 	const char *doubt;
 
@@ -228,7 +204,6 @@ static u64 watch_loads(u64 limit_ns, u64 by_ns)
 	watch_slowed(&members);
 	for_each_member(&members, m) {
 		load_infer(&m->load, &m->history, kind);
-		ns = max(ns, time_for_check(m));
 		warn_of_chance(m);
 		if (doubt)
 			member_warn(m, "the watch was too short to show the load: %s", doubt);
@@ -236,6 +211,17 @@ static u64 watch_loads(u64 limit_ns, u64 by_ns)
 	scale_members(full_bytes);
 	for_each_member(&members, m)
 		show_load(m, by_ns);
+}
+
+/* Returns the time that the forecasts cover. */
+static u64 forecast(void)
+{
+	u64 ns = 0;
+
+	for_each_member(&members, m)
+		ns = max(ns, ageing_time_for_check(m));
+	for_each_member(&members, m)
+		ageing_forecast(m, ns);
 	return ns;
 }
 
@@ -263,7 +249,7 @@ static void add_load_from_file(struct member *m, u64 by_ns)
 		die(CTL_BAD_INPUT, "%s", why.text);
 }
 
-static void age(struct member *m, u64 by_ns, u64 check_ns)
+static void age(struct member *m, u64 by_ns)
 {
 	FILE *log;
 
@@ -272,8 +258,6 @@ static void age(struct member *m, u64 by_ns, u64 check_ns)
 	log = open_output(log_path, &stats_output, m, false);
 	ageing_run(m, by_ns, log);
 	close_output(log, log_path);
-	if (check_ns)
-		ageing_forecast(m, check_ns);
 }
 
 /* No signal may come between the swap and the report of it. */
@@ -333,9 +317,11 @@ static int run(char **words)
 	on_failure(meter_end);
 
 	if (!job_path && !trace_path)
-		check_ns = watch_loads(limit_ns, by_ns);
+		watch_loads(limit_ns, by_ns);
 	for_each_member(&members, m)
-		age(m, by_ns, check_ns);
+		age(m, by_ns);
+	if (!job_path && !trace_path)
+		check_ns = forecast();
 	swap_in();
 	if (check_ns)
 		ageing_check(&members, check_ns);

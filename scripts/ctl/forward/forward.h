@@ -60,6 +60,9 @@ void ageing_begin(struct member *m);
 /* Run the load for @by_ns, report that, and save the result. @log may be NULL. */
 void ageing_run(struct member *m, u64 by_ns, FILE *log);
 
+/* After that, the wall time over which a forecast can be told from noise. */
+u64 ageing_time_for_check(const struct member *m);
+
 /* Report what the watched load, at its own size, should get in the next @ns of wall time. */
 void ageing_forecast(struct member *m, u64 ns);
 
